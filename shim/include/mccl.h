@@ -1,0 +1,8 @@
+/* Generated from rules/ by generate-shim. Do not edit. */
+#include <musaport/before_cuda.h>
+#if __has_include(<nccl.h>)
+#include <nccl.h>
+#else
+#error "<mccl.h> needs CUDA's <nccl.h>, which this toolkit lacks"
+#endif
+#include <musaport/after_cuda.h>

@@ -1,0 +1,8 @@
+/* Generated from rules/ by generate-shim. Do not edit. */
+#include <musaport/before_cuda.h>
+#if __has_include(<cuComplex.h>)
+#include <cuComplex.h>
+#else
+#error "<muComplex.h> needs CUDA's <cuComplex.h>, which this toolkit lacks"
+#endif
+#include <musaport/after_cuda.h>

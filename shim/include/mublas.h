@@ -1,0 +1,8 @@
+/* Generated from rules/ by generate-shim. Do not edit. */
+#include <musaport/before_cuda.h>
+#if __has_include(<cublas_v2.h>)
+#include <cublas_v2.h>
+#else
+#error "<mublas.h> needs CUDA's <cublas_v2.h>, which this toolkit lacks"
+#endif
+#include <musaport/after_cuda.h>

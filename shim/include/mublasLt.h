@@ -1,0 +1,8 @@
+/* Generated from rules/ by generate-shim. Do not edit. */
+#include <musaport/before_cuda.h>
+#if __has_include(<cublasLt.h>)
+#include <cublasLt.h>
+#else
+#error "<mublasLt.h> needs CUDA's <cublasLt.h>, which this toolkit lacks"
+#endif
+#include <musaport/after_cuda.h>

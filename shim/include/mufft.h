@@ -1,0 +1,8 @@
+/* Generated from rules/ by generate-shim. Do not edit. */
+#include <musaport/before_cuda.h>
+#if __has_include(<cufft.h>)
+#include <cufft.h>
+#else
+#error "<mufft.h> needs CUDA's <cufft.h>, which this toolkit lacks"
+#endif
+#include <musaport/after_cuda.h>

@@ -1,0 +1,8 @@
+/* Generated from rules/ by generate-shim. Do not edit. */
+#include <musaport/before_cuda.h>
+#if __has_include(<cufftXt.h>)
+#include <cufftXt.h>
+#else
+#error "<mufftXt.h> needs CUDA's <cufftXt.h>, which this toolkit lacks"
+#endif
+#include <musaport/after_cuda.h>

@@ -1,0 +1,8 @@
+/* Generated from rules/ by generate-shim. Do not edit. */
+#include <musaport/before_cuda.h>
+#if __has_include(<cufftw.h>)
+#include <cufftw.h>
+#else
+#error "<mufftw.h> needs CUDA's <cufftw.h>, which this toolkit lacks"
+#endif
+#include <musaport/after_cuda.h>

@@ -1,0 +1,8 @@
+/* Generated from rules/ by generate-shim. Do not edit. */
+#include <musaport/before_cuda.h>
+#if __has_include(<curand_discrete.h>)
+#include <curand_discrete.h>
+#else
+#error "<murand_discrete.h> needs CUDA's <curand_discrete.h>, which this toolkit lacks"
+#endif
+#include <musaport/after_cuda.h>

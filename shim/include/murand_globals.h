@@ -1,0 +1,8 @@
+/* Generated from rules/ by generate-shim. Do not edit. */
+#include <musaport/before_cuda.h>
+#if __has_include(<curand_globals.h>)
+#include <curand_globals.h>
+#else
+#error "<murand_globals.h> needs CUDA's <curand_globals.h>, which this toolkit lacks"
+#endif
+#include <musaport/after_cuda.h>

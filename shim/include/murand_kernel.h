@@ -1,0 +1,8 @@
+/* Generated from rules/ by generate-shim. Do not edit. */
+#include <musaport/before_cuda.h>
+#if __has_include(<curand_kernel.h>)
+#include <curand_kernel.h>
+#else
+#error "<murand_kernel.h> needs CUDA's <curand_kernel.h>, which this toolkit lacks"
+#endif
+#include <musaport/after_cuda.h>

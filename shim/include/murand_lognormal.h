@@ -1,0 +1,8 @@
+/* Generated from rules/ by generate-shim. Do not edit. */
+#include <musaport/before_cuda.h>
+#if __has_include(<curand_lognormal.h>)
+#include <curand_lognormal.h>
+#else
+#error "<murand_lognormal.h> needs CUDA's <curand_lognormal.h>, which this toolkit lacks"
+#endif
+#include <musaport/after_cuda.h>

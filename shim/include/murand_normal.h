@@ -1,0 +1,8 @@
+/* Generated from rules/ by generate-shim. Do not edit. */
+#include <musaport/before_cuda.h>
+#if __has_include(<curand_normal.h>)
+#include <curand_normal.h>
+#else
+#error "<murand_normal.h> needs CUDA's <curand_normal.h>, which this toolkit lacks"
+#endif
+#include <musaport/after_cuda.h>

@@ -1,0 +1,8 @@
+/* Generated from rules/ by generate-shim. Do not edit. */
+#include <musaport/before_cuda.h>
+#if __has_include(<curand_uniform.h>)
+#include <curand_uniform.h>
+#else
+#error "<murand_uniform.h> needs CUDA's <curand_uniform.h>, which this toolkit lacks"
+#endif
+#include <musaport/after_cuda.h>

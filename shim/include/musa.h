@@ -1,0 +1,8 @@
+/* Generated from rules/ by generate-shim. Do not edit. */
+#include <musaport/before_cuda.h>
+#if __has_include(<cuda.h>)
+#include <cuda.h>
+#else
+#error "<musa.h> needs CUDA's <cuda.h>, which this toolkit lacks"
+#endif
+#include <musaport/after_cuda.h>

@@ -1,0 +1,8 @@
+/* Generated from rules/ by generate-shim. Do not edit. */
+#include <musaport/before_cuda.h>
+#if __has_include(<cudaEGL.h>)
+#include <cudaEGL.h>
+#else
+#error "<musaEGL.h> needs CUDA's <cudaEGL.h>, which this toolkit lacks"
+#endif
+#include <musaport/after_cuda.h>

@@ -1,0 +1,8 @@
+/* Generated from rules/ by generate-shim. Do not edit. */
+#include <musaport/before_cuda.h>
+#if __has_include(<cudaEGLTypedefs.h>)
+#include <cudaEGLTypedefs.h>
+#else
+#error "<musaEGLTypedefs.h> needs CUDA's <cudaEGLTypedefs.h>, which this toolkit lacks"
+#endif
+#include <musaport/after_cuda.h>

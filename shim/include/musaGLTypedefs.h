@@ -1,0 +1,8 @@
+/* Generated from rules/ by generate-shim. Do not edit. */
+#include <musaport/before_cuda.h>
+#if __has_include(<cudaGLTypedefs.h>)
+#include <cudaGLTypedefs.h>
+#else
+#error "<musaGLTypedefs.h> needs CUDA's <cudaGLTypedefs.h>, which this toolkit lacks"
+#endif
+#include <musaport/after_cuda.h>

@@ -1,0 +1,8 @@
+/* Generated from rules/ by generate-shim. Do not edit. */
+#include <musaport/before_cuda.h>
+#if __has_include(<cudaProfiler.h>)
+#include <cudaProfiler.h>
+#else
+#error "<musaProfiler.h> needs CUDA's <cudaProfiler.h>, which this toolkit lacks"
+#endif
+#include <musaport/after_cuda.h>

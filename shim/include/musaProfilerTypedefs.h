@@ -1,0 +1,8 @@
+/* Generated from rules/ by generate-shim. Do not edit. */
+#include <musaport/before_cuda.h>
+#if __has_include(<cudaProfilerTypedefs.h>)
+#include <cudaProfilerTypedefs.h>
+#else
+#error "<musaProfilerTypedefs.h> needs CUDA's <cudaProfilerTypedefs.h>, which this toolkit lacks"
+#endif
+#include <musaport/after_cuda.h>

@@ -1,0 +1,8 @@
+/* Generated from rules/ by generate-shim. Do not edit. */
+#include <musaport/before_cuda.h>
+#if __has_include(<cudaTypedefs.h>)
+#include <cudaTypedefs.h>
+#else
+#error "<musaTypedefs.h> needs CUDA's <cudaTypedefs.h>, which this toolkit lacks"
+#endif
+#include <musaport/after_cuda.h>

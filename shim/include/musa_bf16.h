@@ -1,0 +1,8 @@
+/* Generated from rules/ by generate-shim. Do not edit. */
+#include <musaport/before_cuda.h>
+#if __has_include(<cuda_bf16.h>)
+#include <cuda_bf16.h>
+#else
+#error "<musa_bf16.h> needs CUDA's <cuda_bf16.h>, which this toolkit lacks"
+#endif
+#include <musaport/after_cuda.h>

@@ -1,0 +1,8 @@
+/* Generated from rules/ by generate-shim. Do not edit. */
+#include <musaport/before_cuda.h>
+#if __has_include(<cuda_bf16.hpp>)
+#include <cuda_bf16.hpp>
+#else
+#error "<musa_bf16.hpp> needs CUDA's <cuda_bf16.hpp>, which this toolkit lacks"
+#endif
+#include <musaport/after_cuda.h>

@@ -1,0 +1,8 @@
+/* Generated from rules/ by generate-shim. Do not edit. */
+#include <musaport/before_cuda.h>
+#if __has_include(<cuda_fp6.h>)
+#include <cuda_fp6.h>
+#else
+#error "<musa_fp6.h> needs CUDA's <cuda_fp6.h>, which this toolkit lacks"
+#endif
+#include <musaport/after_cuda.h>

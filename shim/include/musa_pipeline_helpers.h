@@ -1,0 +1,8 @@
+/* Generated from rules/ by generate-shim. Do not edit. */
+#include <musaport/before_cuda.h>
+#if __has_include(<cuda_pipeline_helpers.h>)
+#include <cuda_pipeline_helpers.h>
+#else
+#error "<musa_pipeline_helpers.h> needs CUDA's <cuda_pipeline_helpers.h>, which this toolkit lacks"
+#endif
+#include <musaport/after_cuda.h>

@@ -1,0 +1,8 @@
+/* Generated from rules/ by generate-shim. Do not edit. */
+#include <musaport/before_cuda.h>
+#if __has_include(<cuda_runtime_api.h>)
+#include <cuda_runtime_api.h>
+#else
+#error "<musa_runtime_api.h> needs CUDA's <cuda_runtime_api.h>, which this toolkit lacks"
+#endif
+#include <musaport/after_cuda.h>

@@ -1,0 +1,8 @@
+/* Generated from rules/ by generate-shim. Do not edit. */
+#include <musaport/before_cuda.h>
+#if __has_include(<cuda_stdint.h>)
+#include <cuda_stdint.h>
+#else
+#error "<musa_stdint.h> needs CUDA's <cuda_stdint.h>, which this toolkit lacks"
+#endif
+#include <musaport/after_cuda.h>

@@ -1,0 +1,8 @@
+/* Generated from rules/ by generate-shim. Do not edit. */
+#include <musaport/before_cuda.h>
+#if __has_include(<cuda_vdpau_interop.h>)
+#include <cuda_vdpau_interop.h>
+#else
+#error "<musa_vdpau_interop.h> needs CUDA's <cuda_vdpau_interop.h>, which this toolkit lacks"
+#endif
+#include <musaport/after_cuda.h>

@@ -1,0 +1,8 @@
+/* Generated from rules/ by generate-shim. Do not edit. */
+#include <musaport/before_cuda.h>
+#if __has_include(<cudalibxt.h>)
+#include <cudalibxt.h>
+#else
+#error "<musalibxt.h> needs CUDA's <cudalibxt.h>, which this toolkit lacks"
+#endif
+#include <musaport/after_cuda.h>

@@ -1,0 +1,34 @@
+/* Read before each CUDA header. */
+#ifndef MUSAPORT_BEFORE_CUDA_H
+#define MUSAPORT_BEFORE_CUDA_H
+
+/* The shim presents itself as SDK 5.2 for mp_31, whose warp has 32 lanes like NVIDIA's. */
+#define MUSAPORT_SDK_VERSION 50200
+#ifndef MUSAPORT_MUSA_ARCH
+#define MUSAPORT_MUSA_ARCH 310
+#endif
+
+#ifdef __CUDACC__
+#define __MUSACC__ 1
+#define __MUSA__ 1
+#define __MUSACC_VER_MAJOR__ 5
+#define __MUSACC_VER_MINOR__ 2
+#define __MUSACC_VER_BUILD__ 0
+#ifdef __CUDA_ARCH__
+#define __MUSA_ARCH__ MUSAPORT_MUSA_ARCH
+#endif
+#endif
+
+/* nvcc sets this one itself, for --default-stream per-thread. */
+#if defined(CUDA_API_PER_THREAD_DEFAULT_STREAM) && !defined(MUSA_API_PER_THREAD_DEFAULT_STREAM)
+#define MUSA_API_PER_THREAD_DEFAULT_STREAM 1
+#endif
+
+/* Macros, since only they also serve `struct __mt_bfloat16;` and C. All come at once, because
+   CUDA's headers include each other by their own names. */
+#include <musaport/generated/names.h>
+
+#endif
+
+/* Every time: an option can be defined between two includes. */
+#include <musaport/generated/options.h>

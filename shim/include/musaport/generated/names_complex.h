@@ -1,0 +1,27 @@
+/* Generated from rules/ by generate-shim. Do not edit. */
+#define make_muComplex make_cuComplex
+#define make_muDoubleComplex make_cuDoubleComplex
+#define make_muFloatComplex make_cuFloatComplex
+#define muCabs cuCabs
+#define muCabsf cuCabsf
+#define muCadd cuCadd
+#define muCaddf cuCaddf
+#define muCdiv cuCdiv
+#define muCdivf cuCdivf
+#define muCfma cuCfma
+#define muCfmaf cuCfmaf
+#define muCimag cuCimag
+#define muCimagf cuCimagf
+#define muCmul cuCmul
+#define muCmulf cuCmulf
+#define muComplexDoubleToFloat cuComplexDoubleToFloat
+#define muComplexFloatToDouble cuComplexFloatToDouble
+#define muConj cuConj
+#define muConjf cuConjf
+#define muCreal cuCreal
+#define muCrealf cuCrealf
+#define muCsub cuCsub
+#define muCsubf cuCsubf
+#define muComplex cuComplex
+#define muDoubleComplex cuDoubleComplex
+#define muFloatComplex cuFloatComplex

@@ -1,0 +1,2 @@
+/* MUSA's umbrella header; CUDA has none. */
+#include <musolverDn.h>

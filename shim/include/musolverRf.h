@@ -1,0 +1,8 @@
+/* Generated from rules/ by generate-shim. Do not edit. */
+#include <musaport/before_cuda.h>
+#if __has_include(<cusolverRf.h>)
+#include <cusolverRf.h>
+#else
+#error "<musolverRf.h> needs CUDA's <cusolverRf.h>, which this toolkit lacks"
+#endif
+#include <musaport/after_cuda.h>

@@ -1,0 +1,8 @@
+/* Generated from rules/ by generate-shim. Do not edit. */
+#include <musaport/before_cuda.h>
+#if __has_include(<cusolver_common.h>)
+#include <cusolver_common.h>
+#else
+#error "<musolver_common.h> needs CUDA's <cusolver_common.h>, which this toolkit lacks"
+#endif
+#include <musaport/after_cuda.h>

@@ -1,0 +1,8 @@
+/* Generated from rules/ by generate-shim. Do not edit. */
+#include <musaport/before_cuda.h>
+#if __has_include(<thrust/system/cuda/config.h>)
+#include <thrust/system/cuda/config.h>
+#else
+#error "<thrust/system/musa/config.h> needs CUDA's <thrust/system/cuda/config.h>, which this toolkit lacks"
+#endif
+#include <musaport/after_cuda.h>

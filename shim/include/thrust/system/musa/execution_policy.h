@@ -1,0 +1,8 @@
+/* Generated from rules/ by generate-shim. Do not edit. */
+#include <musaport/before_cuda.h>
+#if __has_include(<thrust/system/cuda/execution_policy.h>)
+#include <thrust/system/cuda/execution_policy.h>
+#else
+#error "<thrust/system/musa/execution_policy.h> needs CUDA's <thrust/system/cuda/execution_policy.h>, which this toolkit lacks"
+#endif
+#include <musaport/after_cuda.h>

@@ -1,0 +1,8 @@
+/* Generated from rules/ by generate-shim. Do not edit. */
+#include <musaport/before_cuda.h>
+#if __has_include(<thrust/system/cuda/experimental/pinned_allocator.h>)
+#include <thrust/system/cuda/experimental/pinned_allocator.h>
+#else
+#error "<thrust/system/musa/experimental/pinned_allocator.h> needs CUDA's <thrust/system/cuda/experimental/pinned_allocator.h>, which this toolkit lacks"
+#endif
+#include <musaport/after_cuda.h>

@@ -1,0 +1,8 @@
+/* Generated from rules/ by generate-shim. Do not edit. */
+#include <musaport/before_cuda.h>
+#if __has_include(<thrust/system/cuda/future.h>)
+#include <thrust/system/cuda/future.h>
+#else
+#error "<thrust/system/musa/future.h> needs CUDA's <thrust/system/cuda/future.h>, which this toolkit lacks"
+#endif
+#include <musaport/after_cuda.h>

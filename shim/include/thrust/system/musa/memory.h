@@ -1,0 +1,8 @@
+/* Generated from rules/ by generate-shim. Do not edit. */
+#include <musaport/before_cuda.h>
+#if __has_include(<thrust/system/cuda/memory.h>)
+#include <thrust/system/cuda/memory.h>
+#else
+#error "<thrust/system/musa/memory.h> needs CUDA's <thrust/system/cuda/memory.h>, which this toolkit lacks"
+#endif
+#include <musaport/after_cuda.h>

@@ -1,0 +1,8 @@
+/* Generated from rules/ by generate-shim. Do not edit. */
+#include <musaport/before_cuda.h>
+#if __has_include(<thrust/system/cuda/vector.h>)
+#include <thrust/system/cuda/vector.h>
+#else
+#error "<thrust/system/musa/vector.h> needs CUDA's <thrust/system/cuda/vector.h>, which this toolkit lacks"
+#endif
+#include <musaport/after_cuda.h>

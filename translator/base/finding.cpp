@@ -1,0 +1,63 @@
+#include "base/finding.h"
+
+#include "llvm/Support/ErrorHandling.h"
+
+namespace musaport {
+
+llvm::StringRef spelling(Severity severity) {
+  switch (severity) {
+  case Severity::Note:
+    return "note";
+  case Severity::Warning:
+    return "warning";
+  case Severity::Error:
+    return "error";
+  }
+  llvm_unreachable("unknown severity");
+}
+
+llvm::StringRef spelling(FindingId id) {
+  switch (id) {
+  case FindingId::UnsupportedApi:
+    return "unsupported-api";
+  case FindingId::UnlistedApi:
+    return "unlisted-api";
+  case FindingId::MappedApi:
+    return "mapped-api";
+  case FindingId::ApiDifference:
+    return "api-difference";
+  case FindingId::UnknownName:
+    return "unknown-name";
+  case FindingId::FrameworkApi:
+    return "framework-api";
+  case FindingId::InlinePtx:
+    return "inline-ptx";
+  case FindingId::ArchGuard:
+    return "arch-guard";
+  case FindingId::VersionGuard:
+    return "version-guard";
+  case FindingId::TokenPaste:
+    return "token-paste";
+  case FindingId::KeptName:
+    return "kept-name";
+  case FindingId::NameCollision:
+    return "name-collision";
+  case FindingId::UnportedInclude:
+    return "unported-include";
+  case FindingId::AmbiguousInclude:
+    return "ambiguous-include";
+  case FindingId::ExclusionMarker:
+    return "exclusion-marker";
+  case FindingId::Encoding:
+    return "encoding";
+  case FindingId::UnportedFile:
+    return "unported-file";
+  }
+  llvm_unreachable("unknown finding id");
+}
+
+std::string cite(llvm::StringRef text) {
+  return "'" + text.str() + "'";
+}
+
+} // namespace musaport

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "llvm/ADT/StringRef.h"
+
+#include <cstdint>
+#include <string>
+
+namespace musaport {
+
+enum class Severity : std::uint8_t { Note, Warning, Error };
+
+/// The spelling of an id is a public contract; docs/findings.md describes each.
+enum class FindingId : std::uint8_t {
+  UnsupportedApi,
+  UnlistedApi,
+  MappedApi,
+  ApiDifference,
+  UnknownName,
+  FrameworkApi,
+  InlinePtx,
+  ArchGuard,
+  VersionGuard,
+  TokenPaste,
+  KeptName,
+  NameCollision,
+  UnportedInclude,
+  AmbiguousInclude,
+  ExclusionMarker,
+  Encoding,
+  UnportedFile,
+};
+
+/// Counts from 1. A column counts bytes, or code units in UTF-16 and UTF-32.
+struct Position {
+  unsigned line = 1;
+  unsigned column = 1;
+
+  auto operator<=>(const Position &) const = default;
+};
+
+/// Something in one input file that its owner should look at.
+struct Finding {
+  FindingId id;
+  Severity severity;
+  Position position;
+  std::string name;
+  std::string message;
+};
+
+llvm::StringRef spelling(Severity severity);
+llvm::StringRef spelling(FindingId id);
+
+/// 'text', as messages cite names.
+std::string cite(llvm::StringRef text);
+
+} // namespace musaport

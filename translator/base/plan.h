@@ -1,0 +1,18 @@
+#pragma once
+
+#include "base/finding.h"
+#include "base/span.h"
+
+#include <vector>
+
+namespace musaport {
+
+/// What happens to one file. Edits and findings are in the order of the text.
+struct FilePlan {
+  std::vector<Edit> edits;
+  std::vector<Finding> findings;
+  std::size_t namesChanged = 0;
+  std::size_t includesChanged = 0;
+};
+
+} // namespace musaport

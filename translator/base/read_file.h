@@ -1,0 +1,14 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+namespace musaport {
+
+/// The file's bytes. Throws UserError.
+std::string readFile(const std::filesystem::path &path);
+
+/// A text file in any encoding that SourceText reads, as UTF-8 with LF line ends. Throws UserError.
+std::string readTextFile(const std::filesystem::path &path);
+
+} // namespace musaport

@@ -1,0 +1,117 @@
+#include "base/source_text.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+#include <algorithm>
+
+namespace musaport {
+namespace {
+
+// A foreign letter continues an identifier; a foreign space ends one.
+constexpr char letterMask = '$';
+constexpr char spaceMask = '@';
+
+bool isForeignSpace(std::uint32_t codePoint) {
+  return codePoint == 0xA0 || codePoint == 0x3000 || codePoint == 0xFEFF;
+}
+
+} // namespace
+
+SourceText::SourceText(std::string bytes)
+    : bytes_(std::move(bytes)), encoding_(detectEncoding(bytes_)) {
+  if (encoding_.unitSize == 1)
+    maskNarrowText();
+  else
+    maskWideText();
+}
+
+void SourceText::maskNarrowText() {
+  const llvm::StringRef text = bytes().drop_front(encoding_.bomSize);
+  view_ = text.str();
+  if (llvm::isASCII(text))
+    return;
+  for (const llvm::StringRef space : {"\xC2\xA0", "\xE3\x80\x80", "\xEF\xBB\xBF"})
+    for (auto at = text.find(space); at != llvm::StringRef::npos; at = text.find(space, at + 1))
+      view_.replace(at, space.size(), space.size(), spaceMask);
+  forEachLegacyLine(text, [&](llvm::StringRef line, std::size_t offset) {
+    for (std::size_t i = 0; i < line.size(); ++i) {
+      if (encoding_.legacy == Encoding::Legacy::Gbk && isGbkPair(line, i)) {
+        view_.replace(offset + i, 2, 2, line.substr(i, 2) == "\xA1\xA1" ? spaceMask : letterMask);
+        if (line[++i] == '\\')
+          falseBackslashes_.push_back(offset + i);
+      } else if (isForeignSpace(static_cast<unsigned char>(line[i]))) {
+        view_[offset + i] = spaceMask;
+      }
+    }
+  });
+  std::ranges::replace_if(view_, [](char c) { return !llvm::isASCII(c); }, letterMask);
+}
+
+void SourceText::maskWideText() {
+  const std::size_t width = encoding_.unitSize;
+  for (std::size_t at = encoding_.bomSize; at + width <= bytes_.size(); at += width) {
+    std::uint32_t unit = 0;
+    for (std::size_t i = 0; i < width; ++i)
+      unit = unit << 8U |
+             static_cast<unsigned char>(bytes_[at + (encoding_.bigEndian ? i : width - 1 - i)]);
+    if (unit < 0x80)
+      view_ += static_cast<char>(unit);
+    else
+      view_ += isForeignSpace(unit) ? spaceMask : letterMask;
+  }
+}
+
+bool SourceText::isBinary() const {
+  if (!view().contains('\0'))
+    return false;
+  // Compilers put up with a stray NUL, so one alone does not decide.
+  const auto controls = static_cast<std::size_t>(
+      llvm::count_if(view_, [](char c) { return c < ' ' && !llvm::isSpace(c); }));
+  return controls > 1 && controls * 100 > size();
+}
+
+llvm::StringRef SourceText::bytes(Span span) const {
+  return bytes().substr(encoding_.bomSize + (span.begin * encoding_.unitSize),
+                        span.size() * encoding_.unitSize);
+}
+
+const std::vector<std::size_t> &SourceText::lineStarts() const {
+  if (lineStarts_.empty()) {
+    lineStarts_.push_back(0);
+    for (std::size_t i = 0; i < size(); ++i)
+      if (view_[i] == '\n' || (view_[i] == '\r' && view_[i + 1] != '\n'))
+        lineStarts_.push_back(i + 1);
+  }
+  return lineStarts_;
+}
+
+Position SourceText::positionOf(std::size_t offset) const {
+  const auto next = llvm::upper_bound(lineStarts(), offset);
+  return {static_cast<unsigned>(next - lineStarts().begin()),
+          static_cast<unsigned>(offset - *std::prev(next) + 1)};
+}
+
+Span SourceText::lineAt(std::size_t offset) const {
+  const auto next = llvm::upper_bound(lineStarts(), offset);
+  return {*std::prev(next), next == lineStarts().end() ? size() : *next};
+}
+
+std::string SourceText::apply(llvm::ArrayRef<Edit> edits) const {
+  const std::size_t width = encoding_.unitSize;
+  std::string result = bytes_.substr(0, encoding_.bomSize);
+  result.reserve(bytes_.size());
+  std::size_t done = 0;
+  for (const Edit &edit : edits) {
+    result += bytes({done, edit.span.begin});
+    for (const char c : edit.text) {
+      result.append(width, '\0');
+      result[result.size() - (encoding_.bigEndian ? 1 : width)] = c;
+    }
+    done = edit.span.end;
+  }
+  result += bytes().drop_front(encoding_.bomSize + (done * width));
+  return result;
+}
+
+} // namespace musaport

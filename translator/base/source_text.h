@@ -1,0 +1,53 @@
+#pragma once
+
+#include "base/encoding.h"
+#include "base/finding.h"
+#include "base/span.h"
+
+#include "llvm/ADT/ArrayRef.h"
+
+#include <string>
+#include <vector>
+
+namespace musaport {
+
+/// A file's bytes, and an ASCII view of them for the lexer.
+///
+/// The view has one character for each code unit after the BOM. Whatever is not ASCII is masked,
+/// so an offset in the view maps straight to the file, and no byte is ever transcoded.
+class SourceText {
+public:
+  explicit SourceText(std::string bytes);
+
+  [[nodiscard]] llvm::StringRef bytes() const { return bytes_; }
+  /// Followed by a NUL, as Clang's lexer requires.
+  [[nodiscard]] llvm::StringRef view() const { return view_; }
+  [[nodiscard]] std::size_t size() const { return view_.size(); }
+  [[nodiscard]] bool isBinary() const;
+
+  /// Where a GBK character ends in 0x5C, which compilers take for a backslash.
+  [[nodiscard]] llvm::ArrayRef<std::size_t> falseBackslashes() const { return falseBackslashes_; }
+
+  [[nodiscard]] llvm::StringRef bytes(Span span) const;
+  [[nodiscard]] std::string utf8(Span span) const { return toUtf8(bytes(span), encoding_); }
+
+  [[nodiscard]] Position positionOf(std::size_t offset) const;
+  /// The physical line that holds `offset`, with its line end.
+  [[nodiscard]] Span lineAt(std::size_t offset) const;
+
+  /// The bytes with `edits` made. They must be sorted and must not overlap.
+  [[nodiscard]] std::string apply(llvm::ArrayRef<Edit> edits) const;
+
+private:
+  void maskNarrowText();
+  void maskWideText();
+  [[nodiscard]] const std::vector<std::size_t> &lineStarts() const;
+
+  std::string bytes_;
+  Encoding encoding_;
+  std::string view_;
+  std::vector<std::size_t> falseBackslashes_;
+  mutable std::vector<std::size_t> lineStarts_;
+};
+
+} // namespace musaport

@@ -1,0 +1,77 @@
+#pragma once
+
+#include "base/finding.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringMap.h"
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace musaport {
+
+enum class EntryKind : std::uint8_t {
+  Source,     ///< Translated.
+  MusaSource, ///< An existing .mu or .muh file: read and reported on, never edited.
+  Other,      ///< Copied.
+  Link,
+  Folder,
+  Special, ///< A FIFO, socket or device: never opened.
+};
+
+/// One file, link or folder of the input.
+struct Entry {
+  /// Absolute, with no link among its folders.
+  std::filesystem::path source;
+  /// As diagnostics name it: starting with the path that the user gave.
+  std::string shown;
+  /// The input that it was found under: itself, if it was named directly.
+  std::filesystem::path input;
+  EntryKind kind = EntryKind::Other;
+  std::filesystem::perms permissions = std::filesystem::perms::none;
+  bool excluded = false;
+  bool renamed = false;
+  std::filesystem::path linkTarget;
+  std::filesystem::path portedLinkTarget;
+  /// About the entry as a whole, known before it is read.
+  std::vector<Finding> findings;
+
+  [[nodiscard]] bool isCode() const {
+    return kind == EntryKind::Source || kind == EntryKind::MusaSource;
+  }
+  /// Where it would be after a port in place.
+  [[nodiscard]] std::filesystem::path ported() const;
+};
+
+/// All inputs of a run, sorted by path.
+class Tree {
+public:
+  Tree(std::filesystem::path root, std::vector<Entry> entries);
+
+  /// The deepest folder that holds every input.
+  [[nodiscard]] const std::filesystem::path &root() const { return root_; }
+  [[nodiscard]] llvm::ArrayRef<Entry> entries() const { return entries_; }
+  [[nodiscard]] llvm::MutableArrayRef<Entry> entries() { return entries_; }
+  [[nodiscard]] std::size_t indexOf(const Entry &entry) const;
+
+  /// The entry at an absolute path, which may lead through links to folders.
+  [[nodiscard]] const Entry *find(const std::filesystem::path &path) const;
+  [[nodiscard]] llvm::ArrayRef<std::size_t> withFileName(llvm::StringRef name) const;
+
+private:
+  std::filesystem::path root_;
+  std::vector<Entry> entries_;
+  llvm::StringMap<std::vector<std::size_t>> byFileName_;
+  llvm::StringMap<std::size_t> byPath_;
+};
+
+bool hasCudaExtension(const std::filesystem::path &path);
+/// x.cu gives x.mu, and x.cuh gives x.muh.
+std::filesystem::path withMusaExtension(const std::filesystem::path &path);
+
+/// Whether `path` is `folder` or lies below it, judged by spelling.
+bool isWithin(const std::filesystem::path &path, const std::filesystem::path &folder);
+
+} // namespace musaport

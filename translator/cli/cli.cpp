@@ -1,0 +1,45 @@
+#include "cli/cli.h"
+
+#include "base/user_error.h"
+#include "report/text_report.h"
+
+namespace musaport {
+namespace {
+
+constexpr const char *usage = R"(musaport ports CUDA code to Moore Threads' MUSA.
+
+Usage:
+  musaport translate PATH... [OPTION...]   Port files or trees, and report what will not port
+  musaport translate --help                List its options
+  musaport --version
+)";
+
+ExitStatus dispatch(const std::vector<std::string> &arguments, Console console) {
+  if (arguments.empty()) {
+    console.diagnostics << usage;
+    return ExitRefused;
+  }
+  const std::string &command = arguments.front();
+  if (command == "translate")
+    return runTranslate(arguments, console);
+  if (command == "--help" || command == "-h")
+    console.results << usage;
+  else if (command == "--version")
+    console.results << "musaport " MUSAPORT_VERSION "\n";
+  else
+    throw UserError("unknown command " + cite(command) + "; see 'musaport --help'");
+  return ExitDone;
+}
+
+} // namespace
+
+ExitStatus runCommandLine(const std::vector<std::string> &arguments, Console console) {
+  try {
+    return dispatch(arguments, console);
+  } catch (const std::exception &error) {
+    TextReport(console.diagnostics).addFailure(error.what());
+    return ExitRefused;
+  }
+}
+
+} // namespace musaport

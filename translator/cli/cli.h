@@ -1,0 +1,23 @@
+#pragma once
+
+#include "llvm/Support/raw_ostream.h"
+
+#include <string>
+#include <vector>
+
+namespace musaport {
+
+enum ExitStatus : std::uint8_t { ExitDone = 0, ExitFindings = 1, ExitRefused = 2 };
+
+struct Console {
+  llvm::raw_ostream &results;
+  llvm::raw_ostream &diagnostics;
+};
+
+/// Runs a command line, given without the program's name.
+ExitStatus runCommandLine(const std::vector<std::string> &arguments, Console console);
+
+/// `arguments` starts with the command's name. Throws on wrong usage.
+ExitStatus runTranslate(const std::vector<std::string> &arguments, Console console);
+
+} // namespace musaport

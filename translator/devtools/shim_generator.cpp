@@ -1,0 +1,105 @@
+#include "devtools/shim_generator.h"
+
+#include "base/read_file.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace fs = std::filesystem;
+
+namespace musaport {
+namespace {
+
+constexpr const char *banner = "/* Generated from rules/ by generate-shim. Do not edit. */\n";
+
+std::string wrapper(const Rule &rule, const fs::path &includeFolder) {
+  // A header that keeps its name stands in front of CUDA's.
+  std::string text = llvm::formatv("{0}{1}#include <musaport/before_cuda.h>\n"
+                                   "#if __has_include{2}(<{3}>)\n"
+                                   "#include{2} <{3}>\n"
+                                   "#else\n"
+                                   "#error \"<{4}> needs CUDA's <{3}>, which this toolkit lacks\"\n"
+                                   "#endif\n"
+                                   "#include <musaport/after_cuda.h>\n",
+                                   banner, rule.renames() ? "" : "#pragma GCC system_header\n",
+                                   rule.renames() ? "" : "_next", rule.cuda, rule.musa);
+  if (rule.musa.starts_with("musa/"))
+    text += "#include <musaport/libcudacxx.h>\n";
+  if (const std::string extra = "musaport/extras/" + rule.musa.str();
+      fs::exists(includeFolder / extra))
+    text += "#include <" + extra + ">\n";
+  return text;
+}
+
+class Aliases {
+public:
+  explicit Aliases(const RuleSet &rules) : rules_(rules) {}
+
+  void add(const Rule &rule) {
+    llvm::SmallVector<llvm::StringRef> cudaParts;
+    llvm::SmallVector<llvm::StringRef> musaParts;
+    rule.cuda.split(cudaParts, "::");
+    rule.musa.split(musaParts, "::");
+    for (const auto &[cuda, musa] : llvm::zip(cudaParts, musaParts)) {
+      // `musa` is a real namespace, and `__half` is CUDA's own name.
+      if (cuda == musa || musa == "musa" || rules_.findName(musa) != nullptr ||
+          !seen_.insert(musa).second)
+        continue;
+      if (rule.kind == RuleKind::Option)
+        files_["options.h"] += defineIfDefined(cuda, musa);
+      else if (rule.kind == RuleKind::Macro || rule.isGuard())
+        files_["macros.h"] += defineIfDefined(musa, cuda);
+      else
+        files_["names_" + rule.family.str() + ".h"] +=
+            llvm::formatv("#define {0} {1}\n", musa, cuda);
+    }
+  }
+
+  void addFilesTo(std::map<std::string, std::string> &shim) const {
+    std::string index = banner;
+    for (const auto &[name, text] : files_) {
+      shim["musaport/generated/" + name] = banner + text;
+      if (name.starts_with("names_"))
+        index += "#include <musaport/generated/" + name + ">\n";
+    }
+    shim["musaport/generated/names.h"] = index;
+  }
+
+private:
+  static std::string defineIfDefined(llvm::StringRef name, llvm::StringRef value) {
+    return llvm::formatv("#if defined({1}) && !defined({0})\n#define {0} {1}\n#endif\n", name,
+                         value);
+  }
+
+  const RuleSet &rules_;
+  llvm::StringSet<> seen_;
+  std::map<std::string, std::string> files_;
+};
+
+} // namespace
+
+std::map<std::string, std::string> generateShim(const RuleSet &rules,
+                                                const fs::path &includeFolder) {
+  std::map<std::string, std::string> shim;
+  Aliases aliases(rules);
+  for (const Rule &rule : rules.rows()) {
+    if (rule.kind == RuleKind::Header && !rule.musa.empty())
+      shim.emplace(rule.musa, wrapper(rule, includeFolder));
+    else if (rule.renames())
+      aliases.add(rule);
+  }
+  aliases.addFilesTo(shim);
+  return shim;
+}
+
+std::map<std::string, std::string> readGeneratedShim(const fs::path &includeFolder) {
+  std::map<std::string, std::string> shim;
+  for (const fs::directory_entry &entry : fs::recursive_directory_iterator(includeFolder))
+    if (std::string text = entry.is_regular_file() ? readFile(entry.path()) : "";
+        text.starts_with(banner))
+      shim[entry.path().lexically_relative(includeFolder)] = std::move(text);
+  return shim;
+}
+
+} // namespace musaport

@@ -1,0 +1,147 @@
+#include "passes/kept_spans.h"
+#include "scan/macro_definition.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+
+#include <set>
+
+namespace musaport {
+namespace {
+
+/// A #define, typedef or `using` that gives a toolkit name a meaning.
+struct Redefinition {
+  const Rule *rule;
+  llvm::ArrayRef<Token> meaning;
+  Span span;
+};
+
+bool isOtherVendors(llvm::StringRef name, const RuleSet &rules) {
+  if (rules.isMusaName(name) && rules.findName(name) == nullptr)
+    return true;
+  name = name.ltrim('_');
+  name.consume_front("make_");
+  for (const llvm::StringRef prefix :
+       {"hip", "musa", "mublas", "rocblas", "rocm", "rccl", "dpct", "sycl"})
+    if (name.starts_with(prefix) || name.starts_with(prefix.upper()))
+      return true;
+  return name.starts_with("ihip");
+}
+
+std::vector<Redefinition> findRedefinitions(const ScannedFile &file, const RuleSet &rules) {
+  std::vector<Redefinition> found;
+  const auto add = [&](const Token &name, llvm::ArrayRef<Token> meaning, Span span) {
+    const Rule *rule = rules.findName(name.text);
+    if (rule != nullptr && rule->musa != rule->cuda && rule->kind != RuleKind::Namespace)
+      found.push_back({rule, meaning, span});
+  };
+  for (const Directive &directive : file.directives)
+    if (const auto macro = parseDefine(directive))
+      add(*macro->name, macro->body, directive.span);
+
+  constexpr std::size_t longestAlias = 16;
+  for (Cursor at(file.code, 0); !at.atEnd(); at.advance()) {
+    if (!at->is("typedef") && !(at->is("using") && at[2].is("=")))
+      continue;
+    const auto statement =
+        llvm::ArrayRef(file.code)
+            .drop_front(at.index())
+            .take_front(longestAlias)
+            .take_until([](const Token &token) { return token.isOneOf({";", "{"}); });
+    const Span span{statement.front().span.begin, statement.back().span.end};
+    if (at->is("using"))
+      add(at[1], statement.drop_front(std::min<std::size_t>(statement.size(), 3)), span);
+    else
+      add(statement.back(), statement.drop_back(), span);
+  }
+  return found;
+}
+
+bool pointsElsewhere(const Redefinition &definition, const RuleSet &rules) {
+  return llvm::any_of(definition.meaning, [&](const Token &token) {
+    return token.isIdentifier() && isOtherVendors(token.text, rules);
+  });
+}
+
+/// Whether translating it would give `#define X X`.
+bool collapses(const Redefinition &definition, const RuleSet &rules) {
+  const Rule *target =
+      definition.meaning.size() == 1 ? rules.findName(definition.meaning[0].text) : nullptr;
+  return target != nullptr && target != definition.rule && target->musa == definition.rule->musa;
+}
+
+/// Each preprocessor branch, and the whole file. Inner ones come first.
+std::vector<Span> findBranches(const ScannedFile &file) {
+  std::vector<Span> branches;
+  std::vector<std::size_t> open{0};
+  for (const Directive &directive : file.directives) {
+    if ((directive.startsNextBranch() || directive.name == "endif") && open.size() > 1) {
+      branches.push_back({open.back(), directive.span.begin});
+      open.pop_back();
+    }
+    if (directive.opensConditional() || directive.startsNextBranch())
+      open.push_back(directive.span.end);
+  }
+  for (const std::size_t begin : llvm::reverse(open))
+    branches.push_back({begin, std::numeric_limits<std::size_t>::max()});
+  return branches;
+}
+
+std::vector<Span> sortedApart(std::vector<Span> spans) {
+  std::ranges::sort(spans, {}, &Span::begin);
+  std::vector<Span> merged;
+  for (const Span span : spans) {
+    if (!merged.empty() && span.begin < merged.back().end)
+      merged.back().end = std::max(merged.back().end, span.end);
+    else
+      merged.push_back(span);
+  }
+  return merged;
+}
+
+} // namespace
+
+std::vector<Span> findAliasDefinitions(const ScannedFile &file, const RuleSet &rules) {
+  const std::vector<Redefinition> definitions = findRedefinitions(file, rules);
+  if (definitions.empty())
+    return {};
+
+  // One alias marks its branch as another vendor's, so `#define CUBLAS_X 0` beside it is one too.
+  std::set<std::size_t> aliases;
+  for (const Redefinition &definition : definitions)
+    if (pointsElsewhere(definition, rules))
+      aliases.insert(definition.span.begin);
+  std::vector<Span> foreignBranches;
+  for (const Span branch : findBranches(file)) {
+    const auto first = aliases.lower_bound(branch.begin);
+    const auto last = aliases.lower_bound(branch.end);
+    if (first != last)
+      foreignBranches.push_back(branch);
+    aliases.erase(first, last);
+  }
+  foreignBranches = sortedApart(std::move(foreignBranches));
+
+  std::vector<Span> spans;
+  llvm::StringSet<> aliased;
+  for (const Redefinition &definition : definitions) {
+    const bool isForeign = findSpan(foreignBranches, definition.span.begin) != nullptr;
+    if (isForeign || collapses(definition, rules)) {
+      spans.push_back(definition.span);
+      aliased.insert(definition.rule->cuda);
+    }
+  }
+  // The #ifndef or #undef right before an alias belongs to it.
+  for (std::size_t i = 1; i < file.directives.size(); ++i) {
+    const Directive &before = file.directives[i - 1];
+    const Directive &define = file.directives[i];
+    if (define.name != "define" || define.tokens.empty() ||
+        !aliased.contains(define.tokens[0].text) || before.name == "define")
+      continue;
+    for (const Token &token : before.tokens)
+      if (token.is(define.tokens[0].text))
+        spans.push_back(token.span);
+  }
+  return sortedApart(std::move(spans));
+}
+
+} // namespace musaport

@@ -1,0 +1,78 @@
+#include "passes/include_resolver.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace fs = std::filesystem;
+
+namespace musaport {
+namespace {
+
+bool isFile(const fs::path &path) {
+  std::error_code missing;
+  return fs::is_regular_file(path, missing);
+}
+
+/// "/a/b.h" for "../a/b.h": what the end of a matching path must be.
+std::string pathSuffix(const fs::path &include) {
+  std::string suffix;
+  for (const fs::path &part : include.lexically_normal())
+    if (part != "..")
+      suffix += "/" + part.native();
+  return suffix;
+}
+
+} // namespace
+
+IncludeResolver::IncludeResolver(const Tree &tree, std::vector<fs::path> includeFolders)
+    : tree_(tree), includeFolders_(std::move(includeFolders)) {
+  // An installed toolkit's headers are not the user's own, and must not change the output.
+  llvm::erase_if(includeFolders_, [&](const fs::path &folder) {
+    return isFile(folder / "crt/host_config.h") || isFile(folder / "cuda/std/version") ||
+           (!isWithin(folder, tree.root()) &&
+            llvm::any_of(std::array{"cuda_runtime_api.h", "cublas_api.h", "nccl.h", "cudnn.h"},
+                         [&](const char *header) { return isFile(folder / header); }));
+  });
+}
+
+Include IncludeResolver::read(const Token &token, const SourceText &source) const {
+  const auto toInclude = [&](std::string spelling) {
+    std::ranges::replace(spelling, '\\', '/');
+    return Include{spelling, token.text.starts_with("\"")};
+  };
+  if (!token.text.contains('$') && !token.text.contains('@'))
+    return toInclude(token.text.drop_front().drop_back().str());
+  // A GBK file can name a file whose name is in UTF-8, or one whose name is in GBK too.
+  const Span inside{token.span.begin + 1, token.span.end - 1};
+  Include verbatim = toInclude(source.bytes(inside).str());
+  if (!tree_.withFileName(verbatim.path.filename().native()).empty())
+    return verbatim;
+  return toInclude(source.utf8(inside));
+}
+
+fs::path IncludeResolver::resolve(const Include &include, const Entry &includer) const {
+  if (fs::path beside = includer.source.parent_path() / include.path;
+      include.isQuoted && isFile(beside))
+    return beside;
+  for (const fs::path &folder : includeFolders_)
+    if (isFile(folder / include.path))
+      return folder / include.path;
+  return {};
+}
+
+std::vector<const Entry *> IncludeResolver::candidates(const Include &include,
+                                                       const Entry &includer) const {
+  std::vector<const Entry *> found;
+  if (const fs::path file = resolve(include, includer); !file.empty()) {
+    if (const Entry *entry = tree_.find(file))
+      found.push_back(entry);
+    return found;
+  }
+  const std::string suffix = pathSuffix(include.path);
+  for (const std::size_t index : tree_.withFileName(include.path.filename().native()))
+    if (const Entry &entry = tree_.entries()[index];
+        entry.kind != EntryKind::Folder && entry.source.native().ends_with(suffix))
+      found.push_back(&entry);
+  return found;
+}
+
+} // namespace musaport

@@ -1,0 +1,206 @@
+#include "passes/passes.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace musaport {
+namespace {
+
+constexpr std::ptrdiff_t longestQualifiedName = 4;
+
+/// `using namespace x;`, `namespace y = x;` or `namespace x {`.
+bool namesNamespace(const Cursor &at) {
+  const std::ptrdiff_t back = at[-1].is("::") ? -2 : -1;
+  return at[back].is("namespace") || (at[back].is("=") && at[back - 2].is("namespace"));
+}
+
+class NameTranslator {
+public:
+  explicit NameTranslator(Planner &planner)
+      : planner_(planner), rules_(planner.rules()), own_(planner.context().facts.own) {
+    const auto &pastes = planner.context().facts.pastes;
+    if (const auto found = pastes.find(planner.context().tree.indexOf(planner.entry()));
+        found != pastes.end())
+      pastes_ = &found->second;
+  }
+
+  void run() {
+    translateRun(planner_.file().code);
+    for (const Directive &directive : planner_.file().directives) {
+      directive_ = &directive;
+      translateRun(directive.tokens);
+    }
+    if (pastes_ != nullptr)
+      reportFormedNames();
+  }
+
+private:
+  void translateRun(llvm::ArrayRef<Token> run) {
+    for (Cursor at(run, 0); !at.atEnd(); at.advance()) {
+      if (!at->isIdentifier() || translatePasted(*at))
+        continue;
+      if (const std::ptrdiff_t parts = translateQualified(at); parts > 0)
+        at.advance(2 * (parts - 1));
+      else if (const Rule *rule = rules_.findName(at->text))
+        translateName(at, *rule);
+      else if (const Rule *pattern = rules_.matchName(at->text))
+        checkLookalike(at, *pattern);
+    }
+  }
+
+  void translateName(const Cursor &at, const Rule &rule) {
+    if (rule.kind == RuleKind::Namespace)
+      translateNamespace(at, rule);
+    else if (rule.isGuard() && (!rule.renames() || !testsDefinedness(at)))
+      reportGuard(at->span.begin, rule);
+    else if (rule.renames() || isToolkitsUse(at, rule))
+      apply(*at, rule);
+  }
+
+  void apply(const Token &token, const Rule &rule) {
+    if (!rule.renames() || planner_.respell(token, rule.musa))
+      planner_.reportRule(token.span.begin, rule, token.text);
+  }
+
+  /// For a name that stays. `y1` and `saturate` are everyday words outside a call in device code.
+  [[nodiscard]] bool isToolkitsUse(const Cursor &at, const Rule &rule) const {
+    if (at.isMemberAccess())
+      return false;
+    if (rule.musa.empty() || at->text.starts_with("__"))
+      return true;
+    return at[1].isOneOf({"(", "<"}) && !at.isQualified() && !own_.defined.contains(at->text) &&
+           (planner_.isInDeviceBody(at->span.begin) || llvm::any_of(at->text, llvm::isUpper));
+  }
+
+  [[nodiscard]] bool testsDefinedness(const Cursor &at) const {
+    return directive_ != nullptr && directive_->testsDefinedness(at);
+  }
+
+  void reportGuard(std::size_t offset, const Rule &rule) {
+    const bool isArch = rule.kind == RuleKind::Arch;
+    std::string message = cite(rule.cuda) + " stays, and mcc does not define it, so this ";
+    if (rule.renames())
+      message += "reads 0 in #if; " + cite(rule.musa) +
+                 " has other numbers, so decide by hand what MUSA needs";
+    else
+      message += "test can change its result; no twin of it is known";
+    planner_.report(offset, isArch ? FindingId::ArchGuard : FindingId::VersionGuard,
+                    Severity::Warning, rule.cuda, message);
+  }
+
+  void checkLookalike(const Cursor &at, const Rule &pattern) {
+    if (at.isMemberAccess() || at.isQualified() || own_.claims(at->text, pattern))
+      return;
+    // What only the preprocessor sees comes from the build's flags, unless its name is reserved.
+    const bool isBuildFlag = directive_ != nullptr && directive_->name != "define" &&
+                             pattern.status != Status::Unsupported && !at->text.starts_with("__");
+    if (!isBuildFlag)
+      planner_.reportRule(at->span.begin, pattern, at->text);
+  }
+
+  /// Applies the longest row such as `thrust::system::cuda`, and returns its number of parts.
+  std::ptrdiff_t translateQualified(const Cursor &at) {
+    if (!at[1].is("::") || !rules_.startsQualifiedName(at->text) || at.isQualified())
+      return 0;
+    const Rule *rule = nullptr;
+    std::string name = at->text.str();
+    for (std::ptrdiff_t i = 1; i < longestQualifiedName && at[(2 * i) - 1].is("::"); ++i)
+      if (const Rule *longer = rules_.findName(name += "::" + at[2 * i].text.str()))
+        rule = longer;
+    if (rule == nullptr)
+      return 0;
+    const auto parts = static_cast<std::ptrdiff_t>(rule->cuda.count("::")) + 1;
+    if (at->is("cuda") && own_.cudaMembers.contains(at[2].text)) {
+      if (own_.includesLibcudacxx)
+        planner_.report(at->span.begin, FindingId::NameCollision, Severity::Warning, rule->cuda,
+                        cite(rule->cuda) + " stays, because the tree's own namespace cuda declares "
+                                           "it; if libcu++'s is meant, rename it by hand");
+      return parts;
+    }
+    bool isApplied = true;
+    llvm::StringRef musa = rule->musa;
+    for (std::ptrdiff_t i = 0; !musa.empty(); ++i) {
+      const auto [part, rest] = musa.split("::");
+      if (!at[2 * i].is(part))
+        isApplied = planner_.respell(at[2 * i], part);
+      musa = rest;
+    }
+    if (isApplied)
+      planner_.reportRule(at->span.begin, *rule, rule->cuda);
+    return parts;
+  }
+
+  void translateNamespace(const Cursor &at, const Rule &rule) {
+    if (at.isQualified() || !(at[1].is("::") || namesNamespace(at)))
+      return;
+    // Only `cuda` is also a likely name for a namespace of the user's, or of OpenCV's or PyTorch's.
+    if (!at->is("cuda") || reopensLibcudacxx(at) ||
+        (!own_.hasCudaNamespace && own_.includesLibcudacxx && !at[1].is("::"))) {
+      apply(*at, rule);
+    } else if (!own_.hasCudaNamespace) {
+      const std::string name = at[1].is("::") ? "cuda::" + at[2].text.str() : "cuda";
+      planner_.reportRule(at->span.begin, {.kind = RuleKind::Pattern}, name);
+    } else if (own_.includesLibcudacxx && at[-2].is("using")) {
+      planner_.report(at->span.begin, FindingId::NameCollision, Severity::Warning, at->text,
+                      "'cuda' stays, because the tree has a namespace of that name; if libcu++ "
+                      "is meant too, add 'using namespace musa;'");
+    }
+  }
+
+  /// False if no macro pastes this token.
+  bool translatePasted(const Token &token) {
+    if (pastes_ == nullptr)
+      return false;
+    const auto found = pastes_->tokensByOffset.find(token.span.begin);
+    if (found == pastes_->tokensByOffset.end())
+      return false;
+    const auto &wanted = found->second.wanted;
+    const auto report = [&](Severity severity, const std::string &reason) {
+      planner_.report(token.span.begin, FindingId::TokenPaste, severity, token.text,
+                      cite(token.text) + " stays, because " + reason);
+    };
+    if (wanted.empty()) {
+      report(Severity::Warning, "it is pasted, and no use shows whether it forms toolkit names");
+    } else if (wanted.size() > 1) {
+      report(Severity::Warning, "it is pasted, and its uses need different spellings: " +
+                                    cite(wanted.begin()->second) + " and " +
+                                    cite(wanted.rbegin()->second) + "; split the macro by hand");
+    } else if (const auto &[spelling, formed] = *wanted.begin(); spelling != token.text) {
+      planner_.respell(token, spelling);
+    } else if (const Rule *rule = rules_.findName(token.text);
+               rule != nullptr && rule->renames() && rule->kind != RuleKind::Namespace) {
+      report(Severity::Note, "it is only pasted into " + cite(formed));
+    }
+    return true;
+  }
+
+  void reportFormedNames() {
+    for (const auto &[offset, name] : pastes_->formedNames) {
+      const Rule *rule = rules_.findName(name);
+      if (rule == nullptr) {
+        if (const Rule *pattern = rules_.matchName(name); !own_.claims(name, *pattern))
+          planner_.reportRule(offset, *pattern, name);
+      } else if (rule->isGuard()) {
+        reportGuard(offset, *rule);
+      } else if (rule->kind != RuleKind::Namespace) {
+        planner_.reportRule(offset, *rule, name);
+      }
+    }
+    for (const auto &[offset, name] : pastes_->abandonedCalls)
+      planner_.report(offset, FindingId::TokenPaste, Severity::Warning, name,
+                      cite(name) + " expands too far to follow; check the names that it pastes");
+  }
+
+  Planner &planner_;
+  const RuleSet &rules_;
+  const OwnNames &own_;
+  const PasteFacts *pastes_ = nullptr;
+  const Directive *directive_ = nullptr;
+};
+
+} // namespace
+
+void translateNames(Planner &planner) {
+  NameTranslator(planner).run();
+}
+
+} // namespace musaport

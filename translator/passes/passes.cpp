@@ -1,0 +1,20 @@
+#include "passes/passes.h"
+
+namespace musaport {
+
+FilePlan planFile(const TreeContext &context, const Entry &entry, const SourceText &source) {
+  if (source.isBinary())
+    return {.findings = {{FindingId::Encoding,
+                          Severity::Warning,
+                          {},
+                          "",
+                          "this is not a text file, so its bytes stay as they are"}}};
+  Planner planner(context, entry, source);
+  translateNames(planner);
+  translateIncludes(planner);
+  checkInlinePtx(planner);
+  checkEncoding(planner);
+  return std::move(planner).finish();
+}
+
+} // namespace musaport

@@ -1,0 +1,188 @@
+#include "passes/paste_expander.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace musaport {
+namespace {
+
+// Expansion can grow exponentially. Real X-macro lists stay far below these.
+constexpr std::size_t wordsPerCall = 200'000;
+constexpr std::size_t maximumDepth = 64;
+
+Word makeWord(const Piece &piece) {
+  return {piece.text.str(), {piece}};
+}
+
+/// The number of words from the opening parenthesis to its partner, or 0.
+std::size_t parenthesisedSize(llvm::ArrayRef<Word> words) {
+  if (words.empty() || words.front().text != "(")
+    return 0;
+  int depth = 0;
+  for (const auto &[index, word] : llvm::enumerate(words)) {
+    depth += word.text == "(" ? 1 : 0;
+    depth -= word.text == ")" ? 1 : 0;
+    if (depth == 0)
+      return index + 1;
+  }
+  return 0;
+}
+
+std::vector<std::vector<Word>> splitArguments(llvm::ArrayRef<Word> list, const Macro &macro) {
+  std::vector<std::vector<Word>> arguments(1);
+  int depth = 0;
+  for (const Word &word : list.drop_front().drop_back()) {
+    depth += word.text == "(" ? 1 : 0;
+    depth -= word.text == ")" ? 1 : 0;
+    const bool takesRest = macro.isVariadic && arguments.size() == macro.parameters.size();
+    if (depth == 0 && word.text == "," && !takesRest)
+      arguments.emplace_back();
+    else
+      arguments.back().push_back(word);
+  }
+  arguments.resize(macro.parameters.size());
+  return arguments;
+}
+
+} // namespace
+
+void PasteExpander::start(std::size_t file, std::size_t offset, Visit visit) {
+  file_ = file;
+  offset_ = offset;
+  visit_ = visit;
+  budget_ = wordsPerCall;
+}
+
+bool PasteExpander::spend(std::size_t words) {
+  budget_ -= std::min(budget_, words);
+  return budget_ > 0;
+}
+
+bool PasteExpander::expandCall(llvm::ArrayRef<Token> call, std::size_t file, Visit visit) {
+  start(file, call.front().span.begin, visit);
+  Words words;
+  for (const Token &token : call)
+    words.push_back(makeWord({token.text, file, token.span.begin}));
+  rescan(words);
+  return budget_ > 0;
+}
+
+bool PasteExpander::expandUncalled(const Macro &macro, Visit visit) {
+  start(macro.file, macro.lifetime.begin, visit);
+  const Words unknown{makeWord({.text = "$", .isUnknown = true})};
+  expand(macro, std::vector<Words>(macro.parameters.size(), unknown), {});
+  return budget_ > 0;
+}
+
+void PasteExpander::rescan(llvm::ArrayRef<Word> words) {
+  while (!words.empty() && spend(1)) {
+    const std::size_t used = expandFirst(words);
+    if (used == 0 || words.front().pieces.size() > 1)
+      visit_(words.front());
+    words = words.drop_front(std::max<std::size_t>(used, 1));
+  }
+}
+
+std::size_t PasteExpander::expandFirst(llvm::ArrayRef<Word> words) {
+  const llvm::StringRef name = words.front().text;
+  if (!macros_.defines(name) || llvm::is_contained(active_, name))
+    return 0;
+  const auto list = words.drop_front().take_front(parenthesisedSize(words.drop_front()));
+  // A list macro is handed the macro that pastes: FOR_EACH_OP(DECLARE).
+  if (!macros_.pastes(name) &&
+      llvm::none_of(list, [&](const Word &word) { return macros_.pastes(word.text); }))
+    return 0;
+  std::size_t used = 0;
+  for (const Macro *macro : macros_.definitionsAt(name, file_, offset_)) {
+    if (!macro->isFunctionLike)
+      expand(*macro, {}, list);
+    else if (!list.empty())
+      expand(*macro, splitArguments(list, *macro), {});
+    else
+      continue;
+    used = list.size() + 1;
+  }
+  return used;
+}
+
+void PasteExpander::expand(const Macro &macro, const std::vector<Words> &arguments,
+                           llvm::ArrayRef<Word> rest) {
+  if (active_.size() == maximumDepth)
+    budget_ = 0;
+  if (budget_ == 0)
+    return;
+  reached_.insert(&macro);
+  Words words = substitute(macro, arguments);
+  llvm::append_range(words, rest);
+  // An argument may call the same macro again, as in CAT(a, CAT(b, c)).
+  const bool isCalledInArguments = llvm::any_of(words, [&](const Word &word) {
+    const Piece &piece = word.pieces.front();
+    return word.text == macro.name &&
+           (piece.file != macro.file || piece.offset < macro.lifetime.begin ||
+            piece.offset > macro.body.back().offset);
+  });
+  active_.push_back(isCalledInArguments ? "" : llvm::StringRef(macro.name));
+  rescan(words);
+  active_.pop_back();
+}
+
+PasteExpander::Words PasteExpander::substitute(const Macro &macro,
+                                               const std::vector<Words> &arguments) {
+  Words result;
+  bool canJoin = false;
+  for (std::size_t i = 0; i < macro.body.size(); ++i) {
+    const Macro::BodyToken &token = macro.body[i];
+    if (token.text == "##" || token.text == "#")
+      continue;
+    const llvm::StringRef before = i > 0 ? llvm::StringRef(macro.body[i - 1].text) : "";
+    const bool joinsLeft = before == "##";
+    const bool joinsRight = i + 1 < macro.body.size() && macro.body[i + 1].text == "##";
+
+    Words words{makeWord({token.text, macro.file, token.offset})};
+    if (const auto found = llvm::find(macro.parameters, token.text);
+        found != macro.parameters.end()) {
+      words = arguments[static_cast<std::size_t>(found - macro.parameters.begin())];
+      if (before == "#")
+        llvm::for_each(std::exchange(words, {}), visit_);
+      else if (!joinsLeft && !joinsRight)
+        words = withAliasesExpanded(std::move(words));
+    }
+    if (!spend(words.size()))
+      break;
+
+    llvm::ArrayRef<Word> rest = words;
+    if (joinsLeft && canJoin && !rest.empty()) {
+      result.back().text += rest.front().text;
+      result.back().pieces.append(rest.front().pieces);
+      if (!spend(result.back().pieces.size()))
+        break;
+      rest = rest.drop_front();
+    }
+    llvm::append_range(result, rest);
+    canJoin = words.empty() ? joinsLeft && canJoin : result.back().text != ",";
+  }
+  return result;
+}
+
+/// `#define PREFIX cuda` exists to be pasted. A macro that stands for a whole toolkit name is
+/// translated where it is defined, and is left alone here.
+PasteExpander::Words PasteExpander::withAliasesExpanded(Words argument) const {
+  for (Word &word : argument) {
+    if (!macros_.defines(word.text))
+      continue;
+    for (const Macro *macro : macros_.definitionsAt(word.text, file_, offset_)) {
+      if (macro->isFunctionLike || macro->body.size() != 1)
+        continue;
+      const Macro::BodyToken &value = macro->body.front();
+      const Rule *rule = rules_.findName(value.text);
+      if (rule != nullptr && rule->kind != RuleKind::Namespace)
+        continue;
+      word = makeWord({value.text, macro->file, value.offset});
+      // Of `hip` in one branch and `cuda` in the other, ours is the one to follow.
+      if (rules_.matchName(value.text + "A") != nullptr)
+        break;
+    }
+  }
+  return argument;
+}
+
+} // namespace musaport

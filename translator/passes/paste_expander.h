@@ -1,0 +1,65 @@
+#pragma once
+
+#include "passes/macro_table.h"
+#include "rules/rule_set.h"
+
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SmallVector.h"
+
+namespace musaport {
+
+/// A token as it is written somewhere in the tree.
+struct Piece {
+  llvm::StringRef text;
+  std::size_t file = 0;
+  std::size_t offset = 0;
+  /// A parameter of a macro that is never called.
+  bool isUnknown = false;
+};
+
+/// A token of an expansion: one piece, or several that `##` has joined.
+struct Word {
+  std::string text;
+  llvm::SmallVector<Piece, 1> pieces;
+};
+
+/// Expands macro calls just far enough to see which names they form, and from which pieces.
+/// Where a macro has several definitions, it follows each.
+class PasteExpander {
+public:
+  using Visit = llvm::function_ref<void(const Word &)>;
+
+  PasteExpander(const MacroTable &macros, const RuleSet &rules) : macros_(macros), rules_(rules) {}
+
+  /// Visits each word of the expansion of `call`, which stands in `file`, and each word that it
+  /// turns into a string. False if the expansion was too large to finish.
+  bool expandCall(llvm::ArrayRef<Token> call, std::size_t file, Visit visit);
+  /// The same for a macro's body, with unknown arguments.
+  bool expandUncalled(const Macro &macro, Visit visit);
+
+  /// The definitions that have been expanded.
+  [[nodiscard]] const llvm::DenseSet<const Macro *> &reached() const { return reached_; }
+
+private:
+  using Words = std::vector<Word>;
+
+  void start(std::size_t file, std::size_t offset, Visit visit);
+  void rescan(llvm::ArrayRef<Word> words);
+  /// Returns the number of words used, which is 0 if `words` does not start with a call to follow.
+  std::size_t expandFirst(llvm::ArrayRef<Word> words);
+  void expand(const Macro &macro, const std::vector<Words> &arguments, llvm::ArrayRef<Word> rest);
+  Words substitute(const Macro &macro, const std::vector<Words> &arguments);
+  [[nodiscard]] Words withAliasesExpanded(Words argument) const;
+  bool spend(std::size_t words);
+
+  const MacroTable &macros_;
+  const RuleSet &rules_;
+  llvm::DenseSet<const Macro *> reached_;
+  std::vector<llvm::StringRef> active_;
+  Visit visit_;
+  std::size_t file_ = 0;
+  std::size_t offset_ = 0;
+  std::size_t budget_ = 0;
+};
+
+} // namespace musaport

@@ -1,0 +1,119 @@
+#include "passes/planner.h"
+
+namespace musaport {
+namespace {
+
+std::string withAdvice(const std::string &message, const Rule &rule) {
+  return rule.advice.empty() ? message : message + ". " + rule.advice.str();
+}
+
+std::string describeUnlisted(const Rule &rule) {
+  const std::string subject = rule.renames()
+                                  ? cite(rule.cuda) + " becomes " + cite(rule.musa) + ", which"
+                                  : cite(rule.cuda);
+  if (!rule.evidence.starts_with("not-in-math-reference"))
+    return subject + " is not known to exist in MUSA";
+  return subject + " is not in the MUSA Math API Reference" +
+         (rule.evidence.contains("seen:") ? ", though MUSA code uses it" : "");
+}
+
+/// The edit that turns a token into `spelling`. Line splices keep their places.
+Edit editFor(const Token &token, llvm::StringRef spelling, llvm::StringRef view) {
+  const llvm::StringRef written = view.slice(token.span.begin, token.span.end);
+  if (written.size() == token.text.size()) {
+    // Only the part that differs, because a path may hold masked characters.
+    const auto same =
+        static_cast<std::size_t>(std::ranges::mismatch(written, spelling).in1 - written.begin());
+    return {{token.span.begin + same, token.span.end}, spelling.drop_front(same).str()};
+  }
+  std::string text;
+  std::size_t used = 0;
+  for (const char c : written) {
+    const bool isSpelling = used < token.text.size() && c == token.text[used];
+    if (!isSpelling)
+      text += c;
+    else if (++used == token.text.size())
+      text += spelling.substr(used - 1);
+    else
+      text += spelling.substr(used - 1, 1);
+  }
+  return {token.span, text};
+}
+
+} // namespace
+
+Planner::Planner(const TreeContext &context, const Entry &entry, const SourceText &source)
+    : context_(context), entry_(entry), source_(source), file_(scan(source)),
+      excluded_(findExcludedLines(source, file_)),
+      aliases_(findAliasDefinitions(file_, context.rules)), deviceBodies_(findDeviceBodies(file_)) {
+  if (excluded_.unclosed)
+    reportAlways(*excluded_.unclosed, FindingId::ExclusionMarker, Severity::Warning,
+                 "MUSIFY_EXCL_START", "no MUSIFY_EXCL_STOP follows, so the rest of the file stays");
+}
+
+bool Planner::isKept(std::size_t offset) const {
+  return entry_.kind == EntryKind::MusaSource || findSpan(excluded_.spans, offset) != nullptr ||
+         findSpan(aliases_, offset) != nullptr;
+}
+
+bool Planner::respell(const Token &token, llvm::StringRef spelling) {
+  if (isKept(token.span.begin)) {
+    const llvm::StringRef name = token.text.trim("<>\"");
+    report(token.span.begin, FindingId::KeptName, Severity::Warning, name,
+           cite(name) + " stays, because existing MUSA files are not edited");
+    return false;
+  }
+  plan_.edits.push_back(editFor(token, spelling, source_.view()));
+  ++(token.kind == TokenKind::HeaderName ? plan_.includesChanged : plan_.namesChanged);
+  return true;
+}
+
+void Planner::report(std::size_t offset, FindingId id, Severity severity, llvm::StringRef name,
+                     std::string message) {
+  if (findSpan(excluded_.spans, offset) != nullptr)
+    return;
+  if (findSpan(aliases_, offset) != nullptr)
+    reportAlways(offset, FindingId::KeptName, Severity::Note, name,
+                 cite(name) + " stays, as part of the project's own alias definition");
+  else
+    reportAlways(offset, id, severity, name, std::move(message));
+}
+
+void Planner::reportAlways(std::size_t offset, FindingId id, Severity severity,
+                           llvm::StringRef name, std::string message) {
+  plan_.findings.push_back(
+      {id, severity, source_.positionOf(offset), name.str(), std::move(message)});
+}
+
+void Planner::reportRule(std::size_t offset, const Rule &rule, llvm::StringRef name) {
+  const auto add = [&](FindingId id, Severity severity, const std::string &message) {
+    report(offset, id, severity, name, withAdvice(message, rule));
+  };
+  if (rule.kind == RuleKind::Framework)
+    add(FindingId::FrameworkApi, Severity::Warning, cite(name) + " is not translated");
+  else if (rule.status == Status::Unsupported)
+    add(FindingId::UnsupportedApi, Severity::Error, cite(name) + " does not port");
+  else if (rule.isPattern())
+    add(FindingId::UnknownName, Severity::Warning,
+        cite(name) +
+            " looks like CUDA's, but has no rule and is not declared in this tree; it stays");
+  else if (rule.status == Status::Unlisted)
+    add(FindingId::UnlistedApi, Severity::Warning, describeUnlisted(rule));
+  else if (!rule.advice.empty())
+    add(FindingId::ApiDifference, Severity::Warning, cite(name) + " becomes " + cite(rule.musa));
+  else if (rule.status == Status::Mapped)
+    add(FindingId::MappedApi, Severity::Note,
+        cite(name) + " becomes " + cite(rule.musa) + ", which is known only from a rename table");
+}
+
+FilePlan Planner::finish() && {
+  std::ranges::sort(plan_.edits, {}, [](const Edit &edit) { return edit.span.begin; });
+  const auto key = [](const Finding &finding) {
+    return std::tie(finding.position, finding.id, finding.name);
+  };
+  std::ranges::stable_sort(plan_.findings, {}, key);
+  plan_.findings.erase(std::ranges::unique(plan_.findings, {}, key).begin(), plan_.findings.end());
+  return std::move(plan_);
+}
+
+} // namespace musaport

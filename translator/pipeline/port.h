@@ -1,0 +1,28 @@
+#pragma once
+
+// The whole chain: a Tree (workspace/discover.h) is surveyed (survey.h); then each file is scanned
+// and planned (passes/passes.h), and goes to an Output while its findings go to the report.
+
+#include "report/text_report.h"
+#include "rules/rule_set.h"
+#include "workspace/compile_flags.h"
+#include "workspace/output.h"
+
+namespace musaport {
+
+struct PortOptions {
+  CompileFlags flags;
+  bool keepExtensions = false;
+  /// 0: one for each core.
+  unsigned jobs = 0;
+};
+
+/// Throws UserError before the first write. After that, a file that fails goes to the report and
+/// the others are finished.
+void port(Tree &tree, const RuleSet &rules, const PortOptions &options, Output &output,
+          llvm::raw_ostream &results, TextReport &report);
+
+/// Prints a patch in place of writing.
+std::unique_ptr<Output> makePatchOutput(const Tree &tree);
+
+} // namespace musaport

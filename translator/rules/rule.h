@@ -1,0 +1,50 @@
+#pragma once
+
+#include "llvm/ADT/StringRef.h"
+
+#include <cstdint>
+
+namespace musaport {
+
+/// docs/rules.md says what each kind means to the translator and to the shim.
+enum class RuleKind : std::uint8_t {
+  Function,
+  Type,
+  Constant,
+  Macro,
+  Option,
+  Arch,
+  Version,
+  Namespace,
+  Framework,
+  Header,
+  Pattern,
+  HeaderPattern,
+};
+
+enum class Status : std::uint8_t { Documented, Attested, Mapped, Unlisted, Unsupported };
+
+/// One row of a rule table. Its strings point into the table's text.
+struct Rule {
+  RuleKind kind = RuleKind::Function;
+  Status status = Status::Unlisted;
+  llvm::StringRef cuda;
+  /// Empty where there is no counterpart.
+  llvm::StringRef musa;
+  llvm::StringRef evidence;
+  llvm::StringRef advice;
+  /// The table's name, such as "math" or "blas".
+  llvm::StringRef family;
+
+  [[nodiscard]] bool renames() const { return !musa.empty() && musa != cuda; }
+  [[nodiscard]] bool isPattern() const {
+    return kind == RuleKind::Pattern || kind == RuleKind::HeaderPattern;
+  }
+  [[nodiscard]] bool isAboutHeaders() const {
+    return kind == RuleKind::Header || kind == RuleKind::HeaderPattern;
+  }
+  /// A macro whose value is on another scale under MUSA.
+  [[nodiscard]] bool isGuard() const { return kind == RuleKind::Arch || kind == RuleKind::Version; }
+};
+
+} // namespace musaport

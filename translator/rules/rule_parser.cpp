@@ -1,0 +1,153 @@
+#include "rules/rule_parser.h"
+
+#include "base/finding.h"
+#include "base/user_error.h"
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/GlobPattern.h"
+
+#include <array>
+
+namespace musaport {
+namespace {
+
+template <typename Value>
+struct Keyword {
+  llvm::StringLiteral word;
+  Value value;
+};
+
+constexpr auto kinds = std::to_array<Keyword<RuleKind>>({
+    {"function", RuleKind::Function},
+    {"type", RuleKind::Type},
+    {"constant", RuleKind::Constant},
+    {"macro", RuleKind::Macro},
+    {"option", RuleKind::Option},
+    {"arch", RuleKind::Arch},
+    {"version", RuleKind::Version},
+    {"namespace", RuleKind::Namespace},
+    {"framework", RuleKind::Framework},
+    {"header", RuleKind::Header},
+    {"pattern", RuleKind::Pattern},
+    {"header-pattern", RuleKind::HeaderPattern},
+});
+
+constexpr auto statuses = std::to_array<Keyword<Status>>({
+    {"documented", Status::Documented},
+    {"attested", Status::Attested},
+    {"mapped", Status::Mapped},
+    {"unlisted", Status::Unlisted},
+    {"unsupported", Status::Unsupported},
+});
+
+template <typename Keywords>
+auto parseKeyword(llvm::StringRef word, const Keywords &keywords, const std::string &what) {
+  for (const auto &keyword : keywords)
+    if (keyword.word == word)
+      return keyword.value;
+  const auto words = llvm::map_range(keywords, [](const auto &keyword) { return keyword.word; });
+  throw UserError("unknown " + what + " " + cite(word) + "; use one of " + llvm::join(words, ", "));
+}
+
+llvm::StringRef takeField(llvm::StringRef &line) {
+  const llvm::StringRef field = line.take_until(llvm::isSpace);
+  line = line.drop_front(field.size()).drop_while(llvm::isSpace);
+  return field;
+}
+
+bool isIdentifier(llvm::StringRef name) {
+  return !name.empty() && !llvm::isDigit(name.front()) &&
+         llvm::all_of(name, [](char c) { return llvm::isAlnum(c) || c == '_'; });
+}
+
+void checkName(llvm::StringRef name, RuleKind kind) {
+  if (kind == RuleKind::Header) {
+    if (!llvm::isASCII(name) || name.find_first_of("<>\"\\") != llvm::StringRef::npos)
+      throw UserError(cite(name) + " is not a header name; write it in ASCII, without <> or \"\"");
+  } else if (!isIdentifier(name) && !llvm::all_of(llvm::split(name, "::"), isIdentifier)) {
+    throw UserError(cite(name) + " is not an identifier or a qualified name");
+  }
+}
+
+void checkPattern(const Rule &rule) {
+  if (auto glob = llvm::GlobPattern::create(rule.cuda); !glob)
+    throw UserError("bad pattern " + cite(rule.cuda) + ": " + llvm::toString(glob.takeError()));
+  if (rule.cuda.size() < 2 || rule.cuda.find_first_of("*?[\\") < 2)
+    throw UserError("a pattern must start with two plain characters");
+  if (!rule.musa.empty() || rule.status < Status::Unlisted)
+    throw UserError("a pattern renames nothing: its MUSA name is '-', and its status unlisted or "
+                    "unsupported");
+}
+
+void checkNames(const Rule &rule) {
+  checkName(rule.cuda, rule.kind);
+  if (rule.musa.empty()) {
+    if (rule.status != Status::Unsupported && !rule.isGuard() && rule.kind != RuleKind::Framework)
+      throw UserError("only an unsupported name may have '-' as its MUSA name");
+    return;
+  }
+  checkName(rule.musa, rule.kind);
+  if (rule.status == Status::Unsupported)
+    throw UserError("an unsupported name is not renamed: write '-' as its MUSA name");
+  if (rule.cuda.count("::") != rule.musa.count("::"))
+    throw UserError("both names must have the same number of '::'");
+}
+
+Rule parseRow(llvm::StringRef line) {
+  std::array<llvm::StringRef, 5> fields;
+  for (llvm::StringRef &field : fields)
+    field = takeField(line);
+  if (fields.back().empty())
+    throw UserError("expected five fields: kind, CUDA name, MUSA name, status, evidence");
+  Rule rule;
+  rule.kind = parseKeyword(fields[0], kinds, "kind");
+  rule.cuda = fields[1];
+  rule.musa = fields[2] == "-" ? "" : fields[2];
+  rule.status = parseKeyword(fields[3], statuses, "status");
+  rule.evidence = fields[4];
+  rule.advice = line.starts_with("#") ? "" : line;
+  if (rule.isPattern())
+    checkPattern(rule);
+  else
+    checkNames(rule);
+  if (rule.status == Status::Unsupported && rule.advice.empty())
+    throw UserError("an unsupported name needs advice after its evidence");
+  return rule;
+}
+
+bool isFormatLine(llvm::StringRef line) {
+  if (takeField(line) != "format")
+    return false;
+  if (line != "1")
+    throw UserError("this musaport reads rule format 1, not " + cite(line));
+  return true;
+}
+
+} // namespace
+
+std::vector<Rule> parseRules(llvm::StringRef text, llvm::StringRef file, llvm::StringRef family) {
+  std::vector<Rule> rules;
+  llvm::DenseMap<std::pair<llvm::StringRef, unsigned>, unsigned> firstLine;
+  unsigned number = 0;
+  for (llvm::StringRef line : llvm::split(text, '\n')) {
+    ++number;
+    line = line.trim();
+    try {
+      if (line.empty() || line.starts_with("#") || isFormatLine(line))
+        continue;
+      Rule &rule = rules.emplace_back(parseRow(line));
+      rule.family = family;
+      const auto [first, isNew] = firstLine.try_emplace({rule.cuda, rule.isAboutHeaders()}, number);
+      if (!isNew)
+        throw UserError(cite(rule.cuda) + " already has a row on line " +
+                        std::to_string(first->second));
+    } catch (const UserError &error) {
+      throw UserError(file.str() + ":" + std::to_string(number), error.what());
+    }
+  }
+  return rules;
+}
+
+} // namespace musaport

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "rules/rule.h"
+
+#include <vector>
+
+namespace musaport {
+
+/// Parses a table whose text outlives the rows. Throws UserError with `file` and the line.
+std::vector<Rule> parseRules(llvm::StringRef text, llvm::StringRef file, llvm::StringRef family);
+
+} // namespace musaport

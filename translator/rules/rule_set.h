@@ -1,0 +1,69 @@
+#pragma once
+
+#include "rules/rule.h"
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/Support/GlobPattern.h"
+
+#include <deque>
+#include <string>
+#include <vector>
+
+namespace musaport {
+
+/// The built-in tables with the user's rows laid over them.
+class RuleSet {
+public:
+  RuleSet();
+  RuleSet(const RuleSet &) = delete;
+  RuleSet &operator=(const RuleSet &) = delete;
+
+  /// Adds a table. Its rows replace earlier ones for the same CUDA name. Throws UserError.
+  void overlay(std::string text, llvm::StringRef file);
+
+  /// The row for an identifier or a qualified name.
+  [[nodiscard]] const Rule *findName(llvm::StringRef name) const {
+    return names_.rows.lookup(name);
+  }
+  [[nodiscard]] const Rule *findHeader(llvm::StringRef path) const {
+    return headers_.rows.lookup(path);
+  }
+  /// The pattern that recognises a name without a row. The longest fixed prefix wins.
+  [[nodiscard]] const Rule *matchName(llvm::StringRef name) const { return names_.match(name); }
+  [[nodiscard]] const Rule *matchHeader(llvm::StringRef path) const { return headers_.match(path); }
+
+  /// Whether some row's CUDA name is `name::...`.
+  [[nodiscard]] bool startsQualifiedName(llvm::StringRef name) const {
+    return qualifiers_.contains(name);
+  }
+  /// Whether some row renames to `name`.
+  [[nodiscard]] bool isMusaName(llvm::StringRef name) const { return musaNames_.contains(name); }
+
+  /// Every row in table order, replaced ones too.
+  [[nodiscard]] const std::deque<Rule> &rows() const { return rows_; }
+
+private:
+  struct Index {
+    struct Pattern {
+      llvm::GlobPattern glob;
+      const Rule *rule;
+    };
+    llvm::DenseMap<llvm::StringRef, const Rule *> rows;
+    llvm::DenseMap<unsigned, std::vector<Pattern>> patternsByStart;
+
+    void add(const Rule &rule);
+    [[nodiscard]] const Rule *match(llvm::StringRef name) const;
+  };
+
+  void add(const std::vector<Rule> &table);
+
+  std::deque<std::string> texts_;
+  std::deque<Rule> rows_;
+  Index names_;
+  Index headers_;
+  llvm::DenseSet<llvm::StringRef> qualifiers_;
+  llvm::DenseSet<llvm::StringRef> musaNames_;
+};
+
+} // namespace musaport

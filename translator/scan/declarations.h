@@ -1,0 +1,21 @@
+#pragma once
+
+#include "scan/scanner.h"
+
+namespace musaport {
+
+enum class Declared : std::uint8_t {
+  /// A prototype, typedef or forward declaration, which may restate a library's name.
+  Only,
+  /// A macro, variable, enumerator, or something with a body.
+  AndDefined,
+};
+
+/// Visits the names that the file seems to declare, judged by the tokens around them.
+void forEachDeclaration(const ScannedFile &file,
+                        llvm::function_ref<void(const Token &, Declared)> visit);
+
+/// The braces that follow `__device__` or `__global__`, in order.
+std::vector<Span> findDeviceBodies(const ScannedFile &file);
+
+} // namespace musaport

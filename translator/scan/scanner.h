@@ -1,0 +1,38 @@
+#pragma once
+
+#include "base/source_text.h"
+#include "scan/token.h"
+
+#include <deque>
+#include <string>
+#include <vector>
+
+namespace musaport {
+
+struct Directive {
+  /// "define", "if" and so on.
+  llvm::StringRef name;
+  /// What follows the name. Empty for directives that hold prose, such as #error.
+  std::vector<Token> tokens;
+  Span span;
+
+  [[nodiscard]] bool opensConditional() const { return name.starts_with("if"); }
+  [[nodiscard]] bool startsNextBranch() const { return name.starts_with("el"); }
+  [[nodiscard]] bool isInclude() const { return name.starts_with("include") || name == "import"; }
+  /// Whether the name at `at`, one of this directive's tokens, is only tested for being defined.
+  [[nodiscard]] bool testsDefinedness(const Cursor &at) const;
+};
+
+/// The tokens of every preprocessor branch. They point into the SourceText.
+struct ScannedFile {
+  /// What stands outside directives, as one run.
+  std::vector<Token> code;
+  std::vector<Directive> directives;
+  std::vector<Span> comments;
+  /// Holds the text of tokens that have line splices.
+  std::deque<std::string> joinedSpellings;
+};
+
+ScannedFile scan(const SourceText &source);
+
+} // namespace musaport

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "base/tree.h"
+
+#include <string>
+#include <vector>
+
+namespace musaport {
+
+struct DiscoverOptions {
+  std::vector<std::string> excludes;
+  bool keepExtensions = false;
+};
+
+/// Lists the inputs, and settles each entry's kind and ported name. Links inside a folder are not
+/// followed. Throws UserError, also when two inputs would get one name.
+Tree discover(const std::vector<std::string> &paths, const DiscoverOptions &options);
+
+} // namespace musaport

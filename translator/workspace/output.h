@@ -1,0 +1,49 @@
+#pragma once
+
+#include "base/tree.h"
+
+#include <memory>
+#include <optional>
+#include <string>
+
+namespace musaport {
+
+/// One entry after translation.
+struct PortedEntry {
+  const Entry &entry;
+  /// For code: its bytes before and after.
+  llvm::StringRef original;
+  llvm::StringRef ported;
+
+  [[nodiscard]] bool differs() const {
+    return entry.renamed || original != ported || entry.linkTarget != entry.portedLinkTarget;
+  }
+};
+
+/// Where a port goes. Everything throws UserError.
+class Output {
+public:
+  Output() = default;
+  Output(const Output &) = delete;
+  Output &operator=(const Output &) = delete;
+  virtual ~Output() = default;
+
+  /// Called once the tree-wide decisions are settled, before the first write.
+  virtual void begin() {}
+  /// Called for each entry, on any thread. Returns what belongs on standard output.
+  virtual std::string write(const PortedEntry &item) = 0;
+  virtual void end() {}
+};
+
+// The factories check their arguments and write nothing. `force` allows overwriting files that
+// an earlier run did not write.
+
+/// A ported copy: in `folder` if given, or else beside each input (x.mu, dir_musa).
+std::unique_ptr<Output>
+makeCopyOutput(const Tree &tree, const std::optional<std::filesystem::path> &folder, bool force);
+std::unique_ptr<Output> makeInPlaceOutput(const Tree &tree, bool force);
+/// FILE.mt beside each source.
+std::unique_ptr<Output> makeSuffixOutput();
+std::unique_ptr<Output> makeTerminalOutput();
+
+} // namespace musaport

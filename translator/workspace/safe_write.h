@@ -1,0 +1,24 @@
+#pragma once
+
+#include "llvm/ADT/StringRef.h"
+
+#include <filesystem>
+
+namespace musaport {
+
+constexpr auto ordinaryFilePermissions =
+    std::filesystem::perms::owner_read | std::filesystem::perms::owner_write |
+    std::filesystem::perms::group_read | std::filesystem::perms::others_read;
+
+// Each write goes to a temporary file beside `path` and is then renamed, so a half-written file
+// never has a final name. All throw UserError.
+
+/// With `original` given, the file takes that file's owner where it may, and reaches the disk
+/// before it is renamed, because the original is about to go.
+void writeFile(const std::filesystem::path &path, llvm::StringRef bytes,
+               std::filesystem::perms permissions, const std::filesystem::path &original = {});
+void copyFile(const std::filesystem::path &from, const std::filesystem::path &path,
+              std::filesystem::perms permissions);
+void writeLink(const std::filesystem::path &path, const std::filesystem::path &target);
+
+} // namespace musaport
