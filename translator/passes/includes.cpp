@@ -108,7 +108,7 @@ void translateIncludes(Planner &planner) {
         IncludeTranslator(planner, token).run();
     if (const Cursor first(directive.tokens, 0); directive.isInclude() && first->isIdentifier())
       planner.report(
-          first->span.begin, FindingId::UnportedInclude, Severity::Warning, first->text,
+          first->span.begin, FindingId::UnportedInclude, Severity::Note, first->text,
           "the macro " + cite(first->text) +
               " names this header; change it by hand if it is the toolkit's or is renamed");
   }

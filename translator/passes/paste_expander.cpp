@@ -1,6 +1,7 @@
 #include "passes/paste_expander.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace musaport {
 namespace {
@@ -76,7 +77,9 @@ bool PasteExpander::expandUncalled(const Macro &macro, Visit visit) {
 void PasteExpander::rescan(llvm::ArrayRef<Word> words) {
   while (!words.empty() && spend(1)) {
     const std::size_t used = expandFirst(words);
-    if (used == 0 || words.front().pieces.size() > 1)
+    if (used == 0 && expansion_ != nullptr)
+      expansion_->push_back(words.front());
+    else if (used == 0 || words.front().pieces.size() > 1)
       visit_(words.front());
     words = words.drop_front(std::max<std::size_t>(used, 1));
   }
@@ -106,21 +109,14 @@ std::size_t PasteExpander::expandFirst(llvm::ArrayRef<Word> words) {
 
 void PasteExpander::expand(const Macro &macro, const std::vector<Words> &arguments,
                            llvm::ArrayRef<Word> rest) {
-  if (active_.size() == maximumDepth)
+  if (active_.size() >= maximumDepth)
     budget_ = 0;
   if (budget_ == 0)
     return;
   reached_.insert(&macro);
   Words words = substitute(macro, arguments);
   llvm::append_range(words, rest);
-  // An argument may call the same macro again, as in CAT(a, CAT(b, c)).
-  const bool isCalledInArguments = llvm::any_of(words, [&](const Word &word) {
-    const Piece &piece = word.pieces.front();
-    return word.text == macro.name &&
-           (piece.file != macro.file || piece.offset < macro.lifetime.begin ||
-            piece.offset > macro.body.back().offset);
-  });
-  active_.push_back(isCalledInArguments ? "" : llvm::StringRef(macro.name));
+  active_.emplace_back(macro.name);
   rescan(words);
   active_.pop_back();
 }
@@ -144,7 +140,7 @@ PasteExpander::Words PasteExpander::substitute(const Macro &macro,
       if (before == "#")
         llvm::for_each(std::exchange(words, {}), visit_);
       else if (!joinsLeft && !joinsRight)
-        words = withAliasesExpanded(std::move(words));
+        words = expandArgument(words);
     }
     if (!spend(words.size()))
       break;
@@ -161,6 +157,16 @@ PasteExpander::Words PasteExpander::substitute(const Macro &macro,
     canJoin = words.empty() ? joinsLeft && canJoin : result.back().text != ",";
   }
   return result;
+}
+
+PasteExpander::Words PasteExpander::expandArgument(const Words &argument) {
+  Words expansion;
+  const llvm::SaveAndRestore collecting(expansion_, &expansion);
+  // No macro is named "", so this only counts towards the depth.
+  active_.emplace_back();
+  rescan(argument);
+  active_.pop_back();
+  return withAliasesExpanded(std::move(expansion));
 }
 
 /// `#define PREFIX cuda` exists to be pasted. A macro that stands for a whole toolkit name is

@@ -49,6 +49,7 @@ private:
   std::size_t expandFirst(llvm::ArrayRef<Word> words);
   void expand(const Macro &macro, const std::vector<Words> &arguments, llvm::ArrayRef<Word> rest);
   Words substitute(const Macro &macro, const std::vector<Words> &arguments);
+  Words expandArgument(const Words &argument);
   [[nodiscard]] Words withAliasesExpanded(Words argument) const;
   bool spend(std::size_t words);
 
@@ -57,6 +58,8 @@ private:
   llvm::DenseSet<const Macro *> reached_;
   std::vector<llvm::StringRef> active_;
   Visit visit_;
+  /// Where the words of an argument go, in place of being visited.
+  Words *expansion_ = nullptr;
   std::size_t file_ = 0;
   std::size_t offset_ = 0;
   std::size_t budget_ = 0;

@@ -984,6 +984,7 @@
 #define MU_TR_FILTER_MODE_LINEAR CU_TR_FILTER_MODE_LINEAR
 #define MU_TR_FILTER_MODE_POINT CU_TR_FILTER_MODE_POINT
 #define MU_USER_OBJECT_NO_DESTRUCTOR_SYNC CU_USER_OBJECT_NO_DESTRUCTOR_SYNC
+#define muFormat cuFormat
 #define muArray3DCreate cuArray3DCreate
 #define muArray3DCreate_v2 cuArray3DCreate_v2
 #define muArray3DGetDescriptor cuArray3DGetDescriptor

@@ -1,0 +1,33 @@
+#!/usr/bin/env bash
+# Checks format, lint and types. Needs build/compile_commands.json, which test.sh leaves.
+set -euo pipefail
+# shellcheck source=scripts/setup.sh
+source "$(dirname "$0")/setup.sh"
+cd "$root"
+
+if apt_install clang-format-22 clang-tidy-22 shellcheck python3-venv; then
+  llvm_suffix=-22
+else
+  conda_install lint clang-format=22 clang-tools=22 shellcheck python
+  llvm_suffix=
+fi
+python_tools=$toolchain/python/bin
+if [[ ! -x $python_tools/mypy ]]; then
+  python3 -m venv "$toolchain/python"
+  "$python_tools/pip" install --quiet --disable-pip-version-check 'ruff==0.14.*' 'mypy==1.18.*'
+fi
+
+# files GLOB...: the project's own, without translation fixtures and generated headers.
+files() {
+  git ls-files -z --cached --others --exclude-standard -- "$@" ':!tests/cases' |
+    xargs -0 grep -L --null '^/\* Generated from rules/' || true
+}
+
+files '*.cpp' '*.h' '*.cu' '*.cuh' '*.mu' '*.muh' | xargs -0 "clang-format$llvm_suffix" --dry-run --Werror
+files '*.sh' .ci/run | xargs -0 shellcheck --external-sources
+files '*.py' | xargs -0 "$python_tools/ruff" check --quiet
+files '*.py' | xargs -0 "$python_tools/ruff" format --check --quiet
+files 'scripts/*.py' | xargs -0 "$python_tools/mypy" --strict
+files 'translator/*.cpp' 'tests/*.cpp' |
+  xargs -0 -n 1 -P "$(nproc)" "clang-tidy$llvm_suffix" -p build --quiet --extra-arg=-Wno-error
+echo "Format, lint and types are clean."

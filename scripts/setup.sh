@@ -1,0 +1,78 @@
+# shellcheck shell=bash
+# Sourced by the other scripts. Installs what is missing, and gives them build_musaport.
+#
+# Debian's packages are used where they offer LLVM 22, and an installed CUDA toolkit where there is
+# one. The rest comes from conda-forge into .toolchain/. MUSAPORT_CONDA=1 takes everything from there.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+toolchain=$root/.toolchain
+cmake_options=()
+
+as_root() {
+  if [[ $EUID -eq 0 ]]; then "$@"; else sudo "$@"; fi
+}
+
+# Fails where Debian's packages cannot provide them all.
+apt_install() {
+  [[ -z ${MUSAPORT_CONDA:-} ]] && command -v apt-get >/dev/null || return 1
+  local package missing=()
+  for package; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+      missing+=("$package")
+  done
+  [[ ${#missing[@]} -gt 0 ]] || return 0
+  echo "Installing ${missing[*]}" >&2
+  as_root apt-get update -qq &&
+    as_root env DEBIAN_FRONTEND=noninteractive \
+      apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+find_conda() {
+  command -v micromamba || command -v mamba || command -v conda ||
+    { apt_install micromamba && command -v micromamba; } || {
+    echo "error: conda-forge's packages need micromamba, mamba or conda on PATH." >&2
+    return 1
+  }
+}
+
+# conda_install NAME PACKAGE...: makes .toolchain/NAME hold just these, and puts it on PATH.
+conda_install() {
+  local prefix=$toolchain/$1 conda
+  shift
+  if [[ $(cat "$prefix/.packages" 2>/dev/null) != "$*" ]]; then
+    conda=$(find_conda) || return 1
+    echo "Installing into $prefix: $*" >&2
+    rm -rf "$prefix"
+    "$conda" create --yes --quiet --prefix "$prefix" --override-channels -c conda-forge "$@" >&2 ||
+      return 1
+    echo "$*" >"$prefix/.packages"
+  fi
+  PATH=$prefix/bin:$PATH
+}
+
+set_up_llvm() {
+  # A build folder cannot change its compiler, so the first choice stands.
+  if [[ ! -d $toolchain/llvm ]] && apt_install g++ cmake ninja-build git clang-22 libclang-22-dev \
+    llvm-22-dev libcxxopts-dev libgtest-dev libgmock-dev; then
+    return
+  fi
+  conda_install llvm gxx=14 cmake ninja git llvmdev=22 clangdev=22 cxxopts gtest gmock zlib libxml2-devel
+  cmake_options+=("-DCMAKE_PREFIX_PATH=$toolchain/llvm" -DCMAKE_C_COMPILER=gcc -DCMAKE_CXX_COMPILER=g++)
+}
+
+set_up_cuda() {
+  if [[ -z ${MUSAPORT_CONDA:-} && ! -d $toolchain/cuda ]]; then
+    PATH=$PATH:${CUDA_PATH:-${CUDA_HOME:-/usr/local/cuda}}/bin
+    command -v nvcc >/dev/null && return
+  fi
+  conda_install cuda cuda-version=13.0 cuda-nvcc-impl cuda-cudart-dev cuda-driver-dev cuda-profiler-api \
+    libcublas-dev libcurand-dev libcufft-dev libcusparse-dev libcusolver-dev
+}
+
+# build_musaport [TARGET]: the default is everything.
+build_musaport() {
+  cd "$root" || return
+  cmake --preset default --log-level=WARNING "-DMUSAPORT_WERROR=${MUSAPORT_WERROR:-OFF}" \
+    "${cmake_options[@]}" >/dev/null
+  cmake --build --preset default --parallel "$(nproc)" --target "${1:-all}"
+}

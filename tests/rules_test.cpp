@@ -1,0 +1,123 @@
+#include "devtools/public_names.h"
+#include "rules/rule_set.h"
+#include "support/cuda.h"
+#include "support/tables.h"
+
+#include "llvm/Support/Regex.h"
+
+namespace musaport::test {
+namespace {
+
+using Rules = ScratchTest;
+using InstalledHeaders = CudaTest;
+
+std::set<std::string> referenceNames() {
+  std::set<std::string> names;
+  for (const auto &row : readMusaTable("math-signatures.tsv"))
+    names.insert(row[1]);
+  for (const auto &row : readMusaTable("math-types.tsv"))
+    names.insert(row[0]);
+  return names;
+}
+
+std::set<PublicName> mathHeaderNames(const fs::path &includeFolder) {
+  const llvm::Regex isMathHeader(
+      "^(cuda_(fp|bf)|math_constants|cuComplex|crt/(math|device|sm)_|sm_.*intrinsics)");
+  std::set<PublicName> names;
+  for (const char *header :
+       {"cuda_fp4.h", "math_constants.h", "cuComplex.h", "crt/device_fp128_functions.h"})
+    names.merge(listPublicNames(includeFolder, header));
+  std::erase_if(names, [&](const PublicName &name) {
+    return !isMathHeader.match(name.header) || name.name.starts_with("std") ||
+           (name.kind == "macro" && !name.name.starts_with("CUDART_"));
+  });
+  return names;
+}
+
+TEST_F(InstalledHeaders, EveryPublicMathNameHasARow) {
+  const RuleSet rules;
+  const auto names = mathHeaderNames(cudaIncludeFolder());
+  EXPECT_GT(names.size(), 1000U);
+  for (const auto &[header, kind, name] : names)
+    EXPECT_NE(rules.findName(name), nullptr) << name << " of " << header << "; see docs/rules.md";
+}
+
+TEST_F(InstalledHeaders, TranslatingTheirNamesReachesEveryMusaSpelledNameOfTheReference) {
+  std::string code = "\ncudaRoundMode\ncudaRoundNearest\n";
+  for (const PublicName &name : mathHeaderNames(cudaIncludeFolder()))
+    code += name.name + "\n";
+  const std::string port = portCode(code).out;
+  const llvm::Regex isMusaSpelled("musa|mt_|MT_");
+  int count = 0;
+  for (const std::string &name : referenceNames()) {
+    if (!isMusaSpelled.match(name))
+      continue;
+    ++count;
+    EXPECT_NE(port.find("\n" + name + "\n"), std::string::npos) << name;
+  }
+  EXPECT_EQ(count, 123);
+}
+
+TEST_F(Rules, MathIsDocumentedExactlyWhereTheReferenceListsIt) {
+  const RuleSet rules;
+  const std::set<std::string> reference = referenceNames();
+  for (const Rule &rule : rules.rows()) {
+    if (rule.family == "math") {
+      EXPECT_EQ(rule.status == Status::Documented, reference.contains(rule.musa.str()))
+          << rule.cuda.str();
+    }
+  }
+}
+
+TEST_F(Rules, NoRowIsShadowedAndNoResultIsRenamedAgain) {
+  const RuleSet rules;
+  for (const Rule &rule : rules.rows()) {
+    if (rule.isPattern())
+      continue;
+    const auto find = rule.isAboutHeaders() ? &RuleSet::findHeader : &RuleSet::findName;
+    EXPECT_EQ((rules.*find)(rule.cuda), &rule) << rule.cuda.str();
+    const Rule *next = rule.renames() ? (rules.*find)(rule.musa) : nullptr;
+    EXPECT_FALSE(next != nullptr && next->renames()) << rule.cuda.str();
+  }
+}
+
+TEST_F(Rules, UserRowsAddAndReplace) {
+  writeFiles(".", {{"my.rules", "\xEF\xBB\xBF# Ours\r\nformat 1\r\n\r\n"
+                                "function cudnnCreate mudnnCreate attested our-sdk # tried\r\n"
+                                "function\tcudaFree\t-\tunsupported\tpolicy\tUse the pool.\r\n"
+                                "header cudnn.h mudnn.h attested our-sdk"}});
+  const Outcome port = portTree({{"a.cu", "#include <cudnn.h>\ncudnnCreate(h); cudaFree(p);"}},
+                                {"--rules", "my.rules"});
+  EXPECT_EQ(readFiles("out")["a.mu"], "#include <mudnn.h>\nmudnnCreate(h); cudaFree(p);");
+  EXPECT_THAT(port.findings(), ElementsAre("2:17 unsupported-api"));
+  EXPECT_THAT(port.err, HasSubstr("Use the pool."));
+}
+
+TEST_F(Rules, ABadRowIsAnErrorWithFileAndLine) {
+  const Files causes{
+      {"function a b attested", "expected five fields"},
+      {"method a b attested e", "unknown kind 'method'"},
+      {"function a b great e", "unknown status 'great'"},
+      {"function a b(); attested e", "'b();' is not an identifier"},
+      {"function a - attested e", "only an unsupported name"},
+      {"function a b unsupported e advice", "an unsupported name is not renamed"},
+      {"function a - unsupported e", "an unsupported name needs advice"},
+      {"namespace a::b c attested e", "both names must have the same number"},
+      {"header <a.h> b.h attested e", "'<a.h>' is not a header name"},
+      {"pattern ab* cd* unlisted e", "a pattern renames nothing"},
+      {"pattern ab[ - unlisted e", "bad pattern"},
+      {"pattern * - unlisted e", "a pattern must start with"},
+      {"type first other attested e", "'first' already has a row on line 1"},
+      {"format 2", "this musaport reads rule format 1"},
+  };
+  for (const auto &[row, cause] : causes) {
+    writeFiles(".", {{"my.rules", "type first second attested e\n\n" + row}, {"a.cu", ""}});
+    const Outcome outcome = musaport({"translate", "a.cu", "--rules", "my.rules"});
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_THAT(outcome.err, HasSubstr("my.rules:3: " + cause));
+    EXPECT_FALSE(fs::exists("a.mu"));
+  }
+}
+
+} // namespace
+} // namespace musaport::test

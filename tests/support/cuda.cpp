@@ -1,0 +1,46 @@
+#include "support/cuda.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringRef.h"
+
+namespace musaport::test {
+
+void CudaTest::SetUp() {
+  ScratchTest::SetUp();
+  if (!fs::exists(MUSAPORT_NVCC))
+    GTEST_SKIP() << "nvcc was not found";
+}
+
+fs::path CudaTest::cudaIncludeFolder() {
+  static const fs::path folder = [] {
+    const Outcome steps = execute({MUSAPORT_NVCC, "--dryrun", "-c", "a.cu"});
+    return fs::canonical(
+        llvm::StringRef(steps.err).split("INCLUDES=\"-I").second.split('"').first.str());
+  }();
+  return folder;
+}
+
+Outcome CudaTest::nvcc(const std::vector<std::string> &arguments) {
+  std::vector<std::string> command{MUSAPORT_NVCC, "-ccbin",     MUSAPORT_CXX, "-x",
+                                   "cu",          "-std=c++17", "-I",         shimFolder()};
+  llvm::append_range(command, arguments);
+  return execute(command);
+}
+
+Outcome CudaTest::hostCompiler(const std::string &compiler,
+                               const std::vector<std::string> &arguments) {
+  std::vector<std::string> command{
+      compiler,     "-Wall",    "-Wextra",           "-Werror",  "-I",
+      shimFolder(), "-isystem", cudaIncludeFolder(), "-isystem", cudaIncludeFolder() / "cccl"};
+  llvm::append_range(command, arguments);
+  return execute(command);
+}
+
+testing::AssertionResult succeeded(const Outcome &outcome) {
+  if (outcome.status == 0)
+    return testing::AssertionSuccess();
+  return testing::AssertionFailure() << "exit " << outcome.status << "\n"
+                                     << outcome.out << outcome.err;
+}
+
+} // namespace musaport::test
