@@ -17,6 +17,7 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-missing-
 
 include(Dependencies)
 add_subdirectory(translator)
+add_subdirectory(shim)
 
 if(MUSAPORT_TESTS)
   enable_testing()

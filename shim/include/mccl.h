@@ -6,3 +6,4 @@
 #error "<mccl.h> needs CUDA's <nccl.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

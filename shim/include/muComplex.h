@@ -6,3 +6,4 @@
 #error "<muComplex.h> needs CUDA's <cuComplex.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

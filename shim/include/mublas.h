@@ -6,3 +6,4 @@
 #error "<mublas.h> needs CUDA's <cublas_v2.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

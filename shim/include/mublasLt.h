@@ -6,3 +6,4 @@
 #error "<mublasLt.h> needs CUDA's <cublasLt.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

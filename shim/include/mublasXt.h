@@ -6,3 +6,4 @@
 #error "<mublasXt.h> needs CUDA's <cublasXt.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

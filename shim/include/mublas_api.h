@@ -6,3 +6,4 @@
 #error "<mublas_api.h> needs CUDA's <cublas_api.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

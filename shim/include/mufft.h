@@ -6,3 +6,4 @@
 #error "<mufft.h> needs CUDA's <cufft.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

@@ -6,3 +6,4 @@
 #error "<mufftXt.h> needs CUDA's <cufftXt.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

@@ -6,3 +6,4 @@
 #error "<mufftw.h> needs CUDA's <cufftw.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

@@ -6,3 +6,4 @@
 #error "<murand.h> needs CUDA's <curand.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

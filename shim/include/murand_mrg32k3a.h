@@ -6,3 +6,4 @@
 #error "<murand_mrg32k3a.h> needs CUDA's <curand_mrg32k3a.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

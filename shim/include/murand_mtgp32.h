@@ -6,3 +6,4 @@
 #error "<murand_mtgp32.h> needs CUDA's <curand_mtgp32.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

@@ -6,3 +6,4 @@
 #error "<murand_mtgp32_host.h> needs CUDA's <curand_mtgp32_host.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

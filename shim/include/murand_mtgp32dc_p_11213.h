@@ -6,3 +6,4 @@
 #error "<murand_mtgp32dc_p_11213.h> needs CUDA's <curand_mtgp32dc_p_11213.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

@@ -6,3 +6,4 @@
 #error "<murand_normal.h> needs CUDA's <curand_normal.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

@@ -6,3 +6,4 @@
 #error "<murand_normal_static.h> needs CUDA's <curand_normal_static.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

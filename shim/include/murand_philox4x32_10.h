@@ -6,3 +6,4 @@
 #error "<murand_philox4x32_10.h> needs CUDA's <curand_philox4x32_x.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

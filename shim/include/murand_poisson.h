@@ -6,3 +6,4 @@
 #error "<murand_poisson.h> needs CUDA's <curand_poisson.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

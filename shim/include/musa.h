@@ -6,3 +6,4 @@
 #error "<musa.h> needs CUDA's <cuda.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

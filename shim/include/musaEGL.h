@@ -6,3 +6,4 @@
 #error "<musaEGL.h> needs CUDA's <cudaEGL.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

@@ -6,3 +6,4 @@
 #error "<musaEGLTypedefs.h> needs CUDA's <cudaEGLTypedefs.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

@@ -6,3 +6,4 @@
 #error "<musaGL.h> needs CUDA's <cudaGL.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

@@ -6,3 +6,4 @@
 #error "<musaGLTypedefs.h> needs CUDA's <cudaGLTypedefs.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

@@ -6,3 +6,4 @@
 #error "<musaProfiler.h> needs CUDA's <cudaProfiler.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

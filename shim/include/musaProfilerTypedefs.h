@@ -6,3 +6,4 @@
 #error "<musaProfilerTypedefs.h> needs CUDA's <cudaProfilerTypedefs.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

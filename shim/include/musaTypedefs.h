@@ -6,3 +6,4 @@
 #error "<musaTypedefs.h> needs CUDA's <cudaTypedefs.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

@@ -6,3 +6,4 @@
 #error "<musaVDPAU.h> needs CUDA's <cudaVDPAU.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

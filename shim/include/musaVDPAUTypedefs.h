@@ -6,3 +6,4 @@
 #error "<musaVDPAUTypedefs.h> needs CUDA's <cudaVDPAUTypedefs.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

@@ -6,3 +6,4 @@
 #error "<musa_awbarrier.h> needs CUDA's <cuda_awbarrier.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

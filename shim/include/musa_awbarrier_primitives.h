@@ -6,3 +6,4 @@
 #error "<musa_awbarrier_primitives.h> needs CUDA's <cuda_awbarrier_primitives.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

@@ -6,3 +6,4 @@
 #error "<musa_bf16.h> needs CUDA's <cuda_bf16.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

@@ -6,3 +6,4 @@
 #error "<musa_bf16.hpp> needs CUDA's <cuda_bf16.hpp>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

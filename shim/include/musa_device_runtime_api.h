@@ -6,3 +6,4 @@
 #error "<musa_device_runtime_api.h> needs CUDA's <cuda_device_runtime_api.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

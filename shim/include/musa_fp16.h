@@ -6,3 +6,4 @@
 #error "<musa_fp16.h> needs CUDA's <cuda_fp16.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

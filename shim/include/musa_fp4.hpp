@@ -6,3 +6,4 @@
 #error "<musa_fp4.hpp> needs CUDA's <cuda_fp4.hpp>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

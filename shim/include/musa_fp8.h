@@ -6,3 +6,4 @@
 #error "<musa_fp8.h> needs CUDA's <cuda_fp8.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

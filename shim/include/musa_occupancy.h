@@ -6,3 +6,4 @@
 #error "<musa_occupancy.h> needs CUDA's <cuda_occupancy.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

@@ -6,3 +6,4 @@
 #error "<musa_pipeline.h> needs CUDA's <cuda_pipeline.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

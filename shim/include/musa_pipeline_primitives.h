@@ -6,3 +6,4 @@
 #error "<musa_pipeline_primitives.h> needs CUDA's <cuda_pipeline_primitives.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

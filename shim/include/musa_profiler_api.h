@@ -6,3 +6,4 @@
 #error "<musa_profiler_api.h> needs CUDA's <cuda_profiler_api.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

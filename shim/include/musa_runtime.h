@@ -6,3 +6,4 @@
 #error "<musa_runtime.h> needs CUDA's <cuda_runtime.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

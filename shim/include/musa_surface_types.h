@@ -6,3 +6,4 @@
 #error "<musa_surface_types.h> needs CUDA's <cuda_surface_types.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

@@ -6,3 +6,4 @@
 #error "<musa_texture_types.h> needs CUDA's <cuda_texture_types.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

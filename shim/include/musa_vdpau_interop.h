@@ -6,3 +6,4 @@
 #error "<musa_vdpau_interop.h> needs CUDA's <cuda_vdpau_interop.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

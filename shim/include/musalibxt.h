@@ -6,3 +6,4 @@
 #error "<musalibxt.h> needs CUDA's <cudalibxt.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

@@ -6,3 +6,4 @@
 #error "<musart_platform.h> needs CUDA's <cudart_platform.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

@@ -6,3 +6,4 @@
 #error "<musolverDn.h> needs CUDA's <cusolverDn.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

@@ -6,3 +6,4 @@
 #error "<musolverMg.h> needs CUDA's <cusolverMg.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

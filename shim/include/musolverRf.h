@@ -6,3 +6,4 @@
 #error "<musolverRf.h> needs CUDA's <cusolverRf.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

@@ -6,3 +6,4 @@
 #error "<musolverSp.h> needs CUDA's <cusolverSp.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

@@ -6,3 +6,4 @@
 #error "<musolverSp_LOWLEVEL_PREVIEW.h> needs CUDA's <cusolverSp_LOWLEVEL_PREVIEW.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

@@ -6,3 +6,4 @@
 #error "<musolver_common.h> needs CUDA's <cusolver_common.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

@@ -6,3 +6,4 @@
 #error "<musparse.h> needs CUDA's <cusparse.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

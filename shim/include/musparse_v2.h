@@ -6,3 +6,4 @@
 #error "<musparse_v2.h> needs CUDA's <cusparse_v2.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

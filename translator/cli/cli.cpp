@@ -11,6 +11,7 @@ constexpr const char *usage = R"(musaport ports CUDA code to Moore Threads' MUSA
 Usage:
   musaport translate PATH... [OPTION...]   Port files or trees, and report what will not port
   musaport translate --help                List its options
+  musaport toolkit                         Print the root of the stand-in MUSA toolkit
   musaport --version
 )";
 
@@ -22,6 +23,8 @@ ExitStatus dispatch(const std::vector<std::string> &arguments, Console console) 
   const std::string &command = arguments.front();
   if (command == "translate")
     return runTranslate(arguments, console);
+  if (command == "toolkit")
+    return runToolkit(arguments, console);
   if (command == "--help" || command == "-h")
     console.results << usage;
   else if (command == "--version")

@@ -17,7 +17,8 @@ struct Console {
 /// Runs a command line, given without the program's name.
 ExitStatus runCommandLine(const std::vector<std::string> &arguments, Console console);
 
-/// `arguments` starts with the command's name. Throws on wrong usage.
+// For each command, `arguments` starts with its name. They throw on wrong usage.
 ExitStatus runTranslate(const std::vector<std::string> &arguments, Console console);
+ExitStatus runToolkit(const std::vector<std::string> &arguments, Console console);
 
 } // namespace musaport

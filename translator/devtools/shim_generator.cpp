@@ -13,7 +13,7 @@ namespace {
 
 constexpr const char *banner = "/* Generated from rules/ by generate-shim. Do not edit. */\n";
 
-std::string wrapper(const Rule &rule, const fs::path &includeFolder) {
+std::string wrapper(const Rule &rule) {
   // A header that keeps its name stands in front of CUDA's.
   std::string text = llvm::formatv("{0}{1}#include <musaport/before_cuda.h>\n"
                                    "#if __has_include{2}(<{3}>)\n"
@@ -26,10 +26,14 @@ std::string wrapper(const Rule &rule, const fs::path &includeFolder) {
                                    rule.renames() ? "" : "_next", rule.cuda, rule.musa);
   if (rule.musa.starts_with("musa/"))
     text += "#include <musaport/libcudacxx.h>\n";
-  if (const std::string extra = "musaport/extras/" + rule.musa.str();
-      fs::exists(includeFolder / extra))
-    text += "#include <" + extra + ">\n";
+  // Not after a header that keeps its name, which CUDA's may include while they are half read.
+  if (rule.renames())
+    text += "#include <musaport/extras.h>\n";
   return text;
+}
+
+bool isHandWritten(const fs::path &header) {
+  return fs::exists(header) && !readFile(header).starts_with(banner);
 }
 
 class Aliases {
@@ -84,10 +88,10 @@ std::map<std::string, std::string> generateShim(const RuleSet &rules,
   std::map<std::string, std::string> shim;
   Aliases aliases(rules);
   for (const Rule &rule : rules.rows()) {
-    if (rule.kind == RuleKind::Header && !rule.musa.empty())
-      shim.emplace(rule.musa, wrapper(rule, includeFolder));
-    else if (rule.renames())
+    if (rule.kind != RuleKind::Header && rule.renames())
       aliases.add(rule);
+    else if (rule.kind == RuleKind::Header && !rule.musa.empty() && !isHandWritten(includeFolder / rule.musa.str()))
+      shim.emplace(rule.musa, wrapper(rule));
   }
   aliases.addFilesTo(shim);
   return shim;

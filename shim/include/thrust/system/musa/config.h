@@ -6,3 +6,4 @@
 #error "<thrust/system/musa/config.h> needs CUDA's <thrust/system/cuda/config.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

@@ -6,3 +6,4 @@
 #error "<thrust/system/musa/execution_policy.h> needs CUDA's <thrust/system/cuda/execution_policy.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

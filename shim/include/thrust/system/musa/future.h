@@ -6,3 +6,4 @@
 #error "<thrust/system/musa/future.h> needs CUDA's <thrust/system/cuda/future.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

@@ -6,3 +6,4 @@
 #error "<thrust/system/musa/memory.h> needs CUDA's <thrust/system/cuda/memory.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

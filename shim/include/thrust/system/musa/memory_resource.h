@@ -6,3 +6,4 @@
 #error "<thrust/system/musa/memory_resource.h> needs CUDA's <thrust/system/cuda/memory_resource.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

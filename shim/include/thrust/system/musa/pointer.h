@@ -6,3 +6,4 @@
 #error "<thrust/system/musa/pointer.h> needs CUDA's <thrust/system/cuda/pointer.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

@@ -6,3 +6,4 @@
 #error "<thrust/system/musa/vector.h> needs CUDA's <thrust/system/cuda/vector.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

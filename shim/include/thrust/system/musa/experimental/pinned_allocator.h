@@ -6,3 +6,4 @@
 #error "<thrust/system/musa/experimental/pinned_allocator.h> needs CUDA's <thrust/system/cuda/experimental/pinned_allocator.h>, which this toolkit lacks"
 #endif
 #include <musaport/after_cuda.h>
+#include <musaport/extras.h>

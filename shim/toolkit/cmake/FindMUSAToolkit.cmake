@@ -1,0 +1,47 @@
+# find_package(MUSAToolkit) for the stand-in toolkit: MUSA::musart, MUSA::mublas and so on.
+
+include(FindPackageHandleStandardArgs)
+include("${CMAKE_CURRENT_LIST_DIR}/MusaportLibraries.cmake")
+
+get_filename_component(MUSAToolkit_LIBRARY_ROOT "${CMAKE_CURRENT_LIST_DIR}" DIRECTORY)
+set(MUSAToolkit_TARGET_DIR "${MUSAToolkit_LIBRARY_ROOT}")
+set(MUSAToolkit_BIN_DIR "${MUSAToolkit_LIBRARY_ROOT}/bin")
+set(MUSAToolkit_LIBRARY_DIR "${MUSAToolkit_LIBRARY_ROOT}/lib")
+set(MUSAToolkit_INCLUDE_DIR "${MUSAToolkit_LIBRARY_ROOT}/include")
+set(MUSAToolkit_MCC_EXECUTABLE "${MUSAToolkit_BIN_DIR}/mcc")
+set(MUSAToolkit_VERSION 5.2.0)
+set(MUSAToolkit_VERSION_MAJOR 5)
+set(MUSAToolkit_VERSION_MINOR 2)
+set(MUSAToolkit_VERSION_PATCH 0)
+
+musaport_ask_mcc("${MUSAToolkit_MCC_EXECUTABLE}" --print-cuda-folders=include _musa_cuda_includes)
+musaport_ask_mcc("${MUSAToolkit_MCC_EXECUTABLE}" --print-cuda-folders=lib _musa_cuda_libraries)
+set(MUSAToolkit_INCLUDE_DIRS "${MUSAToolkit_INCLUDE_DIR}" ${_musa_cuda_includes})
+
+foreach(_musa_name IN LISTS MUSAPORT_LIBRARY_NAMES)
+  musaport_find_library("${MUSAToolkit_MCC_EXECUTABLE}" "${_musa_cuda_libraries}" ${_musa_name}
+                        _musa_file)
+  if(_musa_name STREQUAL "musa")
+    set(_musa_name musa_driver)
+  endif()
+  if(NOT _musa_file)
+    continue()
+  endif()
+  set(MUSA_${_musa_name}_LIBRARY "${_musa_file}")
+  set(MUSAToolkit_${_musa_name}_FOUND TRUE)
+  if(NOT TARGET MUSA::${_musa_name})
+    add_library(MUSA::${_musa_name} INTERFACE IMPORTED)
+    if(_musa_file MATCHES "\\.a$")
+      list(APPEND _musa_file pthread dl rt)
+    endif()
+    set_target_properties(MUSA::${_musa_name} PROPERTIES
+      INTERFACE_LINK_LIBRARIES "${_musa_file}"
+      INTERFACE_INCLUDE_DIRECTORIES "${MUSAToolkit_INCLUDE_DIRS}")
+  endif()
+endforeach()
+
+find_package_handle_standard_args(MUSAToolkit
+  REQUIRED_VARS MUSAToolkit_LIBRARY_ROOT MUSA_musart_LIBRARY
+  VERSION_VAR MUSAToolkit_VERSION
+  HANDLE_COMPONENTS
+  REASON_FAILURE_MESSAGE "The stand-in toolkit needs CUDA: put nvcc on PATH, or set CUDACXX.")

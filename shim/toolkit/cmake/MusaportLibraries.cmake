@@ -1,0 +1,25 @@
+# Finds the CUDA files behind MUSA's names. It asks mcc, so that both use the same toolkit.
+
+set(MUSAPORT_LIBRARY_NAMES
+  musart musart_static musa mublas mublas_static mublasLt murand mufft musparse musolver mccl)
+
+function(musaport_ask_mcc mcc question result)
+  execute_process(COMMAND "${mcc}" "${question}" OUTPUT_VARIABLE answer ERROR_QUIET
+                  OUTPUT_STRIP_TRAILING_WHITESPACE)
+  string(REPLACE "\n" ";" answer "${answer}")
+  set(${result} "${answer}" PARENT_SCOPE)
+endfunction()
+
+# Sets `result` to the CUDA library for the MUSA one called `name`, or to "" if there is none.
+function(musaport_find_library mcc folders name result)
+  musaport_ask_mcc("${mcc}" --print-cuda-library=${name} cuda_name)
+  set(found "")
+  foreach(folder IN LISTS folders)
+    foreach(file "${folder}/lib${cuda_name}.so" "${folder}/lib${cuda_name}.a")
+      if(NOT found AND EXISTS "${file}")
+        set(found "${file}")
+      endif()
+    endforeach()
+  endforeach()
+  set(${result} "${found}" PARENT_SCOPE)
+endfunction()

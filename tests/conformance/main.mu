@@ -1,0 +1,27 @@
+// Checks the results of each family of the MUSA Math API through the shim. Run it with run.sh.
+
+#include "half_precision.muh"
+#include "integers.muh"
+#include "pow_table.muh"
+
+int main() {
+  musaDeviceProp card{};
+  hasGpu = musaGetDeviceProperties(&card, 0) == musaSuccess;
+  if (hasGpu)
+    std::printf("GPU: %s (sm_%d%d)\n", card.name, card.major, card.minor);
+  else
+    std::puts("SKIPPED: no GPU, so only the host's results are checked");
+
+  checkSmallFormats();
+  checkHalf();
+  checkBfloat16();
+  checkFloatAndDouble();
+  checkQuad();
+  checkPowTable();
+  checkIntegers();
+
+  std::printf("conformance: %d passed, %d failed, %d skipped\n", passed, failed, skipped);
+  if (failed != 0)
+    return EXIT_FAILURE;
+  return hasGpu ? EXIT_SUCCESS : 77;
+}
