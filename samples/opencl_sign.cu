@@ -12,15 +12,33 @@ __device__ T signOfScalar(T x) {
   return x > zero ? T(1) : x < zero ? T(-1) : x == zero ? x : zero;
 }
 
-__device__ __half sign(__half x) { return signOfScalar(x); }
-__device__ float sign(float x) { return signOfScalar(x); }
-__device__ double sign(double x) { return signOfScalar(x); }
-__device__ __half2 sign(__half2 v) { return {sign(v.x), sign(v.y)}; }
-__device__ float2 sign(float2 v) { return {sign(v.x), sign(v.y)}; }
-__device__ float3 sign(float3 v) { return {sign(v.x), sign(v.y), sign(v.z)}; }
-__device__ float4 sign(float4 v) { return {sign(v.x), sign(v.y), sign(v.z), sign(v.w)}; }
-__device__ double2 sign(double2 v) { return {sign(v.x), sign(v.y)}; }
-__device__ double3 sign(double3 v) { return {sign(v.x), sign(v.y), sign(v.z)}; }
+__device__ __half sign(__half x) {
+  return signOfScalar(x);
+}
+__device__ float sign(float x) {
+  return signOfScalar(x);
+}
+__device__ double sign(double x) {
+  return signOfScalar(x);
+}
+__device__ __half2 sign(__half2 v) {
+  return {sign(v.x), sign(v.y)};
+}
+__device__ float2 sign(float2 v) {
+  return {sign(v.x), sign(v.y)};
+}
+__device__ float3 sign(float3 v) {
+  return {sign(v.x), sign(v.y), sign(v.z)};
+}
+__device__ float4 sign(float4 v) {
+  return {sign(v.x), sign(v.y), sign(v.z), sign(v.w)};
+}
+__device__ double2 sign(double2 v) {
+  return {sign(v.x), sign(v.y)};
+}
+__device__ double3 sign(double3 v) {
+  return {sign(v.x), sign(v.y), sign(v.z)};
+}
 
 // The widths that OpenCL has and CUDA does not.
 template <typename T, int Lanes>
@@ -46,8 +64,9 @@ struct Case {
 
 // 0x1p-24 is half's smallest subnormal. Eleven cases, so that each visits every lane.
 constexpr int caseCount = 11;
-constexpr Case cases[caseCount]{{2.5, 1}, {0x1p-24, 1}, {INFINITY, 1}, {0.0, 0.0}, {-0.0, -0.0}, {-2.5, -1},
-                                {-0x1p-24, -1}, {-INFINITY, -1}, {NAN, 0.0}, {-NAN, 0.0}, {0.5, 1}};
+constexpr Case cases[caseCount]{{2.5, 1},     {0x1p-24, 1}, {INFINITY, 1},  {0.0, 0.0},
+                                {-0.0, -0.0}, {-2.5, -1},   {-0x1p-24, -1}, {-INFINITY, -1},
+                                {NAN, 0.0},   {-NAN, 0.0},  {0.5, 1}};
 
 static std::size_t wrong = 0;
 static std::size_t total = 0;

@@ -24,10 +24,10 @@ files() {
 }
 
 files '*.cpp' '*.h' '*.cu' '*.cuh' '*.mu' '*.muh' | xargs -0 "clang-format$llvm_suffix" --dry-run --Werror
-files '*.sh' .ci/run | xargs -0 shellcheck --external-sources
+files '*.sh' .ci/run shim/toolkit/bin/mcc | xargs -0 shellcheck --external-sources
 files '*.py' | xargs -0 "$python_tools/ruff" check --quiet
 files '*.py' | xargs -0 "$python_tools/ruff" format --check --quiet
-files 'scripts/*.py' | xargs -0 "$python_tools/mypy" --strict
+files '*.py' | xargs -0 "$python_tools/mypy" --strict
 files 'translator/*.cpp' 'tests/*.cpp' |
   xargs -0 -n 1 -P "$(nproc)" "clang-tidy$llvm_suffix" -p build --quiet --extra-arg=-Wno-error
 echo "Format, lint and types are clean."

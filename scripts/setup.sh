@@ -70,10 +70,10 @@ set_up_cuda() {
     libcublas-dev libcurand-dev libcufft-dev libcusparse-dev libcusolver-dev
 }
 
-# build_musaport [TARGET]: the default is everything.
+# build_musaport TARGET
 build_musaport() {
   cd "$root" || return
   cmake --preset default --log-level=WARNING "-DMUSAPORT_WERROR=${MUSAPORT_WERROR:-OFF}" \
     "${cmake_options[@]}" >/dev/null
-  cmake --build --preset default --parallel "$(nproc)" --target "${1:-all}"
+  cmake --build --preset default --parallel "$(nproc)" --target "$1"
 }

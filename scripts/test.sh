@@ -6,5 +6,5 @@ source "$(dirname "$0")/setup.sh"
 
 set_up_llvm
 set_up_cuda
-build_musaport
+build_musaport all
 ctest --preset default --parallel "$(nproc)" "$@"

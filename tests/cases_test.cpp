@@ -13,7 +13,9 @@ std::vector<std::string> caseNames() {
 
 class Case : public ScratchTest, public testing::WithParamInterface<std::string> {
 protected:
-  static fs::path folder(const char *side) { return sourceFolder() / "tests/cases" / GetParam() / side; }
+  static fs::path folder(const char *side) {
+    return sourceFolder() / "tests/cases" / GetParam() / side;
+  }
 };
 
 TEST_P(Case, GivesTheExpectedTree) {

@@ -20,12 +20,18 @@ struct Function {
   int (*oracle)(mpfr_ptr, mpfr_ptr, mpfr_ptr, mpfr_ptr);
 };
 
-#define FUNCTION(name, arity, isExact, ours, oracle) \
-  Function{#name, arity, isExact, \
-           []([[maybe_unused]] Float128 x, [[maybe_unused]] Float128 y, [[maybe_unused]] Float128 z) -> Float128 { return ours; }, \
-           [](mpfr_ptr r, [[maybe_unused]] mpfr_ptr x, [[maybe_unused]] mpfr_ptr y, [[maybe_unused]] mpfr_ptr z) { return oracle; }}
-#define UNARY(name, isExact) FUNCTION(name, 1, isExact, fp128::name(x), mpfr_##name(r, x, MPFR_RNDN))
-#define BINARY(name, isExact, ours, oracle) FUNCTION(name, 2, isExact, ours, mpfr_##oracle(r, x, y, MPFR_RNDN))
+#define FUNCTION(name, arity, isExact, ours, oracle)                                               \
+  Function {                                                                                       \
+    #name, arity, isExact,                                                                         \
+        []([[maybe_unused]] Float128 x, [[maybe_unused]] Float128 y,                               \
+           [[maybe_unused]] Float128 z) -> Float128 { return ours; },                              \
+        [](mpfr_ptr r, [[maybe_unused]] mpfr_ptr x, [[maybe_unused]] mpfr_ptr y,                   \
+           [[maybe_unused]] mpfr_ptr z) { return oracle; }                                         \
+  }
+#define UNARY(name, isExact)                                                                       \
+  FUNCTION(name, 1, isExact, fp128::name(x), mpfr_##name(r, x, MPFR_RNDN))
+#define BINARY(name, isExact, ours, oracle)                                                        \
+  FUNCTION(name, 2, isExact, ours, mpfr_##oracle(r, x, y, MPFR_RNDN))
 #define ROUNDING(name) FUNCTION(name, 1, true, fp128::name(x), mpfr_rint_##name(r, x, MPFR_RNDN))
 
 Float128 fractionOf(Float128 x) {
@@ -36,21 +42,47 @@ Float128 fractionOf(Float128 x) {
 }
 
 std::vector<Function> functions() {
-  return {BINARY(add, true, x + y, add), BINARY(sub, true, x - y, sub), BINARY(mul, true, x * y, mul),
-          BINARY(div, true, x / y, div), BINARY(fmod, true, fp128::fmod(x, y), fmod),
-          BINARY(remainder, true, fp128::remainder(x, y), remainder), BINARY(fdim, true, fp128::fdim(x, y), dim),
-          BINARY(fmax, true, fp128::fmax(x, y), max), BINARY(fmin, true, fp128::fmin(x, y), min),
+  return {BINARY(add, true, x + y, add),
+          BINARY(sub, true, x - y, sub),
+          BINARY(mul, true, x * y, mul),
+          BINARY(div, true, x / y, div),
+          BINARY(fmod, true, fp128::fmod(x, y), fmod),
+          BINARY(remainder, true, fp128::remainder(x, y), remainder),
+          BINARY(fdim, true, fp128::fdim(x, y), dim),
+          BINARY(fmax, true, fp128::fmax(x, y), max),
+          BINARY(fmin, true, fp128::fmin(x, y), min),
           BINARY(copysign, true, fp128::copysign(x, y), copysign),
           FUNCTION(fma, 3, true, fp128::fma(x, y, z), mpfr_fma(r, x, y, z, MPFR_RNDN)),
           FUNCTION(fabs, 1, true, fp128::fabs(x), mpfr_abs(r, x, MPFR_RNDN)),
           FUNCTION(modf, 1, true, fractionOf(x), mpfr_frac(r, x, MPFR_RNDN)),
           FUNCTION(rint, 1, true, fp128::rint(x), mpfr_rint_roundeven(r, x, MPFR_RNDN)),
-          UNARY(sqrt, true), ROUNDING(trunc), ROUNDING(floor), ROUNDING(ceil), ROUNDING(round),
-          BINARY(pow, false, fp128::pow(x, y), pow), BINARY(hypot, false, fp128::hypot(x, y), hypot),
-          UNARY(sin, false), UNARY(cos, false), UNARY(tan, false), UNARY(asin, false), UNARY(acos, false),
-          UNARY(atan, false), UNARY(sinh, false), UNARY(cosh, false), UNARY(tanh, false), UNARY(asinh, false),
-          UNARY(acosh, false), UNARY(atanh, false), UNARY(exp, false), UNARY(exp2, false), UNARY(exp10, false),
-          UNARY(expm1, false), UNARY(log, false), UNARY(log2, false), UNARY(log10, false), UNARY(log1p, false)};
+          UNARY(sqrt, true),
+          ROUNDING(trunc),
+          ROUNDING(floor),
+          ROUNDING(ceil),
+          ROUNDING(round),
+          BINARY(pow, false, fp128::pow(x, y), pow),
+          BINARY(hypot, false, fp128::hypot(x, y), hypot),
+          UNARY(sin, false),
+          UNARY(cos, false),
+          UNARY(tan, false),
+          UNARY(asin, false),
+          UNARY(acos, false),
+          UNARY(atan, false),
+          UNARY(sinh, false),
+          UNARY(cosh, false),
+          UNARY(tanh, false),
+          UNARY(asinh, false),
+          UNARY(acosh, false),
+          UNARY(atanh, false),
+          UNARY(exp, false),
+          UNARY(exp2, false),
+          UNARY(exp10, false),
+          UNARY(expm1, false),
+          UNARY(log, false),
+          UNARY(log2, false),
+          UNARY(log10, false),
+          UNARY(log1p, false)};
 }
 
 /// Every combination of special values, then random ones.
@@ -71,15 +103,16 @@ std::vector<Operands> inputs(int arity) {
 
 std::string show(const Operands &operands) {
   std::array<char, 200> text{};
-  mpfr_snprintf(text.data(), text.size(), "%Ra, %Ra, %Ra", Real(operands[0]).get(), Real(operands[1]).get(),
-                Real(operands[2]).get());
+  mpfr_snprintf(text.data(), text.size(), "%Ra, %Ra, %Ra", Real(operands[0]).get(),
+                Real(operands[1]).get(), Real(operands[2]).get());
   return text.data();
 }
 
 double errorInUlps(const Real &got, const Real &precise) {
   const Real error(400);
   mpfr_sub(error.get(), got.get(), precise.get(), MPFR_RNDN);
-  mpfr_mul_2si(error.get(), error.get(), 113 - std::max<mpfr_exp_t>(mpfr_get_exp(precise.get()), -16381), MPFR_RNDN);
+  mpfr_mul_2si(error.get(), error.get(),
+               113 - std::max<mpfr_exp_t>(mpfr_get_exp(precise.get()), -16381), MPFR_RNDN);
   return std::fabs(mpfr_get_d(error.get(), MPFR_RNDN));
 }
 
@@ -104,20 +137,28 @@ TEST_P(Fp128Function, AgreesWithMpfr) {
     ASSERT_LE(worst, 0.501) << show(in);
   }
   EXPECT_GT(finite, 1000U);
-  std::printf("%s: worst error %.4f ulp, %zu finite non-zero results\n", function.name, worst, finite);
+  std::printf("%s: worst error %.4f ulp, %zu finite non-zero results\n", function.name, worst,
+              finite);
 }
 
-INSTANTIATE_TEST_SUITE_P(All, Fp128Function, testing::ValuesIn(functions()), [](const auto &named) { return named.param.name; });
+INSTANTIATE_TEST_SUITE_P(All, Fp128Function, testing::ValuesIn(functions()),
+                         [](const auto &named) { return named.param.name; });
 
 TEST(Fp128, ComparisonsAndClassification) {
   for (const auto &in : inputs(2)) {
     const Real x(in[0]), y(in[1]);
-    const std::array ours{in[0] == in[1], in[0] != in[1], in[0] < in[1], in[0] <= in[1], in[0] > in[1],
-                          in[0] >= in[1], fp128::isunordered(in[0], in[1]), in[0].isNan()};
-    const std::array want{mpfr_equal_p(x.get(), y.get()) != 0, mpfr_equal_p(x.get(), y.get()) == 0,
-                          mpfr_less_p(x.get(), y.get()) != 0, mpfr_lessequal_p(x.get(), y.get()) != 0,
-                          mpfr_greater_p(x.get(), y.get()) != 0, mpfr_greaterequal_p(x.get(), y.get()) != 0,
-                          mpfr_unordered_p(x.get(), y.get()) != 0, mpfr_nan_p(x.get()) != 0};
+    const std::array ours{in[0] == in[1],
+                          in[0] != in[1],
+                          in[0]<in[1], in[0] <= in[1], in[0]>
+                              in[1],
+                          in[0] >= in[1],
+                          fp128::isunordered(in[0], in[1]),
+                          in[0].isNan()};
+    const std::array want{
+        mpfr_equal_p(x.get(), y.get()) != 0,     mpfr_equal_p(x.get(), y.get()) == 0,
+        mpfr_less_p(x.get(), y.get()) != 0,      mpfr_lessequal_p(x.get(), y.get()) != 0,
+        mpfr_greater_p(x.get(), y.get()) != 0,   mpfr_greaterequal_p(x.get(), y.get()) != 0,
+        mpfr_unordered_p(x.get(), y.get()) != 0, mpfr_nan_p(x.get()) != 0};
     ASSERT_EQ(ours, want) << show(in);
   }
 }
@@ -127,7 +168,8 @@ TEST(Fp128, ExponentFunctions) {
   for (const auto &in : inputs(1)) {
     const Real x(in[0]);
     Real want;
-    const int power = static_cast<int>(static_cast<std::int64_t>(random.word()) >> (32 + (random.word() % 30)));
+    const int power =
+        static_cast<int>(static_cast<std::int64_t>(random.word()) >> (32 + (random.word() % 30)));
     want.limitToBinary128(mpfr_mul_2si(want.get(), x.get(), power, MPFR_RNDN));
     ASSERT_TRUE(Real(fp128::ldexp(in[0], power)).isSameAs(want)) << show(in) << " by " << power;
 
@@ -145,7 +187,9 @@ TEST(Fp128, ExponentFunctions) {
 }
 
 TEST(Fp128, Conversions) {
-  const auto isSame = [](double a, double b) { return std::isnan(a) ? std::isnan(b) : a == b && std::signbit(a) == std::signbit(b); };
+  const auto isSame = [](double a, double b) {
+    return std::isnan(a) ? std::isnan(b) : a == b && std::signbit(a) == std::signbit(b);
+  };
   QuadInputs random;
   const Real want;
   for (const auto &in : inputs(1)) {

@@ -1,4 +1,5 @@
-// Compiles a kernel for each signature of the MUSA Math API Reference. The rename rules play no part.
+// Compiles a kernel for each signature of the MUSA Math API Reference. The rename rules play no
+// part.
 
 #include "support/cuda.h"
 #include "support/tables.h"
@@ -35,9 +36,11 @@ std::string kernelFor(const Row &row, std::size_t number) {
   } else {
     body = llvm::formatv("static_assert(sizeof(static_cast<{0} (*)({1})>(&{2})) > 0); ", result,
                          llvm::join(parameters, ", "), name);
-    body += result == "void" ? call + ";" : "*static_cast<" + result + " *>(data[0]) = " + call + ";";
+    body +=
+        result == "void" ? call + ";" : "*static_cast<" + result + " *>(data[0]) = " + call + ";";
   }
-  return llvm::formatv("extern \"C\" __global__ void kernel{0}(void **data) {{ {1} }\n", number, body);
+  return llvm::formatv("extern \"C\" __global__ void kernel{0}(void **data) {{ {1} }\n", number,
+                       body);
 }
 
 constexpr const char *preamble = R"(#include <musa_runtime.h>
@@ -53,8 +56,10 @@ template <typename T> __device__ T load(void *data) {
 )";
 
 std::string withCudaSpellings(std::string code) {
-  for (const auto &[musa, cuda] : std::map<std::string, std::string>{
-           {"__mt_", "__nv_"}, {"__musa_", "__nv_"}, {"<musa_", "<cuda_"}, {"musaRound", "cudaRound"}})
+  for (const auto &[musa, cuda] : std::map<std::string, std::string>{{"__mt_", "__nv_"},
+                                                                     {"__musa_", "__nv_"},
+                                                                     {"<musa_", "<cuda_"},
+                                                                     {"musaRound", "cudaRound"}})
     for (auto at = code.find(musa); at != std::string::npos; at = code.find(musa, at))
       code.replace(at, musa.size(), cuda);
   return code;
@@ -65,7 +70,8 @@ std::map<std::string, std::string> readKernels(const std::string &cubin) {
   const auto object = llvm::cantFail(llvm::object::ObjectFile::createObjectFile(cubin));
   std::map<std::string, std::string> kernels;
   for (const llvm::object::SectionRef &section : object.getBinary()->sections())
-    if (llvm::StringRef name = llvm::cantFail(section.getName()); name.consume_front(".text.kernel"))
+    if (llvm::StringRef name = llvm::cantFail(section.getName());
+        name.consume_front(".text.kernel"))
       kernels[name.str()] = llvm::cantFail(section.getContents());
   return kernels;
 }
@@ -75,7 +81,8 @@ protected:
   static bool cudaHas(const Row &row) {
     if (row[1].starts_with("__mt_fp128"))
       return GetParam() >= 100;
-    return GetParam() >= 80 || !row[2].starts_with("__mt_bfloat16") || !llvm::Regex("^__h(fma|cmadd)").match(row[1]);
+    return GetParam() >= 80 || !row[2].starts_with("__mt_bfloat16") ||
+           !llvm::Regex("^__h(fma|cmadd)").match(row[1]);
   }
 };
 
@@ -90,13 +97,16 @@ TEST_P(Signatures, AllCompileAndThoseThatCudaHasGiveItsMachineCode) {
   for (const Row &type : readMusaTable("math-types.tsv"))
     supplied += "static_assert(sizeof(" + type[0] + ") > 0);\n";
   // Apart, because a kernel's code holds offsets into tables that the whole file shares.
-  writeFiles(".", {{"native.mu", preamble + quad + native}, {"supplied.mu", preamble + quad + supplied},
-                   {"cuda.cu", withCudaSpellings(preamble + (GetParam() >= 100 ? quad : "") + native)}});
+  writeFiles(".",
+             {{"native.mu", preamble + quad + native},
+              {"supplied.mu", preamble + quad + supplied},
+              {"cuda.cu", withCudaSpellings(preamble + (GetParam() >= 100 ? quad : "") + native)}});
 
   const std::string arch = "-arch=sm_" + std::to_string(GetParam());
   for (const char *file : {"native.mu", "supplied.mu"})
     ASSERT_TRUE(succeeded(nvcc({arch, "-w", "-cubin", "-include", "musaport/prelude.h", file})));
-  ASSERT_TRUE(succeeded(execute({MUSAPORT_NVCC, "-ccbin", MUSAPORT_CXX, "-std=c++17", arch, "-w", "-cubin", "cuda.cu"})));
+  ASSERT_TRUE(succeeded(execute(
+      {MUSAPORT_NVCC, "-ccbin", MUSAPORT_CXX, "-std=c++17", arch, "-w", "-cubin", "cuda.cu"})));
 
   auto throughShim = readKernels("native.cubin");
   const auto withoutShim = readKernels("cuda.cubin");
@@ -106,7 +116,8 @@ TEST_P(Signatures, AllCompileAndThoseThatCudaHasGiveItsMachineCode) {
     EXPECT_TRUE(throughShim[number] == code) << llvm::join(rows[std::stoul(number)], " ");
 }
 
-INSTANTIATE_TEST_SUITE_P(Sm, Signatures, testing::Values(75, 80, 90, 100), testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Sm, Signatures, testing::Values(75, 80, 90, 100),
+                         testing::PrintToStringParamName());
 
 } // namespace
 } // namespace musaport::test

@@ -1,5 +1,9 @@
 /* Generated from rules/ by generate-shim. Do not edit. */
 #include <musaport/before_cuda.h>
+#include <cuda_runtime_api.h>
+#if CUDART_VERSION < 12080
+#error "<musa_fp6.hpp> needs CUDA 12.8 or later"
+#endif
 #if __has_include(<cuda_fp6.hpp>)
 #include <cuda_fp6.hpp>
 #else

@@ -48,7 +48,8 @@ public:
   [[nodiscard]] bool isSameAs(const Real &other) const {
     if (mpfr_nan_p(value_) || mpfr_nan_p(other.value_))
       return mpfr_nan_p(value_) && mpfr_nan_p(other.value_);
-    return mpfr_equal_p(value_, other.value_) != 0 && mpfr_signbit(value_) == mpfr_signbit(other.value_);
+    return mpfr_equal_p(value_, other.value_) != 0 &&
+           mpfr_signbit(value_) == mpfr_signbit(other.value_);
   }
 
 private:

@@ -18,11 +18,34 @@ public:
     std::vector<Float128> values{Float128::nan()};
     const auto bits = Float128::fromBits;
     const fp128::Uint128 one = Float128(1).bits();
-    for (const Float128 value : std::initializer_list<Float128>{
-             0, 0.25, 0.5, 1, 1.5, 2, 2.5, 3, 10, 11356.5, 11357.25, 11433.5, 16384, 16494, 16495, 1e300,
-             bits(1), bits(3), bits(fp128::bit(112) - 1), bits(fp128::bit(112)), bits(one - 1), bits(one + 1),
-             fp128::bit(112) - 1, fp128::bit(112) + 1, fp128::bit(113), bits(Float128::infinity().bits() - 1),
-             Float128::infinity()})
+    for (const Float128 value :
+         std::initializer_list<Float128>{0,
+                                         0.25,
+                                         0.5,
+                                         1,
+                                         1.5,
+                                         2,
+                                         2.5,
+                                         3,
+                                         10,
+                                         11356.5,
+                                         11357.25,
+                                         11433.5,
+                                         16384,
+                                         16494,
+                                         16495,
+                                         1e300,
+                                         bits(1),
+                                         bits(3),
+                                         bits(fp128::bit(112) - 1),
+                                         bits(fp128::bit(112)),
+                                         bits(one - 1),
+                                         bits(one + 1),
+                                         fp128::bit(112) - 1,
+                                         fp128::bit(112) + 1,
+                                         fp128::bit(113),
+                                         bits(Float128::infinity().bits() - 1),
+                                         Float128::infinity()})
       values.insert(values.end(), {value, -value});
     return values;
   }
@@ -37,7 +60,8 @@ public:
     case 3:
       return (1 + number(-1 - below(113))).withSign(below(4) == 0);
     case 4:
-      return Float128::rounded(fp128::halfPi() * fp128::fromInteger(false, fraction() >> below(112)));
+      return Float128::rounded(fp128::halfPi() *
+                               fp128::fromInteger(false, fraction() >> below(112)));
     case 5:
       return number(below(240) - 120);
     case 6:
@@ -66,7 +90,9 @@ public:
     default:
       break;
     }
-    return {x, y, below(3) == 0 ? next() : -x * y * (below(2) == 0 ? Float128(1) : number(below(460) - 230))};
+    return {x, y,
+            below(3) == 0 ? next()
+                          : -x * y * (below(2) == 0 ? Float128(1) : number(below(460) - 230))};
   }
 
   std::uint64_t word() { return engine_(); }

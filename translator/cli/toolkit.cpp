@@ -16,9 +16,11 @@ ExitStatus runToolkit(const std::vector<std::string> &arguments, Console console
   }
   if (arguments.size() > 1)
     throw UserError("'toolkit' takes no arguments, but got " + cite(arguments[1]));
-  const fs::path root = fs::canonical("/proc/self/exe").parent_path().parent_path() / "lib/musaport";
+  const fs::path root =
+      fs::canonical("/proc/self/exe").parent_path().parent_path() / "lib/musaport";
   if (!fs::exists(root / "bin/mcc"))
-    throw UserError(root, "the stand-in toolkit is missing; it belongs beside the program's bin folder");
+    throw UserError(root,
+                    "the stand-in toolkit is missing; it belongs beside the program's bin folder");
   console.results << root.native() << '\n';
   return ExitDone;
 }

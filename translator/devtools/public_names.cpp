@@ -105,7 +105,8 @@ std::set<PublicName> listPublicNames(const fs::path &includeFolder, const std::s
                                           "-std=c++17",
                                           "-w",
                                           "-ferror-limit=0",
-                                          "-resource-dir=" MUSAPORT_CLANG_RESOURCE_DIR,
+                                          "-resource-dir",
+                                          MUSAPORT_CLANG_RESOURCE_DIR,
                                           "-I" + folder.string(),
                                           "-I" + (folder / "cccl").string()};
   std::vector<std::string> devicePass = hostPass;

@@ -13,17 +13,29 @@ namespace {
 
 constexpr const char *banner = "/* Generated from rules/ by generate-shim. Do not edit. */\n";
 
+/// A newer toolkit's copy in a system folder would satisfy __has_include, and then fail obscurely.
+std::string versionCheck(const Rule &rule) {
+  if (!rule.cuda.starts_with("cuda_fp4.") && !rule.cuda.starts_with("cuda_fp6."))
+    return "";
+  return llvm::formatv("#include <cuda_runtime_api.h>\n"
+                       "#if CUDART_VERSION < 12080\n"
+                       "#error \"<{0}> needs CUDA 12.8 or later\"\n"
+                       "#endif\n",
+                       rule.musa);
+}
+
 std::string wrapper(const Rule &rule) {
   // A header that keeps its name stands in front of CUDA's.
-  std::string text = llvm::formatv("{0}{1}#include <musaport/before_cuda.h>\n"
-                                   "#if __has_include{2}(<{3}>)\n"
-                                   "#include{2} <{3}>\n"
-                                   "#else\n"
-                                   "#error \"<{4}> needs CUDA's <{3}>, which this toolkit lacks\"\n"
-                                   "#endif\n"
-                                   "#include <musaport/after_cuda.h>\n",
-                                   banner, rule.renames() ? "" : "#pragma GCC system_header\n",
-                                   rule.renames() ? "" : "_next", rule.cuda, rule.musa);
+  std::string text =
+      llvm::formatv("{0}{1}#include <musaport/before_cuda.h>\n{5}"
+                    "#if __has_include{2}(<{3}>)\n"
+                    "#include{2} <{3}>\n"
+                    "#else\n"
+                    "#error \"<{4}> needs CUDA's <{3}>, which this toolkit lacks\"\n"
+                    "#endif\n"
+                    "#include <musaport/after_cuda.h>\n",
+                    banner, rule.renames() ? "" : "#pragma GCC system_header\n",
+                    rule.renames() ? "" : "_next", rule.cuda, rule.musa, versionCheck(rule));
   if (rule.musa.starts_with("musa/"))
     text += "#include <musaport/libcudacxx.h>\n";
   // Not after a header that keeps its name, which CUDA's may include while they are half read.
@@ -90,7 +102,8 @@ std::map<std::string, std::string> generateShim(const RuleSet &rules,
   for (const Rule &rule : rules.rows()) {
     if (rule.kind != RuleKind::Header && rule.renames())
       aliases.add(rule);
-    else if (rule.kind == RuleKind::Header && !rule.musa.empty() && !isHandWritten(includeFolder / rule.musa.str()))
+    else if (rule.kind == RuleKind::Header && !rule.musa.empty() &&
+             !isHandWritten(includeFolder / rule.musa.str()))
       shim.emplace(rule.musa, wrapper(rule));
   }
   aliases.addFilesTo(shim);

@@ -2,7 +2,7 @@
 # shellcheck disable=SC2034 # mcc reads what this file sets.
 # For mcc: sorts its command line by who needs each part.
 
-mode=link
+mode='link'
 output=
 standard=
 dry_run=

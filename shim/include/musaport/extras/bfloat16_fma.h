@@ -7,7 +7,8 @@ namespace musaport {
 
 /// Correctly rounded.
 template <typename = void>
-__host__ __device__ inline __nv_bfloat16 fmaBfloat16(__nv_bfloat16 a, __nv_bfloat16 b, __nv_bfloat16 c) {
+__host__ __device__ inline __nv_bfloat16 fmaBfloat16(__nv_bfloat16 a, __nv_bfloat16 b,
+                                                     __nv_bfloat16 c) {
   const double product = static_cast<double>(__bfloat162float(a)) * __bfloat162float(b);
   const double addend = __bfloat162float(c);
   double sum = product + addend;
@@ -46,14 +47,14 @@ __host__ __device__ inline __nv_bfloat16 rectifyBfloat16(__nv_bfloat16 value) {
 
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 800
 
-#define MUSAPORT_BF16_FMA(scalar, pair, finish) \
-  template <typename = void> \
-  __device__ inline __nv_bfloat16 scalar(__nv_bfloat16 a, __nv_bfloat16 b, __nv_bfloat16 c) { \
-    return finish(musaport::fmaBfloat16(a, b, c)); \
-  } \
-  template <typename = void> \
-  __device__ inline __nv_bfloat162 pair(__nv_bfloat162 a, __nv_bfloat162 b, __nv_bfloat162 c) { \
-    return {scalar(a.x, b.x, c.x), scalar(a.y, b.y, c.y)}; \
+#define MUSAPORT_BF16_FMA(scalar, pair, finish)                                                    \
+  template <typename = void>                                                                       \
+  __device__ inline __nv_bfloat16 scalar(__nv_bfloat16 a, __nv_bfloat16 b, __nv_bfloat16 c) {      \
+    return finish(musaport::fmaBfloat16(a, b, c));                                                 \
+  }                                                                                                \
+  template <typename = void>                                                                       \
+  __device__ inline __nv_bfloat162 pair(__nv_bfloat162 a, __nv_bfloat162 b, __nv_bfloat162 c) {    \
+    return {scalar(a.x, b.x, c.x), scalar(a.y, b.y, c.y)};                                         \
   }
 
 MUSAPORT_BF16_FMA(__hfma, __hfma2, __nv_bfloat16)
@@ -65,7 +66,8 @@ MUSAPORT_BF16_FMA(__hfma_relu, __hfma2_relu, musaport::rectifyBfloat16)
 template <typename = void>
 __device__ inline __nv_bfloat162 __hcmadd(__nv_bfloat162 a, __nv_bfloat162 b, __nv_bfloat162 c) {
   const __nv_bfloat16 negated = __ushort_as_bfloat16(__bfloat16_as_ushort(a.y) ^ 0x8000U);
-  return __hfma2(__nv_bfloat162(negated, a.y), __nv_bfloat162(b.y, b.x), __hfma2(__nv_bfloat162(a.x, a.x), b, c));
+  return __hfma2(__nv_bfloat162(negated, a.y), __nv_bfloat162(b.y, b.x),
+                 __hfma2(__nv_bfloat162(a.x, a.x), b, c));
 }
 
 #endif

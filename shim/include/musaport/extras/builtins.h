@@ -11,10 +11,10 @@ __host__ __device__ inline Byte saturateToByte(float whole, float lowest) {
 
 } // namespace musaport
 
-#define MUSAPORT_TO_BYTE(name, Byte, round, lowest) \
-  template <typename = void> \
-  __host__ __device__ inline Byte name(float x) { \
-    return musaport::saturateToByte<Byte>(round(x), lowest); \
+#define MUSAPORT_TO_BYTE(name, Byte, round, lowest)                                                \
+  template <typename = void>                                                                       \
+  __host__ __device__ inline Byte name(float x) {                                                  \
+    return musaport::saturateToByte<Byte>(round(x), lowest);                                       \
   }
 MUSAPORT_TO_BYTE(__float2char_rn_sat, signed char, rintf, -128.0F)
 MUSAPORT_TO_BYTE(__float2char_rz_sat, signed char, truncf, -128.0F)
@@ -23,12 +23,12 @@ MUSAPORT_TO_BYTE(__musa_f2uc_rn_sat, unsigned char, rintf, 0.0F)
 MUSAPORT_TO_BYTE(__musa_f2uc_rz_sat, unsigned char, truncf, 0.0F)
 #undef MUSAPORT_TO_BYTE
 
-#define MUSAPORT_LANE_REGISTER(name) \
-  template <typename = void> \
-  __device__ inline unsigned __get_##name() { \
-    unsigned value; \
-    asm("mov.u32 %0, %%" #name ";" : "=r"(value)); \
-    return value; \
+#define MUSAPORT_LANE_REGISTER(name)                                                               \
+  template <typename = void>                                                                       \
+  __device__ inline unsigned __get_##name() {                                                      \
+    unsigned value;                                                                                \
+    asm("mov.u32 %0, %%" #name ";" : "=r"(value));                                                 \
+    return value;                                                                                  \
   }
 MUSAPORT_LANE_REGISTER(laneid)
 MUSAPORT_LANE_REGISTER(lanemask_lt)

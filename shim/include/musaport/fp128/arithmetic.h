@@ -52,7 +52,8 @@ MUSAPORT_FP128_INLINE constexpr bool operator==(Float128 x, Float128 y) {
 MUSAPORT_FP128_INLINE constexpr bool operator<(Float128 x, Float128 y) {
   if (isunordered(x, y) || x == y)
     return false;
-  return x.isNegative() != y.isNegative() ? x.isNegative() : x.isNegative() != (x.bits() < y.bits());
+  return x.isNegative() != y.isNegative() ? x.isNegative()
+                                          : x.isNegative() != (x.bits() < y.bits());
 }
 
 // clang-format off

@@ -15,10 +15,14 @@
 using musaport_float128 = musaport::fp128::Float128;
 
 // The __mt_ names are macros for CUDA's, so these definitions bear CUDA's names.
-#define MUSAPORT_FP128_UNARY(name) \
-  __host__ __device__ inline __float128 __nv_fp128_##name(__float128 x) { return musaport::fp128::name(x); }
-#define MUSAPORT_FP128_BINARY(name, result) \
-  __host__ __device__ inline __float128 __nv_fp128_##name(__float128 x, __float128 y) { return result; }
+#define MUSAPORT_FP128_UNARY(name)                                                                 \
+  __host__ __device__ inline __float128 __nv_fp128_##name(__float128 x) {                          \
+    return musaport::fp128::name(x);                                                               \
+  }
+#define MUSAPORT_FP128_BINARY(name, result)                                                        \
+  __host__ __device__ inline __float128 __nv_fp128_##name(__float128 x, __float128 y) {            \
+    return result;                                                                                 \
+  }
 
 MUSAPORT_FP128_UNARY(sqrt)
 MUSAPORT_FP128_UNARY(sin)

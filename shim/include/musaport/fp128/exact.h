@@ -71,7 +71,9 @@ MUSAPORT_FP128_INLINE Float128 rint(Float128 x) {
 
 MUSAPORT_FP128_INLINE Float128 ldexp(Float128 x, int power) {
   constexpr int beyondAnyRange = 1 << 16;
-  power = power > beyondAnyRange ? beyondAnyRange : power < -beyondAnyRange ? -beyondAnyRange : power;
+  power = power > beyondAnyRange    ? beyondAnyRange
+          : power < -beyondAnyRange ? -beyondAnyRange
+                                    : power;
   return x.isFinite() ? Float128::rounded(scaled(x.widened(), power)) : x;
 }
 
@@ -119,8 +121,10 @@ MUSAPORT_FP128_CALL Float128 remainder(Float128 x, Float128 y) {
   const Wide divisor = fabs(y).widened();
   const Division division = divideWhole(x.widened(), divisor);
   const Wide twice = scaled(division.remainder, 1);
-  const bool roundsUp = division.isQuotientOdd ? !isSmaller(twice, divisor) : isSmaller(divisor, twice);
-  const Float128 result = Float128::rounded(roundsUp ? division.remainder - divisor : division.remainder);
+  const bool roundsUp =
+      division.isQuotientOdd ? !isSmaller(twice, divisor) : isSmaller(divisor, twice);
+  const Float128 result =
+      Float128::rounded(roundsUp ? division.remainder - divisor : division.remainder);
   return x.isNegative() ? -result : result;
 }
 

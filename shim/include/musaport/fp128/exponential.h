@@ -35,7 +35,8 @@ MUSAPORT_FP128_CALL Wide oddSeries(const Wide &x, const Wide &ratio) {
 MUSAPORT_FP128_CALL Wide exp2Wide(const Wide &x) {
   if (!x.isBelow(15)) // Far outside binary128's range.
     return scaled(wide(1), x.negative ? -(1 << 15) : 1 << 15);
-  const int magnitude = x.isBelow(-1) ? 0 : static_cast<int>((x.significand.high >> (126 - x.exponent)) + 1) / 2;
+  const int magnitude =
+      x.isBelow(-1) ? 0 : static_cast<int>((x.significand.high >> (126 - x.exponent)) + 1) / 2;
   const int nearest = x.negative ? -magnitude : magnitude;
   return scaled(wide(1) + expm1Series((x - wide(nearest)) * ln2()), nearest);
 }
@@ -125,7 +126,8 @@ MUSAPORT_FP128_CALL Float128 asinh(Float128 x) {
   if (!x.isFinite())
     return x;
   const Wide a = fabs(x).widened();
-  return copysign(Float128::rounded(log1pWide(a + a * a / (wide(1) + squareRoot(wide(1) + a * a)))), x);
+  return copysign(Float128::rounded(log1pWide(a + a * a / (wide(1) + squareRoot(wide(1) + a * a)))),
+                  x);
 }
 
 MUSAPORT_FP128_CALL Float128 acosh(Float128 x) {

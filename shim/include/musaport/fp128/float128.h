@@ -7,7 +7,7 @@
 namespace musaport::fp128 {
 
 #ifdef __SIZEOF_FLOAT128__
-__extension__ typedef __float128 HostQuad;
+using HostQuad = __float128;
 #else
 using HostQuad = long double; // binary128 on aarch64
 #endif
@@ -15,7 +15,8 @@ using HostQuad = long double; // binary128 on aarch64
 template <typename T>
 constexpr bool isHostOnly = std::is_same_v<T, long double> || std::is_same_v<T, HostQuad>;
 template <typename T>
-constexpr bool isInteger = std::is_integral_v<T> || std::is_same_v<T, Uint128> || std::is_same_v<T, __int128_t>;
+constexpr bool isInteger =
+    std::is_integral_v<T> || std::is_same_v<T, Uint128> || std::is_same_v<T, __int128_t>;
 template <typename T>
 constexpr bool isNumber = isInteger<T> || std::is_floating_point_v<T> || isHostOnly<T>;
 
@@ -39,7 +40,8 @@ public:
     if constexpr (std::is_same_v<T, bool>)
       return !isZero();
     else if constexpr (std::is_same_v<T, float>)
-      return __builtin_bit_cast(float, static_cast<std::uint32_t>(convert(bits_, binary128(), {23, 8})));
+      return __builtin_bit_cast(float,
+                                static_cast<std::uint32_t>(convert(bits_, binary128(), {23, 8})));
     else if constexpr (std::is_same_v<T, double>)
       return __builtin_bit_cast(double, static_cast<Uint64>(convert(bits_, binary128(), {52, 11})));
     else
@@ -73,9 +75,15 @@ public:
   MUSAPORT_FP128_INLINE constexpr Uint128 magnitude() const { return bits_ & ~bit(127); }
   MUSAPORT_FP128_INLINE constexpr bool isNegative() const { return (bits_ >> 127) != 0; }
   MUSAPORT_FP128_INLINE constexpr bool isZero() const { return magnitude() == 0; }
-  MUSAPORT_FP128_INLINE constexpr bool isFinite() const { return magnitude() < binary128().infinity(); }
-  MUSAPORT_FP128_INLINE constexpr bool isInfinite() const { return magnitude() == binary128().infinity(); }
-  MUSAPORT_FP128_INLINE constexpr bool isNan() const { return magnitude() > binary128().infinity(); }
+  MUSAPORT_FP128_INLINE constexpr bool isFinite() const {
+    return magnitude() < binary128().infinity();
+  }
+  MUSAPORT_FP128_INLINE constexpr bool isInfinite() const {
+    return magnitude() == binary128().infinity();
+  }
+  MUSAPORT_FP128_INLINE constexpr bool isNan() const {
+    return magnitude() > binary128().infinity();
+  }
   MUSAPORT_FP128_INLINE constexpr Float128 withSign(bool negative) const {
     return fromBits(magnitude() | (negative ? bit(127) : 0));
   }
@@ -87,7 +95,8 @@ private:
     const Uint128 magnitude = bits & (from.signBit() - 1);
     if (magnitude < from.infinity())
       return encode(decode(bits, from), to);
-    return (magnitude != bits ? to.signBit() : 0) | to.infinity() | (magnitude > from.infinity() ? to.quietBit() : 0);
+    return (magnitude != bits ? to.signBit() : 0) | to.infinity() |
+           (magnitude > from.infinity() ? to.quietBit() : 0);
   }
 
   template <typename T>

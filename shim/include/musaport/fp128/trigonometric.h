@@ -8,7 +8,8 @@ namespace musaport::fp128 {
 /// The 128 bits of 2/pi that follow the first `skipped` after the point. `skipped` may be negative.
 MUSAPORT_FP128_INLINE Uint128 twoOverPiBits(int skipped) {
   const int word = (skipped + 128) / 64 - 2;
-  const Uint256 words{join(twoOverPiWord(word), twoOverPiWord(word + 1)), join(twoOverPiWord(word + 2), 0)};
+  const Uint256 words{join(twoOverPiWord(word), twoOverPiWord(word + 1)),
+                      join(twoOverPiWord(word + 2), 0)};
   return (words << (skipped - word * 64)).high;
 }
 
@@ -65,7 +66,8 @@ MUSAPORT_FP128_CALL Float128 tan(Float128 x) {
   if (!x.isFinite())
     return Float128::nan();
   const Reduced r = reduce(x.widened());
-  return Float128::rounded(sineWide(r.quadrant + (x.isNegative() ? 2 : 0), r.angle) / sineWide(r.quadrant + 1, r.angle));
+  return Float128::rounded(sineWide(r.quadrant + (x.isNegative() ? 2 : 0), r.angle) /
+                           sineWide(r.quadrant + 1, r.angle));
 }
 
 /// The angle of the point (x, y) in the first quadrant, which is not the origin.
@@ -99,7 +101,8 @@ MUSAPORT_FP128_CALL Float128 asin(Float128 x) {
 MUSAPORT_FP128_CALL Float128 acos(Float128 x) {
   if (!(fabs(x) <= 1))
     return Float128::nan();
-  return Float128::rounded(scaled(angleWide(squareRoot(wide(1) - x.widened()), squareRoot(wide(1) + x.widened())), 1));
+  return Float128::rounded(
+      scaled(angleWide(squareRoot(wide(1) - x.widened()), squareRoot(wide(1) + x.widened())), 1));
 }
 
 } // namespace musaport::fp128

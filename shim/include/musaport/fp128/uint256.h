@@ -17,7 +17,7 @@
 namespace musaport::fp128 {
 
 using Uint64 = std::uint64_t;
-__extension__ typedef unsigned __int128 Uint128;
+using Uint128 = __uint128_t;
 
 MUSAPORT_FP128_INLINE constexpr Uint128 bit(int index) {
   return Uint128{1} << index;

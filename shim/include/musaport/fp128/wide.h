@@ -7,7 +7,8 @@ namespace musaport::fp128 {
 /// A finite number with a 256-bit significand and an exponent that does not overflow.
 ///
 /// Every fp128 function computes in it and rounds once. Operations truncate and keep a sticky last
-/// bit, so a sum, product, quotient, root or fused multiply-add of binary128 values rounds correctly.
+/// bit, so a sum, product, quotient, root or fused multiply-add of binary128 values rounds
+/// correctly.
 struct Wide {
   bool negative = false;
   /// Of the significand's top bit, which is set unless the number is zero.
@@ -16,14 +17,18 @@ struct Wide {
 
   MUSAPORT_FP128_INLINE constexpr bool isZero() const { return significand.isZero(); }
   /// Whether the magnitude is below 2 to the `power`.
-  MUSAPORT_FP128_INLINE constexpr bool isBelow(int power) const { return isZero() || exponent < power; }
+  MUSAPORT_FP128_INLINE constexpr bool isBelow(int power) const {
+    return isZero() || exponent < power;
+  }
 };
 
 /// `significand` times 2 to the (`exponent` - 255).
-MUSAPORT_FP128_INLINE constexpr Wide normalized(bool negative, int exponent, const Uint256 &significand) {
+MUSAPORT_FP128_INLINE constexpr Wide normalized(bool negative, int exponent,
+                                                const Uint256 &significand) {
   if (significand.isZero())
     return {negative, 0, {}};
-  const int shift = significand.high != 0 ? leadingZeros(significand.high) : 128 + leadingZeros(significand.low);
+  const int shift =
+      significand.high != 0 ? leadingZeros(significand.high) : 128 + leadingZeros(significand.low);
   return {negative, exponent - shift, significand << shift};
 }
 
@@ -61,9 +66,12 @@ MUSAPORT_FP128_CALL constexpr Wide operator+(const Wide &a, const Wide &b) {
   const Wide &small = isSmaller(a, b) ? a : b;
   // One bit of room for the carry.
   const Uint256 top = shiftRightSticky(large.significand, 1);
-  const Uint256 aligned = small.isZero() ? Uint256{} : shiftRightSticky(small.significand, large.exponent - small.exponent + 1);
+  const Uint256 aligned =
+      small.isZero() ? Uint256{}
+                     : shiftRightSticky(small.significand, large.exponent - small.exponent + 1);
   const Uint256 sum = a.negative == b.negative ? top + aligned : top - aligned;
-  return normalized(sum.isZero() ? a.negative && b.negative : large.negative, large.exponent + 1, sum);
+  return normalized(sum.isZero() ? a.negative && b.negative : large.negative, large.exponent + 1,
+                    sum);
 }
 
 MUSAPORT_FP128_INLINE constexpr Wide operator-(const Wide &a, const Wide &b) {
@@ -95,7 +103,8 @@ MUSAPORT_FP128_CALL constexpr Wide operator/(const Wide &a, const Wide &b) {
     remainder = remainder << 1;
   }
   quotient.low |= remainder.isZero() ? 0U : 1U;
-  return normalized(a.negative != b.negative, a.exponent - b.exponent + 256 - workingBits, quotient);
+  return normalized(a.negative != b.negative, a.exponent - b.exponent + 256 - workingBits,
+                    quotient);
 }
 
 /// Much faster than the general quotient, for the terms of series.
@@ -124,7 +133,8 @@ MUSAPORT_FP128_CALL constexpr Wide squareRoot(const Wide &a) {
       root = root + place;
     }
   }
-  return normalized(a.negative, (a.exponent + shift - 1) / 2, {root.low, remainder.isZero() ? 0U : 1U});
+  return normalized(a.negative, (a.exponent + shift - 1) / 2,
+                    {root.low, remainder.isZero() ? 0U : 1U});
 }
 
 /// An IEEE 754 binary format.
@@ -133,7 +143,9 @@ struct Format {
   int exponentBits;
 
   MUSAPORT_FP128_INLINE constexpr int bias() const { return (1 << (exponentBits - 1)) - 1; }
-  MUSAPORT_FP128_INLINE constexpr Uint128 signBit() const { return bit(fractionBits + exponentBits); }
+  MUSAPORT_FP128_INLINE constexpr Uint128 signBit() const {
+    return bit(fractionBits + exponentBits);
+  }
   MUSAPORT_FP128_INLINE constexpr Uint128 infinity() const { return signBit() - bit(fractionBits); }
   MUSAPORT_FP128_INLINE constexpr Uint128 quietBit() const { return bit(fractionBits - 1); }
 };
@@ -159,7 +171,8 @@ MUSAPORT_FP128_CALL constexpr Uint128 encode(const Wide &a, Format format) {
   const Uint256 split = shiftRightSticky(a.significand, 127 - format.fractionBits + subnormalShift);
   const bool roundsUp = split.low > bit(127) || (split.low == bit(127) && (split.high & 1U) != 0);
   // The leading bit adds one to the field, as does a carry out of the fraction.
-  return sign | ((static_cast<Uint128>(field + subnormalShift - 1) << format.fractionBits) + split.high + (roundsUp ? 1U : 0U));
+  return sign | ((static_cast<Uint128>(field + subnormalShift - 1) << format.fractionBits) +
+                 split.high + (roundsUp ? 1U : 0U));
 }
 
 } // namespace musaport::fp128
