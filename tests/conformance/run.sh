@@ -6,5 +6,5 @@ here=$(dirname "$(realpath "$0")")
 build=$(mktemp -d)
 trap 'rm -rf "$build"' EXIT
 
-"$here/../../shim/toolkit/bin/mcc" -O1 "$here/main.mu" -lmusart -o "$build/conformance" "$@"
+"$here/../../shim/toolkit/bin/mcc" -O1 -w "$here/main.mu" -lmusart -o "$build/conformance" "$@"
 "$build/conformance"

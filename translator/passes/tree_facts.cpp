@@ -8,7 +8,10 @@ namespace {
 bool opensOwnCudaNamespace(Cursor at) {
   if (!at->is("cuda") || reopensLibcudacxx(at))
     return false;
-  while (at[-1].is("::") && at[-2].isIdentifier() && !at[-2].is("namespace"))
+  constexpr int deepestNesting = 16;
+  for (int i = 0;
+       i < deepestNesting && at[-1].is("::") && at[-2].isIdentifier() && !at[-2].is("namespace");
+       ++i)
     at.advance(-2);
   return at[-1].is("namespace") && !at[-2].is("using");
 }
