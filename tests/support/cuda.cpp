@@ -13,9 +13,10 @@ void CudaTest::SetUp() {
 
 fs::path CudaTest::cudaIncludeFolder() {
   static const fs::path folder = [] {
-    const Outcome steps = execute({MUSAPORT_NVCC, "--dryrun", "-c", "a.cu"});
-    return fs::canonical(
-        llvm::StringRef(steps.err).split("INCLUDES=\"-I").second.split('"').first.str());
+    const Outcome folders =
+        execute({"env", std::string("CUDACXX=") + MUSAPORT_NVCC,
+                 sourceFolder() / "shim/toolkit/bin/mcc", "--print-cuda-folders=include"});
+    return fs::canonical(llvm::StringRef(folders.out).split('\n').first.str());
   }();
   return folder;
 }
