@@ -5,21 +5,18 @@ set -euo pipefail
 source "$(dirname "$0")/setup.sh"
 cd "$root"
 
-if apt_install clang-format-22 clang-tidy-22 shellcheck python3-venv; then
+if apt_install clang-format-22 clang-tidy-22 shellcheck; then
   llvm_suffix=-22
 else
-  conda_install lint clang-format=22 clang-tools=22 shellcheck python
+  conda_install lint clang-format=22 clang-tools=22 shellcheck
   llvm_suffix=
 fi
+set_up_python
 python_tools=$toolchain/python/bin
-if [[ ! -x $python_tools/mypy ]]; then
-  python3 -m venv "$toolchain/python"
-  "$python_tools/pip" install --quiet --disable-pip-version-check 'ruff==0.14.*' 'mypy==1.18.*'
-fi
 
 # files GLOB...: the project's own, without translation fixtures and generated headers.
 files() {
-  git ls-files -z --cached --others --exclude-standard -- "$@" ':!tests/cases' |
+  git ls-files -z --cached --others --exclude-standard -- "$@" ':!tests/cases' ':!tests/stored' |
     xargs -0 grep -L --null '^/\* Generated from rules/' || true
 }
 
@@ -27,7 +24,7 @@ files '*.cpp' '*.h' '*.cu' '*.cuh' '*.mu' '*.muh' | xargs -0 "clang-format$llvm_
 files '*.sh' .ci/run shim/toolkit/bin/mcc | xargs -0 shellcheck --external-sources
 files '*.py' | xargs -0 "$python_tools/ruff" check --quiet
 files '*.py' | xargs -0 "$python_tools/ruff" format --check --quiet
-files '*.py' | xargs -0 "$python_tools/mypy" --strict
+files '*.py' ':!tests' | xargs -0 "$python_tools/mypy" --strict
 files 'translator/*.cpp' 'tests/*.cpp' |
   xargs -0 -n 1 -P "$(nproc)" "clang-tidy$llvm_suffix" -p build --quiet --extra-arg=-Wno-error
 echo "Format, lint and types are clean."

@@ -6,5 +6,7 @@ source "$(dirname "$0")/setup.sh"
 
 set_up_llvm
 set_up_cuda
+set_up_python
+apt_install chromium || echo "warning: without Chromium, the HTML tests are skipped." >&2
 build_musaport all
 ctest --preset default --parallel "$(nproc)" "$@"

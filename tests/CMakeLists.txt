@@ -37,3 +37,16 @@ target_include_directories(ptx-check SYSTEM PRIVATE "${MPFR_INCLUDE_DIR}")
 target_link_libraries(ptx-check PRIVATE "${MPFR_ARCHIVE}" "${GMP_ARCHIVE}" ${CMAKE_DL_LIBS})
 add_dependencies(musaport_tests ptx-check)
 target_compile_definitions(musaport_tests PRIVATE MUSAPORT_PTX_CHECK="$<TARGET_FILE:ptx-check>")
+
+# scripts/test.sh installs pytest, with what these tests import.
+find_program(MUSAPORT_PYTEST pytest HINTS "${PROJECT_SOURCE_DIR}/.toolchain/python/bin" NO_DEFAULT_PATH NO_CACHE)
+foreach(name schemas html)
+  add_test(NAME Reports.${name} COMMAND "${MUSAPORT_PYTEST}" -q -rs -p no:cacheprovider
+           "${CMAKE_CURRENT_SOURCE_DIR}/reports/test_${name}.py")
+  set_tests_properties(Reports.${name} PROPERTIES
+    ENVIRONMENT "MUSAPORT=$<TARGET_FILE:musaport>;PYTHONDONTWRITEBYTECODE=1"
+    SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in")
+  if(NOT MUSAPORT_PYTEST)
+    set_tests_properties(Reports.${name} PROPERTIES DISABLED ON)
+  endif()
+endforeach()

@@ -19,7 +19,7 @@ musaport_layer(verify musaport_toolchain musaport_report
   $<$<NOT:$<BOOL:${LLVM_LINK_LLVM_DYLIB}>>:LLVMObject>)
 musaport_layer(pipeline musaport_passes musaport_workspace musaport_verify)
 musaport_layer(cli musaport_pipeline cxxopts::cxxopts)
-target_compile_definitions(musaport_cli PRIVATE MUSAPORT_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(musaport_base PUBLIC MUSAPORT_VERSION="${PROJECT_VERSION}")
 
 add_executable(musaport main.cpp)
 target_link_libraries(musaport PRIVATE musaport_cli)
@@ -45,6 +45,8 @@ endfunction()
 
 musaport_embed(musaport_rules builtinTables "rules/*.rules")
 musaport_embed(musaport_passes musaSignatures "rules/musa/math-signatures.tsv")
+musaport_embed(musaport_report findingsPage "docs/findings.md")
+musaport_embed(musaport_report htmlParts "translator/report/html/*")
 musaport_embed(musaport_passes supportFiles "shim/support/*.h")
 
 add_library(musaport_public_names STATIC devtools/public_names.cpp)
@@ -52,8 +54,8 @@ target_link_libraries(musaport_public_names PUBLIC musaport_base musaport_clang_
 add_executable(list-cuda-names devtools/list_cuda_names.cpp)
 target_link_libraries(list-cuda-names PRIVATE musaport_public_names)
 
-add_library(musaport_shim_generator STATIC devtools/shim_generator.cpp)
+add_library(musaport_shim_generator STATIC devtools/shim_generator.cpp devtools/coverage_page.cpp)
 target_link_libraries(musaport_shim_generator PUBLIC musaport_rules)
 add_executable(generate-shim devtools/generate_shim.cpp)
 target_link_libraries(generate-shim PRIVATE musaport_shim_generator musaport_workspace)
-add_custom_target(update-shim COMMAND generate-shim "${PROJECT_SOURCE_DIR}/shim/include" VERBATIM)
+add_custom_target(update-shim COMMAND generate-shim "${PROJECT_SOURCE_DIR}" VERBATIM)

@@ -18,4 +18,9 @@ std::span<const EmbeddedFile> musaSignatures();
 /// The files of shim/support/.
 std::span<const EmbeddedFile> supportFiles();
 
+/// docs/findings.md
+std::span<const EmbeddedFile> findingsPage();
+/// translator/report/html/: page, script and style.
+std::span<const EmbeddedFile> htmlParts();
+
 } // namespace musaport

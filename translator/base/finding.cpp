@@ -1,83 +1,55 @@
 #include "base/finding.h"
 
-#include "llvm/Support/ErrorHandling.h"
+#include "llvm/ADT/STLExtras.h"
+
+#include <array>
 
 namespace musaport {
+namespace {
+
+constexpr std::array<llvm::StringLiteral, 3> severities{"note", "warning", "error"};
+
+/// In the order of FindingId.
+constexpr auto ids = std::to_array<llvm::StringLiteral>({
+    "unsupported-api",  "unlisted-api",      "mapped-api",        "api-difference",
+    "unknown-name",     "framework-api",     "inline-ptx",        "arch-guard",
+    "version-guard",    "token-paste",       "kept-name",         "name-collision",
+    "unported-include", "ambiguous-include", "exclusion-marker",  "encoding",
+    "unported-file",    "precision",         "warp-size",         "capability-test",
+    "number-format",    "shared-memory",     "wmma-shape",        "api-in-string",
+    "launch-syntax",    "support-header",    "unlisted-overload", "enum-value",
+    "parse-error",      "bad-suppression",
+});
+static_assert(ids.size() == static_cast<std::size_t>(FindingId::BadSuppression) + 1);
+
+template <typename Enum>
+std::optional<Enum> parse(llvm::ArrayRef<llvm::StringLiteral> spellings, llvm::StringRef text) {
+  const auto *found = llvm::find(spellings, text);
+  if (found == spellings.end())
+    return std::nullopt;
+  return static_cast<Enum>(found - spellings.begin());
+}
+
+} // namespace
 
 llvm::StringRef spelling(Severity severity) {
-  switch (severity) {
-  case Severity::Note:
-    return "note";
-  case Severity::Warning:
-    return "warning";
-  case Severity::Error:
-    return "error";
-  }
-  llvm_unreachable("unknown severity");
+  return severities.at(static_cast<std::size_t>(severity));
 }
 
 llvm::StringRef spelling(FindingId id) {
-  switch (id) {
-  case FindingId::UnsupportedApi:
-    return "unsupported-api";
-  case FindingId::UnlistedApi:
-    return "unlisted-api";
-  case FindingId::MappedApi:
-    return "mapped-api";
-  case FindingId::ApiDifference:
-    return "api-difference";
-  case FindingId::UnknownName:
-    return "unknown-name";
-  case FindingId::FrameworkApi:
-    return "framework-api";
-  case FindingId::InlinePtx:
-    return "inline-ptx";
-  case FindingId::ArchGuard:
-    return "arch-guard";
-  case FindingId::VersionGuard:
-    return "version-guard";
-  case FindingId::TokenPaste:
-    return "token-paste";
-  case FindingId::KeptName:
-    return "kept-name";
-  case FindingId::NameCollision:
-    return "name-collision";
-  case FindingId::UnportedInclude:
-    return "unported-include";
-  case FindingId::AmbiguousInclude:
-    return "ambiguous-include";
-  case FindingId::ExclusionMarker:
-    return "exclusion-marker";
-  case FindingId::Encoding:
-    return "encoding";
-  case FindingId::UnportedFile:
-    return "unported-file";
-  case FindingId::Precision:
-    return "precision";
-  case FindingId::WarpSize:
-    return "warp-size";
-  case FindingId::CapabilityTest:
-    return "capability-test";
-  case FindingId::NumberFormat:
-    return "number-format";
-  case FindingId::SharedMemory:
-    return "shared-memory";
-  case FindingId::WmmaShape:
-    return "wmma-shape";
-  case FindingId::ApiInString:
-    return "api-in-string";
-  case FindingId::LaunchSyntax:
-    return "launch-syntax";
-  case FindingId::SupportHeader:
-    return "support-header";
-  case FindingId::UnlistedOverload:
-    return "unlisted-overload";
-  case FindingId::EnumValue:
-    return "enum-value";
-  case FindingId::ParseError:
-    return "parse-error";
-  }
-  llvm_unreachable("unknown finding id");
+  return ids.at(static_cast<std::size_t>(id));
+}
+
+llvm::ArrayRef<llvm::StringLiteral> findingIds() {
+  return ids;
+}
+
+std::optional<Severity> parseSeverity(llvm::StringRef text) {
+  return parse<Severity>(severities, text);
+}
+
+std::optional<FindingId> parseFindingId(llvm::StringRef text) {
+  return parse<FindingId>(ids, text);
 }
 
 std::string cite(llvm::StringRef text) {

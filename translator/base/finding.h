@@ -1,8 +1,10 @@
 #pragma once
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 namespace musaport {
@@ -40,6 +42,7 @@ enum class FindingId : std::uint8_t {
   UnlistedOverload,
   EnumValue,
   ParseError,
+  BadSuppression,
 };
 
 /// Counts from 1. A column counts bytes, or code units in UTF-16 and UTF-32.
@@ -57,10 +60,15 @@ struct Finding {
   Position position;
   std::string name;
   std::string message;
+  /// The code that it is about, without layout. It tells findings of one name apart.
+  std::string context;
 };
 
 llvm::StringRef spelling(Severity severity);
 llvm::StringRef spelling(FindingId id);
+llvm::ArrayRef<llvm::StringLiteral> findingIds();
+std::optional<Severity> parseSeverity(llvm::StringRef text);
+std::optional<FindingId> parseFindingId(llvm::StringRef text);
 
 /// 'text', as messages cite names.
 std::string cite(llvm::StringRef text);

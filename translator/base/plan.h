@@ -2,6 +2,7 @@
 
 #include "base/finding.h"
 #include "base/span.h"
+#include "base/use.h"
 
 #include <optional>
 #include <set>
@@ -21,6 +22,12 @@ struct FilePlan {
   std::size_t includesChanged = 0;
   std::size_t guardsChanged = 0;
   std::size_t ptxLowered = 0;
+  std::size_t suppressed = 0;
+  /// These three are filled only for an assessment.
+  Uses uses;
+  std::vector<std::size_t> includedEntries;
+  /// The numbers of the lines that count only if some macro is defined. Sorted and apart.
+  std::vector<Span> optionalLines;
   /// Empty without that pass.
   std::optional<Depth> depth;
   /// The names of the support headers that the ported file includes.

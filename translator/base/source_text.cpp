@@ -92,6 +92,15 @@ Position SourceText::positionOf(std::size_t offset) const {
           static_cast<unsigned>(offset - *std::prev(next) + 1)};
 }
 
+std::size_t SourceText::offsetOf(Position position) const {
+  return lineStarts().at(position.line - 1) + position.column - 1;
+}
+
+Span SourceText::line(std::size_t number) const {
+  const Span whole = lineAt(lineStarts().at(number - 1));
+  return {whole.begin, whole.begin + view().slice(whole.begin, whole.end).rtrim("\r\n").size()};
+}
+
 Span SourceText::lineAt(std::size_t offset) const {
   const auto next = llvm::upper_bound(lineStarts(), offset);
   return {*std::prev(next), next == lineStarts().end() ? size() : *next};

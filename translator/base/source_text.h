@@ -32,6 +32,10 @@ public:
   [[nodiscard]] std::string utf8(Span span) const { return toUtf8(bytes(span), encoding_); }
 
   [[nodiscard]] Position positionOf(std::size_t offset) const;
+  [[nodiscard]] std::size_t offsetOf(Position position) const;
+  [[nodiscard]] std::size_t lineCount() const { return lineStarts().size(); }
+  /// A line by its number, without its line end.
+  [[nodiscard]] Span line(std::size_t number) const;
   /// The physical line that holds `offset`, with its line end.
   [[nodiscard]] Span lineAt(std::size_t offset) const;
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/user_error.h"
+
 #include "llvm/ADT/StringRef.h"
 
 #include <array>
@@ -27,5 +29,13 @@ constexpr std::array<Target, 4> targets{{
     {"mp_32", 320, 900, 0, 0},
 }};
 constexpr Target defaultTarget = targets[2];
+
+/// Throws UserError, which says that `setting` does not take the name.
+inline Target parseTarget(llvm::StringRef name, const std::string &setting) {
+  for (const Target &known : targets)
+    if (known.name == name)
+      return known;
+  throw UserError(setting + " takes mp_21, mp_22, mp_31 or mp_32, not '" + name.str() + "'");
+}
 
 } // namespace musaport

@@ -1,7 +1,7 @@
 #include "cli/cli.h"
 
 #include "base/user_error.h"
-#include "report/text_report.h"
+#include "report/report.h"
 
 namespace musaport {
 namespace {
@@ -10,6 +10,8 @@ constexpr const char *usage = R"(musaport ports CUDA code to Moore Threads' MUSA
 
 Usage:
   musaport translate PATH... [OPTION...]   Port files or trees, and report what will not port
+  musaport check PATH... [OPTION...]       Only report: text, JSON, SARIF, HTML or Markdown
+  musaport explain NAME|FINDING-ID         What a name becomes, or what a finding means
   musaport verify ORIGINAL PORTED          Compile both with nvcc, and compare the code
   musaport toolkit                         Print the root of the stand-in MUSA toolkit
   musaport COMMAND --help                  List its options
@@ -24,6 +26,10 @@ ExitStatus dispatch(const std::vector<std::string> &arguments, Console console) 
   const std::string &command = arguments.front();
   if (command == "translate")
     return runTranslate(arguments, console);
+  if (command == "check")
+    return runCheck(arguments, console);
+  if (command == "explain")
+    return runExplain(arguments, console);
   if (command == "verify")
     return runVerify(arguments, console);
   if (command == "toolkit")
@@ -43,7 +49,7 @@ ExitStatus runCommandLine(const std::vector<std::string> &arguments, Console con
   try {
     return dispatch(arguments, console);
   } catch (const std::exception &error) {
-    TextReport(console.diagnostics).addFailure(error.what());
+    Report(console.diagnostics).addFailure(error.what());
     return ExitRefused;
   }
 }

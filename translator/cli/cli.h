@@ -19,6 +19,8 @@ ExitStatus runCommandLine(const std::vector<std::string> &arguments, Console con
 
 // For each command, `arguments` starts with its name. They throw on wrong usage.
 ExitStatus runTranslate(const std::vector<std::string> &arguments, Console console);
+ExitStatus runCheck(const std::vector<std::string> &arguments, Console console);
+ExitStatus runExplain(const std::vector<std::string> &arguments, Console console);
 ExitStatus runVerify(const std::vector<std::string> &arguments, Console console);
 ExitStatus runToolkit(const std::vector<std::string> &arguments, Console console);
 

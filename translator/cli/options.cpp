@@ -77,11 +77,7 @@ unsigned Options::number(const std::string &option, llvm::StringRef spelling, un
 }
 
 Target Options::target(const std::string &option) const {
-  for (const Target &known : targets)
-    if (known.name == value(option))
-      return known;
-  throw UserError("--" + option + " takes mp_21, mp_22, mp_31 or mp_32, not " +
-                  cite(value(option)));
+  return parseTarget(value(option), "--" + option);
 }
 
 void Options::addRules(RuleSet &rules) const {

@@ -2,7 +2,8 @@
 
 #include "base/user_error.h"
 #include "cli/cli.h"
-#include "cli/options.h"
+#include "cli/job.h"
+#include "workspace/discover.h"
 
 #include "llvm/Support/Program.h"
 #include "llvm/Support/Regex.h"
@@ -68,6 +69,9 @@ ExitStatus runVerify(const std::vector<std::string> &arguments, Console console)
   if (dashes != arguments.end())
     options.units.flags.insert(options.units.flags.end(), dashes + 1, arguments.end());
   RuleSet rules;
+  options.port.project = ProjectFile::find(rootOf({options.original}));
+  if (options.port.project != nullptr)
+    applyProject(*options.port.project, rules, options.port);
   given.addRules(rules);
 
   const verify::Verification result =

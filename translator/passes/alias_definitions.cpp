@@ -71,7 +71,7 @@ bool collapses(const Redefinition &definition, const RuleSet &rules) {
 }
 
 /// Each preprocessor branch, and the whole file. Inner ones come first.
-std::vector<Span> findBranches(const ScannedFile &file) {
+std::vector<Span> listBranches(const ScannedFile &file) {
   std::vector<Span> branches;
   std::vector<std::size_t> open{0};
   for (const Directive &directive : file.directives) {
@@ -100,7 +100,7 @@ std::vector<Span> findAliasDefinitions(const ScannedFile &file, const RuleSet &r
     if (pointsElsewhere(definition, rules))
       aliases.insert(definition.span.begin);
   std::vector<Span> foreignBranches;
-  for (const Span branch : findBranches(file)) {
+  for (const Span branch : listBranches(file)) {
     const auto first = aliases.lower_bound(branch.begin);
     const auto last = aliases.lower_bound(branch.end);
     if (first != last)

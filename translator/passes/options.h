@@ -13,6 +13,8 @@ struct TranslationOptions {
   /// Without the semantic pass, takes every call of a name that has an unlisted overload for that
   /// one.
   bool polyfillsOverloads = false;
+  /// Gathers what only `check` reports: uses, includes, and the findings' contexts.
+  bool assesses = false;
 };
 
 } // namespace musaport

@@ -18,6 +18,8 @@ FilePlan planFile(const TreeContext &context, const Entry &entry, const SourceTe
                            checkCapabilityTests, checkNumberFormats, checkWmmaShapes,
                            checkSharedMemory, checkStrings, checkLaunches, checkFrameworkGlue})
     check(planner);
+  if (context.options.assesses)
+    noteReach(planner);
   return std::move(planner).finish();
 }
 

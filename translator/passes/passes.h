@@ -31,6 +31,9 @@ void checkStrings(Planner &planner);
 void checkLaunches(Planner &planner);
 void checkFrameworkGlue(Planner &planner);
 
+/// What decides how many files an error reaches.
+void noteReach(Planner &planner);
+
 /// Runs them all.
 FilePlan planFile(const TreeContext &context, const Entry &entry, const SourceText &source);
 

@@ -1,6 +1,8 @@
 #include "passes/planner.h"
 
+#include "base/suppression.h"
 #include "passes/support_headers.h"
+#include "rules/families.h"
 
 namespace musaport {
 namespace {
@@ -40,6 +42,22 @@ Edit editFor(const Token &token, llvm::StringRef spelling, llvm::StringRef view)
       text += spelling.substr(used - 1, 1);
   }
   return {token.span, text};
+}
+
+/// The text from `offset` to the end of its statement or directive, without what a formatter
+/// changes: white space, comments, and the places where a string is split.
+std::string restOfStatement(const ScannedFile &file, std::size_t offset) {
+  constexpr std::size_t longest = 200;
+  const auto endOf = [](const auto &item) { return item.span.end; };
+  const auto directive = std::ranges::upper_bound(file.directives, offset, {}, endOf);
+  const bool isInDirective = directive != file.directives.end() && directive->span.contains(offset);
+  const std::vector<Token> &run = isInDirective ? directive->tokens : file.code;
+  std::string text;
+  for (auto at = std::ranges::upper_bound(run, offset, {}, endOf);
+       at != run.end() && !at->isOneOf({";", "{", "}"}) && text.size() < longest; ++at)
+    llvm::copy_if(at->text.take_front(4 * longest), std::back_inserter(text),
+                  [](char c) { return c > ' ' && c != '"'; });
+  return text.substr(0, longest);
 }
 
 const guards::FileGuards &guardsOf(const TreeContext &context, const Entry &entry) {
@@ -137,14 +155,18 @@ void Planner::report(std::size_t offset, FindingId id, Severity severity, llvm::
 
 void Planner::reportAlways(std::size_t offset, FindingId id, Severity severity,
                            llvm::StringRef name, std::string message) {
-  plan_.findings.push_back(
-      {id, severity, source_.positionOf(offset), name.str(), std::move(message)});
+  plan_.findings.push_back({id, severity, source_.positionOf(offset), name.str(),
+                            std::move(message),
+                            options().assesses ? restOfStatement(file_, offset) : ""});
 }
 
 void Planner::reportRule(std::size_t offset, const Rule &rule, llvm::StringRef name) {
   const auto add = [&](FindingId id, Severity severity, const std::string &message) {
     report(offset, id, severity, name, withAdvice(message, rule));
   };
+  if (options().assesses && (!rule.isPattern() || rule.status == Status::Unsupported) &&
+      !isKept(offset))
+    plan_.uses.add(familyOf(rule), numberFormatOf(rule), rule.status);
   if (rule.kind == RuleKind::Framework)
     add(FindingId::FrameworkApi, Severity::Warning, cite(name) + " is not translated");
   else if (rule.status == Status::Unsupported)
@@ -175,6 +197,7 @@ FilePlan Planner::finish() && {
   };
   std::ranges::stable_sort(plan_.findings, {}, key);
   plan_.findings.erase(std::ranges::unique(plan_.findings, {}, key).begin(), plan_.findings.end());
+  applySuppressionComments(source_, file_.comments, plan_);
   return std::move(plan_);
 }
 

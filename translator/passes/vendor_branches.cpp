@@ -20,12 +20,12 @@ bool selectsVendor(const Directive &directive) {
 
 } // namespace
 
-std::vector<Span> findVendorBranches(const ScannedFile &file) {
+std::vector<Span> findBranches(const ScannedFile &file, bool (*isChosen)(const Directive &)) {
   std::vector<Span> spans;
   std::vector<const Directive *> open;
   for (const Directive &directive : file.directives) {
     if ((directive.startsNextBranch() || directive.name == "endif") && !open.empty()) {
-      if (selectsVendor(*open.back()))
+      if (isChosen(*open.back()))
         spans.push_back({open.back()->span.end, directive.span.begin});
       open.pop_back();
     }
@@ -33,6 +33,10 @@ std::vector<Span> findVendorBranches(const ScannedFile &file) {
       open.push_back(&directive);
   }
   return sortedApart(std::move(spans));
+}
+
+std::vector<Span> findVendorBranches(const ScannedFile &file) {
+  return findBranches(file, selectsVendor);
 }
 
 } // namespace musaport

@@ -16,16 +16,20 @@ struct EntryResult {
   std::string failure;
 };
 
-EntryResult portEntry(const Entry &entry, const TreeContext &context, Output &output) {
+EntryResult portEntry(const Entry &entry, const TreeContext &context, const PortOptions &options,
+                      Output &output, Report &report) {
   EntryResult result;
   try {
-    if (entry.isCode()) {
-      const SourceText source = readSource(entry);
-      result.plan = planFile(context, entry, source);
-      result.printed = output.write({entry, source.bytes(), source.apply(result.plan.edits)});
-    } else {
-      result.printed = output.write({entry});
-    }
+    const SourceText source = entry.isCode() ? readSource(entry) : SourceText("");
+    FilePlan &plan = result.plan;
+    if (entry.isCode())
+      plan = planFile(context, entry, source);
+    plan.findings.insert(plan.findings.begin(), entry.findings.begin(), entry.findings.end());
+    if (options.project != nullptr)
+      options.project->suppress(entry.source, plan);
+    const std::string ported = source.apply(plan.edits);
+    report.study(entry, plan, source, ported);
+    result.printed = output.write({entry, source.bytes(), ported});
   } catch (const std::runtime_error &error) {
     result.failure = error.what();
   }
@@ -54,7 +58,7 @@ private:
 } // namespace
 
 void port(Tree &tree, const RuleSet &rules, const PortOptions &options, Output &output,
-          llvm::raw_ostream &results, TextReport &report) {
+          llvm::raw_ostream &results, Report &report) {
   const IncludeResolver includes(tree, options.flags.includeFolders);
   TreeFacts facts = survey(tree, rules, includes, options.jobs);
   facts.own.declared.insert_range(options.flags.macros);
@@ -73,7 +77,7 @@ void port(Tree &tree, const RuleSet &rules, const PortOptions &options, Output &
   output.begin();
   mapInOrder(
       tree.entries().size(), options.jobs,
-      [&](std::size_t i) { return portEntry(tree.entries()[i], context, output); },
+      [&](std::size_t i) { return portEntry(tree.entries()[i], context, options, output, report); },
       [&](std::size_t i, const EntryResult &result) {
         results << result.printed;
         report.add(tree.entries()[i], result.plan);

@@ -45,7 +45,7 @@ const fs::path &ReferencePort::root() {
   std::call_once(made_, [&] {
     MirrorOutput output(tree_, folder_);
     llvm::raw_null_ostream nowhere;
-    TextReport report(nowhere);
+    Report report(nowhere);
     port(tree_, rules_, options_, output, nowhere, report);
     if (report.hasFailures())
       throw UserError(folder_, "cannot write a port to compare with");

@@ -22,12 +22,18 @@ struct UnitResult {
   std::vector<Remnant> live;
 };
 
+/// A port's own copy of the project file says what was excluded from it.
+Tree discoverPort(const VerifyOptions &options) {
+  return discover({options.ported},
+                  {options.excludes, true, ProjectFile::find(rootOf({options.ported})).get()});
+}
+
 class Verifier {
 public:
   Verifier(const VerifyOptions &options, const RuleSet &rules)
-      : options_(options), rules_(rules),
-        ported_(discover({options.ported}, {options.excludes, true})),
-        original_(discover({options.original}, {options.excludes, keepsExtensions()})),
+      : options_(options), rules_(rules), ported_(discoverPort(options)),
+        original_(discover({options.original},
+                           {options.excludes, keepsExtensions(), options.port.project.get()})),
         shim_(findOwnToolkit() / "include"),
         rewritten_(original_, rules, portOptions(true), scratch_.path() / "rewritten"),
         renamed_(original_, rules, portOptions(false), scratch_.path() / "renamed") {

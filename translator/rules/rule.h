@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/use.h"
+
 #include "llvm/ADT/StringRef.h"
 
 #include <cstdint>
@@ -21,8 +23,6 @@ enum class RuleKind : std::uint8_t {
   Pattern,
   HeaderPattern,
 };
-
-enum class Status : std::uint8_t { Documented, Attested, Mapped, Unlisted, Unsupported };
 
 /// One row of a rule table. Its strings point into the table's text.
 struct Rule {
@@ -46,5 +46,7 @@ struct Rule {
   /// A macro whose value is on another scale under MUSA.
   [[nodiscard]] bool isGuard() const { return kind == RuleKind::Arch || kind == RuleKind::Version; }
 };
+
+llvm::StringRef spelling(RuleKind kind);
 
 } // namespace musaport

@@ -13,42 +13,18 @@
 namespace musaport {
 namespace {
 
-template <typename Value>
-struct Keyword {
-  llvm::StringLiteral word;
-  Value value;
-};
+/// In the order of RuleKind.
+constexpr auto kindNames = std::to_array<llvm::StringLiteral>(
+    {"function", "type", "constant", "macro", "option", "arch", "version", "namespace", "framework",
+     "header", "pattern", "header-pattern"});
 
-constexpr auto kinds = std::to_array<Keyword<RuleKind>>({
-    {"function", RuleKind::Function},
-    {"type", RuleKind::Type},
-    {"constant", RuleKind::Constant},
-    {"macro", RuleKind::Macro},
-    {"option", RuleKind::Option},
-    {"arch", RuleKind::Arch},
-    {"version", RuleKind::Version},
-    {"namespace", RuleKind::Namespace},
-    {"framework", RuleKind::Framework},
-    {"header", RuleKind::Header},
-    {"pattern", RuleKind::Pattern},
-    {"header-pattern", RuleKind::HeaderPattern},
-});
-
-constexpr auto statuses = std::to_array<Keyword<Status>>({
-    {"documented", Status::Documented},
-    {"attested", Status::Attested},
-    {"mapped", Status::Mapped},
-    {"unlisted", Status::Unlisted},
-    {"unsupported", Status::Unsupported},
-});
-
-template <typename Keywords>
-auto parseKeyword(llvm::StringRef word, const Keywords &keywords, const std::string &what) {
-  for (const auto &keyword : keywords)
-    if (keyword.word == word)
-      return keyword.value;
-  const auto words = llvm::map_range(keywords, [](const auto &keyword) { return keyword.word; });
-  throw UserError("unknown " + what + " " + cite(word) + "; use one of " + llvm::join(words, ", "));
+template <typename Enum>
+Enum parseKeyword(llvm::StringRef word, llvm::ArrayRef<llvm::StringLiteral> keywords,
+                  const char *what) {
+  if (const auto *found = llvm::find(keywords, word); found != keywords.end())
+    return static_cast<Enum>(found - keywords.begin());
+  throw UserError(std::string("unknown ") + what + " " + cite(word) + "; use one of " +
+                  llvm::join(keywords, ", "));
 }
 
 llvm::StringRef takeField(llvm::StringRef &line) {
@@ -102,10 +78,10 @@ Rule parseRow(llvm::StringRef line) {
   if (fields.back().empty())
     throw UserError("expected five fields: kind, CUDA name, MUSA name, status, evidence");
   Rule rule;
-  rule.kind = parseKeyword(fields[0], kinds, "kind");
+  rule.kind = parseKeyword<RuleKind>(fields[0], kindNames, "kind");
   rule.cuda = fields[1];
   rule.musa = fields[2] == "-" ? "" : fields[2];
-  rule.status = parseKeyword(fields[3], statuses, "status");
+  rule.status = parseKeyword<Status>(fields[3], statusNames, "status");
   rule.evidence = fields[4];
   rule.advice = line.starts_with("#") ? "" : line;
   if (rule.isPattern())
@@ -126,6 +102,10 @@ bool isFormatLine(llvm::StringRef line) {
 }
 
 } // namespace
+
+llvm::StringRef spelling(RuleKind kind) {
+  return kindNames.at(static_cast<std::size_t>(kind));
+}
 
 std::vector<Rule> parseRules(llvm::StringRef text, llvm::StringRef file, llvm::StringRef family) {
   std::vector<Rule> rules;

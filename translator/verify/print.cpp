@@ -1,4 +1,4 @@
-#include "report/text_report.h"
+#include "report/plain_text.h"
 #include "verify/verdict.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -93,8 +93,20 @@ void refuseNameClashes(const Tree &tree) {
 
 } // namespace
 
+fs::path rootOf(const std::vector<std::string> &paths) {
+  fs::path root;
+  for (const std::string &path : paths) {
+    const Input input = findInput(path);
+    if (root.empty())
+      root = fs::is_directory(input.status) ? input.source : input.source.parent_path();
+    while (!isWithin(input.source, root))
+      root = root.parent_path();
+  }
+  return root;
+}
+
 Tree discover(const std::vector<std::string> &paths, const DiscoverOptions &options) {
-  const ExcludePatterns excludes(options.excludes);
+  const ExcludePatterns excludes(options.excludes, "--exclude");
   std::vector<Input> inputs;
   inputs.reserve(paths.size());
   for (const std::string &path : paths)
@@ -103,24 +115,20 @@ Tree discover(const std::vector<std::string> &paths, const DiscoverOptions &opti
   std::ranges::sort(inputs, {}, &Input::source);
 
   std::vector<Entry> entries;
-  fs::path root;
   for (const auto &[given, source, status] : inputs) {
     Entry &entry = entries.emplace_back(makeEntry(source, given, source, status));
-    const bool isFolder = entry.kind == EntryKind::Folder;
-    if (isFolder)
+    if (entry.kind == EntryKind::Folder)
       addFolder(source, given, entries);
     else if (entry.kind == EntryKind::Other && paths.size() == 1)
       entry.kind = EntryKind::Source;
-    if (root.empty())
-      root = isFolder ? source : source.parent_path();
-    while (!isWithin(source, root))
-      root = root.parent_path();
   }
 
+  const fs::path root = rootOf(paths);
   Tree tree(root, std::move(entries));
   for (Entry &entry : tree.entries()) {
     entry.excluded = excludes.match(entry.source.lexically_relative(root)) ||
                      excludes.matchAsTyped(entry.shown) ||
+                     (options.project != nullptr && options.project->excludes(entry.source)) ||
                      entry.source.parent_path().filename() == supportFolderName.data();
     if (entry.excluded && entry.isCode())
       entry.kind = EntryKind::Other;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/tree.h"
+#include "workspace/project_file.h"
 
 #include <string>
 #include <vector>
@@ -10,7 +11,11 @@ namespace musaport {
 struct DiscoverOptions {
   std::vector<std::string> excludes;
   bool keepExtensions = false;
+  const ProjectFile *project = nullptr;
 };
+
+/// The deepest folder that holds every input. Throws UserError.
+std::filesystem::path rootOf(const std::vector<std::string> &paths);
 
 /// Lists the inputs, and settles each entry's kind and ported name. Links inside a folder are not
 /// followed. Throws UserError, also when two inputs would get one name.

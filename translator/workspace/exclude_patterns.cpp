@@ -24,7 +24,8 @@ bool anyMatchesPrefix(const std::vector<llvm::GlobPattern> &globs, const fs::pat
 
 } // namespace
 
-ExcludePatterns::ExcludePatterns(const std::vector<std::string> &globs) {
+ExcludePatterns::ExcludePatterns(const std::vector<std::string> &globs, std::string setting)
+    : setting_(std::move(setting)) {
   for (const std::string &glob : globs)
     add(llvm::StringRef(glob).rtrim('/').str());
 }
@@ -36,7 +37,7 @@ void ExcludePatterns::add(std::string glob) {
   constexpr std::size_t mostAlternatives = 1024;
   auto pattern = llvm::GlobPattern::create(text, mostAlternatives);
   if (!pattern)
-    throw UserError("--exclude " + cite(text), llvm::toString(pattern.takeError()));
+    throw UserError(setting_ + " " + cite(text), llvm::toString(pattern.takeError()));
   (isPath ? paths_ : names_).push_back(*pattern);
   // One that starts with a wildcard could match a folder above the input.
   if (isPath && !pattern->prefix().empty())

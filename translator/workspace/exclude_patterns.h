@@ -12,8 +12,8 @@ namespace musaport {
 /// The globs of --exclude. A match on a folder covers all below it.
 class ExcludePatterns {
 public:
-  /// Throws UserError.
-  explicit ExcludePatterns(const std::vector<std::string> &globs);
+  /// Throws UserError, which names `setting`.
+  ExcludePatterns(const std::vector<std::string> &globs, std::string setting);
   ExcludePatterns(const ExcludePatterns &) = delete;
   ExcludePatterns &operator=(const ExcludePatterns &) = delete;
 
@@ -25,6 +25,7 @@ public:
 private:
   void add(std::string glob);
 
+  std::string setting_;
   std::deque<std::string> texts_;
   std::vector<llvm::GlobPattern> names_;
   std::vector<llvm::GlobPattern> paths_;

@@ -54,5 +54,7 @@ std::unique_ptr<Output> makeInPlaceOutput(const Tree &tree, bool force);
 /// FILE.mt beside each source.
 std::unique_ptr<Output> makeSuffixOutput(bool force);
 std::unique_ptr<Output> makeTerminalOutput();
+/// Writes nothing.
+std::unique_ptr<Output> makeNullOutput();
 
 } // namespace musaport

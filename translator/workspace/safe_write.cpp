@@ -102,6 +102,19 @@ void copyFile(const fs::path &from, const fs::path &path, fs::perms permissions)
   });
 }
 
+fs::path reportPath(const fs::path &given, const Tree &tree) {
+  if (given.empty())
+    throw UserError("-o needs a file's name");
+  std::error_code error;
+  fs::path path = fs::weakly_canonical(fs::absolute(given), error);
+  check(error, given);
+  if (const Entry *input = tree.find(path); input != nullptr && input->isCode())
+    throw UserError(given, "is one of the inputs; choose another file");
+  if (fs::exists(path, error) && !fs::is_regular_file(path, error))
+    throw UserError(given, "is not a regular file");
+  return path;
+}
+
 void writeLink(const fs::path &path, const fs::path &target) {
   replaceWith(path, [&](const fs::path &temporary) {
     checkCall(::symlink(target.c_str(), temporary.c_str()), path);

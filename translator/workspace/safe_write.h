@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/tree.h"
+
 #include "llvm/ADT/StringRef.h"
 
 #include <filesystem>
@@ -24,6 +26,9 @@ void addFile(const std::filesystem::path &path, llvm::StringRef bytes, bool forc
 void makeFolder(const std::filesystem::path &path);
 void copyFile(const std::filesystem::path &from, const std::filesystem::path &path,
               std::filesystem::perms permissions);
+/// Where to write a file that the user named with -o. It must not be one of the tree's sources, nor
+/// something that a rename would destroy, such as /dev/null.
+std::filesystem::path reportPath(const std::filesystem::path &given, const Tree &tree);
 void writeLink(const std::filesystem::path &path, const std::filesystem::path &target);
 
 } // namespace musaport

@@ -30,6 +30,12 @@ public:
   [[nodiscard]] bool deliversSupport() const override { return false; }
 };
 
+class NullOutput : public Output {
+public:
+  std::string write(const PortedEntry &) override { return {}; }
+  std::string writeSupport(const std::filesystem::path &, llvm::StringRef) override { return {}; }
+};
+
 } // namespace
 
 std::unique_ptr<Output> makeSuffixOutput(bool force) {
@@ -37,6 +43,10 @@ std::unique_ptr<Output> makeSuffixOutput(bool force) {
 }
 std::unique_ptr<Output> makeTerminalOutput() {
   return std::make_unique<TerminalOutput>();
+}
+
+std::unique_ptr<Output> makeNullOutput() {
+  return std::make_unique<NullOutput>();
 }
 
 } // namespace musaport

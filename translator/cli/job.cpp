@@ -1,0 +1,82 @@
+#include "cli/job.h"
+
+#include "base/read_file.h"
+#include "base/user_error.h"
+#include "workspace/discover.h"
+
+namespace musaport {
+namespace {
+
+std::optional<Severity> parseFailLevel(const std::string &level) {
+  const auto severity = parseSeverity(level);
+  if (!severity && level != "never")
+    throw UserError("--fail-on takes note, warning, error or never, not " + cite(level));
+  return severity;
+}
+
+PortOptions readSettings(const Options &given, const TranslationOptions &forced, RuleSet &rules) {
+  PortOptions options = given.portOptions();
+  TranslationOptions &translation = options.translation = forced;
+  translation.target = given.target("target");
+  translation.keepExtensions |= given.isSet("keep-extensions");
+  translation.lowersPtx &= !given.isSet("no-lower-ptx");
+  translation.polyfills = given.isSet("polyfill");
+  if (given.isSet("semantic") || !given.values("p").empty())
+    options.semantic = {findCuda(given.value("cuda-path")), given.unitOptions()};
+  const std::filesystem::path root = rootOf(given.paths());
+  options.project = ProjectFile::find(root);
+  if (options.project != nullptr) {
+    applyProject(*options.project, rules, options);
+    if (given.values("target").empty())
+      translation.target = options.project->target.value_or(defaultTarget);
+  }
+  given.addRules(rules);
+  options.flags.addFlagsFile(root);
+  return options;
+}
+
+} // namespace
+
+void applyProject(const ProjectFile &project, RuleSet &rules, PortOptions &options) {
+  for (const std::filesystem::path &file : project.ruleFiles)
+    rules.overlay(readTextFile(file), file.native());
+  for (const std::filesystem::path &folder : project.includeFolders) {
+    options.flags.addIncludeFolder(folder);
+    if (options.semantic)
+      options.semantic->units.flags.push_back("-I" + folder.native());
+  }
+  for (const std::string &definition : project.macros) {
+    options.flags.addMacro(definition);
+    if (options.semantic)
+      options.semantic->units.flags.push_back("-D" + definition);
+  }
+}
+
+void Job::addOptions(cxxopts::Options &described, const std::string &failLevel) {
+  // clang-format off
+  described.add_options("Translation")
+    ("target", "The card that findings are for: mp_21, mp_22, mp_31, mp_32", textValue()->default_value("mp_31"), "ARCH")
+    ("polyfill", "Replace math functions that MUSA's reference does not list")
+    ("no-lower-ptx", "Report inline PTX, and leave it as it is")
+    ("keep-extensions", "Keep .cu and .cuh")
+    ("semantic", "Have Clang parse the sources too; -p implies it");
+  described.add_options("General")
+    ("fail-on", "Exit 1 on a finding of this level or above: note, warning, error, never",
+     textValue()->default_value(failLevel), "LEVEL");
+  // clang-format on
+  Options::addShared(described, "Translation");
+}
+
+Job::Job(const Options &given, const TranslationOptions &forced)
+    : failLevel_(parseFailLevel(given.value("fail-on"))),
+      options_(readSettings(given, forced, rules_)),
+      tree_(discover(given.paths(), {given.values("exclude"), options_.translation.keepExtensions,
+                                     options_.project.get()})) {}
+
+ExitStatus Job::statusFor(const Report &report) const {
+  if (report.hasFailures())
+    return ExitRefused;
+  return failLevel_ && report.failsAt(*failLevel_) ? ExitFindings : ExitDone;
+}
+
+} // namespace musaport

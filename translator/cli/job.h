@@ -1,0 +1,36 @@
+#pragma once
+
+#include "cli/cli.h"
+#include "cli/options.h"
+
+namespace musaport {
+
+/// What the commands that analyse a tree share: its inputs, rules and settings. They come from the
+/// project file, with the command line laid over it. Everything throws UserError.
+class Job {
+public:
+  /// Adds the groups "Translation" and "General".
+  static void addOptions(cxxopts::Options &described, const std::string &failLevel);
+
+  /// `forced` holds what the command needs whatever was given.
+  Job(const Options &given, const TranslationOptions &forced);
+
+  [[nodiscard]] const Tree &tree() const { return tree_; }
+  [[nodiscard]] const PortOptions &options() const { return options_; }
+
+  void run(Output &output, llvm::raw_ostream &results, Report &report) {
+    port(tree_, rules_, options_, output, results, report);
+  }
+  [[nodiscard]] ExitStatus statusFor(const Report &report) const;
+
+private:
+  std::optional<Severity> failLevel_;
+  RuleSet rules_;
+  PortOptions options_;
+  Tree tree_;
+};
+
+/// Adds a project's rule files and flags.
+void applyProject(const ProjectFile &project, RuleSet &rules, PortOptions &options);
+
+} // namespace musaport

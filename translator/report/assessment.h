@@ -1,0 +1,81 @@
+#pragma once
+
+// What `check` knows of a tree. assessor.h gathers it, and formats.h prints it.
+
+#include "base/target.h"
+#include "report/excerpt.h"
+#include "report/report.h"
+#include "report/side_by_side.h"
+
+namespace musaport {
+
+struct AssessedFile {
+  /// From the root.
+  std::string path;
+  std::string portedPath;
+  /// Starting as the user typed it, so that a terminal can open it.
+  std::string shown;
+  SeverityCounts findings{};
+  std::size_t edits = 0;
+  std::vector<Hunk> diff;
+
+  [[nodiscard]] bool needsHandWork() const { return hasAtOrAbove(findings, Severity::Error); }
+};
+
+struct AssessedFinding : Finding {
+  /// An index into the files.
+  std::size_t file = 0;
+  Excerpt excerpt;
+  std::string fingerprint;
+  /// False if the baseline has it.
+  bool isNew = true;
+};
+
+/// A finding of an earlier report.
+struct PastFinding {
+  std::string id;
+  Severity severity = Severity::Note;
+  std::string file;
+  Position position;
+  std::string name;
+  std::string message;
+  std::string fingerprint;
+};
+
+/// The errors of one id and name.
+struct Blocker {
+  FindingId id;
+  std::string name;
+  std::size_t uses = 0;
+  /// The files that hold it, or that include one which does.
+  std::size_t reach = 0;
+};
+
+struct Comparison {
+  SeverityCounts added{};
+  std::size_t unchanged = 0;
+  std::vector<PastFinding> fixed;
+
+  [[nodiscard]] std::size_t addedCount() const { return added[0] + added[1] + added[2]; }
+};
+
+struct Assessment {
+  /// The root's own name.
+  std::string title;
+  /// The root, from the top of its repository. Empty if it is the top, or there is none.
+  std::filesystem::path placeInRepository;
+  Target target = defaultTarget;
+  Totals totals;
+  Uses uses;
+  /// In path order: all code, and whatever else has a finding.
+  std::vector<AssessedFile> files;
+  std::vector<AssessedFinding> findings;
+  /// Indexes of the files that have errors, the worst first.
+  std::vector<std::size_t> handWork;
+  /// The farthest reach first.
+  std::vector<Blocker> blockers;
+  /// Only with a baseline.
+  std::optional<Comparison> comparison;
+};
+
+} // namespace musaport

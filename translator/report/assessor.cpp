@@ -1,0 +1,111 @@
+#include "report/assessor.h"
+
+#include "report/baseline.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/xxhash.h"
+
+namespace musaport {
+
+Assessor::Assessor(llvm::raw_ostream &diagnostics, const Tree &tree, AssessorOptions options)
+    : Report(diagnostics), tree_(tree), options_(std::move(options)),
+      studied_(tree.entries().size()), includers_(tree.entries().size()) {
+  result_.title = options_.root.filename();
+  result_.target = options_.target;
+  if (!options_.repository.empty() && options_.repository != options_.root)
+    result_.placeInRepository = options_.root.lexically_relative(options_.repository);
+}
+
+void Assessor::study(const Entry &entry, const FilePlan &plan, const SourceText &source,
+                     llvm::StringRef ported) {
+  Studied &studied = studied_[tree_.indexOf(entry)];
+  studied.excerpts = takeExcerpts(source, plan.findings);
+  studied.optionalLines = plan.optionalLines;
+  if (options_.keepsDiffs)
+    studied.diff = diffSideBySide(source, ported, plan.findings);
+}
+
+void Assessor::add(const Entry &entry, const FilePlan &plan) {
+  const std::size_t index = tree_.indexOf(entry);
+  if (entry.isCode() || !plan.findings.empty() || !plan.edits.empty())
+    result_.files.push_back({.path = entry.source.lexically_relative(options_.root),
+                             .portedPath = entry.ported().lexically_relative(options_.root),
+                             .shown = entry.shown,
+                             .edits = plan.edits.size(),
+                             .diff = std::move(studied_[index].diff)});
+  Report::add(entry, plan);
+  result_.uses.merge(plan.uses);
+  for (const std::size_t included : plan.includedEntries)
+    includers_[included].push_back(index);
+  studied_[index] = {};
+}
+
+void Assessor::addFinding(const Entry &entry, const Finding &finding, std::size_t index) {
+  Studied &studied = studied_[tree_.indexOf(entry)];
+  AssessedFile &file = result_.files.back();
+  ++file.findings.at(static_cast<std::size_t>(finding.severity));
+  result_.findings.push_back({finding, result_.files.size() - 1,
+                              std::move(studied.excerpts.at(index)),
+                              fingerprintOf(finding, file.path)});
+  if (finding.severity == Severity::Error)
+    errors_[{finding.id, finding.name}].push_back(
+        {tree_.indexOf(entry), findSpan(studied.optionalLines, finding.position.line) == nullptr});
+}
+
+/// Stored baselines depend on every byte of this.
+std::string Assessor::fingerprintOf(const Finding &finding, const std::string &path) {
+  // One that stands for a name's uses in the tree, or in a file, goes wherever the first use is.
+  const bool isOncePerTree = finding.id == FindingId::MappedApi;
+  const bool isOncePerFile = isOncePerTree || finding.id == FindingId::NumberFormat;
+  std::string key =
+      llvm::join_items('\0', spelling(finding.id), finding.name, isOncePerTree ? "" : path,
+                       isOncePerFile ? "" : finding.context);
+  const unsigned occurrence = occurrences_[key]++;
+  key += '\0' + std::to_string(occurrence);
+  return llvm::utohexstr(llvm::xxh3_64bits(key), /*LowerCase=*/true, /*Width=*/16);
+}
+
+std::size_t Assessor::reachOf(llvm::ArrayRef<Error> errors) const {
+  llvm::SetVector<std::size_t> reached;
+  for (const Error &error : errors)
+    if (error.reachesIncluders)
+      reached.insert(error.entry);
+  for (std::size_t i = 0; i < reached.size(); ++i)
+    reached.insert_range(includers_[reached[i]]);
+  for (const Error &error : errors)
+    reached.insert(error.entry);
+  return reached.size();
+}
+
+bool Assessor::failsAt(Severity severity) const {
+  return result_.comparison ? hasAtOrAbove(result_.comparison->added, severity)
+                            : Report::failsAt(severity);
+}
+
+const Assessment &Assessor::finish(const Baseline *baseline) {
+  result_.totals = totals();
+  for (const auto &[key, errors] : errors_)
+    result_.blockers.push_back({key.first, key.second, errors.size(), reachOf(errors)});
+  std::ranges::stable_sort(result_.blockers, std::greater(), [](const Blocker &blocker) {
+    return std::pair(blocker.reach, blocker.uses);
+  });
+  for (const auto [index, file] : llvm::enumerate(result_.files))
+    if (file.needsHandWork())
+      result_.handWork.push_back(index);
+  std::ranges::stable_sort(result_.handWork, std::greater(),
+                           [&](std::size_t index) { return result_.files[index].findings.back(); });
+  if (baseline == nullptr)
+    return result_;
+  std::set<std::filesystem::path> inputs;
+  for (const Entry &entry : tree_.entries())
+    if (entry.source == entry.input)
+      inputs.insert(entry.input);
+  result_.comparison = baseline->compare(result_.findings, [&](const std::string &file) {
+    return llvm::any_of(inputs,
+                        [&](const auto &input) { return isWithin(options_.root / file, input); });
+  });
+  return result_;
+}
+
+} // namespace musaport

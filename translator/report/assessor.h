@@ -1,0 +1,57 @@
+#pragma once
+
+#include "report/assessment.h"
+
+namespace musaport {
+
+class Baseline;
+
+struct AssessorOptions {
+  /// What the paths of the report start from.
+  std::filesystem::path root;
+  std::filesystem::path repository;
+  Target target = defaultTarget;
+  bool keepsDiffs = false;
+};
+
+/// The report of `check`. It keeps all that it is given.
+class Assessor : public Report {
+public:
+  Assessor(llvm::raw_ostream &diagnostics, const Tree &tree, AssessorOptions options);
+
+  void study(const Entry &entry, const FilePlan &plan, const SourceText &source,
+             llvm::StringRef ported) override;
+  void add(const Entry &entry, const FilePlan &plan) override;
+  /// With a baseline, only new findings count.
+  [[nodiscard]] bool failsAt(Severity severity) const override;
+
+  const Assessment &finish(const Baseline *baseline);
+
+private:
+  struct Studied {
+    std::vector<Excerpt> excerpts;
+    std::vector<Hunk> diff;
+    std::vector<Span> optionalLines;
+  };
+
+  struct Error {
+    std::size_t entry;
+    bool reachesIncluders;
+  };
+
+  void addFinding(const Entry &entry, const Finding &finding, std::size_t index) override;
+  [[nodiscard]] std::string fingerprintOf(const Finding &finding, const std::string &path);
+  [[nodiscard]] std::size_t reachOf(llvm::ArrayRef<Error> errors) const;
+
+  const Tree &tree_;
+  AssessorOptions options_;
+  Assessment result_;
+  /// These two go by entry index.
+  std::vector<Studied> studied_;
+  std::vector<std::vector<std::size_t>> includers_;
+  llvm::StringMap<unsigned> occurrences_;
+  /// By id and name.
+  std::map<std::pair<FindingId, std::string>, std::vector<Error>> errors_;
+};
+
+} // namespace musaport

@@ -1,0 +1,107 @@
+#include "report/formats.h"
+#include "report/plain_text.h"
+
+namespace musaport {
+namespace {
+
+using llvm::json::OStream;
+
+void writeUses(OStream &json, llvm::StringRef key, const Uses::Table &table) {
+  json.attributeObject(key, [&] {
+    for (const auto &row : table)
+      json.attributeObject(row.first, [&] {
+        for (const auto [status, count] : llvm::zip(statusNames, row.second))
+          json.attribute(status, count);
+      });
+  });
+}
+
+void writeFields(OStream &json, const PastFinding &finding) {
+  json.attribute("id", finding.id);
+  json.attribute("severity", spelling(finding.severity));
+  json.attribute("file", validUtf8(finding.file));
+  json.attribute("line", finding.position.line);
+  json.attribute("column", finding.position.column);
+  json.attribute("name", validUtf8(finding.name));
+  json.attribute("message", validUtf8(finding.message));
+  json.attribute("fingerprint", finding.fingerprint);
+}
+
+void writeLists(OStream &json, const Assessment &all) {
+  json.attributeArray("handWork", [&] {
+    for (const std::size_t index : all.handWork)
+      json.object([&] {
+        json.attribute("file", validUtf8(all.files[index].path));
+        json.attribute("errors", all.files[index].findings.back());
+      });
+  });
+  json.attributeArray("blockers", [&] {
+    for (const Blocker &blocker : all.blockers)
+      json.object([&] {
+        json.attribute("id", spelling(blocker.id));
+        json.attribute("name", validUtf8(blocker.name));
+        json.attribute("uses", blocker.uses);
+        json.attribute("reach", blocker.reach);
+      });
+  });
+  json.attributeArray("failures", [&] {
+    for (const std::string &failure : all.totals.failures)
+      json.value(validUtf8(failure));
+  });
+}
+
+} // namespace
+
+void writeSummary(OStream &json, const Assessment &assessment) {
+  const Totals &totals = assessment.totals;
+  json.attributeObject("summary", [&] {
+    json.attribute("version", MUSAPORT_VERSION);
+    json.attribute("target", assessment.target.name);
+    json.attribute("files", totals.sources);
+    json.attribute("errors", totals.findings[2]);
+    json.attribute("warnings", totals.findings[1]);
+    json.attribute("notes", totals.findings[0]);
+    json.attribute("suppressed", totals.suppressed);
+    json.attributeObject("changes", [&] {
+      json.attribute("names", totals.names);
+      json.attribute("includes", totals.includes);
+      json.attribute("guards", totals.guards);
+      json.attribute("ptx", totals.lowered);
+    });
+    if (const auto &comparison = assessment.comparison)
+      json.attributeObject("baseline", [&] {
+        json.attribute("new", comparison->addedCount());
+        json.attribute("fixed", comparison->fixed.size());
+        json.attribute("unchanged", comparison->unchanged);
+      });
+    writeUses(json, "families", assessment.uses.byFamily);
+    writeUses(json, "formats", assessment.uses.byFormat);
+    writeLists(json, assessment);
+  });
+}
+
+void printJson(llvm::raw_ostream &out, const Assessment &assessment) {
+  OStream json(out, /*IndentSize=*/1);
+  json.object([&] {
+    json.attribute("schema", 1);
+    writeSummary(json, assessment);
+    json.attributeArray("findings", [&] {
+      for (const AssessedFinding &finding : assessment.findings)
+        json.object([&] {
+          writeFields(json, {spelling(finding.id).str(), finding.severity,
+                             assessment.files[finding.file].path, finding.position, finding.name,
+                             finding.message, finding.fingerprint});
+          if (assessment.comparison)
+            json.attribute("baseline", finding.isNew ? "new" : "unchanged");
+        });
+    });
+    if (assessment.comparison)
+      json.attributeArray("fixed", [&] {
+        for (const PastFinding &finding : assessment.comparison->fixed)
+          json.object([&] { writeFields(json, finding); });
+      });
+  });
+  out << '\n';
+}
+
+} // namespace musaport

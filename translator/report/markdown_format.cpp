@@ -1,0 +1,89 @@
+#include "report/formats.h"
+#include "report/plain_text.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace musaport {
+namespace {
+
+// Together they keep a report below the 65,536 characters of a GitHub comment.
+constexpr std::size_t longestText = 400;
+constexpr std::size_t longestList = 25000;
+constexpr std::size_t mostRanked = 10;
+
+/// Only inside a code span is text safe from links, mentions and HTML alike.
+std::string code(llvm::StringRef text) {
+  const std::string shown =
+      printable(text.take_front(longestText)) + (text.size() > longestText ? "..." : "");
+  std::string fence = "`";
+  while (llvm::StringRef(shown).contains(fence))
+    fence += '`';
+  const char *pad = fence.size() > 1 || shown.empty() ? " " : "";
+  return fence + pad + shown + pad + fence;
+}
+
+void printList(llvm::raw_ostream &out, llvm::StringRef heading, llvm::ArrayRef<std::string> items,
+               std::size_t most, std::size_t room) {
+  if (items.empty())
+    return;
+  out << "\n### " << heading << "\n\n";
+  std::size_t shown = 0;
+  for (; shown < std::min(items.size(), most) && items[shown].size() + 3 <= room; ++shown) {
+    room -= items[shown].size() + 3;
+    out << "- " << items[shown] << '\n';
+  }
+  if (shown < items.size())
+    out << "- and " << items.size() - shown << " more\n";
+}
+
+void printFindings(llvm::raw_ostream &out, const Assessment &all) {
+  auto groups = foldRepeats(all);
+  std::ranges::stable_sort(groups, std::greater(),
+                           [](const auto &group) { return group.front()->severity; });
+  std::vector<std::string> items;
+  for (const auto &group : groups) {
+    const AssessedFinding &first = *group.front();
+    std::string &item = items.emplace_back("**" + spelling(first.severity).str() + "** ");
+    item += code(all.files[first.file].path + ":" + std::to_string(first.position.line));
+    if (group.size() > 1)
+      item += " and " + std::to_string(group.size() - 1) + " more";
+    item += " (" + spelling(first.id).str() + "): " + code(first.message);
+  }
+  printList(out, all.comparison ? "New findings" : "Findings", items, items.size(), longestList);
+}
+
+template <typename Range, typename Describe>
+void printRanked(llvm::raw_ostream &out, llvm::StringRef heading, const Range &range,
+                 Describe describe) {
+  printList(out, heading, llvm::to_vector(llvm::map_range(range, describe)), mostRanked,
+            longestList / 4);
+}
+
+} // namespace
+
+void printMarkdown(llvm::raw_ostream &out, const Assessment &assessment) {
+  const Totals &totals = assessment.totals;
+  out << "## musaport: " << describe(totals.findings) << "\n\n"
+      << counted(totals.sources, "source file") << " checked for " << assessment.target.name << ".";
+  if (totals.suppressed > 0)
+    out << ' ' << counted(totals.suppressed, "finding") << " suppressed.";
+  if (const auto &comparison = assessment.comparison)
+    out << " Against the baseline: **" << comparison->addedCount() << " new**, "
+        << comparison->fixed.size() << " fixed, " << comparison->unchanged << " unchanged.";
+  out << '\n' << assessment.uses.markdown();
+  printRanked(out, "Not checked", totals.failures, code);
+  printRanked(out, "Blockers", assessment.blockers, [](const Blocker &blocker) {
+    return code(blocker.name) + " reaches " + counted(blocker.reach, "file");
+  });
+  printRanked(out, "Files that need hand work", assessment.handWork, [&](std::size_t index) {
+    const AssessedFile &file = assessment.files[index];
+    return code(file.path) + ": " + counted(file.findings.back(), "error");
+  });
+  printFindings(out, assessment);
+  if (assessment.comparison)
+    printRanked(out, "Fixed", assessment.comparison->fixed, [](const PastFinding &past) {
+      return code(past.file) + ": " + code(past.message);
+    });
+}
+
+} // namespace musaport

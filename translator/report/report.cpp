@@ -1,0 +1,43 @@
+#include "report/report.h"
+
+#include "report/plain_text.h"
+
+namespace musaport {
+
+std::string describe(const SeverityCounts &counts) {
+  const auto [notes, warnings, errors] = counts;
+  return counted(errors, "error") + ", " + counted(warnings, "warning") + ", " +
+         counted(notes, "note");
+}
+
+bool hasAtOrAbove(const SeverityCounts &counts, Severity severity) {
+  return llvm::any_of(llvm::drop_begin(counts, static_cast<std::size_t>(severity)),
+                      [](std::size_t count) { return count > 0; });
+}
+
+void Report::add(const Entry &entry, const FilePlan &plan) {
+  for (const auto [index, finding] : llvm::enumerate(plan.findings)) {
+    if (finding.id == FindingId::MappedApi && !notedNames_.insert(finding.name).second)
+      continue;
+    ++totals_.findings.at(static_cast<std::size_t>(finding.severity));
+    addFinding(entry, finding, index);
+  }
+  if (plan.depth)
+    ++totals_.byDepth.at(static_cast<std::size_t>(*plan.depth));
+  totals_.sources += entry.isCode() ? 1 : 0;
+  totals_.others += entry.kind == EntryKind::Other || entry.kind == EntryKind::Link ? 1 : 0;
+  totals_.edited += plan.edits.empty() ? 0 : 1;
+  totals_.renamed += entry.isCode() && entry.renamed ? 1 : 0;
+  totals_.names += plan.namesChanged;
+  totals_.includes += plan.includesChanged;
+  totals_.guards += plan.guardsChanged;
+  totals_.lowered += plan.ptxLowered;
+  totals_.suppressed += plan.suppressed;
+}
+
+void Report::addFailure(llvm::StringRef message) {
+  totals_.failures.push_back(message.str());
+  diagnostics_ << "musaport: error: " << printable(message) << '\n';
+}
+
+} // namespace musaport

@@ -1,0 +1,26 @@
+#include "report/running_report.h"
+
+namespace musaport {
+
+void RunningReport::printSummary() const {
+  const Totals &all = totals();
+  const auto ifAny = [](std::size_t count, const std::string &noun) {
+    return count > 0 ? ", " + counted(count, noun) : "";
+  };
+  llvm::raw_ostream &out = stream();
+  out << "Files:    " << counted(all.sources, "source file") << " (" << all.edited << " edited, "
+      << all.renamed << " renamed), " << counted(all.others, "other file") << '\n'
+      << "Changed:  " << counted(all.names, "name") << ", " << counted(all.includes, "include")
+      << ifAny(all.guards, "guard") << ifAny(all.lowered, "PTX statement") << '\n'
+      << "Findings: " << describe(all.findings);
+  if (all.suppressed > 0)
+    out << "; " << all.suppressed << " suppressed";
+  out << '\n';
+  if (const auto [tokens, withErrors, parsed] = all.byDepth; tokens + withErrors + parsed > 0)
+    out << "Checked:  " << parsed << " parsed, " << withErrors << " parsed with errors, " << tokens
+        << " by tokens alone\n";
+  if (hasFailures())
+    out << "Failed:   " << counted(all.failures.size(), "file") << '\n';
+}
+
+} // namespace musaport
