@@ -8,7 +8,7 @@ int main(int argc, char **argv) {
   llvm::raw_fd_ostream &results = llvm::outs();
   llvm::raw_fd_ostream &diagnostics = llvm::errs();
   diagnostics.SetBuffered();
-  int status = musaport::runCommandLine({argv + 1, argv + argc}, {results, diagnostics});
+  int status = musaport::runCommandLine({argv + 1, argv + argc}, {results, diagnostics}, argv[0]);
   results.flush();
   if (results.has_error() && results.error() != std::errc::broken_pipe) {
     diagnostics << "musaport: error: standard output: " << results.error().message() << '\n';

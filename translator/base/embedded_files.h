@@ -13,6 +13,8 @@ struct EmbeddedFile {
 
 /// The files of rules/.
 std::span<const EmbeddedFile> builtinTables();
+/// rules/musa/only.rules
+std::span<const EmbeddedFile> musaOnlyTable();
 /// rules/musa/math-signatures.tsv
 std::span<const EmbeddedFile> musaSignatures();
 /// The files of shim/support/.

@@ -43,6 +43,7 @@ enum class FindingId : std::uint8_t {
   EnumValue,
   ParseError,
   BadSuppression,
+  BuildFile,
 };
 
 /// Counts from 1. A column counts bytes, or code units in UTF-16 and UTF-32.

@@ -14,6 +14,12 @@ namespace musaport {
 /// How far the semantic pass got with a file.
 enum class Depth : std::uint8_t { Tokens, ParsedWithErrors, Parsed };
 
+/// The CUDA names and headers that an alias header must serve.
+struct Aliases {
+  std::set<std::string> names;
+  std::set<std::string> headers;
+};
+
 /// What happens to one file. Edits and findings are in the order of the text.
 struct FilePlan {
   std::vector<Edit> edits;
@@ -28,6 +34,7 @@ struct FilePlan {
   std::vector<std::size_t> includedEntries;
   /// The numbers of the lines that count only if some macro is defined. Sorted and apart.
   std::vector<Span> optionalLines;
+  Aliases aliases;
   /// Empty without that pass.
   std::optional<Depth> depth;
   /// The names of the support headers that the ported file includes.

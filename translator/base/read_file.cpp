@@ -1,22 +1,86 @@
 #include "base/read_file.h"
 
-#include "base/source_text.h"
 #include "base/user_error.h"
 
-#include "llvm/Support/MemoryBuffer.h"
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace fs = std::filesystem;
 
 namespace musaport {
+namespace {
 
-std::string readFile(const std::filesystem::path &path) {
-  // Volatile, so never mapped: a file that shrinks under a mapping kills the process.
-  const auto buffer = llvm::MemoryBuffer::getFile(
-      path.native(), /*IsText=*/false, /*RequiresNullTerminator=*/true, /*IsVolatile=*/true);
-  if (!buffer)
-    throw UserError(path, "cannot read: " + buffer.getError().message());
-  return (*buffer)->getBuffer().str();
+/// Reads, and never maps: a file that shrinks under a mapping kills the process.
+class Reader {
+public:
+  explicit Reader(const fs::path &path)
+      : path_(path), descriptor_(::open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
+    check(descriptor_);
+  }
+  Reader(const Reader &) = delete;
+  Reader &operator=(const Reader &) = delete;
+  ~Reader() { ::close(descriptor_); }
+
+  /// 0 for a pipe.
+  [[nodiscard]] std::size_t size() const {
+    struct stat status{};
+    check(::fstat(descriptor_, &status));
+    return static_cast<std::size_t>(status.st_size);
+  }
+
+  std::size_t read(char *buffer, std::size_t room) const {
+    const ssize_t count = ::read(descriptor_, buffer, room);
+    check(count);
+    return static_cast<std::size_t>(count);
+  }
+
+  [[nodiscard]] std::string readAll(std::size_t expected) const {
+    constexpr std::size_t step = 65536;
+    std::string bytes(expected + 1, '\0');
+    std::size_t done = 0;
+    while (const std::size_t count = read(bytes.data() + done, bytes.size() - done)) {
+      done += count;
+      if (done == expected)
+        break;
+      if (done == bytes.size())
+        bytes.resize((2 * done) + step);
+    }
+    bytes.resize(done);
+    return bytes;
+  }
+
+private:
+  void check(ssize_t result) const {
+    if (result < 0)
+      throw UserError(path_, "cannot read: " + std::generic_category().message(errno));
+  }
+
+  const fs::path &path_;
+  int descriptor_;
+};
+
+} // namespace
+
+bool isFile(const fs::path &path) {
+  std::error_code missing;
+  return fs::is_regular_file(path, missing);
 }
 
-std::string readTextFile(const std::filesystem::path &path) {
+std::string readFile(const fs::path &path) {
+  const Reader reader(path);
+  return reader.readAll(reader.size());
+}
+
+void forEachChunk(const fs::path &path, llvm::function_ref<void(llvm::StringRef)> visit) {
+  constexpr std::size_t chunkSize = std::size_t{1} << 17U;
+  const Reader reader(path);
+  const auto buffer = std::make_unique_for_overwrite<std::array<char, chunkSize>>();
+  while (const std::size_t count = reader.read(buffer->data(), chunkSize))
+    visit({buffer->data(), count});
+}
+
+std::string readTextFile(const fs::path &path) {
   const SourceText source(readFile(path));
   if (source.isBinary())
     throw UserError(path, "is not a text file");
@@ -32,12 +96,17 @@ std::string readTextFile(const std::filesystem::path &path) {
 
 SourceText readSource(const Entry &entry) {
   // Clang's lexer counts offsets in 31 bits.
-  constexpr std::uintmax_t largest = std::uintmax_t{1} << 30U;
-  std::error_code unreadable;
-  if (const auto size = std::filesystem::file_size(entry.source, unreadable);
-      !unreadable && size > largest)
+  constexpr std::size_t largest = std::size_t{1} << 30U;
+  const Reader reader(entry.source);
+  const std::size_t size = reader.size();
+  if (size > largest)
     throw UserError(entry.shown, "is larger than 1 GiB; --exclude copies it as it is");
-  return SourceText(readFile(entry.source));
+  return SourceText(reader.readAll(size));
+}
+
+bool isAliasHeader(const fs::path &path) {
+  std::string start(aliasBanner.size(), '\0');
+  return isFile(path) && Reader(path).read(start.data(), start.size()) > 0 && start == aliasBanner;
 }
 
 } // namespace musaport

@@ -8,6 +8,17 @@
 
 namespace musaport {
 
+/// Whether this is a regular file, or a link to one.
+bool isFile(const std::filesystem::path &path);
+
+/// For files that may be larger than memory. Throws UserError.
+void forEachChunk(const std::filesystem::path &path,
+                  llvm::function_ref<void(llvm::StringRef)> visit);
+
+/// How each file of `musaport header` starts.
+constexpr llvm::StringLiteral aliasBanner = "/* Written by 'musaport header', which overwrites it.";
+bool isAliasHeader(const std::filesystem::path &path);
+
 /// The file's bytes. Throws UserError.
 std::string readFile(const std::filesystem::path &path);
 

@@ -7,11 +7,11 @@ namespace fs = std::filesystem;
 namespace musaport {
 
 fs::path Entry::ported() const {
-  return renamed ? withMusaExtension(source) : source;
+  return renamed ? withOtherExtension(source) : source;
 }
 
-Tree::Tree(fs::path root, std::vector<Entry> entries)
-    : root_(std::move(root)), entries_(std::move(entries)) {
+Tree::Tree(fs::path root, std::vector<Entry> entries, Direction direction)
+    : root_(std::move(root)), direction_(direction), entries_(std::move(entries)) {
   // Stable, so that of two inputs that reach one file the first counts.
   std::ranges::stable_sort(entries_, {}, &Entry::source);
   entries_.erase(std::ranges::unique(entries_, {}, &Entry::source).begin(), entries_.end());
@@ -42,11 +42,14 @@ llvm::ArrayRef<std::size_t> Tree::withFileName(llvm::StringRef name) const {
 }
 
 bool hasCudaExtension(const fs::path &path) {
-  return path.extension() == ".cu" || path.extension() == ".cuh";
+  return cudaDialect.hasExtensionOf(path.native());
 }
 
-fs::path withMusaExtension(const fs::path &path) {
-  return fs::path(path).replace_extension(path.extension() == ".cu" ? ".mu" : ".muh");
+fs::path withOtherExtension(const fs::path &path) {
+  std::string name = path;
+  if (const std::size_t dot = name.rfind('.'); dot != std::string::npos && dot + 1 < name.size())
+    name[dot + 1] = name[dot + 1] == 'c' ? 'm' : 'c';
+  return name;
 }
 
 bool isWithin(const fs::path &path, const fs::path &folder) {

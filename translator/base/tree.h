@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/direction.h"
 #include "base/finding.h"
 
 #include "llvm/ADT/ArrayRef.h"
@@ -13,9 +14,12 @@
 namespace musaport {
 
 enum class EntryKind : std::uint8_t {
-  Source,     ///< Translated.
-  MusaSource, ///< An existing .mu or .muh file: read and reported on, never edited.
-  Other,      ///< Copied.
+  Source, ///< Translated.
+  Native, ///< A .mu or .muh file, or on the way back a CUDA one: reported on, never edited.
+  CMakeFile,
+  Makefile,
+  Script, ///< Any other build file.
+  Other,  ///< Copied.
   Link,
   Folder,
   Special, ///< A FIFO, socket or device: never opened.
@@ -33,14 +37,20 @@ struct Entry {
   std::filesystem::perms permissions = std::filesystem::perms::none;
   bool excluded = false;
   bool renamed = false;
+  /// A support header that the way back leaves unused.
+  bool dropped = false;
   std::filesystem::path linkTarget;
   std::filesystem::path portedLinkTarget;
   /// About the entry as a whole, known before it is read.
   std::vector<Finding> findings;
 
   [[nodiscard]] bool isCode() const {
-    return kind == EntryKind::Source || kind == EntryKind::MusaSource;
+    return kind == EntryKind::Source || kind == EntryKind::Native;
   }
+  [[nodiscard]] bool isBuildFile() const {
+    return kind == EntryKind::CMakeFile || kind == EntryKind::Makefile || kind == EntryKind::Script;
+  }
+  [[nodiscard]] bool hasText() const { return isCode() || isBuildFile(); }
   /// Where it would be after a port in place.
   [[nodiscard]] std::filesystem::path ported() const;
 };
@@ -48,7 +58,9 @@ struct Entry {
 /// All inputs of a run, sorted by path.
 class Tree {
 public:
-  Tree(std::filesystem::path root, std::vector<Entry> entries);
+  Tree(std::filesystem::path root, std::vector<Entry> entries, Direction direction);
+
+  [[nodiscard]] Direction direction() const { return direction_; }
 
   /// The deepest folder that holds every input.
   [[nodiscard]] const std::filesystem::path &root() const { return root_; }
@@ -62,6 +74,7 @@ public:
 
 private:
   std::filesystem::path root_;
+  Direction direction_;
   std::vector<Entry> entries_;
   llvm::StringMap<std::vector<std::size_t>> byFileName_;
   llvm::StringMap<std::size_t> byPath_;
@@ -71,8 +84,8 @@ private:
 constexpr llvm::StringLiteral supportFolderName = "musaport_support";
 
 bool hasCudaExtension(const std::filesystem::path &path);
-/// x.cu gives x.mu, and x.cuh gives x.muh.
-std::filesystem::path withMusaExtension(const std::filesystem::path &path);
+/// x.cu gives x.mu, and x.cuh gives x.muh; and the other way round.
+std::filesystem::path withOtherExtension(const std::filesystem::path &path);
 
 /// Whether `path` is `folder` or lies below it, judged by spelling.
 bool isWithin(const std::filesystem::path &path, const std::filesystem::path &folder);

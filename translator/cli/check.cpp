@@ -56,7 +56,7 @@ ExitStatus runCheck(const std::vector<std::string> &arguments, Console console) 
   std::optional<Baseline> baseline;
   if (!given.values("baseline").empty())
     baseline.emplace(readTextFile(given.value("baseline")), given.value("baseline"));
-  Job job(given, {.assesses = true});
+  Job job(given, given.paths(), {.assesses = true});
   const bool hasFile = !given.values("output").empty();
   const fs::path file = hasFile ? reportPath(given.value("output"), job.tree()) : fs::path();
 

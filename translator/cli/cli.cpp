@@ -3,6 +3,8 @@
 #include "base/user_error.h"
 #include "report/report.h"
 
+#include "llvm/Support/Path.h"
+
 namespace musaport {
 namespace {
 
@@ -12,6 +14,7 @@ Usage:
   musaport translate PATH... [OPTION...]   Port files or trees, and report what will not port
   musaport check PATH... [OPTION...]       Only report: text, JSON, SARIF, HTML or Markdown
   musaport explain NAME|FINDING-ID         What a name becomes, or what a finding means
+  musaport header PATH... -o FILE          An alias header, to keep one source for both
   musaport verify ORIGINAL PORTED          Compile both with nvcc, and compare the code
   musaport toolkit                         Print the root of the stand-in MUSA toolkit
   musaport COMMAND --help                  List its options
@@ -30,6 +33,8 @@ ExitStatus dispatch(const std::vector<std::string> &arguments, Console console) 
     return runCheck(arguments, console);
   if (command == "explain")
     return runExplain(arguments, console);
+  if (command == "header")
+    return runHeader(arguments, console);
   if (command == "verify")
     return runVerify(arguments, console);
   if (command == "toolkit")
@@ -45,8 +50,14 @@ ExitStatus dispatch(const std::vector<std::string> &arguments, Console console) 
 
 } // namespace
 
-ExitStatus runCommandLine(const std::vector<std::string> &arguments, Console console) {
+ExitStatus runCommandLine(const std::vector<std::string> &arguments, Console console,
+                          llvm::StringRef program) {
   try {
+    if (llvm::sys::path::filename(program) == "musify-text") {
+      std::vector<std::string> command{"translate"};
+      llvm::append_range(command, arguments);
+      return runMusifyText(command, console);
+    }
     return dispatch(arguments, console);
   } catch (const std::exception &error) {
     Report(console.diagnostics).addFailure(error.what());

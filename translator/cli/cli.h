@@ -15,10 +15,13 @@ struct Console {
 };
 
 /// Runs a command line, given without the program's name.
-ExitStatus runCommandLine(const std::vector<std::string> &arguments, Console console);
+ExitStatus runCommandLine(const std::vector<std::string> &arguments, Console console,
+                          llvm::StringRef program = "musaport");
 
 // For each command, `arguments` starts with its name. They throw on wrong usage.
 ExitStatus runTranslate(const std::vector<std::string> &arguments, Console console);
+ExitStatus runMusifyText(const std::vector<std::string> &arguments, Console console);
+ExitStatus runHeader(const std::vector<std::string> &arguments, Console console);
 ExitStatus runCheck(const std::vector<std::string> &arguments, Console console);
 ExitStatus runExplain(const std::vector<std::string> &arguments, Console console);
 ExitStatus runVerify(const std::vector<std::string> &arguments, Console console);

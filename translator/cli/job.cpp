@@ -14,22 +14,35 @@ std::optional<Severity> parseFailLevel(const std::string &level) {
   return severity;
 }
 
-PortOptions readSettings(const Options &given, const TranslationOptions &forced, RuleSet &rules) {
+Direction parseDirection(const std::string &name) {
+  if (name != "c2m" && name != "m2c")
+    throw UserError("-d takes c2m or m2c, not " + cite(name));
+  return {name == "m2c"};
+}
+
+PortOptions readSettings(const Options &given, const std::vector<std::string> &paths,
+                         const TranslationOptions &forced, RuleSet &rules) {
   PortOptions options = given.portOptions();
   TranslationOptions &translation = options.translation = forced;
   translation.target = given.target("target");
   translation.keepExtensions |= given.isSet("keep-extensions");
-  translation.lowersPtx &= !given.isSet("no-lower-ptx");
+  translation.lowersPtx &= !given.isSet("no-lower-ptx") && !given.isSet("clear-mapping");
+  translation.portsBuildFiles &= !given.isSet("no-build-files");
   translation.polyfills = given.isSet("polyfill");
-  if (given.isSet("semantic") || !given.values("p").empty())
+  const bool isSemantic = given.isSet("semantic") || !given.values("p").empty();
+  if (rules.direction().isBack && (isSemantic || translation.polyfills))
+    throw UserError("-d m2c serves neither --semantic nor --polyfill");
+  if (isSemantic)
     options.semantic = {findCuda(given.value("cuda-path")), given.unitOptions()};
-  const std::filesystem::path root = rootOf(given.paths());
+  const std::filesystem::path root = rootOf(paths);
   options.project = ProjectFile::find(root);
   if (options.project != nullptr) {
     applyProject(*options.project, rules, options);
     if (given.values("target").empty())
       translation.target = options.project->target.value_or(defaultTarget);
   }
+  for (const std::string &file : given.values("mapping"))
+    rules.addMapping(parseMapping(readTextFile(file), file));
   given.addRules(rules);
   options.flags.addFlagsFile(root);
   return options;
@@ -59,6 +72,10 @@ void Job::addOptions(cxxopts::Options &described, const std::string &failLevel) 
     ("polyfill", "Replace math functions that MUSA's reference does not list")
     ("no-lower-ptx", "Report inline PTX, and leave it as it is")
     ("keep-extensions", "Keep .cu and .cuh")
+    ("no-build-files", "Copy CMake files, makefiles and scripts as they are")
+    ("d,direction", "c2m, or m2c for MUSA back to CUDA", textValue()->default_value("c2m"), "WAY")
+    ("m,mapping", "Add musify-text's JSON tables", textValue(), "FILE...")
+    ("clear-mapping", "Start from no built-in rules")
     ("semantic", "Have Clang parse the sources too; -p implies it");
   described.add_options("General")
     ("fail-on", "Exit 1 on a finding of this level or above: note, warning, error, never",
@@ -67,11 +84,14 @@ void Job::addOptions(cxxopts::Options &described, const std::string &failLevel) 
   Options::addShared(described, "Translation");
 }
 
-Job::Job(const Options &given, const TranslationOptions &forced)
+Job::Job(const Options &given, const std::vector<std::string> &paths,
+         const TranslationOptions &forced)
     : failLevel_(parseFailLevel(given.value("fail-on"))),
-      options_(readSettings(given, forced, rules_)),
-      tree_(discover(given.paths(), {given.values("exclude"), options_.translation.keepExtensions,
-                                     options_.project.get()})) {}
+      rules_(parseDirection(given.value("direction")), !given.isSet("clear-mapping")),
+      options_(readSettings(given, paths, forced, rules_)),
+      tree_(discover(paths, {given.values("exclude"), options_.translation.keepExtensions,
+                             options_.project.get(), rules_.direction(),
+                             options_.translation.portsBuildFiles, forced.inlinesSupport})) {}
 
 ExitStatus Job::statusFor(const Report &report) const {
   if (report.hasFailures())

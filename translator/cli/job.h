@@ -13,9 +13,11 @@ public:
   static void addOptions(cxxopts::Options &described, const std::string &failLevel);
 
   /// `forced` holds what the command needs whatever was given.
-  Job(const Options &given, const TranslationOptions &forced);
+  Job(const Options &given, const std::vector<std::string> &paths,
+      const TranslationOptions &forced);
 
   [[nodiscard]] const Tree &tree() const { return tree_; }
+  [[nodiscard]] const RuleSet &rules() const { return rules_; }
   [[nodiscard]] const PortOptions &options() const { return options_; }
 
   void run(Output &output, llvm::raw_ostream &results, Report &report) {

@@ -12,8 +12,13 @@ std::vector<std::string> withValuesDetached(const std::vector<std::string> &argu
   bool isOption = true;
   for (const std::string &argument : arguments) {
     isOption = isOption && argument != "--";
-    if (isOption && argument.size() > 2 && argument[0] == '-' &&
-        llvm::StringRef("IDojp").contains(argument[1]))
+    // As for musify-text, one -m can have several files.
+    if (isOption && result.size() > 1 &&
+        llvm::is_contained({"-m", "--mapping"}, result.end()[-2]) && argument.ends_with(".json") &&
+        !argument.starts_with("-"))
+      result.insert(result.end(), {"-m", argument});
+    else if (isOption && argument.size() > 2 && argument[0] == '-' &&
+             llvm::StringRef("IDojpm").contains(argument[1]))
       result.insert(result.end(), {argument.substr(0, 2), argument.substr(2)});
     else
       result.push_back(argument);

@@ -1,7 +1,10 @@
+#include "base/read_file.h"
 #include "base/user_error.h"
 #include "cli/cli.h"
 #include "cli/job.h"
 #include "report/running_report.h"
+#include "workspace/discover.h"
+#include "workspace/safe_write.h"
 
 namespace musaport {
 namespace {
@@ -19,12 +22,14 @@ cxxopts::Options describeOptions() {
     ("c,create", "Write FILE.mt beside each source")
     ("diff", "Print a patch for git apply")
     ("force", "Overwrite output files that musaport did not write");
+  options.add_options("General")
+    ("l,log-level", "DEBUG, INFO, WARNING, ERROR or CRITICAL", textValue()->default_value("INFO"), "LEVEL");
   // clang-format on
   Job::addOptions(options, "never");
   return options;
 }
 
-std::unique_ptr<Output> chooseOutput(const Options &options, const Tree &tree) {
+std::unique_ptr<Output> chooseOutput(const Options &options, const Tree &tree, bool isMusify) {
   const auto isSet = [&](const char *option) { return options.isSet(option); };
   const auto folders = options.values("output");
   const auto modes = llvm::count_if(std::array{"inplace", "terminal", "create", "diff"}, isSet);
@@ -34,7 +39,7 @@ std::unique_ptr<Output> chooseOutput(const Options &options, const Tree &tree) {
     return makeInPlaceOutput(tree, isSet("force"));
   if (isSet("terminal"))
     return makeTerminalOutput();
-  if (isSet("create"))
+  if (isSet("create") || (isMusify && modes == 0 && folders.empty()))
     return makeSuffixOutput(isSet("force"));
   if (isSet("diff"))
     return makePatchOutput(tree);
@@ -45,25 +50,64 @@ std::unique_ptr<Output> chooseOutput(const Options &options, const Tree &tree) {
   return makeCopyOutput(tree, folders.front(), isSet("force"));
 }
 
-} // namespace
+LogLevel parseLogLevel(llvm::StringRef name) {
+  constexpr std::array<llvm::StringLiteral, 5> names{"DEBUG", "INFO", "WARNING", "ERROR",
+                                                     "CRITICAL"};
+  const auto *found = llvm::find(names, name.upper());
+  if (found == names.end())
+    throw UserError("-l takes DEBUG, INFO, WARNING, ERROR or CRITICAL, not " + cite(name));
+  return static_cast<LogLevel>(found - names.begin());
+}
 
-ExitStatus runTranslate(const std::vector<std::string> &arguments, Console console) {
+/// Finishes a run in place that was killed. A file that this renames is named anew in `paths`.
+void resume(const std::filesystem::path &root, std::vector<std::string> &paths) {
+  finishInterruptedPort(root);
+  for (std::string &path : paths)
+    if (std::error_code missing; !std::filesystem::exists(path, missing))
+      path = withOtherExtension(path);
+}
+
+ExitStatus translate(const std::vector<std::string> &arguments, Console console, bool isMusify) {
   cxxopts::Options described = describeOptions();
   const Options given(described, arguments);
   if (given.isSet("help")) {
     console.results << described.help({"Output", "Translation", "General"});
     return ExitDone;
   }
-  if (given.paths().empty())
+  std::vector<std::string> paths = given.paths();
+  // Scripts call musify-text with whatever `find` gives, be it nothing.
+  if (paths.empty() && isMusify)
+    return ExitDone;
+  if (paths.empty())
     throw UserError("name a file or folder to translate; see 'musaport translate --help'");
+  RunningReport report(console.diagnostics, parseLogLevel(given.value("log-level")));
+  std::optional<FolderLock> lock;
+  if (given.isSet("inplace")) {
+    const std::filesystem::path root = rootOf(paths);
+    lock.emplace(root);
+    resume(root, paths);
+  }
+  const bool isForSources = isMusify || given.isSet("create") || given.isSet("terminal");
   // FILE.mt leaves every file its name, so includes must keep theirs.
-  Job job(given, {.keepExtensions = given.isSet("create")});
-  const std::unique_ptr<Output> output = chooseOutput(given, job.tree());
-  RunningReport report(console.diagnostics);
+  Job job(given, paths,
+          {.keepExtensions = isMusify || given.isSet("create"),
+           .portsBuildFiles = !isForSources || llvm::all_of(paths, isFile),
+           .inlinesSupport = isMusify});
+  const std::unique_ptr<Output> output = chooseOutput(given, job.tree(), isMusify);
   job.run(*output, console.results, report);
   console.results.flush();
   report.printSummary();
   return job.statusFor(report);
+}
+
+} // namespace
+
+ExitStatus runTranslate(const std::vector<std::string> &arguments, Console console) {
+  return translate(arguments, console, /*isMusify=*/false);
+}
+
+ExitStatus runMusifyText(const std::vector<std::string> &arguments, Console console) {
+  return translate(arguments, console, /*isMusify=*/true);
 }
 
 } // namespace musaport

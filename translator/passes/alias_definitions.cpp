@@ -17,7 +17,9 @@ struct Redefinition {
 };
 
 bool isOtherVendors(llvm::StringRef name, const RuleSet &rules) {
-  if (rules.isMusaName(name) && rules.findName(name) == nullptr)
+  if (rules.findName(name) != nullptr)
+    return false;
+  if (rules.isMusaName(name))
     return true;
   name = name.ltrim('_');
   name.consume_front("make_");
@@ -87,29 +89,46 @@ std::vector<Span> listBranches(const ScannedFile &file) {
   return branches;
 }
 
+/// The innermost branch around each offset. Sorted and apart.
+std::vector<Span> branchesHolding(const ScannedFile &file, std::set<std::size_t> offsets) {
+  std::vector<Span> holding;
+  for (const Span branch : listBranches(file)) {
+    const auto first = offsets.lower_bound(branch.begin);
+    const auto last = offsets.lower_bound(branch.end);
+    if (first != last)
+      holding.push_back(branch);
+    offsets.erase(first, last);
+  }
+  return sortedApart(std::move(holding));
+}
+
+/// For the way back: `#define cudaMalloc musaMalloc` stays, with the includes that it needs.
+std::vector<Span> findCudaAliasBranches(const ScannedFile &file, const RuleSet &rules) {
+  std::set<std::size_t> offsets;
+  for (const Directive &directive : file.directives)
+    if (const auto macro = parseDefine(directive); macro && macro->body.size() == 1)
+      if (const Rule *rule = rules.findName(macro->body[0].text);
+          rule != nullptr && rule->musa == macro->name->text && !rule->isGuard())
+        offsets.insert(directive.span.begin);
+  return branchesHolding(file, std::move(offsets));
+}
+
 } // namespace
 
 std::vector<Span> findAliasDefinitions(const ScannedFile &file, const RuleSet &rules) {
   const std::vector<Redefinition> definitions = findRedefinitions(file, rules);
+  std::vector<Span> spans =
+      rules.direction().isBack ? findCudaAliasBranches(file, rules) : std::vector<Span>();
   if (definitions.empty())
-    return {};
+    return spans;
 
   // One alias marks its branch as another vendor's, so `#define CUBLAS_X 0` beside it is one too.
   std::set<std::size_t> aliases;
   for (const Redefinition &definition : definitions)
     if (pointsElsewhere(definition, rules))
       aliases.insert(definition.span.begin);
-  std::vector<Span> foreignBranches;
-  for (const Span branch : listBranches(file)) {
-    const auto first = aliases.lower_bound(branch.begin);
-    const auto last = aliases.lower_bound(branch.end);
-    if (first != last)
-      foreignBranches.push_back(branch);
-    aliases.erase(first, last);
-  }
-  foreignBranches = sortedApart(std::move(foreignBranches));
+  const std::vector<Span> foreignBranches = branchesHolding(file, std::move(aliases));
 
-  std::vector<Span> spans;
   llvm::StringSet<> aliased;
   for (const Redefinition &definition : definitions) {
     const bool isForeign = findSpan(foreignBranches, definition.span.begin) != nullptr;

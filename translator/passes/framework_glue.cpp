@@ -9,7 +9,8 @@ void checkFrameworkGlue(Planner &planner) {
     return;
   planner.forEachToken([&](const Cursor &at, const Directive *directive) {
     const auto report = [&](const std::string &message) {
-      planner.reportHazard(at->span.begin, FindingId::FrameworkApi, at->text, message);
+      if (!planner.isSettled(at->span))
+        planner.reportHazard(at->span.begin, FindingId::FrameworkApi, at->text, message);
     };
     if (at->kind == TokenKind::HeaderName && includedSources(planner, *directive).empty() &&
         llvm::any_of(

@@ -26,13 +26,32 @@ bool isBeingDefined(const Cursor &at, const Directive *directive) {
          (directive->name == "define" || directive->name == "undef");
 }
 
+/// A header can give a macro only one value, for every test of it.
+void aliasGuard(Planner &planner, const guards::GuardMacro &macro, std::size_t offset,
+                bool isNvidias) {
+  if (macro.family == Family::Compiler) {
+    if (!isNvidias)
+      planner.report(offset, FindingId::VersionGuard, Severity::Warning, macro.cuda,
+                     "an alias header does not define '__NVCC__'; test __MUSACC__ too");
+    return;
+  }
+  planner.plan().aliases.names.insert(macro.cuda.str());
+  if (isNvidias)
+    planner.report(
+        offset, idOf(macro.family), Severity::Error, macro.cuda,
+        "MUSA must not take the branch that this test of " + cite(macro.cuda) +
+            " selects, and an alias header cannot change one test; exclude __MUSACC__ here");
+}
+
 } // namespace
 
 bool translateGuard(Planner &planner, const Cursor &at, const Directive *directive) {
+  if (planner.direction().isBack)
+    return false;
   const guards::GuardMacro *macro = guards::findGuardMacro(at->text);
+  const Rule *rule = macro != nullptr ? planner.rules().findName(at->text) : nullptr;
   // A user's row of another kind takes the name over.
-  const bool isGuard =
-      macro != nullptr && at->is(macro->cuda) && planner.rules().findName(at->text)->isGuard();
+  const bool isGuard = rule != nullptr && at->is(macro->cuda) && rule->isGuard();
   const std::size_t offset = at->span.begin;
   if (directive != nullptr && (isGuard || at->isOneOf({"__CUDACC__", "__CUDA__"})) &&
       planner.guards().kept.contains(directive->span.begin)) {
@@ -54,6 +73,8 @@ bool translateGuard(Planner &planner, const Cursor &at, const Directive *directi
   const bool isNvidias =
       findSpan(planner.guards().nvidiaOnly.at(static_cast<std::size_t>(macro->family)), offset) !=
       nullptr;
+  if (planner.options().aliases && !planner.isKept(offset))
+    aliasGuard(planner, *macro, offset, isNvidias);
   const llvm::StringRef spelling = isNvidias ? macro->nvidiaOnly : macro->portable;
   if (!planner.respell(*at, spelling))
     return true;
@@ -73,8 +94,9 @@ void reportGuards(Planner &planner) {
   constexpr std::array<llvm::StringRef, guards::familyCount> names{"__CUDA_ARCH__",
                                                                    "CUDART_VERSION", "__NVCC__"};
   for (const guards::GuardFinding &finding : planner.guards().findings)
-    planner.report(finding.offset, idOf(finding.family), finding.severity,
-                   names.at(static_cast<std::size_t>(finding.family)), finding.message);
+    if (!planner.options().aliases || finding.severity != Severity::Note)
+      planner.report(finding.offset, idOf(finding.family), finding.severity,
+                     names.at(static_cast<std::size_t>(finding.family)), finding.message);
 }
 
 std::unique_ptr<guards::Outline> outlineFile(const Planner &planner) {

@@ -1,16 +1,13 @@
 #include "passes/include_resolver.h"
 
+#include "base/read_file.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 namespace fs = std::filesystem;
 
 namespace musaport {
 namespace {
-
-bool isFile(const fs::path &path) {
-  std::error_code missing;
-  return fs::is_regular_file(path, missing);
-}
 
 /// "/a/b.h" for "../a/b.h": what the end of a matching path must be.
 std::string pathSuffix(const fs::path &include) {

@@ -1,3 +1,4 @@
+#include "base/read_file.h"
 #include "passes/passes.h"
 
 namespace musaport {
@@ -12,12 +13,17 @@ public:
   void run() {
     const Rule *row = planner_.rules().findHeader(path_);
     const Rule *rule = row != nullptr ? row : planner_.rules().matchHeader(path_);
-    if (hasCudaExtension(include_.path) && row == nullptr && followRenamedFile())
+    if (planner_.direction().from().hasExtensionOf(path_) && row == nullptr && followRenamedFile())
       return;
-    if (rule == nullptr || !resolver_.resolve(include_, planner_.entry()).empty())
+    if (rule == nullptr)
+      return;
+    if (const auto own = resolver_.resolve(include_, planner_.entry());
+        !own.empty() && !isAliasHeader(own))
       return;
     auto namesakes = resolver_.candidates(include_, planner_.entry());
-    llvm::erase(namesakes, &planner_.entry());
+    llvm::erase_if(namesakes, [&](const Entry *entry) {
+      return entry == &planner_.entry() || isAliasHeader(entry->source);
+    });
     if (row == nullptr && !namesakes.empty())
       return;
     if (rule->renames() && !renameHeader(*rule, namesakes))
@@ -63,11 +69,11 @@ private:
   bool followMissingFile() {
     if (!resolver_.resolve(include_, planner_.entry()).empty()) {
       warn(FindingId::UnportedInclude, " is not among the inputs, so it keeps its name and its "
-                                       "CUDA code; translate the folder that holds both");
+                                       "code; translate the folder that holds both");
       return true;
     }
     // An earlier run in place has renamed it already.
-    if (!resolver_.resolve({withMusaExtension(include_.path), include_.isQuoted}, planner_.entry())
+    if (!resolver_.resolve({withOtherExtension(include_.path), include_.isQuoted}, planner_.entry())
              .empty()) {
       changeExtension();
       return true;
@@ -88,7 +94,7 @@ private:
       return;
     }
     std::string spelling = token_.text.str();
-    spelling[spelling.rfind(".cu") + 1] = 'm';
+    spelling[spelling.rfind('.') + 1] = planner_.direction().to().extension[1];
     planner_.respell(token_, spelling);
   }
 

@@ -1,3 +1,4 @@
+#include "base/characters.h"
 #include "passes/passes.h"
 #include "passes/support_headers.h"
 #include "ptx/expression.h"
@@ -104,7 +105,6 @@ private:
 /// Asks for the headers behind the lowering's names, and reports those that MUSA may lack.
 void accountForNames(Planner &planner, const ptx::Lowering &lowering) {
   const std::size_t offset = lowering.statement.span().begin;
-  const auto isNamePart = [](char c) { return llvm::isAlnum(c) || c == '_'; };
   for (llvm::StringRef rest : lowering.lines) {
     while (!(rest = rest.drop_until(isNamePart)).empty()) {
       const bool isInMusaport = rest.consume_front("musaport::");
@@ -132,7 +132,10 @@ std::vector<ptx::Lowering> findLowerings(const Planner &planner) {
     if (!lowering.isLowered())
       continue;
     if (!planner.options().lowersPtx)
-      lowering.refusal = "of --no-lower-ptx. Without that option it becomes C++";
+      lowering.refusal =
+          planner.options().aliases
+              ? "an alias header cannot rewrite it. 'musaport translate' makes it C++"
+              : "of --no-lower-ptx. Without that option it becomes C++";
     else if (llvm::any_of(lowering.statement.tokens,
                           [&](const Token &token) { return planner.isKept(token.span.begin); }))
       lowering.refusal = "this text is not edited. Rewrite it in C++ or with Math API calls";

@@ -155,11 +155,13 @@ private:
     if (rule == nullptr)
       return 0;
     const auto parts = static_cast<std::ptrdiff_t>(rule->cuda.count("::")) + 1;
-    if (at->is("cuda") && own_.cudaMembers.contains(at[2].text)) {
+    if (at->is(stdNamespace_) && own_.cudaMembers.contains(at[2].text)) {
       if (own_.includesLibcudacxx)
         planner_.report(at->span.begin, FindingId::NameCollision, Severity::Warning, rule->cuda,
-                        cite(rule->cuda) + " stays, because the tree's own namespace cuda declares "
-                                           "it; if libcu++'s is meant, rename it by hand");
+                        cite(rule->cuda) + " stays, because the tree's own namespace " +
+                            stdNamespace_.str() +
+                            " declares "
+                            "it; if libcu++'s is meant, rename it by hand");
       return parts;
     }
     bool isApplied = true;
@@ -179,16 +181,19 @@ private:
     if (at.isQualified() || !(at[1].is("::") || namesNamespace(at)))
       return;
     // Only `cuda` is also a likely name for a namespace of the user's, or of OpenCV's or PyTorch's.
-    if (!at->is("cuda") || reopensLibcudacxx(at) ||
+    if (!at->is(stdNamespace_) || reopensLibcudacxx(at) ||
         (!own_.hasCudaNamespace && own_.includesLibcudacxx && !at[1].is("::"))) {
       apply(*at, rule);
     } else if (!own_.hasCudaNamespace) {
-      const std::string name = at[1].is("::") ? "cuda::" + at[2].text.str() : "cuda";
+      const std::string name =
+          stdNamespace_.str() + (at[1].is("::") ? "::" + at[2].text.str() : "");
       planner_.reportRule(at->span.begin, {.kind = RuleKind::Pattern}, name);
     } else if (own_.includesLibcudacxx && at[-2].is("using")) {
       planner_.report(at->span.begin, FindingId::NameCollision, Severity::Warning, at->text,
-                      "'cuda' stays, because the tree has a namespace of that name; if libcu++ "
-                      "is meant too, add 'using namespace musa;'");
+                      cite(stdNamespace_) +
+                          " stays, because the tree has a namespace of that name; if libcu++ "
+                          "is meant too, add 'using namespace " +
+                          rule.musa.str() + ";'");
     }
   }
 
@@ -239,6 +244,7 @@ private:
   Planner &planner_;
   const RuleSet &rules_;
   const OwnNames &own_;
+  llvm::StringRef stdNamespace_ = planner_.direction().from().stdNamespace;
   const PasteFacts *pastes_ = nullptr;
   const Directive *directive_ = nullptr;
   llvm::StringSet<> ownReported_;

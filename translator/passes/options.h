@@ -9,6 +9,11 @@ struct TranslationOptions {
   Target target = defaultTarget;
   bool keepExtensions = false;
   bool lowersPtx = true;
+  bool portsBuildFiles = true;
+  /// Puts the support headers' text where their includes would stand, so that no file is added.
+  bool inlinesSupport = false;
+  /// For `header`: the text is to stay as it is, under an alias header.
+  bool aliases = false;
   bool polyfills = false;
   /// Without the semantic pass, takes every call of a name that has an unlisted overload for that
   /// one.

@@ -10,14 +10,17 @@ FilePlan planFile(const TreeContext &context, const Entry &entry, const SourceTe
                           "",
                           "this is not a text file, so its bytes stay as they are"}}};
   Planner planner(context, entry, source);
-  translateNames(planner);
-  translateIncludes(planner);
-  translateInlinePtx(planner);
-  includeSupport(planner);
-  for (const auto check : {reportGuards, reportSemantics, checkEncoding, checkWarpSize,
-                           checkCapabilityTests, checkNumberFormats, checkWmmaShapes,
-                           checkSharedMemory, checkStrings, checkLaunches, checkFrameworkGlue})
-    check(planner);
+  translatePhrases(planner);
+  if (context.rules.direction().isBack) {
+    for (const auto pass : {translateGuardsBack, translateNames, translateIncludes, checkEncoding})
+      pass(planner);
+  } else {
+    for (const auto pass :
+         {translateNames, translateIncludes, translateInlinePtx, includeSupport, reportGuards,
+          reportSemantics, checkEncoding, checkWarpSize, checkCapabilityTests, checkNumberFormats,
+          checkWmmaShapes, checkSharedMemory, checkStrings, checkLaunches, checkFrameworkGlue})
+      pass(planner);
+  }
   if (context.options.assesses)
     noteReach(planner);
   return std::move(planner).finish();

@@ -8,6 +8,9 @@
 
 namespace musaport {
 
+/// The keys of mapping files that are no names.
+void translatePhrases(Planner &planner);
+void translateGuardsBack(Planner &planner);
 /// Toolkit names, pasted names and polyfills.
 void translateNames(Planner &planner);
 /// For a name that translateNames() meets. False if it is no guard that support/guards.h serves.

@@ -70,12 +70,11 @@ const guards::FileGuards &guardsOf(const TreeContext &context, const Entry &entr
 
 Planner::Planner(const TreeContext &context, const Entry &entry, const SourceText &source)
     : context_(context), entry_(entry), source_(source), file_(scan(source)),
-      excluded_(findExcludedLines(source, file_)),
+      excluded_(findExcludedLines(source, file_.comments)),
       aliases_(findAliasDefinitions(file_, context.rules)), deviceBodies_(findDeviceBodies(file_)),
       guards_(guardsOf(context, entry)) {
   if (excluded_.unclosed)
-    reportAlways(*excluded_.unclosed, FindingId::ExclusionMarker, Severity::Warning,
-                 "MUSIFY_EXCL_START", "no MUSIFY_EXCL_STOP follows, so the rest of the file stays");
+    plan_.findings.push_back(unclosedMarkerAt(source.positionOf(*excluded_.unclosed)));
 }
 
 const FileSemantics &Planner::semantics() const {
@@ -99,15 +98,31 @@ void Planner::forEachToken(
 }
 
 bool Planner::isKept(std::size_t offset) const {
-  return entry_.kind == EntryKind::MusaSource || findSpan(excluded_.spans, offset) != nullptr ||
+  return entry_.kind == EntryKind::Native || findSpan(excluded_.spans, offset) != nullptr ||
          findSpan(aliases_, offset) != nullptr;
 }
 
+void Planner::settle(Edit edit) {
+  if (isSettled(edit.span))
+    return;
+  settled_.emplace(edit.span.begin, edit.span.end);
+  if (source_.view().slice(edit.span.begin, edit.span.end) != edit.text)
+    respellings_.emplace(edit.span.begin, std::move(edit));
+}
+
+bool Planner::isSettled(Span span) const {
+  const auto after = settled_.lower_bound(span.end);
+  return after != settled_.begin() && std::prev(after)->second > span.begin;
+}
+
 bool Planner::respell(const Token &token, llvm::StringRef spelling) {
+  if (isSettled(token.span))
+    return false;
   if (isKept(token.span.begin)) {
     const llvm::StringRef name = token.text.trim("<>\"");
     report(token.span.begin, FindingId::KeptName, Severity::Warning, name,
-           cite(name) + " stays, because existing MUSA files are not edited");
+           cite(name) + " stays, because existing " + direction().to().name.str() +
+               " files are not edited");
     return false;
   }
   respellings_.emplace(token.span.begin, editFor(token, spelling, source_.view()));
@@ -135,7 +150,7 @@ void Planner::reportHazard(std::size_t offset, FindingId id, llvm::StringRef nam
 
 void Planner::report(std::size_t offset, FindingId id, Severity severity, llvm::StringRef name,
                      std::string message) {
-  if (findSpan(excluded_.spans, offset) != nullptr)
+  if (findSpan(excluded_.spans, offset) != nullptr || isSettled({offset, offset + 1}))
     return;
   // The host pass reads a device function's names, but does not assemble its PTX.
   const bool isAboutPtx = id == FindingId::InlinePtx || id == FindingId::Precision;
@@ -164,6 +179,8 @@ void Planner::reportRule(std::size_t offset, const Rule &rule, llvm::StringRef n
   const auto add = [&](FindingId id, Severity severity, const std::string &message) {
     report(offset, id, severity, name, withAdvice(message, rule));
   };
+  if (options().aliases && rule.renames())
+    (rule.isAboutHeaders() ? plan_.aliases.headers : plan_.aliases.names).insert(rule.cuda.str());
   if (options().assesses && (!rule.isPattern() || rule.status == Status::Unsupported) &&
       !isKept(offset))
     plan_.uses.add(familyOf(rule), numberFormatOf(rule), rule.status);
@@ -173,8 +190,8 @@ void Planner::reportRule(std::size_t offset, const Rule &rule, llvm::StringRef n
     add(FindingId::UnsupportedApi, Severity::Error, cite(name) + " does not port");
   else if (rule.isPattern())
     add(FindingId::UnknownName, Severity::Warning,
-        cite(name) +
-            " looks like CUDA's, but has no rule and is not declared in this tree; it stays");
+        cite(name) + " looks like " + direction().from().name.str() +
+            "'s, but has no rule and is not declared in this tree; it stays");
   else if (rule.status == Status::Unlisted)
     add(FindingId::UnlistedApi, Severity::Warning,
         describeUnlisted(rule) +

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/excluded_lines.h"
 #include "base/plan.h"
 #include "passes/include_resolver.h"
 #include "passes/kept_spans.h"
@@ -31,6 +32,7 @@ public:
   [[nodiscard]] const TreeContext &context() const { return context_; }
   [[nodiscard]] const RuleSet &rules() const { return context_.rules; }
   [[nodiscard]] const TranslationOptions &options() const { return context_.options; }
+  [[nodiscard]] Direction direction() const { return context_.rules.direction(); }
   [[nodiscard]] const Entry &entry() const { return entry_; }
   [[nodiscard]] const SourceText &source() const { return source_; }
   [[nodiscard]] const ScannedFile &file() const { return file_; }
@@ -51,6 +53,9 @@ public:
   /// that and returns false.
   bool respell(const Token &token, llvm::StringRef spelling);
 
+  /// Makes an edit, and keeps later passes from editing or reporting its text.
+  void settle(Edit edit);
+  [[nodiscard]] bool isSettled(Span span) const;
   /// Takes back the new spellings in `span`, for a pass that moves that text.
   std::vector<Edit> takeRespellings(Span span);
   /// Edits that start at one place are made in the order given.
@@ -90,6 +95,8 @@ private:
   mutable std::optional<std::vector<Function>> functions_;
   std::map<std::size_t, Edit> respellings_;
   std::vector<Edit> insertions_;
+  /// The end of each settled span, by its start.
+  std::map<std::size_t, std::size_t> settled_;
   std::vector<std::pair<std::string, std::size_t>> needs_;
   FilePlan plan_;
 };

@@ -20,7 +20,7 @@ void noteReach(Planner &planner) {
     for (const Entry *included : includedSources(planner, directive))
       plan.includedEntries.push_back(planner.context().tree.indexOf(*included));
   for (const Span branch : findBranches(planner.file(), needsMacro))
-    plan.optionalLines.push_back({planner.source().positionOf(branch.begin).line + 1,
+    plan.optionalLines.push_back({planner.source().positionOf(branch.begin).line,
                                   planner.source().positionOf(branch.end).line});
 }
 

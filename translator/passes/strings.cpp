@@ -57,7 +57,7 @@ std::string judge(const Planner &planner, const Cursor &at, llvm::StringRef text
       llvm::any_of(
           planner.context().tree.withFileName(path.filename().native()),
           [&](std::size_t index) { return planner.context().tree.entries()[index].renamed; }))
-    return cite(text) + " names a file that becomes " + cite(withMusaExtension(path).native()) +
+    return cite(text) + " names a file that becomes " + cite(withOtherExtension(path).native()) +
            ", and strings stay as they are. Change it by hand";
   return {};
 }

@@ -4,6 +4,7 @@
 #include "scan/functions.h"
 #include "scan/macro_definition.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 
 #include <map>
@@ -66,6 +67,24 @@ std::set<std::string> withTheirIncludes(std::set<std::string> headers) {
         pending.push_back(included);
   }
   return headers;
+}
+
+std::string inlinedSupport(const std::set<std::string> &headers, llvm::StringRef lineEnd) {
+  // A header includes fewer than any that includes it, so this puts it first.
+  auto ordered = llvm::to_vector(withTheirIncludes(headers));
+  std::ranges::stable_sort(
+      ordered, {}, [](const std::string &header) { return withTheirIncludes({header}).size(); });
+  std::string text;
+  for (const std::string &header : ordered) {
+    // It names CUDA's macros, which a second run must leave.
+    const bool isGuards = header == "guards.h";
+    text.append(isGuards ? "/* MUSIFY_EXCL_START */" : "").append(isGuards ? lineEnd : "");
+    for (const llvm::StringRef line : llvm::split(supportText(header).rtrim(), '\n'))
+      if (!line.starts_with("#include \""))
+        text.append(line).append(lineEnd);
+    text.append(isGuards ? "/* MUSIFY_EXCL_STOP */" : "").append(isGuards ? lineEnd : "");
+  }
+  return text;
 }
 
 llvm::StringRef supportHeaderFor(llvm::StringRef name, bool isInMusaport) {

@@ -8,6 +8,9 @@
 
 namespace musaport {
 
+/// The text of these headers and of those that they include, to stand in place of their includes.
+std::string inlinedSupport(const std::set<std::string> &headers, llvm::StringRef lineEnd);
+
 /// The text of a header of shim/support/, such as "guards.h". Empty if there is none.
 llvm::StringRef supportText(llvm::StringRef header);
 

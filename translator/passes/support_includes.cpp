@@ -135,6 +135,8 @@ std::size_t placeFor(const Planner &planner, Span uses) {
 } // namespace
 
 void includeSupport(Planner &planner) {
+  if (planner.options().aliases)
+    return;
   needForNestedIncludes(planner);
   const fs::path folder = planner.context()
                               .supportFolder(planner.entry())
@@ -163,6 +165,10 @@ void includeSupport(Planner &planner) {
   if (missing.empty())
     return;
   const std::size_t place = placeFor(planner, uses);
+  if (planner.options().inlinesSupport) {
+    planner.edit({{place, place}, inlinedSupport(missing, planner.source().lineEndAt(place))});
+    return;
+  }
   for (const std::string &header : missing) {
     if (llvm::any_of(missing, [&](const std::string &other) {
           return other != header && withTheirIncludes({other}).contains(header);

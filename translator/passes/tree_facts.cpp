@@ -5,8 +5,8 @@
 namespace musaport {
 namespace {
 
-bool opensOwnCudaNamespace(Cursor at) {
-  if (!at->is("cuda") || reopensLibcudacxx(at))
+bool opensOwnCudaNamespace(Cursor at, llvm::StringRef name) {
+  if (!at->is(name) || reopensLibcudacxx(at))
     return false;
   constexpr int deepestNesting = 16;
   for (int i = 0;
@@ -17,10 +17,10 @@ bool opensOwnCudaNamespace(Cursor at) {
 }
 
 /// The bodies of the tree's own `namespace cuda`.
-std::vector<Span> findCudaNamespaces(const ScannedFile &file) {
+std::vector<Span> findCudaNamespaces(const ScannedFile &file, llvm::StringRef name) {
   std::vector<Span> bodies;
   for (Cursor at(file.code, 0); !at.atEnd(); at.advance()) {
-    if (!opensOwnCudaNamespace(at))
+    if (!opensOwnCudaNamespace(at, name))
       continue;
     Span body = at->span;
     for (int depth = 0; !at.atEnd(); at.advance()) {
@@ -40,7 +40,8 @@ bool bringsLibcudacxx(const Directive &directive, const RuleSet &rules) {
       directive.tokens[0].kind != TokenKind::HeaderName)
     return false;
   const llvm::StringRef path = directive.tokens[0].text.drop_front().drop_back();
-  return path.starts_with("cuda/") && rules.findHeader(path) != nullptr;
+  return path.contains('/') && path.split('/').first == rules.direction().from().stdNamespace &&
+         rules.findHeader(path) != nullptr;
 }
 
 } // namespace
@@ -60,7 +61,8 @@ void OwnNames::merge(const OwnNames &other) {
 
 OwnNames findOwnNames(const ScannedFile &file, const RuleSet &rules) {
   OwnNames own;
-  const std::vector<Span> cudaNamespaces = findCudaNamespaces(file);
+  const std::vector<Span> cudaNamespaces =
+      findCudaNamespaces(file, rules.direction().from().stdNamespace);
   own.hasCudaNamespace = !cudaNamespaces.empty();
   own.includesLibcudacxx = llvm::any_of(file.directives, [&](const Directive &directive) {
     return bringsLibcudacxx(directive, rules);

@@ -97,6 +97,11 @@ std::string explain(llvm::StringRef subject, const RuleSet &rules) {
   for (const Rule *pattern : {rules.matchName(name), rules.matchHeader(name)})
     if (pattern != nullptr && pattern->status == Status::Unsupported)
       return describe(name, *pattern, signatures);
+  const RuleSet back({.isBack = true});
+  for (const Rule *only : {back.findName(name), back.matchName(name), back.matchHeader(name)})
+    if (only != nullptr && only->status == Status::Unsupported)
+      return printable(name) + " is MUSA's, and has no CUDA counterpart\n" +
+             field("Evidence:", only->evidence) + field("Advice:", only->advice);
   if (const guards::GuardMacro *macro = guards::findGuardMacro(name))
     return describe(macro->cuda, *rules.findName(macro->cuda), signatures);
 

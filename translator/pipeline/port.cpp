@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "base/read_file.h"
+#include "buildfiles/build_files.h"
 #include "passes/passes.h"
 #include "passes/support_headers.h"
 #include "pipeline/survey.h"
@@ -16,14 +17,16 @@ struct EntryResult {
   std::string failure;
 };
 
-EntryResult portEntry(const Entry &entry, const TreeContext &context, const PortOptions &options,
-                      Output &output, Report &report) {
+EntryResult portEntry(const Entry &entry, const TreeContext &context, const build::Context &builds,
+                      const PortOptions &options, Output &output, Report &report) {
   EntryResult result;
   try {
-    const SourceText source = entry.isCode() ? readSource(entry) : SourceText("");
+    const SourceText source = entry.hasText() ? readSource(entry) : SourceText("");
     FilePlan &plan = result.plan;
     if (entry.isCode())
       plan = planFile(context, entry, source);
+    else if (entry.isBuildFile())
+      plan = build::planBuildFile(builds, entry, source);
     plan.findings.insert(plan.findings.begin(), entry.findings.begin(), entry.findings.end());
     if (options.project != nullptr)
       options.project->suppress(entry.source, plan);
@@ -36,11 +39,28 @@ EntryResult portEntry(const Entry &entry, const TreeContext &context, const Port
   return result;
 }
 
+/// The way back needs no guards.h. One that was edited stays.
+void dropGuardsHeaders(Tree &tree) {
+  for (const std::size_t index : tree.withFileName("guards.h")) {
+    Entry &entry = tree.entries()[index];
+    if (!entry.isCode() || entry.source.parent_path().filename() != supportFolderName.data())
+      continue;
+    entry.kind = EntryKind::Other;
+    entry.dropped = readFile(entry.source) == supportText("guards.h");
+    const Entry *folder = tree.find(entry.source.parent_path());
+    if (folder != nullptr &&
+        std::distance(std::filesystem::directory_iterator(folder->source), {}) == 1)
+      tree.entries()[tree.indexOf(*folder)].dropped = entry.dropped;
+  }
+}
+
 class PatchOutput : public Output {
 public:
   explicit PatchOutput(const Tree &tree) : tree_(tree) {}
 
   std::string write(const PortedEntry &item) override {
+    if (item.entry.dropped && item.entry.kind != EntryKind::Folder)
+      return formatRemoval(item.entry, tree_.root(), supportText("guards.h"));
     return item.differs() ? formatPatch(item.entry, tree_.root(), item.original, item.ported) : "";
   }
 
@@ -70,14 +90,26 @@ void port(Tree &tree, const RuleSet &rules, const PortOptions &options, Output &
   };
   const TreeContext context{
       tree, rules, facts, includes, options.translation, supportFolder, output.deliversSupport()};
-  if (facts.hasGuards)
+  const build::Context builds(tree, options.translation.target);
+  if (tree.direction().isBack)
+    dropGuardsHeaders(tree);
+  else if (facts.hasGuards)
     facts.guards = surveyGuards(context, options.jobs);
 
   std::set<std::filesystem::path> support;
-  output.begin();
+  const auto runStep = [&](void (Output::*step)(Failures &)) {
+    const std::vector<std::string> &known = report.totals().failures;
+    Failures failures = known;
+    (output.*step)(failures);
+    for (const std::string &failure : llvm::drop_begin(failures, known.size()))
+      report.addFailure(failure);
+  };
+  runStep(&Output::begin);
   mapInOrder(
       tree.entries().size(), options.jobs,
-      [&](std::size_t i) { return portEntry(tree.entries()[i], context, options, output, report); },
+      [&](std::size_t i) {
+        return portEntry(tree.entries()[i], context, builds, options, output, report);
+      },
       [&](std::size_t i, const EntryResult &result) {
         results << result.printed;
         report.add(tree.entries()[i], result.plan);
@@ -93,7 +125,7 @@ void port(Tree &tree, const RuleSet &rules, const PortOptions &options, Output &
       report.addFailure(error.what());
     }
   }
-  output.end();
+  runStep(&Output::end);
 }
 
 std::unique_ptr<Output> makePatchOutput(const Tree &tree) {

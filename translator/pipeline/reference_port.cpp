@@ -16,7 +16,7 @@ public:
   std::string write(const PortedEntry &item) override {
     const Entry &entry = item.entry;
     const fs::path path = placeOf(entry.ported());
-    if (entry.isCode())
+    if (entry.hasText())
       writeFile(path, item.ported, ordinaryFilePermissions);
     else if (entry.kind == EntryKind::Link || entry.kind == EntryKind::Other)
       writeLink(path, entry.kind == EntryKind::Link ? entry.portedLinkTarget : entry.source);

@@ -1,5 +1,6 @@
 #include "pipeline/remnants.h"
 
+#include "base/characters.h"
 #include "base/parallel.h"
 #include "base/read_file.h"
 #include "guards/guard_macro.h"
@@ -14,10 +15,6 @@ namespace musaport {
 namespace {
 
 using verify::Remnant;
-
-bool isNamePart(char c) {
-  return llvm::isAlnum(c) || c == '_';
-}
 
 std::vector<Remnant> untranslatedIn(const Entry &entry, const TreeContext &context) {
   const SourceText source = readSource(entry);
@@ -113,7 +110,7 @@ std::vector<Remnant> findUntranslated(Tree ported, const Tree &original, const R
   for (Entry &entry : ported.entries()) {
     const Entry *before =
         original.find(original.root() / entry.source.lexically_relative(ported.root()));
-    if (entry.kind == EntryKind::MusaSource && before == nullptr)
+    if (entry.kind == EntryKind::Native && before == nullptr)
       entry.kind = EntryKind::Source;
   }
   const IncludeResolver includes(ported, options.flags.includeFolders);

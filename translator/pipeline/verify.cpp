@@ -75,7 +75,7 @@ public:
 private:
   [[nodiscard]] bool keepsExtensions() const {
     return llvm::none_of(ported_.entries(),
-                         [](const Entry &entry) { return entry.kind == EntryKind::MusaSource; }) ||
+                         [](const Entry &entry) { return entry.kind == EntryKind::Native; }) ||
            llvm::any_of(ported_.entries(), [](const Entry &entry) {
              return entry.kind == EntryKind::Source && hasCudaExtension(entry.source);
            });
@@ -109,8 +109,8 @@ private:
     if (!isWithin(path, from))
       return path;
     const fs::path same = (root / path.lexically_relative(from)).lexically_normal();
-    if (hasCudaExtension(same) && root != original_.root() && fs::exists(withMusaExtension(same)))
-      return withMusaExtension(same);
+    if (hasCudaExtension(same) && root != original_.root() && fs::exists(withOtherExtension(same)))
+      return withOtherExtension(same);
     return fs::exists(same) ? same : path;
   }
 

@@ -110,4 +110,15 @@ std::string formatNewFile(const fs::path &relative, llvm::StringRef contents) {
   return text;
 }
 
+std::string formatRemoval(const Entry &entry, const fs::path &root, llvm::StringRef contents) {
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  const std::string name = entry.source.lexically_relative(root);
+  out << "diff --git " << gitPath("a/" + name) << ' ' << gitPath("b/" + name)
+      << "\ndeleted file mode 100644\n--- " << gitPath("a/" + name) << "\n+++ /dev/null\n";
+  const std::vector<llvm::StringRef> lines = splitLines(contents);
+  printHunk(out, Change{{0, lines.size()}, {}}, lines, {});
+  return text;
+}
+
 } // namespace musaport

@@ -12,4 +12,7 @@ std::string formatPatch(const Entry &entry, const std::filesystem::path &root,
 
 std::string formatNewFile(const std::filesystem::path &relative, llvm::StringRef contents);
 
+std::string formatRemoval(const Entry &entry, const std::filesystem::path &root,
+                          llvm::StringRef contents);
+
 } // namespace musaport

@@ -25,8 +25,10 @@ void Report::add(const Entry &entry, const FilePlan &plan) {
   if (plan.depth)
     ++totals_.byDepth.at(static_cast<std::size_t>(*plan.depth));
   totals_.sources += entry.isCode() ? 1 : 0;
-  totals_.others += entry.kind == EntryKind::Other || entry.kind == EntryKind::Link ? 1 : 0;
-  totals_.edited += plan.edits.empty() ? 0 : 1;
+  totals_.others +=
+      entry.kind == EntryKind::Other || entry.isBuildFile() || entry.kind == EntryKind::Link ? 1
+                                                                                             : 0;
+  (entry.isCode() ? totals_.edited : totals_.buildFilesEdited) += plan.edits.empty() ? 0 : 1;
   totals_.renamed += entry.isCode() && entry.renamed ? 1 : 0;
   totals_.names += plan.namesChanged;
   totals_.includes += plan.includesChanged;

@@ -24,6 +24,7 @@ struct Totals {
   std::size_t edited = 0;
   std::size_t renamed = 0;
   std::size_t others = 0;
+  std::size_t buildFilesEdited = 0;
   std::size_t names = 0;
   std::size_t includes = 0;
   std::size_t guards = 0;

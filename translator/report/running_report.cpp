@@ -2,7 +2,21 @@
 
 namespace musaport {
 
+void RunningReport::add(const Entry &entry, const FilePlan &plan) {
+  if (level_ == LogLevel::Debug && entry.hasText())
+    stream() << printable(entry.shown) << ": " << counted(plan.edits.size(), "edit") << '\n';
+  Report::add(entry, plan);
+}
+
+void RunningReport::addFinding(const Entry &entry, const Finding &finding, std::size_t) {
+  if (static_cast<int>(finding.severity) + static_cast<int>(LogLevel::Info) >=
+      static_cast<int>(level_))
+    stream() << formatFinding(entry.shown, finding, painter_);
+}
+
 void RunningReport::printSummary() const {
+  if (level_ > LogLevel::Info)
+    return;
   const Totals &all = totals();
   const auto ifAny = [](std::size_t count, const std::string &noun) {
     return count > 0 ? ", " + counted(count, noun) : "";
@@ -11,7 +25,8 @@ void RunningReport::printSummary() const {
   out << "Files:    " << counted(all.sources, "source file") << " (" << all.edited << " edited, "
       << all.renamed << " renamed), " << counted(all.others, "other file") << '\n'
       << "Changed:  " << counted(all.names, "name") << ", " << counted(all.includes, "include")
-      << ifAny(all.guards, "guard") << ifAny(all.lowered, "PTX statement") << '\n'
+      << ifAny(all.guards, "guard") << ifAny(all.lowered, "PTX statement")
+      << ifAny(all.buildFilesEdited, "build file") << '\n'
       << "Findings: " << describe(all.findings);
   if (all.suppressed > 0)
     out << "; " << all.suppressed << " suppressed";

@@ -5,19 +5,24 @@
 
 namespace musaport {
 
+/// From Info on, each level leaves out one more severity.
+enum class LogLevel : std::uint8_t { Debug, Info, Warning, Error, Critical };
+
 /// For `translate`: prints each finding on one line as it comes, and keeps none.
 class RunningReport : public Report {
 public:
-  explicit RunningReport(llvm::raw_ostream &out) : Report(out), painter_(out) {}
+  explicit RunningReport(llvm::raw_ostream &out, LogLevel level = LogLevel::Info)
+      : Report(out), painter_(out), level_(level) {}
+
+  void add(const Entry &entry, const FilePlan &plan) override;
 
   void printSummary() const;
 
 private:
-  void addFinding(const Entry &entry, const Finding &finding, std::size_t) override {
-    stream() << formatFinding(entry.shown, finding, painter_);
-  }
+  void addFinding(const Entry &entry, const Finding &finding, std::size_t) override;
 
   Painter painter_;
+  LogLevel level_;
 };
 
 } // namespace musaport

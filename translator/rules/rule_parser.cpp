@@ -1,5 +1,6 @@
 #include "rules/rule_parser.h"
 
+#include "base/characters.h"
 #include "base/finding.h"
 #include "base/user_error.h"
 
@@ -31,11 +32,6 @@ llvm::StringRef takeField(llvm::StringRef &line) {
   const llvm::StringRef field = line.take_until(llvm::isSpace);
   line = line.drop_front(field.size()).drop_while(llvm::isSpace);
   return field;
-}
-
-bool isIdentifier(llvm::StringRef name) {
-  return !name.empty() && !llvm::isDigit(name.front()) &&
-         llvm::all_of(name, [](char c) { return llvm::isAlnum(c) || c == '_'; });
 }
 
 void checkName(llvm::StringRef name, RuleKind kind) {

@@ -1,8 +1,10 @@
 #include "rules/rule_set.h"
 
+#include "base/characters.h"
 #include "base/embedded_files.h"
 #include "rules/rule_parser.h"
 
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace musaport {
@@ -10,6 +12,12 @@ namespace {
 
 unsigned firstTwoBytes(llvm::StringRef name) {
   return (name.bytes_begin()[0] * 256U) + name.bytes_begin()[1];
+}
+
+bool isPath(llvm::StringRef text) {
+  return !text.empty() && llvm::all_of(text, [](char c) {
+    return isNamePart(c) || llvm::StringRef("./-+").contains(c);
+  });
 }
 
 } // namespace
@@ -38,16 +46,71 @@ const Rule *RuleSet::Index::match(llvm::StringRef name) const {
   return nullptr;
 }
 
-RuleSet::RuleSet() {
+RuleSet::RuleSet(Direction direction, bool hasBuiltins) : direction_(direction) {
+  std::vector<Rule> rows;
   for (const EmbeddedFile &table : builtinTables())
-    add(parseRules(table.text, "rules/" + std::string(table.stem) + ".rules", table.stem));
+    if (hasBuiltins || table.stem == "compiler")
+      llvm::append_range(
+          rows, parseRules(table.text, "rules/" + std::string(table.stem) + ".rules", table.stem));
+  if (!hasBuiltins) {
+    // Kept aside, for addMapping() to tell which keys are guards.
+    guards_ = std::move(rows);
+    return;
+  }
+  addInDirection(rows);
+  if (direction.isBack)
+    add(parseRules(musaOnlyTable().front().text, "rules/musa/only.rules", "unported"));
 }
 
 void RuleSet::overlay(std::string text, llvm::StringRef file) {
-  add(parseRules(texts_.emplace_back(std::move(text)), file, "user"));
+  addInDirection(parseRules(texts_.emplace_back(std::move(text)), file, "user"));
 }
 
-void RuleSet::add(const std::vector<Rule> &table) {
+void RuleSet::addMapping(const Mapping &mapping) {
+  for (const auto &[key, value] : mapping) {
+    const llvm::StringRef from = texts_.emplace_back(direction_.isBack ? value : key);
+    const llvm::StringRef to = texts_.emplace_back(direction_.isBack ? key : value);
+    if (const auto guard = llvm::find_if(
+            guards_, [&](const Rule &row) { return row.cuda == key && row.isGuard(); });
+        guard != guards_.end())
+      addInDirection({*guard});
+    const bool isName = isIdentifier(from) && isIdentifier(to);
+    const bool isHeader = isPath(from) && isPath(to) &&
+                          (from.ends_with(".h") || from.ends_with(".hpp") || from.ends_with("uh") ||
+                           from.contains('/'));
+    const Rule *row = isName ? findName(from) : findHeader(from);
+    if (from.empty() || (row != nullptr && (row->isGuard() || row->musa == to)))
+      continue;
+    const RuleKind kind =
+        row != nullptr && row->kind == RuleKind::Namespace ? row->kind : RuleKind::Function;
+    if (isName || isHeader)
+      add(Rule{isName ? kind : RuleKind::Header, Status::Attested, from, to, "mapping-file", "",
+               "user"});
+    if (!isName && (!isHeader || from.ends_with("/")))
+      phrases_[from.str()] = to;
+  }
+}
+
+void RuleSet::addInDirection(const std::vector<Rule> &table) {
+  if (!direction_.isBack) {
+    add(table);
+    return;
+  }
+  // Of the rows for one MUSA name, the one that changes it least wins.
+  const auto rank = [](const Rule &row) { return row.cuda.edit_distance(row.musa); };
+  llvm::MapVector<std::pair<llvm::StringRef, unsigned>, const Rule *> best;
+  for (const Rule &row : table)
+    if (!row.musa.empty())
+      if (const Rule *&chosen = best[{row.musa, row.isAboutHeaders()}];
+          chosen == nullptr || rank(row) < rank(*chosen))
+        chosen = &row;
+  for (const auto &[key, row] : best)
+    if (row->renames())
+      add(Rule{row->kind, Status::Documented, row->musa, row->cuda, row->evidence, "",
+               row->family});
+}
+
+void RuleSet::add(llvm::ArrayRef<Rule> table) {
   for (const Rule &row : table) {
     const Rule &rule = rows_.emplace_back(row);
     (rule.isAboutHeaders() ? headers_ : names_).add(rule);

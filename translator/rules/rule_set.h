@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/direction.h"
+#include "rules/mapping_file.h"
 #include "rules/rule.h"
 
 #include "llvm/ADT/DenseMap.h"
@@ -12,15 +14,22 @@
 
 namespace musaport {
 
-/// The built-in tables with the user's rows laid over them.
+/// The built-in tables with the user's rows laid over them. For the way back each row is reversed,
+/// so that its `cuda` is the name to look for, and its `musa` the name to write.
 class RuleSet {
 public:
-  RuleSet();
+  explicit RuleSet(Direction direction = {}, bool hasBuiltins = true);
   RuleSet(const RuleSet &) = delete;
   RuleSet &operator=(const RuleSet &) = delete;
 
   /// Adds a table. Its rows replace earlier ones for the same CUDA name. Throws UserError.
   void overlay(std::string text, llvm::StringRef file);
+
+  /// Adds a table of musify-text's. Its keys replace rows, but for those of guards.
+  void addMapping(const Mapping &mapping);
+  /// The entries of such tables that are no names or headers.
+  [[nodiscard]] const Mapping &phrases() const { return phrases_; }
+  [[nodiscard]] Direction direction() const { return direction_; }
 
   /// The row for an identifier or a qualified name.
   [[nodiscard]] const Rule *findName(llvm::StringRef name) const {
@@ -56,8 +65,13 @@ private:
     [[nodiscard]] const Rule *match(llvm::StringRef name) const;
   };
 
-  void add(const std::vector<Rule> &table);
+  void add(llvm::ArrayRef<Rule> table);
+  /// For rows from CUDA to MUSA.
+  void addInDirection(const std::vector<Rule> &table);
 
+  Direction direction_;
+  Mapping phrases_;
+  std::vector<Rule> guards_;
   std::deque<std::string> texts_;
   std::deque<Rule> rows_;
   Index names_;

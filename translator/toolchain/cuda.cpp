@@ -1,6 +1,7 @@
 #include "toolchain/cuda.h"
 
 #include "base/finding.h"
+#include "base/read_file.h"
 #include "base/user_error.h"
 
 #include "llvm/Support/Program.h"
@@ -11,11 +12,6 @@ namespace fs = std::filesystem;
 
 namespace musaport {
 namespace {
-
-bool isFile(const fs::path &path) {
-  std::error_code missing;
-  return fs::is_regular_file(path, missing);
-}
 
 /// Where nvcc should be, and what says so.
 std::pair<fs::path, std::string> locateNvcc(const fs::path &chosen) {

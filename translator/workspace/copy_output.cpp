@@ -1,7 +1,6 @@
 #include "base/user_error.h"
-#include "workspace/manifest.h"
 #include "workspace/output.h"
-#include "workspace/safe_write.h"
+#include "workspace/output_folder.h"
 
 namespace fs = std::filesystem;
 
@@ -16,166 +15,96 @@ fs::path realPath(const fs::path &path) {
   return real.has_filename() ? real : real.parent_path();
 }
 
+/// Decides where each entry goes. OutputFolder does the writing.
 class CopyOutput : public Output {
 public:
   CopyOutput(const Tree &tree, const std::optional<fs::path> &folder, bool force)
-      : tree_(tree), force_(force), hasOneFolder_(folder.has_value()) {
-    const fs::path chosen = folder ? realPath(*folder) : fs::path();
+      : tree_(tree), force_(force) {
+    if (folder)
+      only_ = addFolder(tree.root(), realPath(*folder));
     for (const Entry &entry : tree.entries()) {
-      Place &place = places_.emplace_back(folder ? placeBelow(chosen, tree.root(), entry)
-                                                 : placeBesideInput(entry));
-      if (!place.folder.empty() && !manifests_.contains(place.folder))
-        addFolder(place.folder);
-      if (const Entry *input = tree.find(place.path))
+      if (only_ == nullptr && entry.source == entry.input && entry.kind == EntryKind::Folder)
+        addFolder(entry.source,
+                  realPath(entry.source.native() + "_" + tree.direction().to().stdNamespace.str()));
+      const OutputFolder *home = folderOf(entry);
+      if (home == nullptr && !entry.renamed)
+        throw UserError(
+            entry.shown,
+            "its name would not change, so choose an output: -o DIR, -i, -t, -c or --diff");
+      if (home != nullptr && home->isNew())
+        continue;
+      if (const Entry *input =
+              tree.find(home != nullptr ? home->placeOf(entry.ported()) : entry.ported()))
         throw UserError(entry.shown, "its port would overwrite the input " + cite(input->shown) +
                                          "; choose another output, or use -i");
     }
   }
 
-  void begin() override {
-    for (const auto &[folder, manifest] : manifests_) {
-      std::error_code error;
-      fs::create_directories(folder, error);
-      if (error)
-        throw UserError(folder, "cannot create the folder: " + error.message());
-      makeFolder(folder / ".musaport");
-    }
-    for (const Entry &entry : tree_.entries()) {
-      const Place &place = places_[tree_.indexOf(entry)];
-      if (entry.source == entry.input && !place.folder.empty() && place.path != place.folder) {
-        fs::path above = place.folder;
-        for (const fs::path &name : place.relative().parent_path())
-          makeFolder(above /= name);
-      }
-      if (entry.kind != EntryKind::Folder || place.path == place.folder)
-        continue;
-      makeFolder(place.path);
-      std::error_code notOurs;
-      fs::permissions(place.path, entry.permissions | fs::perms::owner_all, notOurs);
+  void begin(Failures &failures) override {
+    for (auto &[root, folder] : folders_) {
+      std::vector<const Entry *> entries;
+      for (const Entry &entry : tree_.entries())
+        if (!entry.dropped && folderOf(entry) == &folder)
+          entries.push_back(&entry);
+      folder.begin(entries, failures);
     }
   }
 
   std::string write(const PortedEntry &item) override {
     const Entry &entry = item.entry;
-    if (entry.kind == EntryKind::Folder || entry.kind == EntryKind::Special)
+    if (entry.kind == EntryKind::Folder || entry.kind == EntryKind::Special || entry.dropped)
       return {};
-    Place &place = places_[tree_.indexOf(entry)];
-    std::string digest = digestOf(item);
-    if (needsWriting(place, digest, entry.permissions)) {
-      if (entry.kind == EntryKind::Link)
-        writeLink(place.path, entry.portedLinkTarget);
-      else if (entry.isCode())
-        writeFile(place.path, item.ported, entry.permissions);
-      else
-        copyFile(entry.source, place.path, entry.permissions);
-    }
-    place.digest = std::move(digest);
+    if (OutputFolder *folder = folderOf(entry))
+      folder->write(item);
+    else if (needsWriting(entry.ported(), digestOfBytes(item.ported), "", entry.permissions,
+                          force_))
+      writeFile(entry.ported(), item.ported, entry.permissions);
     return {};
   }
 
   [[nodiscard]] fs::path supportRoot(const Tree &tree, const Entry &entry) const override {
-    if (hasOneFolder_)
+    if (only_ != nullptr)
       return tree.root();
     return entry.input == entry.source ? entry.source.parent_path() : entry.input;
   }
 
   std::string writeSupport(const fs::path &path, llvm::StringRef bytes) override {
-    const fs::path root = path.parent_path().parent_path();
-    const Entry *input = tree_.find(root);
-    if (!hasOneFolder_ && (input == nullptr || input->source != input->input)) {
+    if (const auto folder = folders_.find(path.parent_path().parent_path());
+        folder != folders_.end())
+      folder->second.writeSupport(path, bytes);
+    else
       addFile(path, bytes, force_);
-      return {};
-    }
-    const fs::path folder =
-        hasOneFolder_ ? manifests_.begin()->first : realPath(root.native() + "_musa");
-    Place place{folder / path.lexically_relative(root), folder, digestOfBytes(bytes)};
-    makeFolder(place.path.parent_path());
-    if (needsWriting(place, place.digest, ordinaryFilePermissions))
-      writeFile(place.path, bytes, ordinaryFilePermissions);
-    places_.push_back(std::move(place));
     return {};
   }
 
-  void end() override {
-    for (Place &place : places_)
-      if (!place.folder.empty() && !place.digest.empty())
-        manifests_.at(place.folder).record(place.relative(), std::move(place.digest));
-    for (const auto &[folder, manifest] : manifests_)
-      manifest.save(folder);
+  void end(Failures &failures) override {
+    for (auto &[root, folder] : folders_)
+      folder.end(failures);
   }
 
 private:
-  struct Place {
-    fs::path path;
-    /// The output folder that holds it. Empty for x.mu beside x.cu.
-    fs::path folder;
-    /// Set once it is written.
-    std::string digest;
-
-    [[nodiscard]] fs::path relative() const { return path.lexically_relative(folder); }
-  };
-
-  static Place placeBelow(const fs::path &folder, const fs::path &root, const Entry &entry) {
-    return {entry.source == root ? folder : folder / entry.ported().lexically_relative(root),
-            folder};
-  }
-
-  [[nodiscard]] Place placeBesideInput(const Entry &entry) const {
-    if (tree_.find(entry.input)->kind == EntryKind::Folder)
-      return placeBelow(realPath(entry.input.native() + "_musa"), entry.input, entry);
-    if (!entry.renamed)
-      throw UserError(entry.shown,
-                      "its name would not change, so choose an output: -o DIR, -i, -t, "
-                      "-c or --diff");
-    return {entry.ported()};
-  }
-
-  void addFolder(const fs::path &folder) {
+  OutputFolder *addFolder(const fs::path &root, const fs::path &folder) {
     for (const Entry &entry : tree_.entries())
-      if (entry.kind == EntryKind::Folder && isWithin(folder, entry.source))
+      if (entry.kind == EntryKind::Folder && entry.source == entry.input &&
+          isWithin(folder, entry.source))
         throw UserError(folder, "the output folder is inside the input " + cite(entry.shown) +
                                     "; choose one outside it, or use -i");
-    if (std::error_code error; fs::exists(folder, error) && !fs::is_directory(folder, error))
-      throw UserError(folder, "is not a folder, so it cannot hold the output");
-    manifests_.emplace(folder, Manifest::load(folder));
+    return &folders_.try_emplace(root, root, folder, force_).first->second;
   }
 
-  static std::string digestOf(const PortedEntry &item) {
-    if (item.entry.kind == EntryKind::Link)
-      return digestOfLink(item.entry.portedLinkTarget);
-    return item.entry.isCode() ? digestOfBytes(item.ported) : digestOfFile(item.entry.source);
-  }
-
-  /// Throws where writing would lose someone's work.
-  [[nodiscard]] bool needsWriting(const Place &place, const std::string &digest,
-                                  fs::perms permissions) const {
-    std::error_code missing;
-    const fs::file_status status = fs::symlink_status(place.path, missing);
-    if (missing || force_)
-      return true;
-    std::string present = "neither file nor link";
-    if (fs::is_symlink(status))
-      present = digestOfLink(fs::read_symlink(place.path));
-    else if (fs::is_regular_file(status))
-      present = digestOfFile(place.path);
-    if (present == digest)
-      return status.permissions() != permissions;
-    const llvm::StringRef written =
-        place.folder.empty() ? "" : manifests_.at(place.folder).digestOf(place.relative());
-    if (written == present ||
-        written == digest) // Untouched; or edited, with no news from its source.
-      return written == present;
-    throw UserError(place.path,
-                    std::string(written.empty() ? "exists with other contents"
-                                                : "was edited, and its source has changed too") +
-                        "; it is left as it is (--force overwrites it)");
+  /// Null for x.mu beside x.cu.
+  OutputFolder *folderOf(const Entry &entry) {
+    if (only_ != nullptr)
+      return only_;
+    const auto found = folders_.find(entry.input);
+    return found != folders_.end() ? &found->second : nullptr;
   }
 
   const Tree &tree_;
   bool force_;
-  bool hasOneFolder_;
-  std::vector<Place> places_;
-  std::map<fs::path, Manifest> manifests_;
+  /// By the input folders that they mirror.
+  std::map<fs::path, OutputFolder> folders_;
+  OutputFolder *only_ = nullptr;
 };
 
 } // namespace

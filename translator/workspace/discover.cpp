@@ -5,22 +5,40 @@
 #include "workspace/links.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Path.h"
 
 namespace fs = std::filesystem;
 
 namespace musaport {
 namespace {
 
+EntryKind kindOfBuildFile(const fs::path &name) {
+  const llvm::StringRef text = name.native();
+  const llvm::StringRef extension = llvm::sys::path::extension(text);
+  if (text == "CMakeLists.txt" || extension == ".cmake")
+    return EntryKind::CMakeFile;
+  if (text == "Makefile.am")
+    return EntryKind::Script;
+  if (text == "GNUmakefile" || text.equals_insensitive("makefile") ||
+      text.starts_with("Makefile.") || extension == ".mk" || extension == ".mak")
+    return EntryKind::Makefile;
+  const bool isScript =
+      llvm::is_contained({"setup.py", "setup.cfg", "pyproject.toml", "MANIFEST", "meson.build",
+                          "BUILD", "SConstruct", "SConscript", "build.rs", "configure.ac"},
+                         text) ||
+      llvm::is_contained({".bazel", ".bzl", ".sh", ".bash"}, extension);
+  return isScript ? EntryKind::Script : EntryKind::Other;
+}
+
 EntryKind kindOfFile(const fs::path &path) {
   // config.h.in is a template for a header.
   const fs::path name = path.extension() == ".in" ? path.stem() : path.filename();
   const std::string extension = llvm::StringRef(name.extension().native()).lower();
-  if (extension == ".mu" || extension == ".muh")
-    return EntryKind::MusaSource;
-  static constexpr std::array sources{".cu",  ".cuh", ".c",   ".cc",  ".cpp",   ".cxx",  ".c++",
-                                      ".h",   ".hh",  ".hpp", ".hxx", ".h++",   ".inl",  ".inc",
-                                      ".ipp", ".tpp", ".tcc", ".txx", ".cuinl", ".cppm", ".ixx"};
-  return llvm::is_contained(sources, extension) ? EntryKind::Source : EntryKind::Other;
+  static constexpr std::array sources{".cu",  ".cuh", ".mu",    ".muh",  ".c",   ".cc",
+                                      ".cpp", ".cxx", ".c++",   ".h",    ".hh",  ".hpp",
+                                      ".hxx", ".h++", ".inl",   ".inc",  ".ipp", ".tpp",
+                                      ".tcc", ".txx", ".cuinl", ".cppm", ".ixx"};
+  return llvm::is_contained(sources, extension) ? EntryKind::Source : kindOfBuildFile(name);
 }
 
 Entry makeEntry(const fs::path &source, const fs::path &shown, const fs::path &input,
@@ -56,7 +74,7 @@ void addFolder(const fs::path &folder, const fs::path &shown, std::vector<Entry>
       throw UserError(shownHere, "cannot read: " + error.message());
     for (const fs::directory_entry &item : listing) {
       const fs::path name = item.path().filename();
-      if (name == ".git" || name == ".musaport")
+      if (name == ".git" || name == ".musaport" || name.native().starts_with(".musaport-"))
         continue;
       entries.push_back(makeEntry(item.path(), shownHere == "." ? name : shownHere / name, folder,
                                   item.symlink_status()));
@@ -119,21 +137,27 @@ Tree discover(const std::vector<std::string> &paths, const DiscoverOptions &opti
     Entry &entry = entries.emplace_back(makeEntry(source, given, source, status));
     if (entry.kind == EntryKind::Folder)
       addFolder(source, given, entries);
-    else if (entry.kind == EntryKind::Other && paths.size() == 1)
+    else if (entry.kind == EntryKind::Other && (paths.size() == 1 || options.takesNamedAsSources))
       entry.kind = EntryKind::Source;
   }
 
   const fs::path root = rootOf(paths);
-  Tree tree(root, std::move(entries));
+  Tree tree(root, std::move(entries), options.direction);
   for (Entry &entry : tree.entries()) {
     entry.excluded = excludes.match(entry.source.lexically_relative(root)) ||
                      excludes.matchAsTyped(entry.shown) ||
                      (options.project != nullptr && options.project->excludes(entry.source)) ||
-                     entry.source.parent_path().filename() == supportFolderName.data();
-    if (entry.excluded && entry.isCode())
+                     (!options.direction.isBack &&
+                      entry.source.parent_path().filename() == supportFolderName.data());
+    llvm::StringRef name = entry.source.native();
+    name.consume_back(".in");
+    if ((entry.excluded && entry.hasText()) || (entry.isBuildFile() && !options.findsBuildFiles))
       entry.kind = EntryKind::Other;
+    else if (entry.isCode() && !(options.direction.isBack && options.keepExtensions) &&
+             options.direction.to().hasExtensionOf(name.take_back(5).lower()))
+      entry.kind = EntryKind::Native;
     entry.renamed = entry.kind == EntryKind::Source && !options.keepExtensions &&
-                    hasCudaExtension(entry.source);
+                    options.direction.from().hasExtensionOf(entry.source.native());
   }
   portLinks(tree);
   refuseNameClashes(tree);

@@ -12,6 +12,10 @@ struct DiscoverOptions {
   std::vector<std::string> excludes;
   bool keepExtensions = false;
   const ProjectFile *project = nullptr;
+  Direction direction;
+  bool findsBuildFiles = true;
+  /// Whether a file of no known kind is a source when it is named. An only input always is.
+  bool takesNamedAsSources = false;
 };
 
 /// The deepest folder that holds every input. Throws UserError.

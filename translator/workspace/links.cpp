@@ -10,7 +10,8 @@ void settleName(Entry &link, const Tree &tree) {
   const fs::path end = fs::canonical(link.source, dangles);
   const Entry *target = dangles ? nullptr : tree.find(end);
   if (target != nullptr)
-    link.renamed = !link.excluded && target->renamed && hasCudaExtension(link.source);
+    link.renamed = !link.excluded && target->renamed &&
+                   tree.direction().from().hasExtensionOf(link.source.native());
   else if (!dangles && !link.excluded)
     link.findings.push_back({FindingId::UnportedFile,
                              Severity::Warning,
@@ -35,7 +36,7 @@ void settleTarget(Entry &link, const Tree &tree) {
   if (link.linkTarget.is_absolute() || *fromRoot.lexically_normal().begin() == "..")
     link.portedLinkTarget = target->source.lexically_relative(folder);
   if (target->renamed)
-    link.portedLinkTarget = withMusaExtension(link.portedLinkTarget);
+    link.portedLinkTarget = withOtherExtension(link.portedLinkTarget);
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "workspace/manifest.h"
 
+#include "base/json_file.h"
 #include "base/read_file.h"
 #include "base/user_error.h"
 #include "workspace/safe_write.h"
@@ -23,6 +24,11 @@ std::string keyFor(const fs::path &relative) {
                                                : "/" + llvm::toHex(relative.native());
 }
 
+std::string pathFor(llvm::StringRef key) {
+  std::string bytes;
+  return key.starts_with("/") && llvm::tryGetFromHex(key.drop_front(), bytes) ? bytes : key.str();
+}
+
 } // namespace
 
 Manifest Manifest::load(const fs::path &folder) {
@@ -31,14 +37,17 @@ Manifest Manifest::load(const fs::path &folder) {
   if (std::error_code missing; !fs::is_regular_file(path, missing))
     return manifest;
   const std::string remedy = "; delete it and use --force to overwrite the folder's files";
-  auto json = llvm::json::parse(readTextFile(path));
-  if (!json)
-    throw UserError(path, llvm::toString(json.takeError()) + remedy);
+  llvm::json::Value json = nullptr;
+  try {
+    json = parseJsonObject(readTextFile(path), path);
+  } catch (const UserError &error) {
+    throw UserError(error.what() + remedy);
+  }
   llvm::json::Path::Root root;
-  llvm::json::ObjectMapper fields(*json, root);
+  llvm::json::ObjectMapper fields(json, root);
   std::int64_t version = 0;
   if (!fields || !fields.map("schema", version) || version != formatVersion ||
-      !fields.map("files", manifest.digests_))
+      !fields.map("files", manifest.digests_) || !fields.mapOptional("origins", manifest.origins_))
     throw UserError(path, "is not a manifest of schema 1" + remedy);
   return manifest;
 }
@@ -53,8 +62,13 @@ void Manifest::save(const fs::path &folder) const {
       for (const auto &[key, digest] : digests_)
         json.attribute(key, digest);
     });
+    json.attributeObject("origins", [&] {
+      for (const auto &[key, origin] : origins_)
+        json.attribute(key, origin);
+    });
   });
-  writeFile(folder / manifestPath, text + "\n", ordinaryFilePermissions);
+  if (text += '\n'; digestAt(folder / manifestPath) != digestOfBytes(text))
+    writeFile(folder / manifestPath, text, ordinaryFilePermissions);
 }
 
 llvm::StringRef Manifest::digestOf(const fs::path &relative) const {
@@ -62,8 +76,39 @@ llvm::StringRef Manifest::digestOf(const fs::path &relative) const {
   return found == digests_.end() ? llvm::StringRef() : found->second;
 }
 
-void Manifest::record(const fs::path &relative, std::string digest) {
+std::string Manifest::originOf(const fs::path &relative) const {
+  const auto found = origins_.find(keyFor(relative));
+  return found == origins_.end() ? "" : pathFor(found->second);
+}
+
+bool Manifest::hasOriginBesides(const std::string &origin) const {
+  return llvm::any_of(origins_,
+                      [key = keyFor(origin)](const auto &file) { return file.second != key; });
+}
+
+std::vector<std::string> Manifest::files() const {
+  const auto paths = llvm::map_range(llvm::make_first_range(digests_), pathFor);
+  return {paths.begin(), paths.end()};
+}
+
+void Manifest::record(const fs::path &relative, std::string digest, const std::string &origin) {
   digests_[keyFor(relative)] = std::move(digest);
+  origins_[keyFor(relative)] = keyFor(origin);
+}
+
+void Manifest::forget(const fs::path &relative) {
+  digests_.erase(keyFor(relative));
+  origins_.erase(keyFor(relative));
+}
+
+std::string digestAt(const fs::path &path) {
+  std::error_code missing;
+  const fs::file_status status = fs::symlink_status(path, missing);
+  if (fs::is_symlink(status))
+    return digestOfLink(fs::read_symlink(path));
+  if (fs::is_regular_file(status))
+    return digestOfFile(path);
+  return missing ? "" : "neither file nor link";
 }
 
 std::string digestOfBytes(llvm::StringRef bytes) {

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <map>
 #include <string>
+#include <vector>
 
 namespace musaport {
 
@@ -18,14 +19,23 @@ public:
 
   /// Empty for a file that no run wrote.
   [[nodiscard]] llvm::StringRef digestOf(const std::filesystem::path &relative) const;
-  void record(const std::filesystem::path &relative, std::string digest);
+  /// The root of the inputs that it came from, as a path from the folder. Empty if unknown.
+  [[nodiscard]] std::string originOf(const std::filesystem::path &relative) const;
+  [[nodiscard]] bool hasOriginBesides(const std::string &origin) const;
+  [[nodiscard]] std::vector<std::string> files() const;
+
+  void record(const std::filesystem::path &relative, std::string digest, const std::string &origin);
+  void forget(const std::filesystem::path &relative);
 
 private:
   std::map<std::string, std::string> digests_;
+  std::map<std::string, std::string> origins_;
 };
 
 std::string digestOfBytes(llvm::StringRef bytes);
 std::string digestOfLink(const std::filesystem::path &target);
+/// Of whatever is at `path`. Empty if nothing is.
+std::string digestAt(const std::filesystem::path &path);
 /// Of a regular file. Throws UserError.
 std::string digestOfFile(const std::filesystem::path &path);
 

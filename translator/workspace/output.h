@@ -11,7 +11,7 @@ namespace musaport {
 /// One entry after translation.
 struct PortedEntry {
   const Entry &entry;
-  /// For code: its bytes before and after.
+  /// For code and build files: its bytes before and after.
   llvm::StringRef original;
   llvm::StringRef ported;
 
@@ -19,6 +19,9 @@ struct PortedEntry {
     return entry.renamed || original != ported || entry.linkTarget != entry.portedLinkTarget;
   }
 };
+
+/// Messages about files that were left as they are.
+using Failures = std::vector<std::string>;
 
 /// Where a port goes. Everything throws UserError.
 class Output {
@@ -29,7 +32,7 @@ public:
   virtual ~Output() = default;
 
   /// Called once the tree-wide decisions are settled, before the first write.
-  virtual void begin() {}
+  virtual void begin(Failures &) {}
   /// Called for each entry, on any thread. Returns what belongs on standard output.
   virtual std::string write(const PortedEntry &item) = 0;
   /// The folder of the input whose counterpart holds the entry's support headers.
@@ -41,7 +44,7 @@ public:
   virtual std::string writeSupport(const std::filesystem::path &path, llvm::StringRef bytes) = 0;
   /// False if writeSupport() leaves the headers out.
   [[nodiscard]] virtual bool deliversSupport() const { return true; }
-  virtual void end() {}
+  virtual void end(Failures &) {}
 };
 
 // The factories check their arguments and write nothing. `force` allows overwriting files that
@@ -51,6 +54,8 @@ public:
 std::unique_ptr<Output>
 makeCopyOutput(const Tree &tree, const std::optional<std::filesystem::path> &folder, bool force);
 std::unique_ptr<Output> makeInPlaceOutput(const Tree &tree, bool force);
+/// Makes the renames that a killed run in place had begun. Call it before discovering the tree.
+void finishInterruptedPort(const std::filesystem::path &root);
 /// FILE.mt beside each source.
 std::unique_ptr<Output> makeSuffixOutput(bool force);
 std::unique_ptr<Output> makeTerminalOutput();

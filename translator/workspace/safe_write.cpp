@@ -1,12 +1,15 @@
 #include "workspace/safe_write.h"
 
+#include "base/finding.h"
 #include "base/read_file.h"
 #include "base/user_error.h"
 
 #include "llvm/ADT/ScopeExit.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/raw_ostream.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/xxhash.h"
 
+#include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -20,50 +23,67 @@ void check(std::error_code error, const fs::path &path) {
     throw UserError(path, "cannot write: " + error.message());
 }
 
-void checkCall(int result, const fs::path &path) {
-  if (result != 0)
+void checkCall(ssize_t result, const fs::path &path) {
+  if (result < 0)
     check({errno, std::generic_category()}, path);
 }
 
-/// Runs `create` on an unused name beside `path`, and renames what it made to `path`.
-void replaceWith(const fs::path &path, llvm::function_ref<void(const fs::path &)> create) {
-  llvm::SmallString<32> name;
-  llvm::sys::fs::createUniquePath(".musaport-%%%%%%%%%%%%.tmp", name, /*MakeAbsolute=*/false);
-  const fs::path temporary = path.parent_path() / name.c_str();
-  llvm::scope_exit removeTemporary([&] { ::unlink(temporary.c_str()); });
-  create(temporary);
-  checkCall(::rename(temporary.c_str(), path.c_str()), path);
-  removeTemporary.release();
+/// Makes the file `place`, or leaves none. Errors name `path`.
+void create(const fs::path &place, const fs::path &path, fs::perms permissions,
+            llvm::function_ref<void(int)> fill) {
+  const auto open = [&] {
+    return ::open(place.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
+  };
+  int descriptor = open();
+  if (descriptor < 0 && errno == EEXIST && ::unlink(place.c_str()) == 0)
+    descriptor = open();
+  checkCall(descriptor, path);
+  llvm::scope_exit removeOnError([&] { ::unlink(place.c_str()); });
+  llvm::scope_exit closeOnError([&] { ::close(descriptor); });
+  fill(descriptor);
+  checkCall(::fchmod(descriptor, static_cast<mode_t>(permissions)), path);
+  closeOnError.release();
+  checkCall(::close(descriptor), path);
+  removeOnError.release();
 }
 
-void replaceWithFile(const fs::path &path, fs::perms permissions,
-                     llvm::function_ref<void(int)> fill) {
-  replaceWith(path, [&](const fs::path &temporary) {
-    int descriptor = -1;
-    check(llvm::sys::fs::openFileForWrite(temporary.native(), descriptor,
-                                          llvm::sys::fs::CD_CreateNew, llvm::sys::fs::OF_None,
-                                          S_IRUSR | S_IWUSR),
-          path);
-    llvm::scope_exit closeOnError([&] { ::close(descriptor); });
-    fill(descriptor);
-    checkCall(::fchmod(descriptor, static_cast<mode_t>(permissions)), path);
-    closeOnError.release();
-    checkCall(::close(descriptor), path);
-  });
+void writeAll(int descriptor, llvm::StringRef bytes, const fs::path &path) {
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(descriptor, bytes.data(), bytes.size());
+    checkCall(written, path);
+    bytes = bytes.drop_front(static_cast<std::size_t>(written));
+  }
+}
+
+void moveInto(const fs::path &place, const fs::path &path) {
+  if (place == path || ::rename(place.c_str(), path.c_str()) == 0)
+    return;
+  const std::error_code error(errno, std::generic_category());
+  ::unlink(place.c_str());
+  check(error, path);
+}
+
+void writeThrough(const fs::path &place, const fs::path &path, llvm::StringRef bytes,
+                  fs::perms permissions) {
+  create(place, path, permissions, [&](int descriptor) { writeAll(descriptor, bytes, path); });
+  moveInto(place, path);
 }
 
 } // namespace
 
-void writeFile(const fs::path &path, llvm::StringRef bytes, fs::perms permissions,
+fs::path stagingPath(const fs::path &path) {
+  return path.parent_path() /
+         (".musaport-" + llvm::utohexstr(llvm::xxh3_64bits(path.filename().native())) + ".tmp");
+}
+
+void writeFile(const fs::path &path, llvm::StringRef bytes, fs::perms permissions, Seen seen) {
+  writeThrough(seen == Seen::Now ? stagingPath(path) : path, path, bytes, permissions);
+}
+
+void stageFile(const fs::path &path, llvm::StringRef bytes, fs::perms permissions,
                const fs::path &original) {
-  replaceWithFile(path, permissions, [&](int descriptor) {
-    llvm::raw_fd_ostream stream(descriptor, /*shouldClose=*/false, /*unbuffered=*/true);
-    stream << bytes;
-    const std::error_code error = stream.error();
-    stream.clear_error();
-    check(error, path);
-    if (original.empty())
-      return;
+  create(stagingPath(path), path, permissions, [&](int descriptor) {
+    writeAll(descriptor, bytes, path);
     // Only root may give a file away; for others it is theirs already, or becomes so.
     if (struct stat status{}; ::stat(original.c_str(), &status) == 0)
       std::ignore = ::fchown(descriptor, status.st_uid, status.st_gid);
@@ -72,11 +92,14 @@ void writeFile(const fs::path &path, llvm::StringRef bytes, fs::perms permission
 }
 
 void makeFolder(const fs::path &path) {
-  std::error_code error;
-  if (fs::is_symlink(path, error))
+  if (::mkdir(path.c_str(), ACCESSPERMS) == 0)
+    return;
+  const std::error_code error(errno, std::generic_category());
+  std::error_code missing;
+  const fs::file_status status = fs::symlink_status(path, missing);
+  if (fs::is_symlink(status))
     throw UserError(path, "is a link, where the port has a folder");
-  fs::create_directory(path, error);
-  if (error)
+  if (!fs::is_directory(status))
     throw UserError(path, "cannot create the folder: " + error.message());
 }
 
@@ -89,17 +112,17 @@ void addFile(const fs::path &path, llvm::StringRef bytes, bool force) {
   if (!missing && !force)
     throw UserError(path,
                     "exists with other contents; it is left as it is (--force overwrites it)");
+  // Runs on different files of one folder share these, and must not share a temporary name.
+  const FolderLock lock(path.parent_path());
   writeFile(path, bytes, ordinaryFilePermissions);
 }
 
-void copyFile(const fs::path &from, const fs::path &path, fs::perms permissions) {
-  replaceWith(path, [&](const fs::path &temporary) {
-    std::error_code error;
-    fs::copy_file(from, temporary, error);
-    if (error)
-      throw UserError(from, "cannot copy to '" + path.native() + "': " + error.message());
-    checkCall(::chmod(temporary.c_str(), static_cast<mode_t>(permissions)), path);
+void copyFile(const fs::path &from, const fs::path &path, fs::perms permissions, Seen seen) {
+  const fs::path place = seen == Seen::Now ? stagingPath(path) : path;
+  create(place, path, permissions, [&](int descriptor) {
+    forEachChunk(from, [&](llvm::StringRef chunk) { writeAll(descriptor, chunk, path); });
   });
+  moveInto(place, path);
 }
 
 fs::path reportPath(const fs::path &given, const Tree &tree) {
@@ -108,17 +131,36 @@ fs::path reportPath(const fs::path &given, const Tree &tree) {
   std::error_code error;
   fs::path path = fs::weakly_canonical(fs::absolute(given), error);
   check(error, given);
-  if (const Entry *input = tree.find(path); input != nullptr && input->isCode())
+  if (const Entry *input = tree.find(path); input != nullptr && input->hasText())
     throw UserError(given, "is one of the inputs; choose another file");
   if (fs::exists(path, error) && !fs::is_regular_file(path, error))
     throw UserError(given, "is not a regular file");
   return path;
 }
 
+void stageLink(const fs::path &path, const fs::path &target) {
+  ::unlink(stagingPath(path).c_str());
+  checkCall(::symlink(target.c_str(), stagingPath(path).c_str()), path);
+}
+
 void writeLink(const fs::path &path, const fs::path &target) {
-  replaceWith(path, [&](const fs::path &temporary) {
-    checkCall(::symlink(target.c_str(), temporary.c_str()), path);
-  });
+  stageLink(path, target);
+  moveInto(stagingPath(path), path);
+}
+
+bool liesWithin(const fs::path &path, const fs::path &folder) {
+  std::error_code error;
+  return path.has_filename() && path.filename() != ".." && path.filename() != "." &&
+         isWithin(fs::weakly_canonical(path.parent_path(), error), folder) && !error;
+}
+
+FolderLock::FolderLock(const fs::path &folder)
+    : descriptor_(::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)) {
+  ::flock(descriptor_, LOCK_EX);
+}
+
+FolderLock::~FolderLock() {
+  ::close(descriptor_);
 }
 
 } // namespace musaport

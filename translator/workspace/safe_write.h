@@ -15,20 +15,47 @@ constexpr auto ordinaryFilePermissions =
 // Each write goes to a temporary file beside `path` and is then renamed, so a half-written file
 // never has a final name. All throw UserError.
 
-/// With `original` given, the file takes that file's owner where it may, and reaches the disk
-/// before it is renamed, because the original is about to go.
+/// Whether a file's folder has its final name. If not, the file needs no temporary one.
+enum class Seen : std::uint8_t { Now, Later };
+
+/// The temporary name. It depends on `path` alone, so a later run reuses what a kill has left.
+std::filesystem::path stagingPath(const std::filesystem::path &path);
+
 void writeFile(const std::filesystem::path &path, llvm::StringRef bytes,
-               std::filesystem::perms permissions, const std::filesystem::path &original = {});
+               std::filesystem::perms permissions, Seen seen = Seen::Now);
+void copyFile(const std::filesystem::path &from, const std::filesystem::path &path,
+              std::filesystem::perms permissions, Seen seen = Seen::Now);
+void writeLink(const std::filesystem::path &path, const std::filesystem::path &target);
+
+/// Writes only the temporary file. It takes the owner of `original` where it may, and reaches the
+/// disk, because the original is about to go.
+void stageFile(const std::filesystem::path &path, llvm::StringRef bytes,
+               std::filesystem::perms permissions, const std::filesystem::path &original);
+void stageLink(const std::filesystem::path &path, const std::filesystem::path &target);
+
 /// Writes a file of musaport's own, and its folder. One that is there with other contents stays,
 /// and is an error, unless `force`.
 void addFile(const std::filesystem::path &path, llvm::StringRef bytes, bool force);
 /// Makes a folder whose parent exists. A link in its place could lead writes out of the output.
 void makeFolder(const std::filesystem::path &path);
-void copyFile(const std::filesystem::path &from, const std::filesystem::path &path,
-              std::filesystem::perms permissions);
+
 /// Where to write a file that the user named with -o. It must not be one of the tree's sources, nor
 /// something that a rename would destroy, such as /dev/null.
 std::filesystem::path reportPath(const std::filesystem::path &given, const Tree &tree);
-void writeLink(const std::filesystem::path &path, const std::filesystem::path &target);
+
+/// Whether `path` is below `folder` once the links on the way are followed.
+bool liesWithin(const std::filesystem::path &path, const std::filesystem::path &folder);
+
+/// Keeps other runs waiting at the same folder, where its file system has locks.
+class FolderLock {
+public:
+  explicit FolderLock(const std::filesystem::path &folder);
+  FolderLock(const FolderLock &) = delete;
+  FolderLock &operator=(const FolderLock &) = delete;
+  ~FolderLock();
+
+private:
+  int descriptor_;
+};
 
 } // namespace musaport

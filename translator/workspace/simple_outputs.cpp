@@ -9,7 +9,7 @@ public:
   explicit SuffixOutput(bool force) : force_(force) {}
 
   std::string write(const PortedEntry &item) override {
-    if (item.entry.kind == EntryKind::Source)
+    if (item.entry.kind == EntryKind::Source || item.entry.isBuildFile())
       writeFile(item.entry.source.native() + ".mt", item.ported, item.entry.permissions);
     return {};
   }

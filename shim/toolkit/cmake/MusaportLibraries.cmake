@@ -23,3 +23,19 @@ function(musaport_find_library mcc folders name result)
   endforeach()
   set(${result} "${found}" PARENT_SCOPE)
 endfunction()
+
+# Lets a host compiler that has only the toolkit's include folder find CUDA's headers. A CUDA on the
+# include path comes first.
+function(musaport_forward_cuda_headers mcc include)
+  musaport_ask_mcc("${mcc}" --print-cuda-folders=include folders)
+  foreach(folder IN LISTS folders)
+    file(GLOB names LIST_DIRECTORIES false RELATIVE "${folder}" "${folder}/cu*.h" "${folder}/nccl.h"
+         "${folder}/nv/target" "${folder}/nv/detail/*")
+    foreach(name IN LISTS names)
+      if(NOT EXISTS "${include}/${name}")
+        file(WRITE "${include}/${name}" "#pragma GCC system_header\n#if __has_include_next(<${name}>)\n"
+             "#include_next <${name}>\n#else\n#include \"${folder}/${name}\"\n#endif\n")
+      endif()
+    endforeach()
+  endforeach()
+endfunction()

@@ -82,6 +82,10 @@ parse_options() {
     esac
     case $word in
     -c | -E | -S | -M | -MM | -fsyntax-only | -dlink) mode=$word ;;
+    -ptx | -cubin | -fatbin)
+      warn "$word is nvcc's; nothing shows that the real mcc has it"
+      mode=$word
+      ;;
     -dc) mode=-c device_flags+=(-rdc=true) ;;
     -fgpu-rdc | -rdc=true) device_flags+=(-rdc=true) ;;
     -\#\#\#) dry_run=1 ;;

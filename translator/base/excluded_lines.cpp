@@ -1,8 +1,8 @@
-#include "passes/kept_spans.h"
+#include "base/excluded_lines.h"
 
 namespace musaport {
 
-ExcludedLines findExcludedLines(const SourceText &source, const ScannedFile &file) {
+ExcludedLines findExcludedLines(const SourceText &source, const std::vector<Span> &comments) {
   constexpr llvm::StringLiteral prefix = "MUSIFY_EXCL_";
   ExcludedLines excluded;
   const auto exclude = [&](std::size_t first, std::size_t last) {
@@ -12,7 +12,7 @@ ExcludedLines findExcludedLines(const SourceText &source, const ScannedFile &fil
     else
       excluded.spans.push_back(lines);
   };
-  for (const Span comment : file.comments) {
+  for (const Span comment : comments) {
     const llvm::StringRef text = source.view().take_front(comment.end);
     for (auto at = text.find(prefix, comment.begin); at != llvm::StringRef::npos;
          at = text.find(prefix, at + 1)) {
@@ -30,6 +30,11 @@ ExcludedLines findExcludedLines(const SourceText &source, const ScannedFile &fil
   if (excluded.unclosed)
     exclude(*excluded.unclosed, source.size());
   return excluded;
+}
+
+Finding unclosedMarkerAt(Position position) {
+  return {FindingId::ExclusionMarker, Severity::Warning, position, "MUSIFY_EXCL_START",
+          "no MUSIFY_EXCL_STOP follows, so the rest of the file stays"};
 }
 
 } // namespace musaport

@@ -1,0 +1,133 @@
+#include "base/read_file.h"
+#include "support/check.h"
+
+namespace musaport::test {
+namespace {
+
+using testing::EndsWith;
+
+class BuildFiles : public CheckTest {
+protected:
+  /// Ports one build file beside a few sources, and expects a second run to change nothing.
+  static Outcome port(const std::string &name, const std::string &text) {
+    Outcome outcome = portTree({{name, text}, {"a.cu", ""}, {"src/b c.cu", ""}, {"src/k.cuh", ""}});
+    outcome.out = readFile("out/" + name);
+    EXPECT_EQ(musaport({"translate", "out", "--diff"}).out, "") << text;
+    return outcome;
+  }
+  static std::string cmake(const std::string &text) { return port("CMakeLists.txt", text).out; }
+  static std::string make(const std::string &text) { return port("Makefile", text).out; }
+
+  static constexpr const char *findsSdk = "find_path(MUSA_PATH bin/mcc HINTS ENV MUSA_PATH ENV "
+                                          "MUSA_HOME PATHS /usr/local/musa NO_DEFAULT_PATH)\n"
+                                          "list(APPEND CMAKE_MODULE_PATH \"${MUSA_PATH}/cmake\")\n";
+};
+
+TEST_F(BuildFiles, TheLanguageIsEnabledAfterProject) {
+  EXPECT_EQ(cmake("project(p CUDA) # ours\n"),
+            std::string("project(p CXX) # ours\n") + findsSdk +
+                "include(EnableMUSALanguage)\nenable_language(MUSA)\n"
+                "find_package(MUSAToolkit REQUIRED)\nlink_libraries(MUSA::musart)\n"
+                "add_compile_options($<$<COMPILE_LANGUAGE:MUSA>:--offload-arch=mp_31>)\n");
+  EXPECT_THAT(
+      cmake("if(A)\r\n  ENABLE_LANGUAGE(CUDA)\r\nendif()\r\n"),
+      HasSubstr("\r\n  include(EnableMUSALanguage)\r\n  ENABLE_LANGUAGE(MUSA)\r\n  find_p"));
+}
+
+TEST_F(BuildFiles, CMakeLines) {
+  const std::map<std::string, std::string> ports{
+      {"add_library(x a.cu \"src/b c.cu\" ${D}/k.cuh) # a.cu",
+       "add_library(x a.mu \"src/b c.mu\" ${D}/k.muh) # a.cu"},
+      {"file(GLOB s *.cu src/*.cuh *.cuda)", "file(GLOB s *.mu src/*.muh *.cuda)"},
+      {"#[[ project(p CUDA) ]]\nmessage(\"CUDA nvcc\")",
+       "#[[ project(p CUDA) ]]\nmessage(\"CUDA nvcc\")"},
+      {"option(USE_CUDA \"\" ON)\nset(CUDA_SOURCES x)",
+       "option(USE_CUDA \"\" ON)\nset(CUDA_SOURCES x)"},
+      {"target_link_libraries(x CUDA::cudart_static CUDA::cuda_driver CUDA::cublasLt)",
+       "target_link_libraries(x MUSA::musart MUSA::musa_driver MUSA::mublasLt)"},
+      {"set(CMAKE_CUDA_FLAGS \"${CMAKE_CUDA_FLAGS} -lineinfo -Xcompiler -fPIC,-Wall -rdc=true\")",
+       "set(CMAKE_MUSA_FLAGS \"${CMAKE_MUSA_FLAGS} -fPIC -Wall -fgpu-rdc\")"},
+      {"add_compile_options(\"$<$<COMPILE_LANGUAGE:CXX,CUDA>:-Xcompiler=-a,-b>\")\nset(C -G Ninja)",
+       "add_compile_options(\"$<$<COMPILE_LANGUAGE:CXX,MUSA>:-a;-b>\")\nset(C -G Ninja)"},
+      {"list(APPEND CUDA_NVCC_FLAGS\n  -gencode arch=compute_80,code=sm_80\n  \"-gencode\" "
+       "\"arch=compute_90,code=sm_90\"\n  --fmad=false)",
+       "list(APPEND MUSA_MCC_FLAGS\n  --offload-arch=mp_31\n  -ffp-contract=off)"},
+      {"set_source_files_properties(x.cpp PROPERTIES LANGUAGE CUDA)",
+       "set_source_files_properties(x.cpp PROPERTIES LANGUAGE MUSA)"},
+      {"set_target_properties(x y PROPERTIES CUDA_STANDARD 20 FOLDER f)",
+       "set_target_properties(x y PROPERTIES FOLDER f)\n"
+       "set_property(TARGET x y APPEND PROPERTY COMPILE_OPTIONS "
+       "$<$<COMPILE_LANGUAGE:MUSA>:-std=c++20>)"},
+      {"if(CUDAToolkit_FOUND AND CUDAToolkit_VERSION VERSION_LESS 11)",
+       "if(MUSAToolkit_FOUND AND 12.8.0 VERSION_LESS 11)"},
+      {"set(CMAKE_CUDA_FLAGS -G) # MUSIFY_EXCL_LINE",
+       "set(CMAKE_CUDA_FLAGS -G) # MUSIFY_EXCL_LINE"},
+      {"CUDA_ADD_EXECUTABLE(x a.cu)", "MUSA_ADD_EXECUTABLE(x a.mu)"},
+  };
+  for (const auto &[line, ported] : ports)
+    EXPECT_EQ(cmake(line + "\n"), ported + "\n");
+}
+
+TEST_F(BuildFiles, WhatDoesNotPortStaysWithAFinding) {
+  const Outcome outcome =
+      port("CMakeLists.txt", "find_package(CUDAToolkit 12.1 REQUIRED)\n"
+                             "target_link_libraries(x CUDA::nvrtc)\n"
+                             "if(CMAKE_CUDA_COMPILER_ID STREQUAL NVIDIA)\n"
+                             "set(F -maxrregcount=64 made.cu)\n"
+                             "set(G CUDA::nvml) # musaport-ignore: build-file\n");
+  EXPECT_THAT(outcome.findings(), ElementsAre("2:25 build-file", "3:4 build-file", "4:7 build-file",
+                                              "4:24 build-file"));
+  EXPECT_THAT(outcome.out,
+              HasSubstr("find_package(MUSAToolkit REQUIRED)\nfind_package(CUDAToolkit QUIET)"));
+  EXPECT_THAT(outcome.out, HasSubstr("(x CUDA::nvrtc)"));
+  EXPECT_THAT(port("x.cmake", "project(p CUDA)\nset(a \"").err, HasSubstr("'set' is never closed"));
+}
+
+TEST_F(BuildFiles, AMakefile) {
+  EXPECT_EQ(
+      make("# nvcc builds a.cu\n"
+           "CUDA_HOME = /usr/local/cuda-12.1\n"
+           "CC = $(CUDA_HOME)/bin/nvcc\n"
+           "FLAGS = -arch=sm_80 --expt-relaxed-constexpr \\\n"
+           "  -Xcompiler \"-fPIC -Wall\" -G\n"
+           "LIBS = -L$(CUDA_HOME)/lib64 -lcublas -lcuda -lm\n"
+           "%.cu.o: %.cu\n\t$(CC) $(FLAGS) -c $<\n"
+           "app: $(SOURCES:.cu=.cu.o)\n\t$(CC) $^ $(LIBS) && tar -t -f x\n\t@echo nvcc is done\n"),
+      "# nvcc builds a.cu\n"
+      "MUSA_PATH ?= $(or $(MUSA_HOME),/usr/local/musa)\n"
+      "CC = $(MUSA_PATH)/bin/mcc\n"
+      "FLAGS = --offload-arch=mp_31 \\\n"
+      "  -fPIC -Wall -g\n"
+      "LIBS = -L$(MUSA_PATH)/lib -lmublas -lmusa -lm\n"
+      "%.mu.o: %.mu\n\t$(CC) $(FLAGS) -c $<\n"
+      "app: $(SOURCES:.mu=.mu.o)\n\t$(CC) $^ $(LIBS) -L$(MUSA_PATH)/lib -lmusart && tar -t -f "
+      "x\n\t@echo nvcc is done\n");
+  EXPECT_THAT(make("a: a.cu\n\tnvcc a.cu -o a\n"),
+              EndsWith("/usr/local/musa)\na: a.mu\n\t$(MUSA_PATH)/bin/mcc --offload-arch=mp_31 "
+                       "a.mu -o a -L$(MUSA_PATH)/lib -lmusart\n"));
+}
+
+TEST_F(BuildFiles, ElsewhereNamesFollowAndCudaLinesAreReported) {
+  const Outcome python =
+      port("setup.py", "# nvcc a.cu\next = CUDAExtension('x', ['a.cu', 'src/b c.cu'],\n"
+                       "  args={'nvcc': ['-gencode']}, other=self.cu_count)\n");
+  EXPECT_THAT(python.out,
+              HasSubstr("# nvcc a.cu\next = CUDAExtension('x', ['a.mu', 'src/b c.mu'],"));
+  EXPECT_THAT(python.findings(), ElementsAre("2:7 build-file", "3:10 build-file"));
+  EXPECT_THAT(port("meson.build", "project('p', 'cuda')\n").findings(),
+              ElementsAre("1:15 build-file"));
+  EXPECT_EQ(port("BUILD.bazel", "srcs = glob([\"*.cu\"])\n").out, "srcs = glob([\"*.mu\"])\n");
+  EXPECT_EQ(port("go.sh", "cc ${name}.cu\n").out, "cc ${name}.mu\n");
+}
+
+TEST_F(BuildFiles, CanBeTurnedOffAndFollowTheTarget) {
+  const Files files{{"Makefile", "F = -arch=sm_80 a.cu\n"}, {"a.cu", ""}};
+  portTree(files, {"--no-build-files"});
+  EXPECT_EQ(readFile("out/Makefile"), files.at("Makefile"));
+  portTree(files, {"--target", "mp_22"});
+  EXPECT_EQ(readFile("out/Makefile"), "F = --offload-arch=mp_22 a.mu\n");
+  EXPECT_THAT(portTree(files, {"--exclude", "a.cu"}).err, HasSubstr("'a.cu' keeps its name"));
+}
+
+} // namespace
+} // namespace musaport::test

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "buildfiles/cmake_syntax.h"
+
+namespace musaport::build {
+
+/// Ports one CMake file. cmake.cpp has the commands that find the toolkit, cmake_settings.cpp
+/// the variables and properties that become flags, and cmake_names.cpp all other names.
+class CMakePorter {
+public:
+  explicit CMakePorter(Editor &editor) : editor_(editor), file_(parseCMake(editor.view())) {}
+
+  void run();
+
+private:
+  /// The argument at `index` without its quotes, or "".
+  [[nodiscard]] llvm::StringRef argument(const Command &command, std::size_t index) const;
+  [[nodiscard]] const Word *findArgument(const Command &command, llvm::StringRef text) const;
+  /// How many arguments hold `text`.
+  [[nodiscard]] std::size_t countMentions(llvm::StringRef text) const;
+
+  void portCommand(const Command &command);
+  void portProject(const Command &command);
+  void portEnableLanguage(const Command &command);
+  void portFindPackage(const Command &command);
+  void portFlagsOf(const Command &command);
+  /// The lines that define MUSA_PATH and find the SDK's modules, unless they stand above already.
+  std::vector<std::string> findSdk(const Command &command);
+  /// The lines that give the MUSA language what CMake gives CUDA unasked.
+  [[nodiscard]] std::vector<std::string> completeLanguage() const;
+
+  bool portSetting(const Command &command);
+  void portProperties(const Command &command);
+  void portFeatures(const Command &command);
+  /// The flag for a property such as CUDA_STANDARD: "" if none is needed, and nothing if unknown.
+  [[nodiscard]] std::optional<std::string> flagFor(llvm::StringRef property,
+                                                   llvm::StringRef value) const;
+
+  void portNames(const Command &command);
+  void portName(const Command &command, const Word &word, Span span);
+  bool portValue(const Command &command, const Word &word, Span span);
+  void portLibrary(const Command &command, Span span);
+
+  Editor &editor_;
+  CMakeFile file_;
+  bool hasSdk_ = false;
+  bool readsArchitectures_ = false;
+  bool setsArchitectureFlag_ = false;
+  bool needsCudaLibraries_ = false;
+  bool namesOldLibraries_ = false;
+};
+
+inline std::string forMusa(const std::string &flag) {
+  return "$<$<COMPILE_LANGUAGE:MUSA>:" + flag + ">";
+}
+
+} // namespace musaport::build

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "buildfiles/toolkit_names.h"
+
+namespace musaport::build {
+
+struct Command {
+  /// In lower case.
+  std::string name;
+  Span nameSpan;
+  /// From its name to its closing parenthesis.
+  Span span;
+  /// Nested parentheses are left out.
+  std::vector<Word> arguments;
+  /// How many if, foreach, while, function and macro blocks are open around it.
+  int depth = 0;
+};
+
+struct CMakeFile {
+  std::vector<Command> commands;
+  std::vector<Span> comments;
+  /// The name of a command that is never closed.
+  std::optional<Span> unclosed;
+};
+
+CMakeFile parseCMake(llvm::StringRef text);
+
+} // namespace musaport::build

@@ -1,0 +1,161 @@
+#include "buildfiles/editor.h"
+
+#include "base/suppression.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace musaport::build {
+namespace {
+
+bool isBlank(char c) {
+  return c == ' ' || c == '\t';
+}
+
+} // namespace
+
+Context::Context(const Tree &inputs, Target card)
+    : tree(inputs), direction(inputs.direction()), target(card) {
+  for (const Entry &entry : tree.entries())
+    if (entry.kind != EntryKind::Folder && direction.from().hasExtensionOf(entry.source.native()))
+      (entry.renamed ? anyRenamed : anyKept) = true;
+}
+
+Editor::Editor(const Context &context, const Entry &entry, const SourceText &source,
+               std::vector<Span> comments)
+    : context_(context), entry_(entry), source_(source), comments_(std::move(comments)),
+      excluded_(findExcludedLines(source, comments_)) {
+  for (const Span span : excluded_.spans)
+    keep(span);
+  if (excluded_.unclosed)
+    plan_.findings.push_back(unclosedMarkerAt(source.positionOf(*excluded_.unclosed)));
+}
+
+std::vector<Span> Editor::code() const {
+  std::vector<Span> spans{{0, source_.size()}};
+  for (const Span comment : comments_) {
+    spans.back().end = comment.begin;
+    spans.push_back({comment.end, source_.size()});
+  }
+  return spans;
+}
+
+bool Editor::isOpen(Span span) const {
+  const auto after = settled_.lower_bound(span.end);
+  return after == settled_.begin() || std::prev(after)->second <= span.begin;
+}
+
+void Editor::keep(Span span) {
+  if (span.size() > 0 && isOpen(span))
+    settled_.emplace(span.begin, span.end);
+}
+
+void Editor::replace(Span span, std::string text) {
+  if (!isOpen(span))
+    return;
+  keep(span);
+  if (text != this->text(span))
+    plan_.edits.push_back({span, std::move(text)});
+}
+
+void Editor::remove(Span span) {
+  const Span line = source_.lineAt(span.begin);
+  Span wider = span;
+  while (wider.begin > line.begin && isBlank(view()[wider.begin - 1]))
+    --wider.begin;
+  const bool startsLine = wider.begin == line.begin;
+  if (startsLine || wider.begin == span.begin) {
+    wider = span;
+    // Blanks after it separate nothing now, unless other text is joined to its front.
+    if (startsLine || llvm::StringRef("(\"'=").contains(view()[span.begin - 1]))
+      wider.end += view().drop_front(span.end).take_while(isBlank).size();
+  }
+  const bool isContinued = view().take_front(line.begin).rtrim("\r\n").ends_with("\\");
+  if (const std::size_t end = source_.lineAt(span.end).end;
+      startsLine && !isContinued && text({wider.end, end}).trim().empty())
+    wider = {line.begin, end};
+  replace(isOpen(wider) ? wider : span, "");
+}
+
+void Editor::insert(std::size_t offset, std::string text) {
+  if (findSpan(excluded_.spans, offset) == nullptr && isOpen({offset, offset}))
+    plan_.edits.push_back({{offset, offset}, std::move(text)});
+}
+
+std::string Editor::indentOf(Span statement) const {
+  return text({source_.lineAt(statement.begin).begin, statement.begin}).take_while(isBlank).str();
+}
+
+void Editor::addBefore(Span statement, llvm::ArrayRef<std::string> lines) {
+  for (const std::string &line : lines)
+    insert(statement.begin, line + source_.lineEndAt(statement.begin).str() + indentOf(statement));
+}
+
+void Editor::addAfter(Span statement, llvm::ArrayRef<std::string> lines) {
+  // After a comment that ends the statement's line.
+  std::size_t end = statement.end + view().drop_front(statement.end).take_while(isBlank).size();
+  if (const Span *comment = findSpan(comments_, end))
+    end = comment->end;
+  for (const std::string &line : lines)
+    insert(end, source_.lineEndAt(statement.begin).str() + indentOf(statement) + line);
+}
+
+void Editor::report(Span span, Severity severity, const std::string &message) {
+  if (findSpan(excluded_.spans, span.begin) != nullptr)
+    return;
+  constexpr std::size_t longestName = 80;
+  const std::string name = source_.utf8({span.begin, std::min(span.end, span.begin + longestName)});
+  plan_.findings.push_back({FindingId::BuildFile, severity, source_.positionOf(span.begin), name,
+                            cite(name) + " " + message});
+}
+
+void Editor::leave(Span span, Severity severity, const std::string &message) {
+  if (isOpen(span))
+    report(span, severity, message);
+  keep(span);
+}
+
+FilePlan Editor::finish() && {
+  std::ranges::stable_sort(
+      plan_.edits, {}, [](const Edit &edit) { return std::pair(edit.span.begin, edit.span.end); });
+  // An insertion can have been overtaken by the removal of the text around it.
+  std::size_t done = 0;
+  for (Edit &edit : plan_.edits) {
+    edit.span = {std::max(edit.span.begin, done), std::max(edit.span.end, done)};
+    done = edit.span.end;
+  }
+  std::ranges::stable_sort(plan_.findings, {}, &Finding::position);
+  applySuppressionComments(source_, comments_, plan_);
+  return std::move(plan_);
+}
+
+std::vector<Span> findHashComments(llvm::StringRef text) {
+  std::vector<Span> comments;
+  char quote = 0;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char c = text[i];
+    if (c == '\n' || c == quote) {
+      quote = 0;
+    } else if (c == '\\') {
+      ++i;
+    } else if (quote == 0 && (c == '"' || c == '\'')) {
+      quote = c;
+    } else if (quote == 0 && c == '#' && (i == 0 || llvm::isSpace(text[i - 1]))) {
+      comments.push_back({i, std::min(text.find_first_of("\r\n", i), text.size())});
+      i = comments.back().end - 1;
+    }
+  }
+  return comments;
+}
+
+void forEachName(llvm::StringRef view, Span span, llvm::function_ref<void(Span)> visit,
+                 llvm::StringRef more) {
+  const auto isPart = [&](char c) { return isNamePart(c) || more.contains(c); };
+  for (std::size_t at = span.begin; at < span.end; ++at) {
+    const std::size_t size = view.slice(at, span.end).take_while(isPart).size();
+    if (size > 0)
+      visit({at, at + size});
+    at += size;
+  }
+}
+
+} // namespace musaport::build

@@ -1,0 +1,50 @@
+#include "buildfiles/build_files.h"
+#include "buildfiles/toolkit_names.h"
+
+namespace musaport::build {
+namespace {
+
+bool marksCuda(llvm::StringRef word) {
+  return isNvidiaTool(word) || isNvccFlag(word) || word.contains_insensitive("nvcc") ||
+         (word.starts_with("-l") && findLibrary(word.drop_front(2))) ||
+         (word != "cuda" && findLibrary(word)) ||
+         llvm::is_contained({"CUDAExtension", "CUDA_HOME", "CUDA_PATH", "TORCH_CUDA_ARCH_LIST",
+                             "cuda_library", "cuda_binary", "cuda_args", "rules_cuda",
+                             "local_config_cuda", "CUDAToolkit"},
+                            word);
+}
+
+bool marksMusa(llvm::StringRef word) {
+  return word.starts_with("--offload-arch") || word.starts_with("-lmu") ||
+         word.starts_with("musa_") ||
+         llvm::is_contained({"mcc", "-mtgpu", "-lmccl", "musart", "MUSA", "MUSAToolkit",
+                             "MUSA_HOME", "MUSA_PATH", "MUSA_MCC_FLAGS", "MUSAExtension"},
+                            word);
+}
+
+} // namespace
+
+void portScript(Editor &editor) {
+  const Direction direction = editor.context().direction;
+  const bool isMeson = editor.entry().source.filename() == "meson.build";
+  std::size_t reportedUpTo = 0;
+  for (const Span code : editor.code()) {
+    followRenamedFiles(editor, code);
+    const auto visit = [&](Span span) {
+      const llvm::StringRef word = editor.text(span);
+      const llvm::StringRef before = editor.view().take_front(span.begin);
+      const bool isToolkit = word.starts_with(direction.from().stdNamespace) &&
+                             (before.ends_with("/usr/local/") ||
+                              (isMeson && before.ends_with("'") && word.size() == 4));
+      if (span.begin < reportedUpTo ||
+          !(isToolkit || (direction.isBack ? marksMusa(word) : marksCuda(word))))
+        return;
+      editor.report(span, Severity::Warning,
+                    "is " + direction.from().name.str() + "'s; port this line by hand");
+      reportedUpTo = editor.source().lineAt(span.begin).end;
+    };
+    forEachName(editor.view(), code, visit, "-");
+  }
+}
+
+} // namespace musaport::build
