@@ -15,7 +15,8 @@ target_include_directories(musaport_tests SYSTEM PRIVATE "${MPFR_INCLUDE_DIR}")
 add_dependencies(musaport_tests musaport)
 target_link_libraries(musaport_tests PRIVATE
   musaport_cli musaport_public_names musaport_shim_generator GTest::gmock GTest::gtest_main
-  "${MPFR_LIBRARY}" $<$<NOT:$<BOOL:${LLVM_LINK_LLVM_DYLIB}>>:LLVMObject>)
+  "${MPFR_LIBRARY}")
+musaport_link_shared(musaport_tests)
 target_compile_definitions(musaport_tests PRIVATE
   MUSAPORT_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   MUSAPORT_PROGRAM="$<TARGET_FILE:musaport>"

@@ -62,6 +62,8 @@ TEST_F(BuildFiles, CMakeLines) {
        "if(MUSAToolkit_FOUND AND 12.8.0 VERSION_LESS 11)"},
       {"set(CMAKE_CUDA_FLAGS -G) # MUSIFY_EXCL_LINE",
        "set(CMAKE_CUDA_FLAGS -G) # MUSIFY_EXCL_LINE"},
+      {"target_link_libraries(x CUDA::cusolver)",
+       "target_link_libraries(x MUSA::musolver;MUSA::musparse;MUSA::mublas)"},
       {"CUDA_ADD_EXECUTABLE(x a.cu)", "MUSA_ADD_EXECUTABLE(x a.mu)"},
   };
   for (const auto &[line, ported] : ports)

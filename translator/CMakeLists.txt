@@ -8,7 +8,7 @@ endfunction()
 
 musaport_layer(base musaport_llvm Iconv::Iconv)
 musaport_layer(rules musaport_base)
-musaport_layer(scan musaport_base musaport_clang_lexer)
+musaport_layer(scan musaport_base)
 musaport_layer(ptx musaport_scan)
 musaport_layer(guards musaport_rules musaport_ptx)
 musaport_layer(passes musaport_guards)
@@ -16,19 +16,23 @@ musaport_layer(buildfiles musaport_base)
 musaport_layer(workspace musaport_base)
 musaport_layer(report musaport_base)
 musaport_layer(toolchain musaport_base)
-musaport_layer(verify musaport_toolchain musaport_report
-  $<$<NOT:$<BOOL:${LLVM_LINK_LLVM_DYLIB}>>:LLVMObject>)
+musaport_layer(verify musaport_toolchain musaport_report)
 musaport_layer(pipeline musaport_passes musaport_buildfiles musaport_workspace musaport_verify)
 musaport_layer(cli musaport_pipeline cxxopts::cxxopts)
 target_compile_definitions(musaport_base PUBLIC MUSAPORT_VERSION="${PROJECT_VERSION}")
 
 add_executable(musaport main.cpp)
 target_link_libraries(musaport PRIVATE musaport_cli)
+musaport_link_static(musaport)
 
 file(GLOB semantic_sources CONFIGURE_DEPENDS semantic/*.cpp)
 add_executable(musaport-clang ${semantic_sources})
-target_link_libraries(musaport-clang PRIVATE musaport_base musaport_clang_tooling)
+target_link_libraries(musaport-clang PRIVATE musaport_base)
+musaport_link_static(musaport-clang)
 add_dependencies(musaport musaport-clang)
+# It finds Clang's own headers from where it stands, in the build folder as after installing.
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+file(CREATE_LINK "${MUSAPORT_CLANG_RESOURCES}" "${PROJECT_BINARY_DIR}/lib/musaport-clang" SYMBOLIC)
 
 # Defines a function of base/embedded_files.h that returns the files which `pattern` matches.
 function(musaport_embed target function pattern)
@@ -52,12 +56,16 @@ musaport_embed(musaport_report htmlParts "translator/report/html/*")
 musaport_embed(musaport_passes supportFiles "shim/support/*.h")
 
 add_library(musaport_public_names STATIC devtools/public_names.cpp)
-target_link_libraries(musaport_public_names PUBLIC musaport_base musaport_clang_tooling)
+target_link_libraries(musaport_public_names PUBLIC musaport_base)
+target_compile_definitions(musaport_public_names PRIVATE
+  MUSAPORT_CLANG_RESOURCE_DIR="${MUSAPORT_CLANG_RESOURCES}")
 add_executable(list-cuda-names devtools/list_cuda_names.cpp)
 target_link_libraries(list-cuda-names PRIVATE musaport_public_names)
+musaport_link_shared(list-cuda-names)
 
 add_library(musaport_shim_generator STATIC devtools/shim_generator.cpp devtools/coverage_page.cpp)
 target_link_libraries(musaport_shim_generator PUBLIC musaport_rules)
 add_executable(generate-shim devtools/generate_shim.cpp)
 target_link_libraries(generate-shim PRIVATE musaport_shim_generator musaport_workspace)
+musaport_link_shared(generate-shim)
 add_custom_target(update-shim COMMAND generate-shim "${PROJECT_SOURCE_DIR}" VERBATIM)

@@ -1,8 +1,17 @@
 #include "cli/cli.h"
 
 #include <csignal>
+#include <malloc.h>
 
 int main(int argc, char **argv) {
+#ifdef __GLIBC__
+  // Keeps one file's buffers for the next. Getting them from the kernel anew costs a fifth of a
+  // run.
+  constexpr int keptBytes = 32 << 20;
+  mallopt(M_MMAP_THRESHOLD, keptBytes);
+  mallopt(M_TRIM_THRESHOLD, 2 * keptBytes);
+  mallopt(M_TOP_PAD, keptBytes / 8);
+#endif
   // A reader that leaves early, as `head` does, must not stop a port halfway.
   std::ignore = std::signal(SIGPIPE, SIG_IGN);
   llvm::raw_fd_ostream &results = llvm::outs();

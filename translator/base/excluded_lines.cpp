@@ -12,6 +12,8 @@ ExcludedLines findExcludedLines(const SourceText &source, const std::vector<Span
     else
       excluded.spans.push_back(lines);
   };
+  if (!source.contains(prefix))
+    return excluded;
   for (const Span comment : comments) {
     const llvm::StringRef text = source.view().take_front(comment.end);
     for (auto at = text.find(prefix, comment.begin); at != llvm::StringRef::npos;

@@ -1,35 +1,82 @@
 #pragma once
 
-#include "llvm/Support/ThreadPool.h"
+#include "llvm/Support/Threading.h"
 
-#include <cstddef>
-#include <deque>
-#include <future>
+#include <condition_variable>
+#include <exception>
 #include <memory>
-#include <type_traits>
+#include <mutex>
+#include <thread>
+#include <utility>
+#include <vector>
 
 namespace musaport {
 
 /// Runs `work(i)` for each i below `count` on `jobs` threads (0: one for each core), and gives the
-/// results to `consume(i, result)` in order, on this thread. So nothing depends on the thread
-/// count, and only a bounded number of results is held. An exception from `work` is rethrown here.
+/// results to `consume(i, result)` in order and one at a time. So nothing depends on the thread
+/// count, and only a bounded number of results is held. The first exception in that order is
+/// rethrown here.
+///
+/// Whichever thread finishes the next result consumes it: with a thread pool, waking a consumer
+/// for each small file took longer than translating it.
 template <typename Work, typename Consume>
 void mapInOrder(std::size_t count, unsigned jobs, const Work &work, const Consume &consume) {
   using Result = std::invoke_result_t<Work, std::size_t>;
-  llvm::DefaultThreadPool pool(llvm::hardware_concurrency(jobs));
-  const std::size_t window = std::size_t{32} * pool.getMaxConcurrency();
-  std::deque<std::future<Result>> pending;
+  struct Slot {
+    std::unique_ptr<Result> result;
+    std::exception_ptr error;
+  };
+  const std::size_t threads =
+      std::min<std::size_t>(count, llvm::hardware_concurrency(jobs).compute_thread_count());
+  std::vector<Slot> slots(std::min(count, 128 * threads));
+  std::mutex mutex;
+  std::condition_variable hasRoom;
   std::size_t started = 0;
-  for (std::size_t done = 0; done < count; ++done) {
-    for (; started < count && pending.size() < window; ++started) {
-      auto task = std::make_shared<std::packaged_task<Result()>>(
-          [&work, started] { return work(started); });
-      pending.push_back(task->get_future());
-      pool.async([task] { (*task)(); });
+  std::size_t consumed = 0;
+  std::exception_ptr failure;
+
+  const auto consumeReady = [&] {
+    for (Slot *next = &slots[consumed % slots.size()]; !failure && (next->result || next->error);
+         next = &slots[++consumed % slots.size()]) {
+      Slot slot = std::exchange(*next, {});
+      try {
+        failure = slot.error;
+        if (slot.result)
+          consume(consumed, std::move(*slot.result));
+      } catch (...) {
+        failure = std::current_exception();
+      }
     }
-    consume(done, pending.front().get());
-    pending.pop_front();
+    hasRoom.notify_all();
+  };
+  const auto run = [&] {
+    std::unique_lock lock(mutex);
+    for (;;) {
+      hasRoom.wait(
+          lock, [&] { return failure || started == count || started < consumed + slots.size(); });
+      if (failure || started == count)
+        return;
+      const std::size_t index = started++;
+      lock.unlock();
+      Slot slot;
+      try {
+        slot.result = std::make_unique<Result>(work(index));
+      } catch (...) {
+        slot.error = std::current_exception();
+      }
+      lock.lock();
+      slots[index % slots.size()] = std::move(slot);
+      consumeReady();
+    }
+  };
+  {
+    std::vector<std::jthread> helpers;
+    for (std::size_t i = 1; i < threads; ++i)
+      helpers.emplace_back(run);
+    run();
   }
+  if (failure)
+    std::rethrow_exception(failure);
 }
 
 } // namespace musaport

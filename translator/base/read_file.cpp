@@ -1,5 +1,6 @@
 #include "base/read_file.h"
 
+#include "base/limits.h"
 #include "base/user_error.h"
 
 #include <fcntl.h>
@@ -95,13 +96,16 @@ std::string readTextFile(const fs::path &path) {
 }
 
 SourceText readSource(const Entry &entry) {
-  // Clang's lexer counts offsets in 31 bits.
-  constexpr std::size_t largest = std::size_t{1} << 30U;
   const Reader reader(entry.source);
   const std::size_t size = reader.size();
-  if (size > largest)
-    throw UserError(entry.shown, "is larger than 1 GiB; --exclude copies it as it is");
-  return SourceText(reader.readAll(size));
+  if (size > largestFile)
+    throw LimitError("is larger than " + std::to_string(largestFile >> 20U) + " MiB");
+  SourceText source(reader.readAll(size));
+  for (std::size_t line = 1; size > longestLine && line <= source.lineCount(); ++line)
+    if (source.line(line).size() > longestLine)
+      throw LimitError("its line " + std::to_string(line) + " is longer than " +
+                       std::to_string(longestLine >> 20U) + " MiB");
+  return source;
 }
 
 bool isAliasHeader(const fs::path &path) {

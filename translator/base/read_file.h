@@ -25,7 +25,7 @@ std::string readFile(const std::filesystem::path &path);
 /// A text file in any encoding that SourceText reads, as UTF-8 with LF line ends. Throws UserError.
 std::string readTextFile(const std::filesystem::path &path);
 
-/// Throws UserError.
+/// Throws UserError and LimitError.
 SourceText readSource(const Entry &entry);
 
 } // namespace musaport

@@ -2,8 +2,10 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Endian.h"
 
 #include <algorithm>
+#include <cstring>
 
 namespace musaport {
 namespace {
@@ -16,10 +18,23 @@ bool isForeignSpace(std::uint32_t codePoint) {
   return codePoint == 0xA0 || codePoint == 0x3000 || codePoint == 0xFEFF;
 }
 
+/// Without a NUL, so not UTF-16 either.
+bool isPlainAscii(llvm::StringRef bytes) {
+  constexpr std::size_t step = sizeof(std::uint64_t);
+  std::uint64_t seen = 0;
+  for (std::size_t at = 0; at + step <= bytes.size(); at += step)
+    seen |= llvm::support::endian::read64le(bytes.data() + at);
+  return (seen & 0x8080808080808080U) == 0 && llvm::isASCII(bytes.take_back(step)) &&
+         !bytes.contains('\0');
+}
+
 } // namespace
 
 SourceText::SourceText(std::string bytes)
-    : bytes_(std::move(bytes)), encoding_(detectEncoding(bytes_)) {
+    : bytes_(std::move(bytes)), isOwnView_(isPlainAscii(bytes_)),
+      encoding_(isOwnView_ ? Encoding() : detectEncoding(bytes_)) {
+  if (isOwnView_)
+    return;
   if (encoding_.unitSize == 1)
     maskNarrowText();
   else
@@ -63,12 +78,21 @@ void SourceText::maskWideText() {
 }
 
 bool SourceText::isBinary() const {
-  if (!view().contains('\0'))
+  if (isOwnView_ || !view().contains('\0'))
     return false;
   // Compilers put up with a stray NUL, so one alone does not decide.
   const auto controls = static_cast<std::size_t>(
       llvm::count_if(view_, [](char c) { return c < ' ' && !llvm::isSpace(c); }));
   return controls > 1 && controls * 100 > size();
+}
+
+std::size_t SourceText::find(llvm::StringRef text, std::size_t from) const {
+  // Several times as fast as StringRef's search.
+  const llvm::StringRef rest = view().substr(from);
+  const void *found = memmem(rest.data(), rest.size(), text.data(), text.size());
+  return found == nullptr
+             ? llvm::StringRef::npos
+             : static_cast<std::size_t>(static_cast<const char *>(found) - view().data());
 }
 
 llvm::StringRef SourceText::bytes(Span span) const {
@@ -79,9 +103,13 @@ llvm::StringRef SourceText::bytes(Span span) const {
 const std::vector<std::size_t> &SourceText::lineStarts() const {
   if (lineStarts_.empty()) {
     lineStarts_.push_back(0);
-    for (std::size_t i = 0; i < size(); ++i)
-      if (view_[i] == '\n' || (view_[i] == '\r' && view_[i + 1] != '\n'))
-        lineStarts_.push_back(i + 1);
+    const llvm::StringRef text = view();
+    for (const char end : {'\n', '\r'})
+      for (auto at = text.find(end); at != llvm::StringRef::npos; at = text.find(end, at + 1))
+        if (end == '\n' || text.data()[at + 1] != '\n')
+          lineStarts_.push_back(at + 1);
+    if (!llvm::is_sorted(lineStarts_))
+      llvm::sort(lineStarts_);
   }
   return lineStarts_;
 }
@@ -122,10 +150,13 @@ std::string SourceText::apply(llvm::ArrayRef<Edit> edits) const {
   std::size_t done = 0;
   for (const Edit &edit : edits) {
     result += bytes({done, edit.span.begin});
-    for (const char c : edit.text) {
-      result.append(width, '\0');
-      result[result.size() - (encoding_.bigEndian ? 1 : width)] = c;
-    }
+    if (width == 1)
+      result += edit.text;
+    else
+      for (const char c : edit.text) {
+        result.append(width, '\0');
+        result[result.size() - (encoding_.bigEndian ? 1 : width)] = c;
+      }
     result += bytes(edit.copied);
     done = edit.span.end;
   }

@@ -21,9 +21,14 @@ public:
 
   [[nodiscard]] llvm::StringRef bytes() const { return bytes_; }
   /// Followed by a NUL, as Clang's lexer requires.
-  [[nodiscard]] llvm::StringRef view() const { return view_; }
-  [[nodiscard]] std::size_t size() const { return view_.size(); }
+  [[nodiscard]] llvm::StringRef view() const { return isOwnView_ ? bytes_ : view_; }
+  [[nodiscard]] std::size_t size() const { return view().size(); }
   [[nodiscard]] bool isBinary() const;
+  /// Where `text` next stands in the view, or npos.
+  [[nodiscard]] std::size_t find(llvm::StringRef text, std::size_t from = 0) const;
+  [[nodiscard]] bool contains(llvm::StringRef text) const {
+    return find(text) != llvm::StringRef::npos;
+  }
 
   /// Where a GBK character ends in 0x5C, which compilers take for a backslash.
   [[nodiscard]] llvm::ArrayRef<std::size_t> falseBackslashes() const { return falseBackslashes_; }
@@ -51,6 +56,8 @@ private:
   [[nodiscard]] const std::vector<std::size_t> &lineStarts() const;
 
   std::string bytes_;
+  /// Plain ASCII needs no mask, and no copy.
+  bool isOwnView_;
   Encoding encoding_;
   std::string view_;
   std::vector<std::size_t> falseBackslashes_;

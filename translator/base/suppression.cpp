@@ -43,7 +43,8 @@ void applySuppressionComments(const SourceText &source, const std::vector<Span> 
   std::vector<Finding> mistakes;
   const llvm::StringRef view = source.view();
   std::pair<const Span *, unsigned> previous{};
-  for (auto at = view.find(marker); at != llvm::StringRef::npos; at = view.find(marker, at + 1)) {
+  for (auto at = source.find(marker); at != llvm::StringRef::npos;
+       at = source.find(marker, at + 1)) {
     const Span *comment = findSpan(comments, at);
     if (comment == nullptr)
       continue;
@@ -58,7 +59,8 @@ void applySuppressionComments(const SourceText &source, const std::vector<Span> 
       mistakes.push_back({FindingId::BadSuppression, Severity::Error, source.positionOf(at),
                           name.str(), std::move(message)});
     };
-    const std::vector<llvm::StringRef> words = listedIds(rest.split(marker).first);
+    const std::vector<llvm::StringRef> words =
+        listedIds(rest.take_front(source.find(marker, at + 1) - (comment->end - rest.size())));
     if (words.empty())
       complain(marker, "this comment names no finding id, so it suppresses nothing");
     for (const llvm::StringRef word : words) {

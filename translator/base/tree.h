@@ -22,7 +22,7 @@ enum class EntryKind : std::uint8_t {
   Other,  ///< Copied.
   Link,
   Folder,
-  Special, ///< A FIFO, socket or device: never opened.
+  Special, ///< A FIFO, socket or device, or a file past the limits: left out.
 };
 
 /// One file, link or folder of the input.
@@ -79,6 +79,21 @@ private:
   llvm::StringMap<std::vector<std::size_t>> byFileName_;
   llvm::StringMap<std::size_t> byPath_;
 };
+
+/// Of more than a few items, keeps those whose entries share most of their path with `from`.
+template <typename Item, typename EntryOf>
+void keepNearest(std::vector<Item> &items, const Entry &from, EntryOf entryOf) {
+  constexpr std::size_t few = 4;
+  if (items.size() <= few)
+    return;
+  const auto shared = [&](const Item &item) {
+    const std::string &own = from.source.native();
+    const auto same = std::ranges::mismatch(own, entryOf(item)->source.native()).in1 - own.begin();
+    return own.rfind('/', static_cast<std::size_t>(same - 1));
+  };
+  const std::size_t most = shared(*std::ranges::max_element(items, {}, shared));
+  std::erase_if(items, [&](const Item &item) { return shared(item) < most; });
+}
 
 /// The folder of the output that holds the headers of shim/support/.
 constexpr llvm::StringLiteral supportFolderName = "musaport_support";

@@ -118,7 +118,10 @@ void CMakePorter::portLibrary(const Command &command, Span span) {
   llvm::StringRef name = editor_.text(span);
   const bool isTarget = name.consume_front("CUDA::");
   const auto twin = findLibrary(isTarget && name == "toolkit" ? "cudart" : name);
-  if (twin && !twin->empty())
+  // CMake's target for cuSOLVER brings these two, and projects count on that.
+  if (isTarget && twin == "musolver")
+    editor_.replace(span, "MUSA::musolver;MUSA::musparse;MUSA::mublas");
+  else if (twin && !twin->empty())
     editor_.replace(span, isTarget || (hasSdk_ && command.name != "find_library") ? targetFor(*twin)
                                                                                   : twin->str());
   else if (twin || isTarget)

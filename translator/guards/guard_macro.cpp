@@ -6,7 +6,7 @@
 
 namespace musaport::guards {
 
-const GuardMacro *findGuardMacro(llvm::StringRef name) {
+llvm::ArrayRef<GuardMacro> guardMacros() {
   using enum Family;
   static constexpr std::array<GuardMacro, 7> macros{{
       {"__CUDA_ARCH__", Arch, "MUSAPORT_CUDA_ARCH", "MUSAPORT_NVIDIA_ARCH", 0},
@@ -21,11 +21,15 @@ const GuardMacro *findGuardMacro(llvm::StringRef name) {
        "MUSAPORT_NVIDIA_CUDACC_VER_BUILD", 0},
       {"__NVCC__", Compiler, "__MUSACC__", "MUSAPORT_NVCC", 1},
   }};
+  return macros;
+}
+
+const GuardMacro *findGuardMacro(llvm::StringRef name) {
   if (!name.starts_with("__") && !name.starts_with("CUDA") && !name.starts_with("MUSAPORT_"))
     return nullptr;
-  for (const GuardMacro &macro : macros)
+  for (const GuardMacro &macro : guardMacros())
     if (name == macro.cuda || name == macro.nvidiaOnly ||
-        (name == macro.portable && macro.family != Compiler))
+        (name == macro.portable && macro.family != Family::Compiler))
       return &macro;
   return nullptr;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 
 #include <cstdint>
@@ -21,6 +22,7 @@ struct GuardMacro {
   int value;
 };
 
+llvm::ArrayRef<GuardMacro> guardMacros();
 /// Finds a macro by any of its three names.
 const GuardMacro *findGuardMacro(llvm::StringRef name);
 

@@ -339,8 +339,12 @@ std::uint64_t keyOf(llvm::StringRef name) {
   return llvm::xxh3_64bits(name) >> 1U;
 }
 
-bool hasGuards(const ScannedFile &file) {
-  return !findGuardingIfs(file).empty() ||
+bool hasGuards(const ScannedFile &file, const NameSet &names) {
+  const bool mayTest = llvm::any_of(guardMacros(), [&](const GuardMacro &macro) {
+    return names.mayHave(macro.cuda) || names.mayHave(macro.portable) ||
+           names.mayHave(macro.nvidiaOnly);
+  });
+  return (mayTest && !findGuardingIfs(file).empty()) ||
          llvm::any_of(file.directives, [](const Directive &directive) {
            for (Cursor at(directive.tokens, 0); !at.atEnd(); at.advance())
              if (isCudaTest(at->text) && (!directive.testsDefinedness(at) || at->is("__NVCC__")))

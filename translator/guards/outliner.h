@@ -1,13 +1,14 @@
 #pragma once
 
 #include "guards/flaws.h"
+#include "scan/name_set.h"
 
 #include <memory>
 
 namespace musaport::guards {
 
 /// Whether the file uses any macro whose value or test the guards' choice is about.
-bool hasGuards(const ScannedFile &file);
+bool hasGuards(const ScannedFile &file, const NameSet &names);
 
 /// `isKept(offset)` says whether the text there is not edited.
 std::unique_ptr<Outline> makeOutline(std::size_t index, const ScannedFile &file,

@@ -174,8 +174,9 @@ private:
 } // namespace
 
 void checkCapabilityTests(Planner &planner) {
-  const llvm::StringRef text = planner.source().view();
-  if (text.contains("ajor") || text.contains("_MAJOR") || text.contains("ComputeCapability"))
+  if (planner.mayMention({"major", "cudaDevAttrComputeCapabilityMajor",
+                          "CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR",
+                          "cuDeviceComputeCapability"}))
     CapabilityChecker(planner).run();
 }
 

@@ -106,9 +106,6 @@ std::unique_ptr<guards::Outline> outlineFile(const Planner &planner) {
                                      [&](std::size_t offset) { return planner.isKept(offset); });
   outline->isHeader = !llvm::is_contained({".cu", ".mu", ".c", ".cc", ".cpp", ".cxx"},
                                           planner.entry().source.extension().native());
-  for (const Directive &directive : planner.file().directives)
-    for (const Entry *included : includedSources(planner, directive))
-      outline->includes.push_back(context.tree.indexOf(*included));
   return outline;
 }
 

@@ -4,6 +4,8 @@
 
 #include "llvm/ADT/STLExtras.h"
 
+#include <sys/stat.h>
+
 namespace fs = std::filesystem;
 
 namespace musaport {
@@ -41,15 +43,20 @@ Include IncludeResolver::read(const Token &token, const SourceText &source) cons
   // A GBK file can name a file whose name is in UTF-8, or one whose name is in GBK too.
   const Span inside{token.span.begin + 1, token.span.end - 1};
   Include verbatim = toInclude(source.bytes(inside).str());
-  if (!tree_.withFileName(verbatim.path.filename().native()).empty())
+  if (!tree_.withFileName(verbatim.name()).empty())
     return verbatim;
   return toInclude(source.utf8(inside));
 }
 
 fs::path IncludeResolver::resolve(const Include &include, const Entry &includer) const {
-  if (fs::path beside = includer.source.parent_path() / include.path;
-      include.isQuoted && isFile(beside))
-    return beside;
+  if (include.isQuoted) {
+    const std::string &from = includer.source.native();
+    const std::string beside = include.path.starts_with('/')
+                                   ? include.path
+                                   : from.substr(0, from.rfind('/') + 1) + include.path;
+    if (struct stat status{}; ::stat(beside.c_str(), &status) == 0 && S_ISREG(status.st_mode))
+      return beside;
+  }
   for (const fs::path &folder : includeFolders_)
     if (isFile(folder / include.path))
       return folder / include.path;
@@ -59,17 +66,26 @@ fs::path IncludeResolver::resolve(const Include &include, const Entry &includer)
 std::vector<const Entry *> IncludeResolver::candidates(const Include &include,
                                                        const Entry &includer) const {
   std::vector<const Entry *> found;
+  const llvm::ArrayRef<std::size_t> namesakes = tree_.withFileName(include.name());
+  if (namesakes.empty())
+    return found;
   if (const fs::path file = resolve(include, includer); !file.empty()) {
     if (const Entry *entry = tree_.find(file))
       found.push_back(entry);
     return found;
   }
-  const std::string suffix = pathSuffix(include.path);
-  for (const std::size_t index : tree_.withFileName(include.path.filename().native()))
+  const std::string suffix =
+      include.name().size() == include.path.size() ? "/" + include.path : pathSuffix(include.path);
+  for (const std::size_t index : namesakes)
     if (const Entry &entry = tree_.entries()[index];
         entry.kind != EntryKind::Folder && entry.source.native().ends_with(suffix))
       found.push_back(&entry);
   return found;
+}
+
+std::vector<const Entry *> nearestOf(std::vector<const Entry *> candidates, const Entry &includer) {
+  keepNearest(candidates, includer, [](const Entry *entry) { return entry; });
+  return candidates;
 }
 
 } // namespace musaport

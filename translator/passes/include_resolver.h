@@ -11,8 +11,12 @@ namespace musaport {
 
 struct Include {
   /// With forward slashes, in the bytes that name the file on disk.
-  std::filesystem::path path;
+  std::string path;
   bool isQuoted = false;
+
+  [[nodiscard]] llvm::StringRef name() const {
+    return llvm::StringRef(path).substr(path.rfind('/') + 1);
+  }
 };
 
 /// Finds the user's files that includes name.
@@ -35,5 +39,9 @@ private:
   const Tree &tree_;
   std::vector<std::filesystem::path> includeFolders_;
 };
+
+/// Of more than a few candidates, those that share most folders with the includer. A tree with
+/// many copies of a project would otherwise tie each file to all of them.
+std::vector<const Entry *> nearestOf(std::vector<const Entry *> candidates, const Entry &includer);
 
 } // namespace musaport

@@ -8,7 +8,7 @@ class IncludeTranslator {
 public:
   IncludeTranslator(Planner &planner, const Token &token)
       : planner_(planner), resolver_(planner.context().includes), token_(token),
-        include_(resolver_.read(token, planner.source())), path_(include_.path.native()) {}
+        include_(resolver_.read(token, planner.source())), path_(include_.path) {}
 
   void run() {
     const Rule *row = planner_.rules().findHeader(path_);
@@ -112,7 +112,9 @@ std::vector<const Entry *> includedSources(const Planner &planner, const Directi
   if (!directive.isInclude() || header->kind != TokenKind::HeaderName)
     return {};
   const IncludeResolver &resolver = planner.context().includes;
-  auto entries = resolver.candidates(resolver.read(*header, planner.source()), planner.entry());
+  auto entries =
+      nearestOf(resolver.candidates(resolver.read(*header, planner.source()), planner.entry()),
+                planner.entry());
   llvm::erase_if(entries, [](const Entry *entry) { return !entry->isCode(); });
   return entries;
 }

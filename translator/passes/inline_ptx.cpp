@@ -124,7 +124,7 @@ void accountForNames(Planner &planner, const ptx::Lowering &lowering) {
 } // namespace
 
 std::vector<ptx::Lowering> findLowerings(const Planner &planner) {
-  if (!planner.source().view().contains("asm") && !planner.source().view().contains('\\'))
+  if (!planner.mayMention({"asm", "__asm", "__asm__"}))
     return {};
   auto lowerings = ptx::lowerFile(planner.file(), planner.deviceBodies(),
                                   hasCudaExtension(planner.entry().source));

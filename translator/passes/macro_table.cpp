@@ -36,6 +36,7 @@ std::vector<Macro> findMacros(const ScannedFile &file, std::size_t fileIndex) {
     macro.isVariadic = definition->isVariadic;
     for (const llvm::StringRef parameter : definition->parameters)
       macro.parameters.push_back(parameter.str());
+    macro.body.reserve(definition->body.size());
     for (const Token &token : definition->body)
       macro.body.push_back({token.text.str(), token.span.begin});
   }
@@ -50,11 +51,14 @@ void MacroTable::add(std::vector<Macro> macros) {
 }
 
 void MacroTable::findPastingMacros() {
-  llvm::StringMap<std::vector<llvm::StringRef>> users;
   std::vector<llvm::StringRef> found;
-  for (const Macro &macro : macros_) {
+  for (const Macro &macro : macros_)
     if (hasPaste(macro))
       found.emplace_back(macro.name);
+  if (found.empty())
+    return;
+  llvm::StringMap<std::vector<llvm::StringRef>> users;
+  for (const Macro &macro : macros_) {
     for (const Macro::BodyToken &token : macro.body)
       if (defines(token.text))
         users[token.text].emplace_back(macro.name);
@@ -76,7 +80,12 @@ std::vector<const Macro *> MacroTable::definitionsAt(llvm::StringRef name, std::
   llvm::copy_if(all->second, std::back_inserter(local), [&](const Macro *macro) {
     return macro->file == file && macro->lifetime.contains(offset);
   });
-  return local.empty() ? all->second : local;
+  if (!local.empty())
+    return local;
+  std::vector<const Macro *> others = all->second;
+  keepNearest(others, tree_.entries()[file],
+              [&](const Macro *macro) { return &tree_.entries()[macro->file]; });
+  return others;
 }
 
 } // namespace musaport

@@ -37,7 +37,8 @@ public:
 private:
   void translateRun(llvm::ArrayRef<Token> run) {
     for (Cursor at(run, 0); !at.atEnd(); at.advance()) {
-      if (!at->isIdentifier() || translatePasted(*at) || translateGuard(planner_, at, directive_))
+      if (!at->isIdentifier() || translatePasted(*at) || !rules_.mayKnow(at->text) ||
+          translateGuard(planner_, at, directive_))
         continue;
       if (const std::ptrdiff_t parts = translateQualified(at); parts > 0)
         at.advance(2 * (parts - 1));

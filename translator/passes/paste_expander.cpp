@@ -8,6 +8,7 @@ namespace {
 
 // Expansion can grow exponentially. Real X-macro lists stay far below these.
 constexpr std::size_t wordsPerCall = 200'000;
+constexpr std::size_t wordsPerUsualCall = 1'000;
 constexpr std::size_t maximumDepth = 64;
 
 Word makeWord(const Piece &piece) {
@@ -50,10 +51,12 @@ void PasteExpander::start(std::size_t file, std::size_t offset, Visit visit) {
   file_ = file;
   offset_ = offset;
   visit_ = visit;
-  budget_ = wordsPerCall;
+  const std::size_t allowed = (10 * wordsPerCall) + (++calls_ * wordsPerUsualCall);
+  budget_ = std::min(wordsPerCall, allowed - std::min(allowed, spent_));
 }
 
 bool PasteExpander::spend(std::size_t words) {
+  spent_ += std::min(budget_, words);
   budget_ -= std::min(budget_, words);
   return budget_ > 0;
 }
@@ -95,6 +98,8 @@ std::size_t PasteExpander::expandFirst(llvm::ArrayRef<Word> words) {
       llvm::none_of(list, [&](const Word &word) { return macros_.pastes(word.text); }))
     return 0;
   std::size_t used = 0;
+  if (!spend(macros_.countDefinitions(name) / 4))
+    return 0;
   for (const Macro *macro : macros_.definitionsAt(name, file_, offset_)) {
     if (!macro->isFunctionLike)
       expand(*macro, {}, list);

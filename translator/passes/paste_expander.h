@@ -63,6 +63,9 @@ private:
   std::size_t file_ = 0;
   std::size_t offset_ = 0;
   std::size_t budget_ = 0;
+  /// Over all calls, so that a file's time stays in proportion to its size.
+  std::size_t spent_ = 0;
+  std::size_t calls_ = 0;
 };
 
 } // namespace musaport

@@ -71,7 +71,9 @@ const guards::FileGuards &guardsOf(const TreeContext &context, const Entry &entr
 Planner::Planner(const TreeContext &context, const Entry &entry, const SourceText &source)
     : context_(context), entry_(entry), source_(source), file_(scan(source)),
       excluded_(findExcludedLines(source, file_.comments)),
-      aliases_(findAliasDefinitions(file_, context.rules)), deviceBodies_(findDeviceBodies(file_)),
+      aliases_(findAliasDefinitions(file_, context.rules)),
+      deviceBodies_(mayMention({"__device__", "__global__"}) ? findDeviceBodies(file_)
+                                                             : std::vector<Span>()),
       guards_(guardsOf(context, entry)) {
   if (excluded_.unclosed)
     plan_.findings.push_back(unclosedMarkerAt(source.positionOf(*excluded_.unclosed)));
@@ -88,13 +90,9 @@ const std::vector<Function> &Planner::functions() const {
   return *functions_;
 }
 
-void Planner::forEachToken(
-    llvm::function_ref<void(const Cursor &, const Directive *)> visit) const {
-  for (Cursor at(file_.code, 0); !at.atEnd(); at.advance())
-    visit(at, nullptr);
-  for (const Directive &directive : file_.directives)
-    for (Cursor at(directive.tokens, 0); !at.atEnd(); at.advance())
-      visit(at, &directive);
+bool Planner::mayMention(std::initializer_list<llvm::StringRef> names) const {
+  const NameSet &known = context_.facts.files[context_.tree.indexOf(entry_)].names;
+  return llvm::any_of(names, [&](llvm::StringRef name) { return known.mayHave(name); });
 }
 
 bool Planner::isKept(std::size_t offset) const {

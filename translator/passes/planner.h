@@ -42,7 +42,16 @@ public:
   [[nodiscard]] const std::vector<Function> &functions() const;
   [[nodiscard]] const std::vector<Span> &deviceBodies() const { return deviceBodies_; }
   /// Visits each token of the code and of the directives. The directive is null for code.
-  void forEachToken(llvm::function_ref<void(const Cursor &, const Directive *)> visit) const;
+  template <typename Visit>
+  void forEachToken(const Visit &visit) const {
+    for (Cursor at(file_.code, 0); !at.atEnd(); at.advance())
+      visit(at, static_cast<const Directive *>(nullptr));
+    for (const Directive &directive : file_.directives)
+      for (Cursor at(directive.tokens, 0); !at.atEnd(); at.advance())
+        visit(at, &directive);
+  }
+  /// False only if the file has none of these identifiers.
+  [[nodiscard]] bool mayMention(std::initializer_list<llvm::StringRef> names) const;
   [[nodiscard]] bool isInDeviceBody(std::size_t offset) const {
     return findSpan(deviceBodies_, offset) != nullptr;
   }

@@ -126,9 +126,8 @@ private:
 } // namespace
 
 void checkSharedMemory(Planner &planner) {
-  const llvm::StringRef text = planner.source().view();
   if (planner.options().target.sharedMemoryKiB != 0 &&
-      (text.contains("__shared__") || text.contains("MaxDynamicSharedMemorySize") ||
+      (planner.mayMention({"__shared__", "cudaFuncAttributeMaxDynamicSharedMemorySize"}) ||
        !planner.semantics().facts.empty()))
     SharedMemoryChecker(planner).run();
 }

@@ -44,6 +44,11 @@ void addNeedsOf(const Entry &first, const TreeContext &context, std::set<std::st
 /// A header that declares things cannot be read first inside braces, so the file with the braces
 /// reads it for the files that it includes there.
 void needForNestedIncludes(Planner &planner) {
+  const ScannedFile &file = planner.file();
+  if (file.code.empty() || llvm::none_of(file.directives, [&](const Directive &directive) {
+        return directive.isInclude() && directive.span.begin > file.code.front().span.begin;
+      }))
+    return;
   int depth = 0;
   const auto onDirective = [&](const Directive &directive) {
     if (depth <= 0 || planner.isKept(directive.span.begin))
@@ -138,6 +143,8 @@ void includeSupport(Planner &planner) {
   if (planner.options().aliases)
     return;
   needForNestedIncludes(planner);
+  if (planner.needs().empty() && !planner.source().contains(supportFolderName))
+    return;
   const fs::path folder = planner.context()
                               .supportFolder(planner.entry())
                               .lexically_relative(planner.entry().source.parent_path());

@@ -5,6 +5,7 @@
 #include "passes/semantics.h"
 #include "rules/rule_set.h"
 #include "scan/declarations.h"
+#include "scan/name_set.h"
 
 #include "llvm/ADT/StringSet.h"
 
@@ -50,10 +51,23 @@ struct OwnNames {
   }
 };
 
+/// What is kept of a source, so that later steps can pass it by unread.
+struct FileSummary {
+  NameSet names;
+  /// The entries that it includes.
+  std::vector<std::size_t> includes;
+  /// guards::keyOf() each macro that it defines.
+  std::vector<std::uint64_t> macroKeys;
+  bool hasGuards = false;
+};
+
 /// What must be known about all files before any is planned.
 struct TreeFacts {
   OwnNames own;
-  /// By entry index.
+  /// These go by entry index.
+  std::vector<FileSummary> files;
+  /// Why a file is past the limits.
+  std::map<std::size_t, std::string> refusals;
   std::map<std::size_t, PasteFacts> pastes;
   std::optional<Semantics> semantics;
   bool hasGuards = false;

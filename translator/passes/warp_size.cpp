@@ -60,7 +60,8 @@ bool countsLanes(const Cursor &at, const Directive *directive) {
 
 void checkWarpSize(Planner &planner) {
   const Target &target = planner.options().target;
-  if (target.warpSize == 32)
+  if (target.warpSize == 32 ||
+      (!planner.mayMention({"warpSize"}) && planner.semantics().facts.empty()))
     return;
   const bool isFixed = isFixedByFile(planner);
   llvm::DenseSet<const Function *> reported;

@@ -6,7 +6,7 @@ namespace musaport {
 
 void checkWmmaShapes(Planner &planner) {
   const Target &target = planner.options().target;
-  if (target.warpSize == 32 || !planner.source().view().contains("wmma"))
+  if (target.warpSize == 32 || !planner.source().contains("wmma"))
     return;
   llvm::StringSet<> reported;
   planner.forEachToken([&](const Cursor &at, const Directive *) {

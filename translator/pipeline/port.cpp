@@ -1,5 +1,6 @@
 #include "pipeline/port.h"
 
+#include "base/limits.h"
 #include "base/parallel.h"
 #include "base/read_file.h"
 #include "buildfiles/build_files.h"
@@ -20,6 +21,9 @@ struct EntryResult {
 EntryResult portEntry(const Entry &entry, const TreeContext &context, const build::Context &builds,
                       const PortOptions &options, Output &output, Report &report) {
   EntryResult result;
+  if (const auto refusal = context.facts.refusals.find(context.tree.indexOf(entry));
+      refusal != context.facts.refusals.end())
+    return {.failure = entry.shown + ": " + refusal->second};
   try {
     const SourceText source = entry.hasText() ? readSource(entry) : SourceText("");
     FilePlan &plan = result.plan;
@@ -30,9 +34,12 @@ EntryResult portEntry(const Entry &entry, const TreeContext &context, const buil
     plan.findings.insert(plan.findings.begin(), entry.findings.begin(), entry.findings.end());
     if (options.project != nullptr)
       options.project->suppress(entry.source, plan);
-    const std::string ported = source.apply(plan.edits);
+    const std::string edited = plan.edits.empty() ? "" : source.apply(plan.edits);
+    const llvm::StringRef ported = plan.edits.empty() ? source.bytes() : edited;
     report.study(entry, plan, source, ported);
     result.printed = output.write({entry, source.bytes(), ported});
+  } catch (const LimitError &error) {
+    result.failure = entry.shown + ": " + error.what();
   } catch (const std::runtime_error &error) {
     result.failure = error.what();
   }
@@ -113,8 +120,9 @@ void port(Tree &tree, const RuleSet &rules, const PortOptions &options, Output &
       [&](std::size_t i, const EntryResult &result) {
         results << result.printed;
         report.add(tree.entries()[i], result.plan);
-        for (const std::string &header : withTheirIncludes(result.plan.supportHeaders))
-          support.insert(supportFolder(tree.entries()[i]) / header);
+        if (!result.plan.supportHeaders.empty())
+          for (const std::string &header : withTheirIncludes(result.plan.supportHeaders))
+            support.insert(supportFolder(tree.entries()[i]) / header);
         if (!result.failure.empty())
           report.addFailure(result.failure);
       });

@@ -1,5 +1,6 @@
 #include "pipeline/survey.h"
 
+#include "base/limits.h"
 #include "base/parallel.h"
 #include "base/read_file.h"
 #include "guards/outliner.h"
@@ -12,58 +13,70 @@ namespace musaport {
 namespace {
 
 struct FileSurvey {
+  FileSummary summary;
   OwnNames own;
   std::vector<Macro> macros;
-  bool hasGuards = false;
   std::vector<std::size_t> includedOthers;
+  std::string refusal;
 };
 
-std::vector<std::size_t> codeEntries(const Tree &tree) {
-  std::vector<std::size_t> indexes;
-  for (const Entry &entry : tree.entries())
-    if (entry.isCode())
-      indexes.push_back(tree.indexOf(entry));
-  return indexes;
+void followInclude(const Include &include, bool isDirect, const Entry &entry, const Tree &tree,
+                   const IncludeResolver &includes, FileSurvey &result) {
+  const auto isOther = [&](std::size_t index) {
+    return tree.entries()[index].kind == EntryKind::Other && !tree.entries()[index].excluded;
+  };
+  if (tree.withFileName(include.name()).empty())
+    return;
+  // <version> or <random> must not turn a script or a note of that name into code.
+  const bool couldBeStandard = !include.isQuoted && !include.name().contains('.') &&
+                               includes.resolve(include, entry).empty();
+  const std::vector<const Entry *> candidates = includes.candidates(include, entry);
+  for (const Entry *included : candidates)
+    if (!couldBeStandard && isOther(tree.indexOf(*included)))
+      result.includedOthers.push_back(tree.indexOf(*included));
+  if (isDirect)
+    for (const Entry *included : nearestOf(candidates, entry))
+      result.summary.includes.push_back(tree.indexOf(*included));
 }
 
 FileSurvey surveyFile(const Entry &entry, const Tree &tree, const RuleSet &rules,
-                      const IncludeResolver &includes) {
+                      const IncludeResolver &includes) try {
   const SourceText source = readSource(entry);
   if (source.isBinary())
     return {};
   const ScannedFile file = scan(source);
-  FileSurvey result{findOwnNames(file, rules), findMacros(file, tree.indexOf(entry)),
-                    guards::hasGuards(file)};
-  const auto isOther = [&](std::size_t index) {
-    return tree.entries()[index].kind == EntryKind::Other && !tree.entries()[index].excluded;
-  };
+  FileSurvey result{
+      {NameSet(file)}, findOwnNames(file, rules), findMacros(file, tree.indexOf(entry))};
+  result.summary.hasGuards = guards::hasGuards(file, result.summary.names);
   for (const Directive &directive : file.directives) {
-    const Cursor header(directive.tokens, 0);
-    if (header->kind != TokenKind::HeaderName)
-      continue;
-    const Include include = includes.read(*header, source);
-    // <version> or <random> must not turn a script or a note of that name into code.
-    if (llvm::none_of(tree.withFileName(include.path.filename().native()), isOther) ||
-        (!include.isQuoted && !include.path.has_extension() &&
-         includes.resolve(include, entry).empty()))
-      continue;
-    for (const Entry *included : includes.candidates(include, entry))
-      if (isOther(tree.indexOf(*included)))
-        result.includedOthers.push_back(tree.indexOf(*included));
+    const Cursor first(directive.tokens, 0);
+    if (first->kind == TokenKind::HeaderName)
+      followInclude(includes.read(*first, source), directive.isInclude(), entry, tree, includes,
+                    result);
+    else if (directive.name == "define")
+      result.summary.macroKeys.push_back(guards::keyOf(first->text));
   }
   return result;
+} catch (const LimitError &error) {
+  return {.refusal = error.what()};
 }
 
 std::map<std::size_t, PasteFacts> followPastes(const Tree &tree, const MacroTable &macros,
-                                               const RuleSet &rules, unsigned jobs) {
-  const std::vector<std::size_t> files = codeEntries(tree);
+                                               const TreeFacts &facts, const RuleSet &rules,
+                                               unsigned jobs) {
+  llvm::DenseSet<NameSet::Hash> pasting;
+  pasting.insert_range(llvm::map_range(macros.pastingNames(), NameSet::hashOf));
+  std::vector<std::size_t> files;
+  for (const auto [index, file] : llvm::enumerate(facts.files))
+    if (file.names.mayHaveAny(pasting))
+      files.push_back(index);
   PasteVotes all(macros, rules);
   mapInOrder(
       files.size(), jobs,
       [&](std::size_t i) {
         PasteVotes votes(macros, rules);
-        if (const SourceText source = readSource(tree.entries()[files[i]]); !source.isBinary())
-          votes.addCalls(scan(source), files[i]);
+        const SourceText source = readSource(tree.entries()[files[i]]);
+        votes.addCalls(scan(source), files[i]);
         return votes;
       },
       [&](std::size_t, PasteVotes votes) { all.merge(std::move(votes)); });
@@ -74,43 +87,39 @@ std::map<std::size_t, PasteFacts> followPastes(const Tree &tree, const MacroTabl
 
 TreeFacts survey(Tree &tree, const RuleSet &rules, const IncludeResolver &includes, unsigned jobs) {
   TreeFacts facts;
-  MacroTable macros;
-  for (std::vector<std::size_t> files = codeEntries(tree); !files.empty();) {
+  facts.files.resize(tree.entries().size());
+  MacroTable macros(tree);
+  std::vector<std::size_t> files;
+  for (const Entry &entry : tree.entries())
+    if (entry.isCode())
+      files.push_back(tree.indexOf(entry));
+  while (!files.empty()) {
     std::set<std::size_t> included;
+    std::map<std::size_t, std::string> refusals;
     mapInOrder(
         files.size(), jobs,
         [&](std::size_t i) { return surveyFile(tree.entries()[files[i]], tree, rules, includes); },
-        [&](std::size_t, FileSurvey file) {
+        [&](std::size_t i, FileSurvey file) {
           facts.own.merge(file.own);
-          facts.hasGuards |= file.hasGuards;
+          facts.hasGuards |= file.summary.hasGuards;
+          facts.files[files[i]] = std::move(file.summary);
           macros.add(std::move(file.macros));
           included.insert(file.includedOthers.begin(), file.includedOthers.end());
+          if (!file.refusal.empty())
+            refusals[files[i]] = std::move(file.refusal);
         });
     files.assign(included.begin(), included.end());
     for (const std::size_t index : files)
       tree.entries()[index].kind = EntryKind::Source;
+    for (auto &[index, refusal] : refusals) {
+      tree.entries()[index].kind = EntryKind::Special;
+      tree.entries()[index].renamed = false;
+      facts.refusals[index] = std::move(refusal);
+    }
   }
   macros.findPastingMacros();
-  if (macros.anyPastes())
-    facts.pastes = followPastes(tree, macros, rules, jobs);
+  facts.pastes = followPastes(tree, macros, facts, rules, jobs);
   return facts;
-}
-
-std::map<std::size_t, guards::FileGuards> surveyGuards(const TreeContext &context, unsigned jobs) {
-  const std::vector<std::size_t> files = codeEntries(context.tree);
-  std::vector<std::unique_ptr<guards::Outline>> outlines;
-  mapInOrder(
-      files.size(), jobs,
-      [&](std::size_t i) {
-        const Entry &entry = context.tree.entries()[files[i]];
-        const SourceText source = readSource(entry);
-        return source.isBinary() ? nullptr : outlineFile(Planner(context, entry, source));
-      },
-      [&](std::size_t, std::unique_ptr<guards::Outline> outline) {
-        if (outline != nullptr)
-          outlines.push_back(std::move(outline));
-      });
-  return guards::settleGuards(std::move(outlines), context.options.target);
 }
 
 } // namespace musaport

@@ -58,7 +58,7 @@ public:
 private:
   static fs::path folderOf(const Entry &header, const Include &include) {
     fs::path folder = header.source;
-    for ([[maybe_unused]] const fs::path &part : include.path.lexically_normal())
+    for ([[maybe_unused]] const fs::path &part : fs::path(include.path).lexically_normal())
       folder = folder.parent_path();
     return folder;
   }

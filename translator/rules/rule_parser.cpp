@@ -29,8 +29,11 @@ Enum parseKeyword(llvm::StringRef word, llvm::ArrayRef<llvm::StringLiteral> keyw
 }
 
 llvm::StringRef takeField(llvm::StringRef &line) {
-  const llvm::StringRef field = line.take_until(llvm::isSpace);
-  line = line.drop_front(field.size()).drop_while(llvm::isSpace);
+  const auto isBlank = [](char c) { return static_cast<unsigned char>(c) <= ' '; };
+  const char *end = std::find_if(line.begin(), line.end(), isBlank);
+  const llvm::StringRef field(line.begin(), static_cast<std::size_t>(end - line.begin()));
+  line = line.drop_front(
+      static_cast<std::size_t>(std::find_if_not(end, line.end(), isBlank) - line.begin()));
   return field;
 }
 
@@ -80,13 +83,16 @@ Rule parseRow(llvm::StringRef line) {
   rule.status = parseKeyword<Status>(fields[3], statusNames, "status");
   rule.evidence = fields[4];
   rule.advice = line.starts_with("#") ? "" : line;
+  return rule;
+}
+
+void checkRow(const Rule &rule) {
   if (rule.isPattern())
     checkPattern(rule);
   else
     checkNames(rule);
   if (rule.status == Status::Unsupported && rule.advice.empty())
     throw UserError("an unsupported name needs advice after its evidence");
-  return rule;
 }
 
 bool isFormatLine(llvm::StringRef line) {
@@ -114,6 +120,7 @@ std::vector<Rule> parseRules(llvm::StringRef text, llvm::StringRef file, llvm::S
       if (line.empty() || line.starts_with("#") || isFormatLine(line))
         continue;
       Rule &rule = rules.emplace_back(parseRow(line));
+      checkRow(rule);
       rule.family = family;
       const auto [first, isNew] = firstLine.try_emplace({rule.cuda, rule.isAboutHeaders()}, number);
       if (!isNew)
@@ -124,6 +131,15 @@ std::vector<Rule> parseRules(llvm::StringRef text, llvm::StringRef file, llvm::S
     }
   }
   return rules;
+}
+
+void appendTrustedRules(llvm::StringRef text, llvm::StringRef family, std::vector<Rule> &rules) {
+  while (!text.empty()) {
+    const llvm::StringRef line = text.take_front(text.find('\n'));
+    text = text.substr(line.size() + 1);
+    if (!line.empty() && line.front() != '#' && !line.starts_with("format"))
+      rules.emplace_back(parseRow(line)).family = family;
+  }
 }
 
 } // namespace musaport

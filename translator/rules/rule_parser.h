@@ -9,4 +9,7 @@ namespace musaport {
 /// Parses a table whose text outlives the rows. Throws UserError with `file` and the line.
 std::vector<Rule> parseRules(llvm::StringRef text, llvm::StringRef file, llvm::StringRef family);
 
+/// The same rows, for a built-in table. A test has parseRules() check those, so this does not.
+void appendTrustedRules(llvm::StringRef text, llvm::StringRef family, std::vector<Rule> &rules);
+
 } // namespace musaport

@@ -47,11 +47,13 @@ const Rule *RuleSet::Index::match(llvm::StringRef name) const {
 }
 
 RuleSet::RuleSet(Direction direction, bool hasBuiltins) : direction_(direction) {
+  constexpr std::size_t roomForBuiltins = 10000;
   std::vector<Rule> rows;
+  rows.reserve(roomForBuiltins);
   for (const EmbeddedFile &table : builtinTables())
     if (hasBuiltins || table.stem == "compiler")
-      llvm::append_range(
-          rows, parseRules(table.text, "rules/" + std::string(table.stem) + ".rules", table.stem));
+      appendTrustedRules(table.text, table.stem, rows);
+  names_.rows.reserve(static_cast<unsigned>(rows.size()));
   if (!hasBuiltins) {
     // Kept aside, for addMapping() to tell which keys are guards.
     guards_ = std::move(rows);
@@ -114,11 +116,27 @@ void RuleSet::add(llvm::ArrayRef<Rule> table) {
   for (const Rule &row : table) {
     const Rule &rule = rows_.emplace_back(row);
     (rule.isAboutHeaders() ? headers_ : names_).add(rule);
-    if (rule.cuda.contains("::"))
+    if (rule.cuda.contains(':'))
       qualifiers_.insert(rule.cuda.split("::").first);
-    if (rule.renames())
-      musaNames_.insert(rule.musa);
+    if (rule.isAboutHeaders())
+      continue;
+    std::uint16_t &lengths = lengthsByStart_[startOf(rule.cuda)];
+    lengths |=
+        static_cast<std::uint16_t>(rule.isPattern() ? ~0U : 1U << lengthClassOf(rule.cuda.size()));
+    if (const llvm::StringRef first = rule.cuda.take_until([](char c) { return c == ':'; });
+        first.size() < rule.cuda.size())
+      lengthsByStart_[startOf(first)] |=
+          static_cast<std::uint16_t>(1U << lengthClassOf(first.size()));
   }
+}
+
+bool RuleSet::isMusaName(llvm::StringRef name) const {
+  std::call_once(hasMusaNames_, [&] {
+    for (const Rule &rule : rows_)
+      if (rule.renames())
+        musaNames_.insert(rule.musa);
+  });
+  return musaNames_.contains(name);
 }
 
 } // namespace musaport

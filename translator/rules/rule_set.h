@@ -9,6 +9,7 @@
 #include "llvm/Support/GlobPattern.h"
 
 #include <deque>
+#include <mutex>
 #include <string>
 #include <vector>
 
@@ -31,15 +32,22 @@ public:
   [[nodiscard]] const Mapping &phrases() const { return phrases_; }
   [[nodiscard]] Direction direction() const { return direction_; }
 
+  /// False only if no row or pattern is for this name, or starts with it. Most names fail at once.
+  [[nodiscard]] bool mayKnow(llvm::StringRef name) const {
+    return !name.empty() &&
+           (lengthsByStart_[startOf(name)] >> lengthClassOf(name.size()) & 1U) != 0;
+  }
   /// The row for an identifier or a qualified name.
   [[nodiscard]] const Rule *findName(llvm::StringRef name) const {
-    return names_.rows.lookup(name);
+    return mayKnow(name) ? names_.rows.lookup(name) : nullptr;
   }
   [[nodiscard]] const Rule *findHeader(llvm::StringRef path) const {
     return headers_.rows.lookup(path);
   }
   /// The pattern that recognises a name without a row. The longest fixed prefix wins.
-  [[nodiscard]] const Rule *matchName(llvm::StringRef name) const { return names_.match(name); }
+  [[nodiscard]] const Rule *matchName(llvm::StringRef name) const {
+    return mayKnow(name) ? names_.match(name) : nullptr;
+  }
   [[nodiscard]] const Rule *matchHeader(llvm::StringRef path) const { return headers_.match(path); }
 
   /// Whether some row's CUDA name is `name::...`.
@@ -47,7 +55,7 @@ public:
     return qualifiers_.contains(name);
   }
   /// Whether some row renames to `name`.
-  [[nodiscard]] bool isMusaName(llvm::StringRef name) const { return musaNames_.contains(name); }
+  [[nodiscard]] bool isMusaName(llvm::StringRef name) const;
 
   /// Every row in table order, replaced ones too.
   [[nodiscard]] const std::deque<Rule> &rows() const { return rows_; }
@@ -65,6 +73,12 @@ private:
     [[nodiscard]] const Rule *match(llvm::StringRef name) const;
   };
 
+  static std::size_t startOf(llvm::StringRef name) {
+    return ((name.bytes_begin()[0] & 63U) * 64) +
+           (name.size() > 1 ? name.bytes_begin()[1] & 63U : 0);
+  }
+  static std::size_t lengthClassOf(std::size_t length) { return std::min<std::size_t>(length, 15); }
+
   void add(llvm::ArrayRef<Rule> table);
   /// For rows from CUDA to MUSA.
   void addInDirection(const std::vector<Rule> &table);
@@ -74,10 +88,14 @@ private:
   std::vector<Rule> guards_;
   std::deque<std::string> texts_;
   std::deque<Rule> rows_;
+  /// For each pair of first characters, a bit for each length that a known name can have.
+  std::array<std::uint16_t, 4096> lengthsByStart_{};
   Index names_;
   Index headers_;
   llvm::DenseSet<llvm::StringRef> qualifiers_;
-  llvm::DenseSet<llvm::StringRef> musaNames_;
+  /// Few runs need them.
+  mutable llvm::DenseSet<llvm::StringRef> musaNames_;
+  mutable std::once_flag hasMusaNames_;
 };
 
 } // namespace musaport

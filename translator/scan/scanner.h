@@ -33,6 +33,7 @@ struct ScannedFile {
   std::deque<std::string> joinedSpellings;
 };
 
+/// Throws LimitError.
 ScannedFile scan(const SourceText &source);
 
 } // namespace musaport

@@ -17,13 +17,6 @@ bool Cursor::isQualified() const {
   return scope.span.end == colons.span.begin || colons.span.end != (*this)->span.begin;
 }
 
-int bracketStep(const Token &token) {
-  if (token.text.size() != 1)
-    return 0;
-  return static_cast<int>(token.isOneOf({"(", "[", "{"})) -
-         static_cast<int>(token.isOneOf({")", "]", "}"}));
-}
-
 std::size_t findClosing(llvm::ArrayRef<Token> run, std::size_t open) {
   int depth = 0;
   for (std::size_t i = open; i < run.size(); ++i) {

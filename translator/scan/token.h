@@ -25,9 +25,19 @@ struct Token {
   llvm::StringRef text;
   Span span;
 
-  [[nodiscard]] bool is(llvm::StringRef spelling) const { return text == spelling; }
-  [[nodiscard]] bool isOneOf(std::initializer_list<llvm::StringRef> spellings) const {
-    return llvm::is_contained(spellings, text);
+  // Inlined and unrolled, a comparison with literals takes a few instructions and no call.
+  [[nodiscard, gnu::always_inline]] bool is(std::string_view spelling) const {
+    return text.size() == spelling.size() &&
+           (spelling.empty() ||
+            __builtin_memcmp(text.data(), spelling.data(), spelling.size()) == 0);
+  }
+  [[nodiscard, gnu::always_inline]] bool
+  isOneOf(std::initializer_list<std::string_view> spellings) const {
+    bool isFound = false;
+#pragma GCC unroll 20
+    for (const std::string_view spelling : spellings)
+      isFound = isFound || is(spelling);
+    return isFound;
   }
   [[nodiscard]] bool isIdentifier() const { return kind == TokenKind::Identifier; }
 };
@@ -39,7 +49,6 @@ public:
       : run_(run), index_(static_cast<std::ptrdiff_t>(index)) {}
 
   [[nodiscard]] const Token &operator[](std::ptrdiff_t distance) const {
-    static const Token none;
     const std::ptrdiff_t at = index_ + distance;
     return at >= 0 && at < std::ssize(run_) ? run_.begin()[at] : none;
   }
@@ -56,6 +65,8 @@ public:
   [[nodiscard]] bool isQualified() const;
 
 private:
+  static constexpr Token none{};
+
   llvm::ArrayRef<Token> run_;
   std::ptrdiff_t index_;
 };
@@ -64,7 +75,10 @@ private:
 bool startsExpression(const Token &token);
 
 /// 1 for an opening bracket of any kind, -1 for a closing one, or else 0.
-int bracketStep(const Token &token);
+inline int bracketStep(const Token &token) {
+  return static_cast<int>(token.isOneOf({"(", "[", "{"})) -
+         static_cast<int>(token.isOneOf({")", "]", "}"}));
+}
 /// The index of the bracket that closes the one at `open`, or the size of the run.
 std::size_t findClosing(llvm::ArrayRef<Token> run, std::size_t open);
 

@@ -114,8 +114,11 @@ int analyse(const std::vector<std::string> &arguments) {
   const bool isCuda = llvm::is_contained(arguments, "-nocudalib");
   for (const char *pass :
        isCuda ? std::vector{"--cuda-device-only", "--cuda-host-only"} : std::vector{"-w"}) {
-    std::vector<std::string> command{"clang", "-fsyntax-only", "-resource-dir",
-                                     MUSAPORT_CLANG_RESOURCE_DIR, pass};
+    std::vector<std::string> command{
+        "clang", "-fsyntax-only", "-resource-dir",
+        std::filesystem::canonical("/proc/self/exe").parent_path().parent_path() /
+            "lib/musaport-clang",
+        pass};
     command.insert(command.end(), arguments.begin() + 3, arguments.end());
     const auto files = llvm::makeIntrusiveRefCnt<clang::FileManager>(clang::FileSystemOptions());
     clang::tooling::ToolInvocation invocation(command, std::make_unique<Action>(run), files.get());

@@ -63,6 +63,9 @@ void OutputFolder::begin(llvm::ArrayRef<const Entry *> entries, Failures &failur
   for (const Entry *entry : entries) {
     if (!isNew_ && entry->kind != EntryKind::Folder)
       planned_.insert(relative(entry->ported()));
+    // The last good port of a file that is now refused stays.
+    if (entry->kind == EntryKind::Special)
+      planned_.insert(relative(withOtherExtension(entry->source)));
     if (entry->source == entry->input && entry->kind == EntryKind::Folder)
       wholeInputs_.push_back(entry->source);
   }

@@ -1,0 +1,44 @@
+#include "scan/name_set.h"
+
+#include "llvm/Support/Endian.h"
+
+namespace musaport {
+
+/// Every identifier of a tree comes through here, so it reads a few bytes of each, and no more.
+NameSet::Hash NameSet::hashOf(llvm::StringRef name) {
+  using llvm::support::endian::read32le;
+  using llvm::support::endian::read64le;
+  constexpr std::uint64_t mixer = 0x9E3779B97F4A7C15;
+  const std::size_t size = name.size();
+  const unsigned char *bytes = name.bytes_begin();
+  std::uint64_t mixed = 0;
+  if (size >= 8)
+    mixed = (((read64le(bytes) * mixer) ^ read64le(bytes + (size / 2) - 4)) * mixer) +
+            read64le(bytes + size - 8);
+  else if (size >= 4)
+    mixed = (std::uint64_t{read32le(bytes)} << 32U) | read32le(bytes + size - 4);
+  else if (size > 0)
+    mixed = (bytes[0] * 65536U) + (bytes[size / 2] * 256U) + bytes[size - 1];
+  // DenseSet reserves the two highest values, and 0 marks a free slot below.
+  return static_cast<Hash>((((mixed ^ (mixed >> 32U)) + size) * mixer) >> 33U) | 0x40000000U;
+}
+
+NameSet::NameSet(const ScannedFile &file) {
+  // Catches most repeats; the rest cost only their room.
+  std::array<Hash, 2048> recent{};
+  const auto add = [&](llvm::ArrayRef<Token> run) {
+    for (const Token &token : run) {
+      if (!token.isIdentifier())
+        continue;
+      const Hash hash = hashOf(token.text);
+      if (std::exchange(recent[hash % recent.size()], hash) != hash)
+        hashes_.push_back(hash);
+    }
+  };
+  add(file.code);
+  for (const Directive &directive : file.directives)
+    add(directive.tokens);
+  hashes_.shrink_to_fit();
+}
+
+} // namespace musaport
