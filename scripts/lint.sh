@@ -16,12 +16,12 @@ python_tools=$toolchain/python/bin
 
 # files GLOB...: the project's own, without translation fixtures and generated headers.
 files() {
-  git ls-files -z --cached --others --exclude-standard -- "$@" ':!tests/cases' ':!tests/stored' |
+  git ls-files -z --cached --others --exclude-standard -- "$@" ':!tests/cases' ':!tests/stored' ':!tests/fuzz/corpus' |
     xargs -0 grep -L --null '^/\* Generated from rules/' || true
 }
 
 files '*.cpp' '*.h' '*.cu' '*.cuh' '*.mu' '*.muh' | xargs -0 "clang-format$llvm_suffix" --dry-run --Werror
-files '*.sh' .ci/run shim/toolkit/bin/mcc | xargs -0 shellcheck --external-sources
+files '*.sh' '*.bash' .ci/run shim/toolkit/bin/mcc | xargs -0 shellcheck --external-sources
 files '*.py' | xargs -0 "$python_tools/ruff" check --quiet
 files '*.py' | xargs -0 "$python_tools/ruff" format --check --quiet
 files '*.py' ':!tests' | xargs -0 "$python_tools/mypy" --strict

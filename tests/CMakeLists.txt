@@ -8,7 +8,7 @@ if(NOT MUSAPORT_NVCC)
   set(MUSAPORT_NVCC "")
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp fuzz/targets.cpp)
 add_executable(musaport_tests ${sources})
 target_include_directories(musaport_tests PRIVATE . ../shim/include)
 target_include_directories(musaport_tests SYSTEM PRIVATE "${MPFR_INCLUDE_DIR}")
@@ -19,6 +19,7 @@ target_link_libraries(musaport_tests PRIVATE
 musaport_link_shared(musaport_tests)
 target_compile_definitions(musaport_tests PRIVATE
   MUSAPORT_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+  MUSAPORT_BUILD_DIR="${PROJECT_BINARY_DIR}"
   MUSAPORT_PROGRAM="$<TARGET_FILE:musaport>"
   MUSAPORT_CMAKE="${CMAKE_COMMAND}"
   MUSAPORT_NVCC="${MUSAPORT_NVCC}"
@@ -51,3 +52,7 @@ foreach(name schemas html)
     set_tests_properties(Reports.${name} PROPERTIES DISABLED ON)
   endif()
 endforeach()
+
+# Only the preset fuzz links it; here it is compiled, and so linted.
+add_library(fuzz_entry OBJECT fuzz/main.cpp)
+target_link_libraries(fuzz_entry PRIVATE musaport_base)

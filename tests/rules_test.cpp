@@ -1,4 +1,6 @@
+#include "base/embedded_files.h"
 #include "devtools/public_names.h"
+#include "rules/rule_parser.h"
 #include "rules/rule_set.h"
 #include "support/cuda.h"
 #include "support/tables.h"
@@ -79,6 +81,13 @@ TEST_F(Rules, NoRowIsShadowedAndNoResultIsRenamedAgain) {
     const Rule *next = rule.renames() ? (rules.*find)(rule.musa) : nullptr;
     EXPECT_FALSE(next != nullptr && next->renames()) << rule.cuda.str();
   }
+}
+
+TEST_F(Rules, TheBuiltInTablesPassTheChecksThatStartUpSkips) {
+  std::size_t rows = 0;
+  for (const EmbeddedFile &table : builtinTables())
+    rows += parseRules(table.text, table.stem, table.stem).size();
+  EXPECT_EQ(rows, RuleSet().rows().size());
 }
 
 TEST_F(Rules, UserRowsAddAndReplace) {

@@ -5,8 +5,7 @@
 
 int main(int argc, char **argv) {
 #ifdef __GLIBC__
-  // Keeps one file's buffers for the next. Getting them from the kernel anew costs a fifth of a
-  // run.
+  // Keeps one file's buffers for the next. Fresh pages from the kernel are slow.
   constexpr int keptBytes = 32 << 20;
   mallopt(M_MMAP_THRESHOLD, keptBytes);
   mallopt(M_TRIM_THRESHOLD, 2 * keptBytes);
@@ -14,6 +13,8 @@ int main(int argc, char **argv) {
 #endif
   // A reader that leaves early, as `head` does, must not stop a port halfway.
   std::ignore = std::signal(SIGPIPE, SIG_IGN);
+  // A file that outgrows its limit is then an error like a full disk.
+  std::ignore = std::signal(SIGXFSZ, SIG_IGN);
   llvm::raw_fd_ostream &results = llvm::outs();
   llvm::raw_fd_ostream &diagnostics = llvm::errs();
   diagnostics.SetBuffered();

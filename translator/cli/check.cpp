@@ -46,10 +46,10 @@ Printer choosePrinter(const Options &given) {
 ExitStatus runCheck(const std::vector<std::string> &arguments, Console console) {
   cxxopts::Options described = describeOptions();
   const Options given(described, arguments);
-  if (given.isSet("help")) {
-    console.results << described.help({"Report", "Translation", "General"});
+  if (given.printHelp(console.results, {"Report", "Translation", "General"},
+                      {"src --target mp_22", "src --format json --fail-on never -o baseline.json",
+                       "src --baseline baseline.json"}))
     return ExitDone;
-  }
   if (given.paths().empty())
     throw UserError("name a file or folder to check; see 'musaport check --help'");
   const Printer print = choosePrinter(given);

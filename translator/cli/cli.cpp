@@ -19,6 +19,13 @@ Usage:
   musaport toolkit                         Print the root of the stand-in MUSA toolkit
   musaport COMMAND --help                  List its options
   musaport --version
+
+Examples:
+  musaport check src --format html -o report.html   See how much will not port
+  musaport translate src                            Write the port to src_musa
+  musaport verify src src_musa                      Show that it compiles to the same code
+  musaport check src --baseline baseline.json       Fail only on new errors
+  musaport explain __nv_cvt_float_to_fp8
 )";
 
 ExitStatus dispatch(const std::vector<std::string> &arguments, Console console) {

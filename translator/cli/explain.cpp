@@ -18,10 +18,8 @@ ExitStatus runExplain(const std::vector<std::string> &arguments, Console console
     ("h,help", "Show this help");
   // clang-format on
   const Options given(described, arguments);
-  if (given.isSet("help")) {
-    console.results << described.help();
+  if (given.printHelp(console.results, {}, {"cudaMallocAsync", "warp-size"}))
     return ExitDone;
-  }
   if (given.paths().empty())
     throw UserError("give a name or a finding id; see 'musaport explain --help'");
   RuleSet rules;

@@ -52,10 +52,9 @@ ExitStatus runHeader(const std::vector<std::string> &arguments, Console console)
   // clang-format on
   Job::addOptions(described, "never");
   const Options given(described, arguments);
-  if (given.isSet("help")) {
-    console.results << described.help({"Output", "Translation", "General"});
+  if (given.printHelp(console.results, {"Output", "Translation", "General"},
+                      {"src -o compat/musa_aliases.h"}))
     return ExitDone;
-  }
   const fs::path file = given.value("output");
   if (given.paths().empty() || !file.has_filename())
     throw UserError("name the sources, and the header with -o FILE; see 'musaport header --help'");

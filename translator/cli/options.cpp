@@ -43,7 +43,8 @@ void Options::addShared(cxxopts::Options &described, const std::string &group) {
   // clang-format on
 }
 
-Options::Options(cxxopts::Options &described, const std::vector<std::string> &arguments) {
+Options::Options(cxxopts::Options &described, const std::vector<std::string> &arguments)
+    : described_(described) {
   const std::vector<std::string> words = withValuesDetached(arguments);
   std::vector<const char *> argv;
   argv.reserve(words.size());
@@ -55,6 +56,16 @@ Options::Options(cxxopts::Options &described, const std::vector<std::string> &ar
     throw UserError(std::string(error.what()) + "; see 'musaport " + arguments.front() +
                     " --help'");
   }
+}
+
+bool Options::printHelp(llvm::raw_ostream &out, const std::vector<std::string> &groups,
+                        std::initializer_list<llvm::StringRef> examples) const {
+  if (!isSet("help"))
+    return false;
+  out << described_.help(groups) << "\nExamples:\n";
+  for (const llvm::StringRef example : examples)
+    out << "  " << described_.program() << ' ' << example << '\n';
+  return true;
 }
 
 std::string Options::value(const std::string &option) const {

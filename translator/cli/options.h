@@ -16,6 +16,10 @@ public:
   /// `arguments` starts with the command's name.
   Options(cxxopts::Options &described, const std::vector<std::string> &arguments);
 
+  /// With --help, prints these groups and then the examples, and gives true.
+  bool printHelp(llvm::raw_ostream &out, const std::vector<std::string> &groups,
+                 std::initializer_list<llvm::StringRef> examples) const;
+
   [[nodiscard]] bool isSet(const std::string &flag) const { return parsed_[flag].as<bool>(); }
   /// The last value, the default, or "".
   [[nodiscard]] std::string value(const std::string &option) const;
@@ -32,6 +36,7 @@ public:
   [[nodiscard]] UnitOptions unitOptions() const;
 
 private:
+  const cxxopts::Options &described_;
   cxxopts::ParseResult parsed_;
 };
 

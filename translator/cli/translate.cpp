@@ -70,10 +70,10 @@ void resume(const std::filesystem::path &root, std::vector<std::string> &paths) 
 ExitStatus translate(const std::vector<std::string> &arguments, Console console, bool isMusify) {
   cxxopts::Options described = describeOptions();
   const Options given(described, arguments);
-  if (given.isSet("help")) {
-    console.results << described.help({"Output", "Translation", "General"});
+  if (given.printHelp(
+          console.results, {"Output", "Translation", "General"},
+          {"src -o src_musa", "-i src --exclude third_party", "src_musa -d m2c -o src"}))
     return ExitDone;
-  }
   std::vector<std::string> paths = given.paths();
   // Scripts call musify-text with whatever `find` gives, be it nothing.
   if (paths.empty() && isMusify)

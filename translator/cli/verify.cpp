@@ -52,10 +52,9 @@ ExitStatus runVerify(const std::vector<std::string> &arguments, Console console)
   const auto dashes = llvm::find(arguments, "--");
   cxxopts::Options described = describeOptions();
   const Options given(described, {arguments.begin(), dashes});
-  if (given.isSet("help")) {
-    console.results << described.help({"Compiling", "The tree", "General"});
+  if (given.printHelp(console.results, {"Compiling", "The tree", "General"},
+                      {"src src_musa", "src src_musa --as mp_31 -- -DUSE_FAST_PATH"}))
     return ExitDone;
-  }
   if (given.paths().size() != 2)
     throw UserError("name the original and its port; see 'musaport verify --help'");
   const std::string format = given.value("format");

@@ -111,6 +111,8 @@ void port(Tree &tree, const RuleSet &rules, const PortOptions &options, Output &
     for (const std::string &failure : llvm::drop_begin(failures, known.size()))
       report.addFailure(failure);
   };
+  if (!facts.pastes.empty() || !facts.guards.empty())
+    output.expectInterlockedFiles();
   runStep(&Output::begin);
   mapInOrder(
       tree.entries().size(), options.jobs,

@@ -53,7 +53,7 @@ constexpr auto charClasses = [] {
     for (const char c : characters)
       classes[static_cast<unsigned char>(c)] = value;
   };
-  set("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_$", Letter);
+  set("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_", Letter);
   set("0123456789", Digit);
   set(" \t\v\f", Blank);
   set("\r\n", LineEnd);
@@ -97,8 +97,8 @@ private:
     at_ = at;
   }
 
-  /// Nine tokens in ten are plain names, integers or single marks, and reading them here halves the
-  /// time. 0 leaves the token to Clang.
+  /// Most tokens are plain names, integers or single marks, which are much cheaper to read here.
+  /// 0 leaves the token to Clang.
   [[nodiscard]] std::size_t sizeOfPlainToken() const {
     const CharClass first = classOf(at_);
     if (first == Bracket)
@@ -110,9 +110,9 @@ private:
     std::size_t end = at_ + 1;
     while (classOf(end) <= Digit)
       ++end;
-    // A quote, a splice, or for a number a point or a sign, can continue it.
+    // A quote, a splice, a '$', or for a number a point or a sign, can continue it.
     const char next = text_.data()[end];
-    const bool goesOn = next == '"' || next == '\'' || next == '\\' ||
+    const bool goesOn = next == '"' || next == '$' || next == '\'' || next == '\\' ||
                         (first == Digit && (next == '.' || next == '+' || next == '-'));
     return goesOn ? 0 : end - at_;
   }
@@ -142,15 +142,23 @@ private:
   [[gnu::always_inline]] void add(const Token &token) {
     if (std::exchange(startsLine_, false))
       directive_ = nullptr;
-    if (token.text.size() == 1)
+    if (classOf(token.span.begin) == Bracket)
       countBracket(token);
     if (directive_ != nullptr)
       addToDirective(token);
     else
-      file_.code.push_back(token);
+      addToCode(token);
   }
 
-  void countBracket(const Token &token) {
+  [[gnu::always_inline]] void addToCode(const Token &token) {
+    // Field by field: a copy of the whole would wait for the stores that made it.
+    Token &added = file_.code.emplace_back();
+    added.kind = token.kind;
+    added.text = token.text;
+    added.span = token.span;
+  }
+
+  [[gnu::always_inline]] void countBracket(const Token &token) {
     brackets_ = std::max(brackets_ + bracketStep(token), 0);
     if (brackets_ > deepestBrackets)
       throw LimitError("nests brackets more than " + std::to_string(deepestBrackets) + " deep");

@@ -10,6 +10,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 
+#include <atomic>
 #include <unistd.h>
 
 namespace fs = std::filesystem;
@@ -47,21 +48,35 @@ public:
     const Entry &entry = item.entry;
     if (entry.dropped || !item.differs())
       return {};
+    ++unfinished_;
     if (entry.kind == EntryKind::Link)
       stageLink(entry.ported(), entry.portedLinkTarget);
     else
       stageFile(entry.ported(), item.ported, entry.permissions, entry.source);
+    --unfinished_;
     digests_[tree_.indexOf(entry)] = entry.kind == EntryKind::Link ? digestOfLink(entry.linkTarget)
                                                                    : digestOfBytes(item.original);
     return {};
   }
 
   std::string writeSupport(const fs::path &path, llvm::StringRef bytes) override {
+    ++unfinished_;
     addFile(path, bytes, force_);
+    --unfinished_;
     return {};
   }
 
-  void end(Failures &) override {
+  void expectInterlockedFiles() override { isInterlocked_ = true; }
+
+  void end(Failures &failures) override {
+    // A later run could not port the rest from files that are ported already.
+    if (isInterlocked_ && unfinished_ > 0) {
+      for (const Entry &entry : tree_.entries())
+        ::unlink(stagingPath(entry.ported()).c_str());
+      failures.push_back(
+          "no source is changed, because guards or pasting macros tie them together");
+      return;
+    }
     std::string journal = journalFormat.str() + '\0';
     for (const auto [entry, digest] : llvm::zip(tree_.entries(), digests_))
       if (!digest.empty())
@@ -83,6 +98,8 @@ public:
 private:
   const Tree &tree_;
   bool force_;
+  bool isInterlocked_ = false;
+  std::atomic<int> unfinished_ = 0;
   /// Of the originals whose ports are staged.
   std::vector<std::string> digests_;
 };

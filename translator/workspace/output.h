@@ -33,6 +33,8 @@ public:
 
   /// Called once the tree-wide decisions are settled, before the first write.
   virtual void begin(Failures &) {}
+  /// Called before begin() where one file's port depends on the CUDA text of another.
+  virtual void expectInterlockedFiles() {}
   /// Called for each entry, on any thread. Returns what belongs on standard output.
   virtual std::string write(const PortedEntry &item) = 0;
   /// The folder of the input whose counterpart holds the entry's support headers.

@@ -18,6 +18,13 @@ namespace fs = std::filesystem;
 namespace musaport {
 namespace {
 
+/// The umask can be read only by setting it, so that happens before there are threads.
+const mode_t maskedBits = []() noexcept {
+  const mode_t mask = ::umask(0);
+  ::umask(mask);
+  return mask;
+}();
+
 void check(std::error_code error, const fs::path &path) {
   if (error)
     throw UserError(path, "cannot write: " + error.message());
@@ -31,8 +38,9 @@ void checkCall(ssize_t result, const fs::path &path) {
 /// Makes the file `place`, or leaves none. Errors name `path`.
 void create(const fs::path &place, const fs::path &path, fs::perms permissions,
             llvm::function_ref<void(int)> fill) {
+  const auto mode = static_cast<mode_t>(permissions);
   const auto open = [&] {
-    return ::open(place.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    return ::open(place.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
   };
   int descriptor = open();
   if (descriptor < 0 && errno == EEXIST && ::unlink(place.c_str()) == 0)
@@ -41,7 +49,8 @@ void create(const fs::path &place, const fs::path &path, fs::perms permissions,
   llvm::scope_exit removeOnError([&] { ::unlink(place.c_str()); });
   llvm::scope_exit closeOnError([&] { ::close(descriptor); });
   fill(descriptor);
-  checkCall(::fchmod(descriptor, static_cast<mode_t>(permissions)), path);
+  if ((mode & (maskedBits | ~mode_t{ACCESSPERMS})) != 0)
+    checkCall(::fchmod(descriptor, mode), path);
   closeOnError.release();
   checkCall(::close(descriptor), path);
   removeOnError.release();

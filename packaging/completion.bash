@@ -1,0 +1,22 @@
+# shellcheck shell=bash
+# Bash completion for musaport. It takes each command's options from --help.
+_musaport() {
+  local word=${COMP_WORDS[COMP_CWORD]} command=${COMP_WORDS[1]} choices=
+  case ${COMP_WORDS[COMP_CWORD - 1]} in
+  --target | --as) choices='mp_21 mp_22 mp_31 mp_32' ;;
+  --fail-on) choices='note warning error never' ;;
+  -d | --direction) choices='c2m m2c' ;;
+  -l | --log-level) choices='DEBUG INFO WARNING ERROR CRITICAL' ;;
+  --format) [[ $command == verify ]] && choices='text json' || choices='text json sarif html markdown' ;;
+  *)
+    if ((COMP_CWORD == 1)); then
+      choices='translate check explain header verify toolkit --help --version'
+    elif [[ $word == -* ]]; then
+      choices=$("${COMP_WORDS[0]}" "$command" --help 2>/dev/null | sed -nE 's/^ +(-[a-zA-Z], )?(--[a-z-]+).*/\2/p')
+    fi
+    ;;
+  esac
+  # shellcheck disable=SC2207 # No choice holds a blank.
+  COMPREPLY=($(compgen -W "$choices" -- "$word"))
+}
+complete -o default -F _musaport musaport
