@@ -64,6 +64,8 @@ TEST_F(BuildFiles, CMakeLines) {
        "set(CMAKE_CUDA_FLAGS -G) # MUSIFY_EXCL_LINE"},
       {"target_link_libraries(x CUDA::cusolver)",
        "target_link_libraries(x MUSA::musolver;MUSA::musparse;MUSA::mublas)"},
+      {"set(CUDA_VERSION 128)\nmessage(${CUDA_VERSION})",
+       "set(CUDA_VERSION 128)\nmessage(${CUDA_VERSION})"},
       {"CUDA_ADD_EXECUTABLE(x a.cu)", "MUSA_ADD_EXECUTABLE(x a.mu)"},
   };
   for (const auto &[line, ported] : ports)
@@ -82,6 +84,8 @@ TEST_F(BuildFiles, WhatDoesNotPortStaysWithAFinding) {
   EXPECT_THAT(outcome.out,
               HasSubstr("find_package(MUSAToolkit REQUIRED)\nfind_package(CUDAToolkit QUIET)"));
   EXPECT_THAT(outcome.out, HasSubstr("(x CUDA::nvrtc)"));
+  EXPECT_THAT(port("x.cmake", "set(F -Xcompiler ${HOST})\n").findings(),
+              ElementsAre("1:7 build-file"));
   EXPECT_THAT(port("x.cmake", "project(p CUDA)\nset(a \"").err, HasSubstr("'set' is never closed"));
 }
 

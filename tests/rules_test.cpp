@@ -90,6 +90,13 @@ TEST_F(Rules, TheBuiltInTablesPassTheChecksThatStartUpSkips) {
   EXPECT_EQ(rows, RuleSet().rows().size());
 }
 
+TEST_F(Rules, AFileAsEditorsSaveItGivesTheSameRows) {
+  writeFiles(".", {{"a.cu", "own();"},
+                   {"r", "\xEF\xBB\xBF"
+                         "format 1\r\nfunction\xC2\xA0own\tours attested e \r\n"}});
+  EXPECT_EQ(musaport({"translate", "-t", "a.cu", "--rules", "r"}).out, "ours();");
+}
+
 TEST_F(Rules, UserRowsAddAndReplace) {
   writeFiles(".", {{"my.rules", "\xEF\xBB\xBF# Ours\r\nformat 1\r\n\r\n"
                                 "function cudnnCreate mudnnCreate attested our-sdk # tried\r\n"

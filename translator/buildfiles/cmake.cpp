@@ -36,6 +36,7 @@ void CMakePorter::run() {
   const auto isSet = [&](const Command &command) {
     return command.name == "set" && argument(command, 0) == "CMAKE_CUDA_ARCHITECTURES";
   };
+  findsMusa_ = countMentions("find_package(MUSAToolkit") > 0;
   readsArchitectures_ = countMentions("CMAKE_CUDA_ARCHITECTURES") >
                         static_cast<std::size_t>(llvm::count_if(file_.commands, isSet));
   for (const Command &command : file_.commands) {
@@ -48,8 +49,22 @@ void CMakePorter::run() {
           front.starts_with("${CUDA_") && front.contains("_LIBRAR") && front != "${CUDA_LIBRARIES}";
     }
   }
+  findOwnVariables();
   for (const Command &command : file_.commands)
     portCommand(command);
+}
+
+void CMakePorter::findOwnVariables() {
+  for (const Command &command : file_.commands) {
+    if (command.name == "find_package" &&
+        llvm::is_contained({"CUDA", "MUSA"}, argument(command, 0))) {
+      ownVariables_.clear();
+      return;
+    }
+    if ((command.name == "set" || command.name == "option") &&
+        argument(command, 0).starts_with("CUDA_"))
+      ownVariables_.insert(argument(command, 0));
+  }
 }
 
 void CMakePorter::portCommand(const Command &command) {
@@ -138,7 +153,7 @@ void CMakePorter::portFindPackage(const Command &command) {
     editor_.leave(command.arguments[0].inner, Severity::Warning, noTool);
   // An earlier port left it for the libraries that stay.
   if ((package != "CUDA" && package != "CUDAToolkit") || !editor_.isOpen(command.span) ||
-      (needsCudaLibraries_ && countMentions("find_package(MUSAToolkit") > 0))
+      (needsCudaLibraries_ && findsMusa_))
     return;
   editor_.addBefore(command.span, findSdk(command));
   editor_.replace(command.arguments[0].inner, "MUSA" + package.drop_front(4).str());

@@ -84,6 +84,9 @@ bool CMakePorter::portValue(const Command &command, const Word &word, Span span)
            !before.rtrim().ends_with("DEFINED"))
     read = span;
 
+  if (ownVariables_.contains(name) && !before.ends_with("$ENV{"))
+    return false;
+
   const auto useSdk = [&](Span replaced, llvm::StringRef place) {
     editor_.addBefore(command.span, findSdk(command));
     editor_.replace(replaced,
@@ -168,7 +171,7 @@ void CMakePorter::portName(const Command &command, const Word &word, Span span) 
              name == "CUDA_PTX_COMPILATION" || flagFor(name, "") ||
              name == "CUDA_PROPAGATE_HOST_FLAGS") {
     editor_.leave(span, Severity::Warning, "has no known twin in MUSA's CMake modules, and stays");
-  } else if (const llvm::StringRef whole = editor_.text(word.inner).trim();
+  } else if (const llvm::StringRef whole = editor_.text(word.inner).take_front(64).trim();
              isNvidiaTool(whole) || isNvccFlag(whole.split('=').first)) {
     editor_.leave(word.inner, Severity::Warning, noTool);
   }

@@ -2,6 +2,8 @@
 
 #include "buildfiles/cmake_syntax.h"
 
+#include "llvm/ADT/StringSet.h"
+
 namespace musaport::build {
 
 /// Ports one CMake file. cmake.cpp has the commands that find the toolkit, cmake_settings.cpp
@@ -16,9 +18,10 @@ private:
   /// The argument at `index` without its quotes, or "".
   [[nodiscard]] llvm::StringRef argument(const Command &command, std::size_t index) const;
   [[nodiscard]] const Word *findArgument(const Command &command, llvm::StringRef text) const;
-  /// How many arguments hold `text`.
+  /// How often `text` stands outside comments.
   [[nodiscard]] std::size_t countMentions(llvm::StringRef text) const;
 
+  void findOwnVariables();
   void portCommand(const Command &command);
   void portProject(const Command &command);
   void portEnableLanguage(const Command &command);
@@ -43,6 +46,9 @@ private:
 
   Editor &editor_;
   CMakeFile file_;
+  /// Named like FindCUDA's, and set by a file that does not use that module.
+  llvm::StringSet<> ownVariables_;
+  bool findsMusa_ = false;
   bool hasSdk_ = false;
   bool readsArchitectures_ = false;
   bool setsArchitectureFlag_ = false;

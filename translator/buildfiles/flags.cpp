@@ -161,6 +161,9 @@ private:
                      "is removed, because mcc has no known twin of it");
     if (row.action == Architecture && !std::exchange(namedArchitecture_, true))
       text = editor_.context().archFlag();
+    if (row.action == Unwrap && value.contains("${") && editor_.isOpen(flag.text))
+      editor_.report(flag.text, Severity::Warning,
+                     "is removed; nvcc split its value at commas and blanks, and mcc will not");
     if (row.action == Unwrap)
       text = hostFlags(value);
     std::ranges::replace(text, ' ', use_.separator);

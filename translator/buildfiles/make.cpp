@@ -66,6 +66,7 @@ public:
     findVariables();
     for (const Line &line : lines_)
       portLine(line);
+    namesArchitecture_ |= editor_.view().contains("--offload-arch");
     for (const Call &call : calls_)
       complete(call);
     // A definition further down may be inside a conditional, or after an immediate use.
@@ -172,7 +173,7 @@ private:
 
   /// nvcc needs neither an architecture nor its runtime named.
   void complete(const Call &call) {
-    if (!namesArchitecture_ && !editor_.view().contains("--offload-arch"))
+    if (!namesArchitecture_)
       editor_.insert(call.afterCompiler, " " + editor_.context().archFlag());
     if (call.links) {
       editor_.insert(call.end, " -L$(MUSA_PATH)/lib -lmusart");
@@ -205,7 +206,7 @@ private:
       replace(span, "$(MUSA_PATH)/bin/mcc");
     } else if (isNvidiaTool(name) || isNvccFlag(name)) {
       editor_.leave(span, Severity::Warning, noTool);
-    } else if (name == "--version" && (line.contains_insensitive("nvcc"))) {
+    } else if (name == "--version" && before.take_back(32).contains_insensitive("nvcc")) {
       editor_.leave(span, Severity::Warning,
                     "now gives mcc's version, which has other words and numbers");
     }

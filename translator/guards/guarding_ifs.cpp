@@ -1,5 +1,6 @@
 #include "guards/guarding_ifs.h"
 
+#include "base/limits.h"
 #include "guards/guard_macro.h"
 #include "scan/constant_expression.h"
 
@@ -46,6 +47,7 @@ std::map<std::size_t, GuardingIf> findGuardingIfs(const ScannedFile &file) {
   if (!testsGuard(code))
     return found;
   llvm::StringMap<llvm::StringRef> constants;
+  std::vector<std::size_t> ends;
   for (Cursor at(code, 0); !at.atEnd(); at.advance()) {
     if (at[-2].isOneOf({"const", "constexpr"}) && at[1].is("=") &&
         integerLiteralValue(at[2].text) && at[3].is(";"))
@@ -54,6 +56,11 @@ std::map<std::size_t, GuardingIf> findGuardingIfs(const ScannedFile &file) {
     const std::size_t close = open != 0 ? findClosing(code, open) : code.size();
     if (close + 1 >= code.size() || !testsGuard(code.slice(open, close - open)))
       continue;
+    while (!ends.empty() && ends.back() <= at.index())
+      ends.pop_back();
+    if (ends.size() >= deepestConditionals)
+      throw LimitError("nests tests of guard macros more than " +
+                       std::to_string(deepestConditionals) + " deep");
     GuardingIf statement{
         {"if", code.slice(open, close + 1 - open), {at->span.begin, code[close].span.end}}};
     for (Token &token : statement.head.tokens)
@@ -61,6 +68,7 @@ std::map<std::size_t, GuardingIf> findGuardingIfs(const ScannedFile &file) {
     statement.elseBody = statement.end = endOfStatement(code, close + 1);
     if (Cursor(code, statement.end)->is("else"))
       statement.end = endOfStatement(code, ++statement.elseBody);
+    ends.push_back(statement.end);
     const auto next =
         std::ranges::upper_bound(file.directives, at->span.begin, {},
                                  [](const Directive &directive) { return directive.span.begin; });

@@ -49,16 +49,19 @@ void needForNestedIncludes(Planner &planner) {
         return directive.isInclude() && directive.span.begin > file.code.front().span.begin;
       }))
     return;
+  std::map<const Entry *, std::set<std::string>> needs;
   int depth = 0;
   const auto onDirective = [&](const Directive &directive) {
     if (depth <= 0 || planner.isKept(directive.span.begin))
       return;
-    std::set<std::string> headers;
-    for (const Entry *included : includedSources(planner, directive))
-      addNeedsOf(*included, planner.context(), headers);
-    for (const std::string &header : headers)
-      if (!header.empty() && header != "guards.h")
-        planner.need(header, directive.span.begin);
+    for (const Entry *included : includedSources(planner, directive)) {
+      const auto [headers, isNew] = needs.try_emplace(included);
+      if (isNew)
+        addNeedsOf(*included, planner.context(), headers->second);
+      for (const std::string &header : headers->second)
+        if (!header.empty() && header != "guards.h")
+          planner.need(header, directive.span.begin);
+    }
   };
   forEachInOrder(planner.file(), onDirective, [&](const Cursor &at) {
     depth += static_cast<int>(at->is("{")) - static_cast<int>(at->is("}"));

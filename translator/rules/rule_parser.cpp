@@ -29,7 +29,7 @@ Enum parseKeyword(llvm::StringRef word, llvm::ArrayRef<llvm::StringLiteral> keyw
 }
 
 llvm::StringRef takeField(llvm::StringRef &line) {
-  const auto isBlank = [](char c) { return static_cast<unsigned char>(c) <= ' '; };
+  const auto isBlank = [](char c) { return c <= ' ' && llvm::isSpace(c); };
   const char *end = std::find_if(line.begin(), line.end(), isBlank);
   const llvm::StringRef field(line.begin(), static_cast<std::size_t>(end - line.begin()));
   line = line.drop_front(

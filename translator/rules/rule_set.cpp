@@ -65,6 +65,8 @@ RuleSet::RuleSet(Direction direction, bool hasBuiltins) : direction_(direction) 
 }
 
 void RuleSet::overlay(std::string text, llvm::StringRef file) {
+  // Rows that were pasted from a web page have no-break spaces.
+  text = llvm::join(llvm::split(text, "\xC2\xA0"), " ");
   addInDirection(parseRules(texts_.emplace_back(std::move(text)), file, "user"));
 }
 
