@@ -56,18 +56,6 @@ private:
     return at->is("major") ? Part::Major : Part::Minor;
   }
 
-  /// The start of `a[i].b()->c`, counted from the cursor on its last name.
-  static std::ptrdiff_t startOfOperand(const Cursor &at) {
-    constexpr std::ptrdiff_t farthest = 32;
-    std::ptrdiff_t back = 0;
-    while (at[back - 1].isOneOf({".", "->", "::"}) && back > -farthest) {
-      back -= 2;
-      for (int depth = 0; back > -farthest && (depth > 0 || bracketStep(at[back]) < 0); --back)
-        depth -= bracketStep(at[back]);
-    }
-    return back;
-  }
-
   /// A comparison or a sum, with "@major" and "@minor" for the capability's parts.
   struct Formula {
     std::vector<llvm::StringRef> words;

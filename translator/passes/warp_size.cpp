@@ -5,14 +5,6 @@
 namespace musaport {
 namespace {
 
-/// The start of `a.b->c`, counted from the cursor on its last name.
-std::ptrdiff_t startOfChain(const Cursor &at) {
-  std::ptrdiff_t back = 0;
-  while (at[back - 1].isOneOf({".", "->"}) && at[back - 2].isIdentifier())
-    back -= 2;
-  return back;
-}
-
 /// Whether the statement around the cursor has a name with one of these parts.
 bool statementMentions(const Cursor &at, std::initializer_list<llvm::StringRef> parts) {
   constexpr std::ptrdiff_t farthest = 64;
@@ -38,7 +30,7 @@ bool isFixedByFile(const Planner &planner) {
 }
 
 bool countsLanes(const Cursor &at, const Directive *directive) {
-  const Token &before = at[startOfChain(at) - 1];
+  const Token &before = at[startOfOperand(at) - 1];
   if (statementMentions(at, {"print", "cout", "occupancy", "MultiProcessor"}))
     return false;
   // On the host, dividing by it counts the card's own warps, which is right.

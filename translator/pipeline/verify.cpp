@@ -35,8 +35,10 @@ public:
         original_(discover({options.original},
                            {options.excludes, keepsExtensions(), options.port.project.get()})),
         shim_(findOwnToolkit() / "include"),
-        rewritten_(original_, rules, portOptions(true), scratch_.path() / "rewritten"),
-        renamed_(original_, rules, portOptions(false), scratch_.path() / "renamed") {
+        rewritten_(original_, rules, portOptions(inferred_), scratch_.path() / "rewritten"),
+        renamed_(original_, rules,
+                 portOptions({.keepExtensions = inferred_.keepExtensions, .lowersPtx = false}),
+                 scratch_.path() / "renamed") {
     if (fs::is_directory(options.original) != fs::is_directory(options.ported))
       throw UserError(options.ported, "give two folders, or two files");
   }
@@ -81,22 +83,24 @@ private:
            });
   }
 
-  /// Whether some source of the port holds this text.
-  [[nodiscard]] bool portHas(llvm::StringRef text) const {
-    return llvm::any_of(ported_.entries(), [&](const Entry &entry) {
-      return entry.isCode() && readSource(entry).view().contains(text);
-    });
+  /// The port shows which options made it.
+  [[nodiscard]] TranslationOptions inferOptions() const {
+    TranslationOptions found{.keepExtensions = keepsExtensions(), .lowersPtx = false};
+    for (const Entry &entry : ported_.entries()) {
+      if (!entry.isCode())
+        continue;
+      const SourceText source = readSource(entry);
+      found.lowersPtx |= source.contains("/* asm") || source.contains("/* __asm");
+      found.polyfills |= source.contains("musaport_support/polyfill");
+      found.polyfillsOverloads |= source.contains("musaport_support/polyfill_fp16");
+    }
+    return found;
   }
 
-  /// The port shows which options made it.
-  [[nodiscard]] PortOptions portOptions(bool rewrites) const {
+  [[nodiscard]] PortOptions portOptions(const TranslationOptions &translation) const {
     PortOptions options = options_.port;
     options.flags.addFlagsFile(original_.root());
-    options.translation = {.keepExtensions = keepsExtensions(),
-                           .lowersPtx = rewrites && (portHas("/* asm") || portHas("/* __asm")),
-                           .polyfills = rewrites && portHas("musaport_support/polyfill"),
-                           .polyfillsOverloads =
-                               rewrites && portHas("musaport_support/polyfill_fp16")};
+    options.translation = translation;
     return options;
   }
 
@@ -145,9 +149,8 @@ private:
   [[nodiscard]] std::vector<std::string> rewritesIn(llvm::StringRef original,
                                                     llvm::StringRef ported) const {
     std::vector<std::string> names;
-    if (findLive(original.str(), original_, rules_).size() !=
-            findLive(ported.str(), ported_, rules_).size() &&
-        lowersPtx_)
+    if (inferred_.lowersPtx && findLive(original.str(), original_, rules_).size() !=
+                                   findLive(ported.str(), ported_, rules_).size())
       names.emplace_back("lowered PTX");
     if (ported.contains("musaport_support/polyfill"))
       names.emplace_back("polyfill");
@@ -221,7 +224,7 @@ private:
   Tree original_;
   fs::path shim_;
   TemporaryFolder scratch_;
-  bool lowersPtx_ = portOptions(true).translation.lowersPtx;
+  TranslationOptions inferred_ = inferOptions();
   ReferencePort rewritten_;
   ReferencePort renamed_;
 };

@@ -27,6 +27,17 @@ std::size_t findClosing(llvm::ArrayRef<Token> run, std::size_t open) {
   return run.size();
 }
 
+std::ptrdiff_t startOfOperand(const Cursor &at) {
+  constexpr std::ptrdiff_t farthest = 32;
+  std::ptrdiff_t back = 0;
+  while (at[back - 1].isOneOf({".", "->", "::"}) && back > -farthest) {
+    back -= 2;
+    for (int depth = 0; back > -farthest && (depth > 0 || bracketStep(at[back]) < 0); --back)
+      depth -= bracketStep(at[back]);
+  }
+  return back;
+}
+
 std::string literalText(const Token &literal) {
   const auto [prefix, rest] = literal.text.split('"');
   if (prefix.ends_with("R"))

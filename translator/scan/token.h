@@ -82,6 +82,9 @@ inline int bracketStep(const Token &token) {
 /// The index of the bracket that closes the one at `open`, or the size of the run.
 std::size_t findClosing(llvm::ArrayRef<Token> run, std::size_t open);
 
+/// The start of `a[i].b()->c`, counted from the cursor on its last name.
+std::ptrdiff_t startOfOperand(const Cursor &at);
+
 /// What a string literal holds. Escapes of white space are kept as such; others stand for their
 /// last character.
 std::string literalText(const Token &literal);
