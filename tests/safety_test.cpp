@@ -204,6 +204,7 @@ TEST(Scanner, ItsShortCutsAgreeWithClang) {
       expected.push_back(lexer.getCurrentBufferOffset());
     std::vector<std::size_t> ends;
     const ScannedFile file = scan(source);
+    ends.reserve(file.code.size());
     for (const Token &token : file.code)
       ends.push_back(token.span.end);
     ASSERT_EQ(ends, expected) << text;

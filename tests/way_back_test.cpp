@@ -69,9 +69,8 @@ std::string randomCode(std::mt19937 &random, const std::vector<std::string> &nam
   };
   const std::string end = pick({"\n", "\r\n"});
   std::string code = pick({"", "\xEF\xBB\xBF", "// caf\xE9" + end});
-  for (int i = 0; i < 25; ++i) {
-    const std::string name = pick(names);
-    code += pick(
+  const auto line = [&](const std::string &name) {
+    return pick(
         {"int x = " + name + "(own_cuda);", "/* " + name + " */ f(\"" + name + "\");",
          "#define M " + name, "#include \"k.cuh\"", "#include <cuda_fp16.h>",
          "cuda::std::min(1, 2);", name.substr(0, 3) + "\\" + end + name.substr(3) + ";",
@@ -80,8 +79,9 @@ std::string randomCode(std::mt19937 &random, const std::vector<std::string> &nam
          "#ifdef __CUDA_ARCH__" + end + "#endif",
          "#if __CUDA_ARCH__ >= 800" + end + "asm(\"cp.async.wait_all;\");" + end + "#else" + end +
              "g();" + end + "#endif"});
-    code += end;
-  }
+  };
+  for (int i = 0; i < 25; ++i)
+    code.append(line(pick(names))).append(end);
   return code;
 }
 

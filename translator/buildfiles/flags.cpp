@@ -169,12 +169,12 @@ private:
     std::ranges::replace(text, ' ', use_.separator);
     if (text.empty() && apart &&
         editor_.text({flag.whole.end, apart->whole.begin}).trim(" \t").empty())
-      editor_.remove({flag.whole.begin, std::exchange(apart, std::nullopt)->whole.end});
-    else if (text.empty())
+      flag.whole.end = apart->whole.end;
+    if (text.empty())
       editor_.remove(flag.whole);
     else
       editor_.replace(flag.text, text);
-    if (apart)
+    if (apart && editor_.isOpen(apart->whole))
       editor_.remove(apart->whole);
   }
 

@@ -51,9 +51,9 @@ Include IncludeResolver::read(const Token &token, const SourceText &source) cons
 fs::path IncludeResolver::resolve(const Include &include, const Entry &includer) const {
   if (include.isQuoted) {
     const std::string &from = includer.source.native();
-    const std::string beside = include.path.starts_with('/')
-                                   ? include.path
-                                   : from.substr(0, from.rfind('/') + 1) + include.path;
+    std::string beside = include.path.starts_with('/')
+                             ? include.path
+                             : from.substr(0, from.rfind('/') + 1) + include.path;
     if (struct stat status{}; ::stat(beside.c_str(), &status) == 0 && S_ISREG(status.st_mode))
       return beside;
   }

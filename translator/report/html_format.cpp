@@ -12,7 +12,6 @@ namespace musaport {
 namespace {
 
 using llvm::json::Array;
-using llvm::json::Object;
 using llvm::json::OStream;
 
 llvm::StringRef part(std::string_view stem) {
