@@ -15,8 +15,7 @@ namespace {
 /// Reads, and never maps: a file that shrinks under a mapping kills the process.
 class Reader {
 public:
-  explicit Reader(const fs::path &path)
-      : path_(path), descriptor_(::open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
+  explicit Reader(const char *path) : path_(path), descriptor_(::open(path, O_RDONLY | O_CLOEXEC)) {
     check(descriptor_);
   }
   Reader(const Reader &) = delete;
@@ -57,7 +56,7 @@ private:
       throw UserError(path_, "cannot read: " + std::generic_category().message(errno));
   }
 
-  const fs::path &path_;
+  const char *path_;
   int descriptor_;
 };
 
@@ -69,13 +68,13 @@ bool isFile(const fs::path &path) {
 }
 
 std::string readFile(const fs::path &path) {
-  const Reader reader(path);
+  const Reader reader(path.c_str());
   return reader.readAll(reader.size());
 }
 
 void forEachChunk(const fs::path &path, llvm::function_ref<void(llvm::StringRef)> visit) {
   constexpr std::size_t chunkSize = std::size_t{1} << 17U;
-  const Reader reader(path);
+  const Reader reader(path.c_str());
   const auto buffer = std::make_unique_for_overwrite<std::array<char, chunkSize>>();
   while (const std::size_t count = reader.read(buffer->data(), chunkSize))
     visit({buffer->data(), count});
@@ -96,7 +95,7 @@ std::string readTextFile(const fs::path &path) {
 }
 
 SourceText readSource(const Entry &entry) {
-  const Reader reader(entry.source);
+  const Reader reader(entry.path.c_str());
   const std::size_t size = reader.size();
   if (size > largestFile)
     throw LimitError("is larger than " + std::to_string(largestFile >> 20U) + " MiB");
@@ -110,7 +109,8 @@ SourceText readSource(const Entry &entry) {
 
 bool isAliasHeader(const fs::path &path) {
   std::string start(aliasBanner.size(), '\0');
-  return isFile(path) && Reader(path).read(start.data(), start.size()) > 0 && start == aliasBanner;
+  return isFile(path) && Reader(path.c_str()).read(start.data(), start.size()) > 0 &&
+         start == aliasBanner;
 }
 
 } // namespace musaport

@@ -25,25 +25,31 @@ enum class EntryKind : std::uint8_t {
   Special, ///< A FIFO, socket or device, or a file past the limits: left out.
 };
 
-/// One file, link or folder of the input.
+/// One file, link or folder of the input. Its paths are strings, because a std::filesystem::path
+/// takes several times the memory.
 struct Entry {
   /// Absolute, with no link among its folders.
-  std::filesystem::path source;
+  std::string path;
   /// As diagnostics name it: starting with the path that the user gave.
   std::string shown;
-  /// The input that it was found under: itself, if it was named directly.
-  std::filesystem::path input;
+  /// How much of `path` is the input that it was found under.
+  std::size_t inputSize = 0;
   EntryKind kind = EntryKind::Other;
   std::filesystem::perms permissions = std::filesystem::perms::none;
   bool excluded = false;
   bool renamed = false;
   /// A support header that the way back leaves unused.
   bool dropped = false;
-  std::filesystem::path linkTarget;
-  std::filesystem::path portedLinkTarget;
+  std::string linkTarget;
+  std::string portedLinkTarget;
   /// About the entry as a whole, known before it is read.
   std::vector<Finding> findings;
 
+  [[nodiscard]] std::filesystem::path source() const { return path; }
+  [[nodiscard]] llvm::StringRef name() const { return llvm::StringRef(path).rsplit('/').second; }
+  [[nodiscard]] std::filesystem::path input() const { return path.substr(0, inputSize); }
+  /// Whether it was named directly.
+  [[nodiscard]] bool isInput() const { return inputSize == path.size(); }
   [[nodiscard]] bool isCode() const {
     return kind == EntryKind::Source || kind == EntryKind::Native;
   }
@@ -52,7 +58,7 @@ struct Entry {
   }
   [[nodiscard]] bool hasText() const { return isCode() || isBuildFile(); }
   /// Where it would be after a port in place.
-  [[nodiscard]] std::filesystem::path ported() const;
+  [[nodiscard]] std::string ported() const;
 };
 
 /// All inputs of a run, sorted by path.
@@ -69,30 +75,53 @@ public:
   [[nodiscard]] std::size_t indexOf(const Entry &entry) const;
 
   /// The entry at an absolute path, which may lead through links to folders.
-  [[nodiscard]] const Entry *find(const std::filesystem::path &path) const;
+  [[nodiscard]] const Entry *find(const std::string &path) const;
   [[nodiscard]] llvm::ArrayRef<std::size_t> withFileName(llvm::StringRef name) const;
 
+  /// Of the items that are `isWanted`: all if they are few, or else those whose entries share most
+  /// folders with `from`. A tree with many copies of a project would otherwise tie each file to all
+  /// of them. The items are in the order of their entries.
+  template <typename Item, typename EntryOf, typename IsWanted>
+  [[nodiscard]] std::vector<Item> nearest(llvm::ArrayRef<Item> items, const Entry &from,
+                                          EntryOf entryOf, IsWanted isWanted) const;
+
 private:
+  [[nodiscard]] const Entry *findExactly(llvm::StringRef path) const;
+
   std::filesystem::path root_;
   Direction direction_;
   std::vector<Entry> entries_;
   llvm::StringMap<std::vector<std::size_t>> byFileName_;
-  llvm::StringMap<std::size_t> byPath_;
 };
 
-/// Of more than a few items, keeps those whose entries share most of their path with `from`.
-template <typename Item, typename EntryOf>
-void keepNearest(std::vector<Item> &items, const Entry &from, EntryOf entryOf) {
+template <typename Item, typename EntryOf, typename IsWanted>
+std::vector<Item> Tree::nearest(llvm::ArrayRef<Item> items, const Entry &from, EntryOf entryOf,
+                                IsWanted isWanted) const {
   constexpr std::size_t few = 4;
-  if (items.size() <= few)
-    return;
+  std::vector<Item> found;
+  for (const Item *item = items.begin(); item != items.end() && found.size() <= few; ++item)
+    if (isWanted(*item))
+      found.push_back(*item);
+  if (found.size() <= few)
+    return found;
   const auto shared = [&](const Item &item) {
-    const std::string &own = from.source.native();
-    const auto same = std::ranges::mismatch(own, entryOf(item)->source.native()).in1 - own.begin();
+    const std::string &own = from.path;
+    const auto same = std::ranges::mismatch(own, entries_[entryOf(item)].path).in1 - own.begin();
     return own.rfind('/', static_cast<std::size_t>(same - 1));
   };
-  const std::size_t most = shared(*std::ranges::max_element(items, {}, shared));
-  std::erase_if(items, [&](const Item &item) { return shared(item) < most; });
+  // They share less and less, both ways from its own place.
+  const Item *middle = std::ranges::lower_bound(items, indexOf(from), {}, entryOf);
+  const Item *last = std::find_if(middle, items.end(), isWanted);
+  const Item *first = std::find_if(std::reverse_iterator(middle), items.rend(), isWanted).base();
+  const std::size_t most = std::max(first != items.begin() ? shared(first[-1]) : 0,
+                                    last != items.end() ? shared(*last) : 0);
+  for (first = middle; first != items.begin() && shared(first[-1]) >= most;)
+    --first;
+  found.clear();
+  for (; first != items.end() && (first < middle || shared(*first) >= most); ++first)
+    if (isWanted(*first))
+      found.push_back(*first);
+  return found;
 }
 
 /// The folder of the output that holds the headers of shim/support/.
@@ -100,7 +129,7 @@ constexpr llvm::StringLiteral supportFolderName = "musaport_support";
 
 bool hasCudaExtension(const std::filesystem::path &path);
 /// x.cu gives x.mu, and x.cuh gives x.muh; and the other way round.
-std::filesystem::path withOtherExtension(const std::filesystem::path &path);
+std::string withOtherExtension(std::string path);
 
 /// Whether `path` is `folder` or lies below it, judged by spelling.
 bool isWithin(const std::filesystem::path &path, const std::filesystem::path &folder);

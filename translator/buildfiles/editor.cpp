@@ -16,7 +16,7 @@ bool isBlank(char c) {
 Context::Context(const Tree &inputs, Target card)
     : tree(inputs), direction(inputs.direction()), target(card) {
   for (const Entry &entry : tree.entries())
-    if (entry.kind != EntryKind::Folder && direction.from().hasExtensionOf(entry.source.native()))
+    if (entry.kind != EntryKind::Folder && direction.from().hasExtensionOf(entry.path))
       (entry.renamed ? anyRenamed : anyKept) = true;
 }
 

@@ -26,14 +26,14 @@ std::size_t startOfPath(const Editor &editor, std::size_t end) {
 std::vector<const Entry *> findMeant(const Editor &editor, const fs::path &path, bool isWhole) {
   const Tree &tree = editor.context().tree;
   if (const Entry *beside =
-          tree.find((editor.entry().source.parent_path() / path).lexically_normal());
+          tree.find((editor.entry().source().parent_path() / path).lexically_normal());
       isWhole && beside != nullptr)
     return {beside};
   std::vector<const Entry *> named;
   std::vector<const Entry *> ending;
   for (const std::size_t index : tree.withFileName(path.filename().native())) {
     named.push_back(&tree.entries()[index]);
-    if (named.back()->source.native().ends_with(path.native()))
+    if (named.back()->path.ends_with(path.native()))
       ending.push_back(named.back());
   }
   return ending.empty() ? named : ending;
@@ -46,7 +46,7 @@ void follow(Editor &editor, Span extension) {
   const bool followsVariable = llvm::StringRef("*%?])}$@").contains(before);
   const llvm::StringRef stem = editor.text({whole.begin, extension.begin});
   const auto rename = [&] {
-    editor.replace(extension, withOtherExtension("x" + editor.text(extension).str()).extension());
+    editor.replace(extension, withOtherExtension(editor.text(extension).str()));
   };
   if (stem.empty() || stem.ends_with("/") || (followsVariable && !stem.contains('/'))) {
     if (context.anyRenamed && context.anyKept)
@@ -85,7 +85,7 @@ bool followQuoted(Editor &editor, Span extension) {
       findMeant(editor, editor.source().utf8({extension.begin - name.size(), extension.end}), true);
   if (meant.empty() || !llvm::all_of(meant, std::mem_fn(&Entry::renamed)))
     return false;
-  editor.replace(extension, meant.front()->ported().extension());
+  editor.replace(extension, std::filesystem::path(meant.front()->ported()).extension());
   return true;
 }
 

@@ -26,7 +26,7 @@ bool marksMusa(llvm::StringRef word) {
 
 void portScript(Editor &editor) {
   const Direction direction = editor.context().direction;
-  const bool isMeson = editor.entry().source.filename() == "meson.build";
+  const bool isMeson = editor.entry().source().filename() == "meson.build";
   std::size_t reportedUpTo = 0;
   for (const Span code : editor.code()) {
     followRenamedFiles(editor, code);

@@ -61,10 +61,11 @@ std::map<std::size_t, GuardingIf> findGuardingIfs(const ScannedFile &file) {
     if (ends.size() >= deepestConditionals)
       throw LimitError("nests tests of guard macros more than " +
                        std::to_string(deepestConditionals) + " deep");
-    GuardingIf statement{
-        {"if", code.slice(open, close + 1 - open), {at->span.begin, code[close].span.end}}};
-    for (Token &token : statement.head.tokens)
-      token.text = constants.contains(token.text) ? constants.at(token.text) : token.text;
+    GuardingIf statement{code.slice(open, close + 1 - open),
+                         {at->span.begin, code[close].span.end}};
+    for (Token &token : statement.condition)
+      if (constants.contains(token.text))
+        token = {token.kind, constants.at(token.text), token.span};
     statement.elseBody = statement.end = endOfStatement(code, close + 1);
     if (Cursor(code, statement.end)->is("else"))
       statement.end = endOfStatement(code, ++statement.elseBody);

@@ -8,8 +8,9 @@ namespace musaport::guards {
 
 /// An `if` statement that tests a guard's macro, and has no directive inside it.
 struct GuardingIf {
-  /// Its condition as an #if, with the file's plain integer constants filled in.
-  Directive head;
+  /// With the file's plain integer constants filled in.
+  std::vector<Token> condition;
+  Span head;
   /// Indexes into the file's code. Without an `else`, they are equal.
   std::size_t elseBody;
   std::size_t end;

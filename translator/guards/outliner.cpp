@@ -142,7 +142,7 @@ private:
     }
     if (const auto found = ifStatements_.find(at.index()); found != ifStatements_.end()) {
       openChain(at->span.begin).isStatement = true;
-      openBranch(found->second.head);
+      openBranch(Directive{"if", found->second.condition, found->second.head});
       statementsOpen_.push_back(found->second);
     }
   }

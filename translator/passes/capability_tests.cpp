@@ -13,8 +13,12 @@ public:
   explicit CapabilityChecker(Planner &planner) : planner_(planner) {}
 
   void run() {
-    planner_.forEachToken([&](const Cursor &at, const Directive *) { learn(at); });
-    planner_.forEachToken([&](const Cursor &at, const Directive *) {
+    const auto isName = std::mem_fn(&Token::isIdentifier);
+    planner_.forEachToken(isName, [&](const Cursor &at, const Directive *) { learn(at); });
+    const auto mayBePart = [&](const Token &token) {
+      return token.is("major") || (!variables_.empty() && token.isIdentifier());
+    };
+    planner_.forEachToken(mayBePart, [&](const Cursor &at, const Directive *) {
       if (!covered_.contains(at->span.begin) && partAt(at) == Part::Major && !at[-1].is("&") &&
           !at[1].is("="))
         check(at);

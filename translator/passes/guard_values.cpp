@@ -2,6 +2,7 @@
 #include "passes/passes.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
 
 namespace musaport {
 namespace {
@@ -105,7 +106,7 @@ std::unique_ptr<guards::Outline> outlineFile(const Planner &planner) {
   auto outline = guards::makeOutline(context.tree.indexOf(planner.entry()), planner.file(), flaws,
                                      [&](std::size_t offset) { return planner.isKept(offset); });
   outline->isHeader = !llvm::is_contained({".cu", ".mu", ".c", ".cc", ".cpp", ".cxx"},
-                                          planner.entry().source.extension().native());
+                                          llvm::sys::path::extension(planner.entry().name()));
   return outline;
 }
 

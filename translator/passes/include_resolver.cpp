@@ -48,9 +48,9 @@ Include IncludeResolver::read(const Token &token, const SourceText &source) cons
   return toInclude(source.utf8(inside));
 }
 
-fs::path IncludeResolver::resolve(const Include &include, const Entry &includer) const {
+std::string IncludeResolver::resolve(const Include &include, const Entry &includer) const {
   if (include.isQuoted) {
-    const std::string &from = includer.source.native();
+    const std::string &from = includer.path;
     std::string beside = include.path.starts_with('/')
                              ? include.path
                              : from.substr(0, from.rfind('/') + 1) + include.path;
@@ -63,29 +63,38 @@ fs::path IncludeResolver::resolve(const Include &include, const Entry &includer)
   return {};
 }
 
-std::vector<const Entry *> IncludeResolver::candidates(const Include &include,
-                                                       const Entry &includer) const {
+std::vector<const Entry *> IncludeResolver::search(const Include &include, const Entry &includer,
+                                                   bool keepsNearest) const {
   std::vector<const Entry *> found;
   const llvm::ArrayRef<std::size_t> namesakes = tree_.withFileName(include.name());
   if (namesakes.empty())
     return found;
-  if (const fs::path file = resolve(include, includer); !file.empty()) {
+  if (const std::string file = resolve(include, includer); !file.empty()) {
     if (const Entry *entry = tree_.find(file))
       found.push_back(entry);
     return found;
   }
-  const std::string suffix =
-      include.name().size() == include.path.size() ? "/" + include.path : pathSuffix(include.path);
-  for (const std::size_t index : namesakes)
-    if (const Entry &entry = tree_.entries()[index];
-        entry.kind != EntryKind::Folder && entry.source.native().ends_with(suffix))
-      found.push_back(&entry);
+  const bool isBare = include.name().size() == include.path.size();
+  const std::string suffix = isBare ? "" : pathSuffix(include.path);
+  const auto fits = [&](std::size_t index) {
+    const Entry &entry = tree_.entries()[index];
+    return entry.kind != EntryKind::Folder && entry.path.ends_with(suffix);
+  };
+  for (const std::size_t index :
+       keepsNearest ? tree_.nearest(namesakes, includer, std::identity(), fits) : namesakes.vec())
+    if (fits(index))
+      found.push_back(&tree_.entries()[index]);
   return found;
 }
 
-std::vector<const Entry *> nearestOf(std::vector<const Entry *> candidates, const Entry &includer) {
-  keepNearest(candidates, includer, [](const Entry *entry) { return entry; });
-  return candidates;
+std::vector<const Entry *> IncludeResolver::candidates(const Include &include,
+                                                       const Entry &includer) const {
+  return search(include, includer, /*keepsNearest=*/false);
+}
+
+std::vector<const Entry *> IncludeResolver::nearest(const Include &include,
+                                                    const Entry &includer) const {
+  return search(include, includer, /*keepsNearest=*/true);
 }
 
 } // namespace musaport

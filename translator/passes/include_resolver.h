@@ -28,20 +28,22 @@ public:
   [[nodiscard]] Include read(const Token &token, const SourceText &source) const;
 
   /// The file that a compiler would open, given the known include folders. Empty if none.
-  [[nodiscard]] std::filesystem::path resolve(const Include &include, const Entry &includer) const;
+  [[nodiscard]] std::string resolve(const Include &include, const Entry &includer) const;
 
   /// The inputs that it can mean: the file it resolves to, or failing that, each one that some
   /// include folder of the user's build could make it reach.
   [[nodiscard]] std::vector<const Entry *> candidates(const Include &include,
                                                       const Entry &includer) const;
+  /// Those of them that Tree::nearest() keeps.
+  [[nodiscard]] std::vector<const Entry *> nearest(const Include &include,
+                                                   const Entry &includer) const;
 
 private:
+  [[nodiscard]] std::vector<const Entry *> search(const Include &include, const Entry &includer,
+                                                  bool keepsNearest) const;
+
   const Tree &tree_;
   std::vector<std::filesystem::path> includeFolders_;
 };
-
-/// Of more than a few candidates, those that share most folders with the includer. A tree with
-/// many copies of a project would otherwise tie each file to all of them.
-std::vector<const Entry *> nearestOf(std::vector<const Entry *> candidates, const Entry &includer);
 
 } // namespace musaport

@@ -22,7 +22,7 @@ public:
       return;
     auto namesakes = resolver_.candidates(include_, planner_.entry());
     llvm::erase_if(namesakes, [&](const Entry *entry) {
-      return entry == &planner_.entry() || isAliasHeader(entry->source);
+      return entry == &planner_.entry() || isAliasHeader(entry->source());
     });
     if (row == nullptr && !namesakes.empty())
       return;
@@ -112,9 +112,7 @@ std::vector<const Entry *> includedSources(const Planner &planner, const Directi
   if (!directive.isInclude() || header->kind != TokenKind::HeaderName)
     return {};
   const IncludeResolver &resolver = planner.context().includes;
-  auto entries =
-      nearestOf(resolver.candidates(resolver.read(*header, planner.source()), planner.entry()),
-                planner.entry());
+  auto entries = resolver.nearest(resolver.read(*header, planner.source()), planner.entry());
   llvm::erase_if(entries, [](const Entry *entry) { return !entry->isCode(); });
   return entries;
 }

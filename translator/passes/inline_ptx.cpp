@@ -26,7 +26,7 @@ public:
     // The semicolon goes with the statement, since after a block it would part an `if` from its
     // `else`.
     const llvm::ArrayRef<Token> run =
-        lowering_.macro != nullptr ? lowering_.macro->tokens : planner_.file().code;
+        lowering_.macro != nullptr ? lowering_.macro->tokens : llvm::ArrayRef(planner_.file().code);
     const Cursor last(run,
                       static_cast<std::size_t>(&lowering_.statement.tokens.back() - run.data()));
     const bool hasSemicolon =
@@ -127,7 +127,7 @@ std::vector<ptx::Lowering> findLowerings(const Planner &planner) {
   if (!planner.mayMention({"asm", "__asm", "__asm__"}))
     return {};
   auto lowerings = ptx::lowerFile(planner.file(), planner.deviceBodies(),
-                                  hasCudaExtension(planner.entry().source));
+                                  hasCudaExtension(planner.entry().source()));
   for (ptx::Lowering &lowering : lowerings) {
     if (!lowering.isLowered())
       continue;

@@ -12,8 +12,11 @@ void checkLaunches(Planner &planner) {
                          Severity::Error);
     open.reset();
   };
-  planner.forEachToken([&](const Cursor &at, const Directive *) {
-    if (at->kind != TokenKind::Other || at[-1].is("operator"))
+  const auto isWanted = [&](const Token &token) {
+    return open || token.isOneOf({"<", "<<", "<<<"});
+  };
+  planner.forEachToken(isWanted, [&](const Cursor &at, const Directive *) {
+    if (at[-1].is("operator"))
       return;
     if ((at->is("<<") && at[1].is("<")) || (at->is("<") && at[1].is("<<")))
       report(at->span.begin, "<< <", "<<<");

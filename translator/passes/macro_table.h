@@ -12,21 +12,27 @@
 
 namespace musaport {
 
-/// A #define that outlives its file's text.
+/// A #define that outlives its file's text. A tree has many and expands few, so each is kept in one
+/// string until then.
 struct Macro {
   struct BodyToken {
-    std::string text;
+    llvm::StringRef text;
     std::size_t offset;
   };
 
-  std::string name;
+  [[nodiscard]] llvm::StringRef name() const { return packed.c_str(); }
+  [[nodiscard]] llvm::SmallVector<llvm::StringRef> parameters() const;
+  [[nodiscard]] llvm::SmallVector<BodyToken, 32> body() const;
+
+  /// The name and each parameter with a NUL after it, and another NUL. Then for each token of the
+  /// body, in LEB128, its distance from the one before and its size; and its text.
+  std::string packed;
   std::size_t file = 0;
   /// From its definition to its #undef in the same file.
   Span lifetime;
   bool isFunctionLike = false;
   bool isVariadic = false;
-  std::vector<std::string> parameters;
-  std::vector<BodyToken> body;
+  bool hasPaste = false;
 };
 
 /// The macros of a file that mention any identifier.
@@ -49,14 +55,19 @@ public:
   /// What `name` can mean at a place: that file's live definitions, or else the nearest others.
   [[nodiscard]] std::vector<const Macro *> definitionsAt(llvm::StringRef name, std::size_t file,
                                                          std::size_t offset) const;
-  [[nodiscard]] std::size_t countDefinitions(llvm::StringRef name) const {
-    return byName_.at(name).size();
+  /// How many definitions that search may go through.
+  [[nodiscard]] std::size_t countDefinitionsIn(llvm::StringRef name, std::size_t file) const {
+    return definitionsIn(name, file).size();
   }
   [[nodiscard]] const std::deque<Macro> &macros() const { return macros_; }
 
 private:
+  [[nodiscard]] llvm::ArrayRef<const Macro *> definitionsIn(llvm::StringRef name,
+                                                            std::size_t file) const;
+
   const Tree &tree_;
   std::deque<Macro> macros_;
+  /// In the order of their files.
   llvm::StringMap<std::vector<const Macro *>> byName_;
   llvm::StringSet<> pasting_;
 };

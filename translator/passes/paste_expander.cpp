@@ -31,17 +31,18 @@ std::size_t parenthesisedSize(llvm::ArrayRef<Word> words) {
 
 std::vector<std::vector<Word>> splitArguments(llvm::ArrayRef<Word> list, const Macro &macro) {
   std::vector<std::vector<Word>> arguments(1);
+  const std::size_t count = macro.parameters().size();
   int depth = 0;
   for (const Word &word : list.drop_front().drop_back()) {
     depth += word.text == "(" ? 1 : 0;
     depth -= word.text == ")" ? 1 : 0;
-    const bool takesRest = macro.isVariadic && arguments.size() == macro.parameters.size();
+    const bool takesRest = macro.isVariadic && arguments.size() == count;
     if (depth == 0 && word.text == "," && !takesRest)
       arguments.emplace_back();
     else
       arguments.back().push_back(word);
   }
-  arguments.resize(macro.parameters.size());
+  arguments.resize(count);
   return arguments;
 }
 
@@ -73,7 +74,7 @@ bool PasteExpander::expandCall(llvm::ArrayRef<Token> call, std::size_t file, Vis
 bool PasteExpander::expandUncalled(const Macro &macro, Visit visit) {
   start(macro.file, macro.lifetime.begin, visit);
   const Words unknown{makeWord({.text = "$", .isUnknown = true})};
-  expand(macro, std::vector<Words>(macro.parameters.size(), unknown), {});
+  expand(macro, std::vector<Words>(macro.parameters().size(), unknown), {});
   return budget_ > 0;
 }
 
@@ -98,9 +99,12 @@ std::size_t PasteExpander::expandFirst(llvm::ArrayRef<Word> words) {
       llvm::none_of(list, [&](const Word &word) { return macros_.pastes(word.text); }))
     return 0;
   std::size_t used = 0;
-  if (!spend(macros_.countDefinitions(name) / 4))
+  if (!spend(macros_.countDefinitionsIn(name, file_) / 4))
     return 0;
-  for (const Macro *macro : macros_.definitionsAt(name, file_, offset_)) {
+  const std::vector<const Macro *> definitions = macros_.definitionsAt(name, file_, offset_);
+  if (!spend(definitions.size() / 4))
+    return 0;
+  for (const Macro *macro : definitions) {
     if (!macro->isFunctionLike)
       expand(*macro, {}, list);
     else if (!list.empty())
@@ -121,27 +125,28 @@ void PasteExpander::expand(const Macro &macro, const std::vector<Words> &argumen
   reached_.insert(&macro);
   Words words = substitute(macro, arguments);
   llvm::append_range(words, rest);
-  active_.emplace_back(macro.name);
+  active_.push_back(macro.name());
   rescan(words);
   active_.pop_back();
 }
 
 PasteExpander::Words PasteExpander::substitute(const Macro &macro,
                                                const std::vector<Words> &arguments) {
+  const auto body = macro.body();
+  const auto parameters = macro.parameters();
   Words result;
   bool canJoin = false;
-  for (std::size_t i = 0; i < macro.body.size(); ++i) {
-    const Macro::BodyToken &token = macro.body[i];
+  for (std::size_t i = 0; i < body.size(); ++i) {
+    const Macro::BodyToken &token = body[i];
     if (token.text == "##" || token.text == "#")
       continue;
-    const llvm::StringRef before = i > 0 ? llvm::StringRef(macro.body[i - 1].text) : "";
+    const llvm::StringRef before = i > 0 ? body[i - 1].text : "";
     const bool joinsLeft = before == "##";
-    const bool joinsRight = i + 1 < macro.body.size() && macro.body[i + 1].text == "##";
+    const bool joinsRight = i + 1 < body.size() && body[i + 1].text == "##";
 
     Words words{makeWord({token.text, macro.file, token.offset})};
-    if (const auto found = llvm::find(macro.parameters, token.text);
-        found != macro.parameters.end()) {
-      words = arguments[static_cast<std::size_t>(found - macro.parameters.begin())];
+    if (const auto *found = llvm::find(parameters, token.text); found != parameters.end()) {
+      words = arguments[static_cast<std::size_t>(found - parameters.begin())];
       if (before == "#")
         llvm::for_each(std::exchange(words, {}), visit_);
       else if (!joinsLeft && !joinsRight)
@@ -181,15 +186,16 @@ PasteExpander::Words PasteExpander::withAliasesExpanded(Words argument) const {
     if (!macros_.defines(word.text))
       continue;
     for (const Macro *macro : macros_.definitionsAt(word.text, file_, offset_)) {
-      if (macro->isFunctionLike || macro->body.size() != 1)
+      const auto body = macro->body();
+      if (macro->isFunctionLike || body.size() != 1)
         continue;
-      const Macro::BodyToken &value = macro->body.front();
+      const Macro::BodyToken &value = body.front();
       const Rule *rule = rules_.findName(value.text);
       if (rule != nullptr && rule->kind != RuleKind::Namespace)
         continue;
       word = makeWord({value.text, macro->file, value.offset});
       // Of `hip` in one branch and `cuda` in the other, ours is the one to follow.
-      if (rules_.matchName(value.text + "A") != nullptr)
+      if (rules_.matchName(value.text.str() + "A") != nullptr)
         break;
     }
   }

@@ -51,9 +51,9 @@ std::string restOfStatement(const ScannedFile &file, std::size_t offset) {
   const auto endOf = [](const auto &item) { return item.span.end; };
   const auto directive = std::ranges::upper_bound(file.directives, offset, {}, endOf);
   const bool isInDirective = directive != file.directives.end() && directive->span.contains(offset);
-  const std::vector<Token> &run = isInDirective ? directive->tokens : file.code;
+  const llvm::ArrayRef<Token> run = isInDirective ? directive->tokens : llvm::ArrayRef(file.code);
   std::string text;
-  for (auto at = std::ranges::upper_bound(run, offset, {}, endOf);
+  for (const auto *at = std::ranges::upper_bound(run, offset, {}, endOf);
        at != run.end() && !at->isOneOf({";", "{", "}"}) && text.size() < longest; ++at)
     llvm::copy_if(at->text.take_front(4 * longest), std::back_inserter(text),
                   [](char c) { return c > ' ' && c != '"'; });

@@ -50,6 +50,18 @@ public:
       for (Cursor at(directive.tokens, 0); !at.atEnd(); at.advance())
         visit(at, &directive);
   }
+  /// The same for those that `isWanted`, which keeps the loop over the others tight.
+  template <typename IsWanted, typename Visit>
+  void forEachToken(const IsWanted &isWanted, const Visit &visit) const {
+    const auto search = [&](llvm::ArrayRef<Token> run, const Directive *directive) {
+      for (const Token &token : run)
+        if (isWanted(token))
+          visit(Cursor(run, static_cast<std::size_t>(&token - run.data())), directive);
+    };
+    search(file_.code, nullptr);
+    for (const Directive &directive : file_.directives)
+      search(directive.tokens, &directive);
+  }
   /// False only if the file has none of these identifiers.
   [[nodiscard]] bool mayMention(std::initializer_list<llvm::StringRef> names) const;
   [[nodiscard]] bool isInDeviceBody(std::size_t offset) const {

@@ -23,6 +23,8 @@ llvm::StringRef calleeAround(const Cursor &at) {
 }
 
 bool isNvidiaLibrary(llvm::StringRef path) {
+  if (!path.contains('.'))
+    return false;
   llvm::StringRef name = path.substr(path.find_last_of("/\\") + 1);
   if (name.contains(' ') || !(name.contains(".so") || name.ends_with(".dll")))
     return false;
@@ -42,12 +44,14 @@ std::string judge(const Planner &planner, const Cursor &at, llvm::StringRef text
   if (isNvidiaLibrary(text))
     return cite(text) +
            " names an NVIDIA library, and strings stay as they are. Load MUSA's instead";
+  const Rule *rule = planner.rules().findName(text);
+  if (rule == nullptr && !cudaDialect.hasExtensionOf(text))
+    return {};
   const llvm::StringRef callee = calleeAround(at);
   if (at[-1].is("<<") ||
       containsAny(callee, {"print", "log", "puts", "error", "assert", "check", "warn"}))
     return {};
-  if (const Rule *rule = planner.rules().findName(text);
-      rule != nullptr && rule->kind == RuleKind::Function && rule->musa != rule->cuda &&
+  if (rule != nullptr && rule->kind == RuleKind::Function && rule->musa != rule->cuda &&
       containsAny(callee,
                   {"sym", "proc", "entry", "load", "resolve", "lookup", "import", "getfunc"}))
     return cite(text) + " is looked up by name, and strings stay as they are. " +
@@ -57,7 +61,7 @@ std::string judge(const Planner &planner, const Cursor &at, llvm::StringRef text
       llvm::any_of(
           planner.context().tree.withFileName(path.filename().native()),
           [&](std::size_t index) { return planner.context().tree.entries()[index].renamed; }))
-    return cite(text) + " names a file that becomes " + cite(withOtherExtension(path).native()) +
+    return cite(text) + " names a file that becomes " + cite(withOtherExtension(path)) +
            ", and strings stay as they are. Change it by hand";
   return {};
 }
@@ -65,9 +69,9 @@ std::string judge(const Planner &planner, const Cursor &at, llvm::StringRef text
 } // namespace
 
 void checkStrings(Planner &planner) {
-  planner.forEachToken([&](const Cursor &at, const Directive *directive) {
-    if (at->kind != TokenKind::String || at[-1].kind == TokenKind::String ||
-        (directive != nullptr && directive->name != "define"))
+  const auto isString = [](const Token &token) { return token.kind == TokenKind::String; };
+  planner.forEachToken(isString, [&](const Cursor &at, const Directive *directive) {
+    if (at[-1].kind == TokenKind::String || (directive != nullptr && directive->name != "define"))
       return;
     std::string text;
     for (std::ptrdiff_t i = 0; at[i].kind == TokenKind::String; ++i)

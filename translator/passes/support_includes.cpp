@@ -150,7 +150,7 @@ void includeSupport(Planner &planner) {
     return;
   const fs::path folder = planner.context()
                               .supportFolder(planner.entry())
-                              .lexically_relative(planner.entry().source.parent_path());
+                              .lexically_relative(planner.entry().source().parent_path());
   std::set<std::string> &headers = planner.plan().supportHeaders;
   std::map<std::string, std::size_t> includedAt;
   for (const Directive &directive : planner.file().directives) {
@@ -193,7 +193,7 @@ void includeSupport(Planner &planner) {
     planner.reportAlways(place, FindingId::SupportHeader, Severity::Note, supportFolderName,
                          "the port includes headers from musaport_support/, which -t does not "
                          "print; any other output writes them");
-  if (planner.entry().source.extension() == ".in")
+  if (planner.entry().source().extension() == ".in")
     planner.reportAlways(place, FindingId::SupportHeader, Severity::Warning, supportFolderName,
                          "the port includes a support header by a path from this template; add its "
                          "folder to the include path of the file made from it");

@@ -108,7 +108,7 @@ void PasteVotes::merge(PasteVotes other) {
 std::map<std::size_t, PasteFacts> PasteVotes::settle() && {
   PasteExpander expander(macros_, rules_);
   for (const Macro &macro : macros_.macros())
-    if (macros_.pastes(macro.name) && !reached_.contains(&macro))
+    if (macros_.pastes(macro.name()) && !reached_.contains(&macro))
       expander.expandUncalled(
           macro, [&](const Word &word) { vote(word, {macro.file, macro.lifetime.begin}); });
   for (auto &[place, ballot] : ballots_)

@@ -33,7 +33,7 @@ EntryResult portEntry(const Entry &entry, const TreeContext &context, const buil
       plan = build::planBuildFile(builds, entry, source);
     plan.findings.insert(plan.findings.begin(), entry.findings.begin(), entry.findings.end());
     if (options.project != nullptr)
-      options.project->suppress(entry.source, plan);
+      options.project->suppress(entry.source(), plan);
     const std::string edited = plan.edits.empty() ? "" : source.apply(plan.edits);
     const llvm::StringRef ported = plan.edits.empty() ? source.bytes() : edited;
     report.study(entry, plan, source, ported);
@@ -50,13 +50,13 @@ EntryResult portEntry(const Entry &entry, const TreeContext &context, const buil
 void dropGuardsHeaders(Tree &tree) {
   for (const std::size_t index : tree.withFileName("guards.h")) {
     Entry &entry = tree.entries()[index];
-    if (!entry.isCode() || entry.source.parent_path().filename() != supportFolderName.data())
+    if (!entry.isCode() || entry.source().parent_path().filename() != supportFolderName.data())
       continue;
     entry.kind = EntryKind::Other;
-    entry.dropped = readFile(entry.source) == supportText("guards.h");
-    const Entry *folder = tree.find(entry.source.parent_path());
+    entry.dropped = readFile(entry.source()) == supportText("guards.h");
+    const Entry *folder = tree.find(entry.source().parent_path());
     if (folder != nullptr &&
-        std::distance(std::filesystem::directory_iterator(folder->source), {}) == 1)
+        std::distance(std::filesystem::directory_iterator(folder->source()), {}) == 1)
       tree.entries()[tree.indexOf(*folder)].dropped = entry.dropped;
   }
 }
@@ -75,7 +75,7 @@ public:
     if (!std::filesystem::exists(path))
       return formatNewFile(path.lexically_relative(tree_.root()), bytes);
     const std::string present = readFile(path);
-    return present == bytes ? "" : formatPatch({.source = path}, tree_.root(), present, bytes);
+    return present == bytes ? "" : formatPatch({.path = path}, tree_.root(), present, bytes);
   }
 
 private:

@@ -30,7 +30,7 @@ std::vector<Remnant> untranslatedIn(const Entry &entry, const TreeContext &conte
     while (begin > 0 && isNamePart(source.view()[begin - 1]))
       --begin;
     const llvm::StringRef name = source.view().slice(begin, edit.span.end).trim("<>\"");
-    remnants.push_back({entry.source.lexically_relative(context.tree.root()),
+    remnants.push_back({entry.source().lexically_relative(context.tree.root()),
                         source.positionOf(begin).line, name.str()});
   }
   return remnants;
@@ -48,7 +48,8 @@ void excuseOwnNames(std::vector<Remnant> &remnants, const Tree &original,
       continue;
     const SourceText source = readSource(entry);
     const ScannedFile file = scan(source);
-    const std::string ported = entry.ported().lexically_relative(original.root());
+    const std::string ported =
+        std::filesystem::path(entry.ported()).lexically_relative(original.root());
     const auto count = [&](llvm::ArrayRef<Token> run) {
       for (Cursor at(run, 0); !at.atEnd(); at.advance())
         if (const auto left = excess.find({ported, at->text.str()});
@@ -79,8 +80,8 @@ public:
         const Entry *entry = tree.find(
             fs::path(text.bytes({quoted.begin + 1, quoted.end - 1}).str()).lexically_normal());
         known->second =
-            entry != nullptr && entry->source.parent_path().filename() != supportFolderName.data()
-                ? entry->source.lexically_relative(tree.root())
+            entry != nullptr && entry->source().parent_path().filename() != supportFolderName.data()
+                ? entry->source().lexically_relative(tree.root())
                 : "";
       }
       markers_.emplace(
@@ -109,7 +110,7 @@ std::vector<Remnant> findUntranslated(Tree ported, const Tree &original, const R
                                       const PortOptions &options, llvm::raw_ostream &progress) {
   for (Entry &entry : ported.entries()) {
     const Entry *before =
-        original.find(original.root() / entry.source.lexically_relative(ported.root()));
+        original.find(original.root() / entry.source().lexically_relative(ported.root()));
     if (entry.kind == EntryKind::Native && before == nullptr)
       entry.kind = EntryKind::Source;
   }

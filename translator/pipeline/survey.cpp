@@ -25,18 +25,17 @@ void followInclude(const Include &include, bool isDirect, const Entry &entry, co
   const auto isOther = [&](std::size_t index) {
     return tree.entries()[index].kind == EntryKind::Other && !tree.entries()[index].excluded;
   };
-  if (tree.withFileName(include.name()).empty())
-    return;
-  // <version> or <random> must not turn a script or a note of that name into code.
-  const bool couldBeStandard = !include.isQuoted && !include.name().contains('.') &&
-                               includes.resolve(include, entry).empty();
-  const std::vector<const Entry *> candidates = includes.candidates(include, entry);
-  for (const Entry *included : candidates)
-    if (!couldBeStandard && isOther(tree.indexOf(*included)))
-      result.includedOthers.push_back(tree.indexOf(*included));
   if (isDirect)
-    for (const Entry *included : nearestOf(candidates, entry))
+    for (const Entry *included : includes.nearest(include, entry))
       result.summary.includes.push_back(tree.indexOf(*included));
+  // <version> or <random> must not turn a script or a note of that name into code.
+  if (llvm::none_of(tree.withFileName(include.name()), isOther) ||
+      (!include.isQuoted && !include.name().contains('.') &&
+       includes.resolve(include, entry).empty()))
+    return;
+  for (const Entry *included : includes.candidates(include, entry))
+    if (isOther(tree.indexOf(*included)))
+      result.includedOthers.push_back(tree.indexOf(*included));
 }
 
 FileSurvey surveyFile(const Entry &entry, const Tree &tree, const RuleSet &rules,

@@ -36,16 +36,16 @@ public:
         const auto candidates = resolver_.candidates(include, *files[i]);
         // The unit's own, then that of the folder which most other includes need, then the nearest.
         const auto rank = [&](const Entry *entry) {
-          return std::tuple(isWithin(entry->source, source.source.parent_path()),
-                            votes_[folderOf(*entry, include)],
-                            std::distance(source.source.begin(),
-                                          std::ranges::mismatch(source.source, entry->source).in1));
+          const fs::path own = source.source();
+          const fs::path other = entry->source();
+          return std::tuple(isWithin(other, own.parent_path()), votes_[folderOf(*entry, include)],
+                            std::distance(own.begin(), std::ranges::mismatch(own, other).in1));
         };
         if (candidates.empty())
           continue;
         const Entry *found = *std::ranges::max_element(candidates, {}, rank);
         files.insert(found);
-        included.insert(found->source);
+        included.insert(found->source());
         const fs::path folder = folderOf(*found, include);
         if (resolver_.resolve(include, *files[i]).empty() && folders.insert(folder).second)
           unit.paths.push_back({"-idirafter", folder});
@@ -57,7 +57,7 @@ public:
 
 private:
   static fs::path folderOf(const Entry &header, const Include &include) {
-    fs::path folder = header.source;
+    fs::path folder = header.source();
     for ([[maybe_unused]] const fs::path &part : fs::path(include.path).lexically_normal())
       folder = folder.parent_path();
     return folder;
@@ -65,7 +65,7 @@ private:
 
   const std::vector<Include> &includesOf(const Entry &entry) {
     const auto [found, isNew] = includes_.try_emplace(&entry);
-    if (!isNew || entry.kind == EntryKind::Special || !fs::is_regular_file(entry.source))
+    if (!isNew || entry.kind == EntryKind::Special || !fs::is_regular_file(entry.source()))
       return found->second;
     const SourceText source = readSource(entry);
     const ScannedFile file = scan(source);
@@ -85,12 +85,12 @@ std::vector<Unit> inferUnits(const Tree &tree) {
   FolderFinder finder(tree);
   std::vector<Unit> units;
   for (const Entry &entry : tree.entries()) {
-    const std::string extension = entry.source.extension();
+    const std::string extension = entry.source().extension();
     const bool isLoneHeader = tree.entries().size() == 1 && extension == ".cuh";
     if (entry.kind != EntryKind::Source ||
         (!llvm::is_contained({".cu", ".c", ".cc", ".cpp", ".cxx"}, extension) && !isLoneHeader))
       continue;
-    Unit &unit = units.emplace_back(Unit{entry.source, hasCudaExtension(entry.source)});
+    Unit &unit = units.emplace_back(Unit{entry.source(), hasCudaExtension(entry.source())});
     if (unit.isCuda)
       unit.nvccFlags = {"--extended-lambda", "--expt-relaxed-constexpr"};
     finder.addFolders(entry, unit);

@@ -79,7 +79,7 @@ private:
     return llvm::none_of(ported_.entries(),
                          [](const Entry &entry) { return entry.kind == EntryKind::Native; }) ||
            llvm::any_of(ported_.entries(), [](const Entry &entry) {
-             return entry.kind == EntryKind::Source && hasCudaExtension(entry.source);
+             return entry.kind == EntryKind::Source && hasCudaExtension(entry.source());
            });
   }
 
@@ -126,7 +126,7 @@ private:
 
   [[nodiscard]] Unit portOf(Unit unit, const fs::path &root, bool actsAsMusa) const {
     const bool isLoneFile = !fs::is_directory(options_.original);
-    unit.source = isLoneFile && root == ported_.root() ? ported_.entries().front().source
+    unit.source = isLoneFile && root == ported_.root() ? ported_.entries().front().source()
                                                        : moved(unit.source, root);
     for (auto &[flag, path] : unit.paths)
       path = moved(path, root);

@@ -29,11 +29,12 @@ void Assessor::study(const Entry &entry, const FilePlan &plan, const SourceText 
 void Assessor::add(const Entry &entry, const FilePlan &plan) {
   const std::size_t index = tree_.indexOf(entry);
   if (entry.isCode() || !plan.findings.empty() || !plan.edits.empty())
-    result_.files.push_back({.path = entry.source.lexically_relative(options_.root),
-                             .portedPath = entry.ported().lexically_relative(options_.root),
-                             .shown = entry.shown,
-                             .edits = plan.edits.size(),
-                             .diff = std::move(studied_[index].diff)});
+    result_.files.push_back(
+        {.path = entry.source().lexically_relative(options_.root),
+         .portedPath = std::filesystem::path(entry.ported()).lexically_relative(options_.root),
+         .shown = entry.shown,
+         .edits = plan.edits.size(),
+         .diff = std::move(studied_[index].diff)});
   Report::add(entry, plan);
   result_.uses.merge(plan.uses);
   for (const std::size_t included : plan.includedEntries)
@@ -99,8 +100,8 @@ const Assessment &Assessor::finish(const Baseline *baseline) {
     return result_;
   std::set<std::filesystem::path> inputs;
   for (const Entry &entry : tree_.entries())
-    if (entry.source == entry.input)
-      inputs.insert(entry.input);
+    if (entry.isInput())
+      inputs.insert(entry.input());
   result_.comparison = baseline->compare(result_.findings, [&](const std::string &file) {
     return llvm::any_of(inputs,
                         [&](const auto &input) { return isWithin(options_.root / file, input); });

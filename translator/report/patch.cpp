@@ -80,11 +80,11 @@ std::string formatPatch(const Entry &entry, const fs::path &root, llvm::StringRe
                         llvm::StringRef ported) {
   const bool isLink = entry.kind == EntryKind::Link;
   if (isLink) {
-    original = entry.linkTarget.native();
-    ported = entry.portedLinkTarget.native();
+    original = entry.linkTarget;
+    ported = entry.portedLinkTarget;
   }
-  const std::string from = entry.source.lexically_relative(root);
-  const std::string to = entry.ported().lexically_relative(root);
+  const std::string from = entry.source().lexically_relative(root);
+  const std::string to = std::filesystem::path(entry.ported()).lexically_relative(root);
   std::string text;
   llvm::raw_string_ostream out(text);
   out << "diff --git " << gitPath("a/" + from) << ' ' << gitPath("b/" + to) << '\n';
@@ -113,7 +113,7 @@ std::string formatNewFile(const fs::path &relative, llvm::StringRef contents) {
 std::string formatRemoval(const Entry &entry, const fs::path &root, llvm::StringRef contents) {
   std::string text;
   llvm::raw_string_ostream out(text);
-  const std::string name = entry.source.lexically_relative(root);
+  const std::string name = entry.source().lexically_relative(root);
   out << "diff --git " << gitPath("a/" + name) << ' ' << gitPath("b/" + name)
       << "\ndeleted file mode 100644\n--- " << gitPath("a/" + name) << "\n+++ /dev/null\n";
   const std::vector<llvm::StringRef> lines = splitLines(contents);

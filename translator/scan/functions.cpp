@@ -103,17 +103,4 @@ const Function *functionAt(const std::vector<Function> &functions, std::size_t o
   return found != functions.end() && found->body.contains(offset) ? &*found : nullptr;
 }
 
-void forEachInOrder(const ScannedFile &file,
-                    llvm::function_ref<void(const Directive &)> onDirective,
-                    llvm::function_ref<void(const Cursor &)> onToken) {
-  Cursor at(file.code, 0);
-  for (const Directive &directive : file.directives) {
-    for (; !at.atEnd() && at->span.begin < directive.span.begin; at.advance())
-      onToken(at);
-    onDirective(directive);
-  }
-  for (; !at.atEnd(); at.advance())
-    onToken(at);
-}
-
 } // namespace musaport

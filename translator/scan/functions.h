@@ -18,8 +18,17 @@ std::vector<Function> findFunctions(const ScannedFile &file);
 const Function *functionAt(const std::vector<Function> &functions, std::size_t offset);
 
 /// Visits the directives and the code tokens in the order of the text.
-void forEachInOrder(const ScannedFile &file,
-                    llvm::function_ref<void(const Directive &)> onDirective,
-                    llvm::function_ref<void(const Cursor &)> onToken);
+template <typename OnDirective, typename OnToken>
+void forEachInOrder(const ScannedFile &file, const OnDirective &onDirective,
+                    const OnToken &onToken) {
+  Cursor at(file.code, 0);
+  for (auto next = file.directives.begin();; onDirective(*next++)) {
+    const std::size_t end = next != file.directives.end() ? next->span.begin : SIZE_MAX;
+    for (; !at.atEnd() && at->span.begin < end; at.advance())
+      onToken(at);
+    if (next == file.directives.end())
+      return;
+  }
+}
 
 } // namespace musaport

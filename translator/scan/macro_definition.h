@@ -12,7 +12,7 @@ struct MacroDefinition {
   bool isFunctionLike = false;
   /// If so, the last parameter takes the remaining arguments.
   bool isVariadic = false;
-  std::vector<llvm::StringRef> parameters;
+  llvm::SmallVector<llvm::StringRef, 8> parameters;
   llvm::ArrayRef<Token> body;
 };
 

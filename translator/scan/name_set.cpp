@@ -36,8 +36,7 @@ NameSet::NameSet(const ScannedFile &file) {
     }
   };
   add(file.code);
-  for (const Directive &directive : file.directives)
-    add(directive.tokens);
+  add(file.directiveTokens);
   hashes_.shrink_to_fit();
 }
 

@@ -1,6 +1,7 @@
 #include "scan/scanner.h"
 
 #include "base/limits.h"
+#include "scan/plain_tokens.h"
 
 #include "clang/Basic/LangOptions.h"
 #include "clang/Lex/Lexer.h"
@@ -44,25 +45,6 @@ bool expectsHeaderName(const Directive &directive) {
          (next[-1].is("(") && next[-2].text.starts_with("__has_include"));
 }
 
-enum CharClass : std::uint8_t { Letter, Digit, Blank, LineEnd, Bracket, Operator, Rest };
-
-constexpr auto charClasses = [] {
-  std::array<CharClass, 256> classes{};
-  classes.fill(Rest);
-  const auto set = [&](std::string_view characters, CharClass value) {
-    for (const char c : characters)
-      classes[static_cast<unsigned char>(c)] = value;
-  };
-  set("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_", Letter);
-  set("0123456789", Digit);
-  set(" \t\v\f", Blank);
-  set("\r\n", LineEnd);
-  set("()[]{};,", Bracket);
-  // Each is a whole token unless another mark follows.
-  set("=+-*&|<>!^~:", Operator);
-  return classes;
-}();
-
 class Scanner {
 public:
   explicit Scanner(llvm::StringRef text)
@@ -73,48 +55,38 @@ public:
   ScannedFile run() && {
     constexpr std::size_t bytesPerToken = 5;
     file_.code.reserve(text_.size() / bytesPerToken);
-    for (skipSpace(); at_ < text_.size(); skipSpace()) {
-      if (const std::size_t size = sizeOfPlainToken(); size > 0) {
-        const TokenKind kind = classOf(at_) == Letter ? TokenKind::Identifier : TokenKind::Other;
-        at_ += size;
-        add({kind, {text_.data() + at_ - size, size}, {at_ - size, at_}});
-      } else if (!readWithClang()) {
-        break;
-      }
+    do
+      readPlainTokens();
+    while (at_ < text_.size() && readWithClang());
+    // Their tokens have moved as the vector grew.
+    llvm::ArrayRef<Token> rest = file_.directiveTokens;
+    for (Directive &directive : file_.directives) {
+      directive.tokens = rest.take_front(directive.tokens.size());
+      rest = rest.drop_front(directive.tokens.size());
     }
     return std::move(file_);
   }
 
 private:
-  [[nodiscard]] CharClass classOf(std::size_t offset) const {
-    return charClasses[static_cast<unsigned char>(text_.data()[offset])];
-  }
-
-  void skipSpace() {
+  /// Most tokens are plain names, integers or marks, which are much cheaper to read without Clang.
+  void readPlainTokens() {
+    const llvm::StringRef text = text_;
     std::size_t at = at_;
-    for (CharClass found = classOf(at); found == Blank || found == LineEnd; found = classOf(++at))
-      startsLine_ |= found == LineEnd;
+    for (;;) {
+      at += text.data()[at] == ' ' ? 1 : 0;
+      for (; isSpace(classOf(text.data()[at])); at = skipSpaces(text, at + 1))
+        startsLine_ |= classOf(text.data()[at]) == CharClass::LineEnd;
+      const CharClass first = classOf(text.data()[at]);
+      const std::size_t size = sizeOfPlainToken(text, at, first);
+      if (size == 0)
+        break;
+      const TokenKind kind = first == CharClass::Letter ? TokenKind::Identifier : TokenKind::Other;
+      const Token token(kind, {text.data() + at, size}, {at, at + size});
+      at_ = at += size;
+      if (!add(token, first))
+        at = at_;
+    }
     at_ = at;
-  }
-
-  /// Most tokens are plain names, integers or single marks, which are much cheaper to read here.
-  /// 0 leaves the token to Clang.
-  [[nodiscard]] std::size_t sizeOfPlainToken() const {
-    const CharClass first = classOf(at_);
-    if (first == Bracket)
-      return 1;
-    if (first == Operator)
-      return classOf(at_ + 1) <= Bracket ? 1 : 0;
-    if (first > Digit)
-      return 0;
-    std::size_t end = at_ + 1;
-    while (classOf(end) <= Digit)
-      ++end;
-    // A quote, a splice, a '$', or for a number a point or a sign, can continue it.
-    const char next = text_.data()[end];
-    const bool goesOn = next == '"' || next == '$' || next == '\'' || next == '\\' ||
-                        (first == Digit && (next == '.' || next == '+' || next == '-'));
-    return goesOn ? 0 : end - at_;
   }
 
   /// False at the end of the text.
@@ -134,34 +106,42 @@ private:
       directive_ = &file_.directives.emplace_back(Directive{.span = span});
       startsLine_ = false;
     } else {
-      add(makeToken(raw, span));
+      add(makeToken(raw, span), classOf(text_[span.begin]));
     }
     return true;
   }
 
-  [[gnu::always_inline]] void add(const Token &token) {
-    if (std::exchange(startsLine_, false))
-      directive_ = nullptr;
-    if (classOf(token.span.begin) == Bracket)
+  /// False if it has read on, past the token.
+  [[gnu::always_inline]] bool add(const Token &token, CharClass first) {
+    directive_ = std::exchange(startsLine_, false) ? nullptr : directive_;
+    if (first == CharClass::Bracket)
       countBracket(token);
-    if (directive_ != nullptr)
+    if (directive_ != nullptr) {
       addToDirective(token);
-    else
-      addToCode(token);
-  }
-
-  [[gnu::always_inline]] void addToCode(const Token &token) {
-    // Field by field: a copy of the whole would wait for the stores that made it.
-    Token &added = file_.code.emplace_back();
-    added.kind = token.kind;
-    added.text = token.text;
-    added.span = token.span;
+      return false;
+    }
+    // A copy of the whole would wait for the stores that made it.
+    file_.code.emplace_back(token.kind, token.text, token.span);
+    constexpr std::size_t keptOfTable = 256;
+    sinceName_ = token.isIdentifier() ? 0 : sinceName_ + 1;
+    if (sinceName_ < keptOfTable || !token.is(",") || parentheses_ > 0 || at_ < tableEnd_)
+      return true;
+    const NumberTable table = findNumberTable(text_, at_);
+    at_ = table.lastComma;
+    tableEnd_ = table.end;
+    return false;
   }
 
   [[gnu::always_inline]] void countBracket(const Token &token) {
+    parentheses_ = std::max(
+        parentheses_ + static_cast<int>(token.is("(")) - static_cast<int>(token.is(")")), 0);
     brackets_ = std::max(brackets_ + bracketStep(token), 0);
     if (brackets_ > deepestBrackets)
-      throw LimitError("nests brackets more than " + std::to_string(deepestBrackets) + " deep");
+      refuseBrackets();
+  }
+
+  [[noreturn]] static void refuseBrackets() {
+    throw LimitError("nests brackets more than " + std::to_string(deepestBrackets) + " deep");
   }
 
   /// Each branch starts from the brackets that were open before its conditional.
@@ -178,7 +158,7 @@ private:
   }
 
   Token makeToken(const clang::Token &raw, Span span) {
-    Token token{.text = text_.slice(span.begin, span.end), .span = span};
+    Token token(TokenKind::Other, text_.slice(span.begin, span.end), span);
     if (raw.is(clang::tok::raw_identifier))
       token.kind = TokenKind::Identifier;
     else if (clang::tok::isStringLiteral(raw.getKind()))
@@ -198,7 +178,7 @@ private:
         token.span.begin += splice;
       rest = rest.drop_front(std::max<std::size_t>(splice, 1));
     }
-    token.text = joined;
+    token = {token.kind, joined, token.span};
   }
 
   void addToDirective(Token token) {
@@ -209,8 +189,9 @@ private:
       directive_->name = token.text;
       countConditional(*directive_);
     } else if (!holdsProse(*directive_)) {
-      directive_->tokens.reserve(4);
-      directive_->tokens.push_back(token);
+      file_.directiveTokens.push_back(token);
+      directive_->tokens =
+          llvm::ArrayRef(file_.directiveTokens).take_back(directive_->tokens.size() + 1);
     }
   }
 
@@ -222,9 +203,9 @@ private:
         close += std::max<std::size_t>(spliceSize(text_.drop_front(close)), 1);
       if (close == text_.size() || text_[close] != '>')
         return;
-      token.span.end = close + 1;
-      token.text = text_.slice(token.span.begin, token.span.end);
-      removeSplices(token);
+      token = {token.kind, text_.slice(token.span.begin, close + 1), {token.span.begin, close + 1}};
+      if (token.text.contains('\\'))
+        removeSplices(token);
       at_ = token.span.end;
     } else if (token.kind != TokenKind::String || !token.text.starts_with("\"") ||
                !token.text.ends_with("\"")) {
@@ -240,6 +221,10 @@ private:
   std::size_t at_ = 0;
   bool startsLine_ = true;
   int brackets_ = 0;
+  /// A table inside them may be a macro's arguments, and so keeps its tokens.
+  int parentheses_ = 0;
+  std::size_t sinceName_ = 0;
+  std::size_t tableEnd_ = 0;
   std::vector<int> conditionals_;
 };
 

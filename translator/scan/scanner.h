@@ -13,7 +13,7 @@ struct Directive {
   /// "define", "if" and so on.
   llvm::StringRef name;
   /// What follows the name. Empty for directives that hold prose, such as #error.
-  std::vector<Token> tokens;
+  llvm::ArrayRef<Token> tokens;
   Span span;
 
   [[nodiscard]] bool opensConditional() const { return name.starts_with("if"); }
@@ -25,8 +25,13 @@ struct Directive {
 
 /// The tokens of every preprocessor branch. They point into the SourceText.
 struct ScannedFile {
-  /// What stands outside directives, as one run.
+  ScannedFile() = default;
+  ScannedFile(ScannedFile &&) = default;
+
+  /// What stands outside directives, as one run. A long table of plain numbers is cut short.
   std::vector<Token> code;
+  /// Holds the tokens of all directives.
+  std::vector<Token> directiveTokens;
   std::vector<Directive> directives;
   std::vector<Span> comments;
   /// Holds the text of tokens that have line splices.

@@ -20,16 +20,14 @@ enum class TokenKind : std::uint8_t {
 };
 
 struct Token {
-  TokenKind kind = TokenKind::Other;
-  /// Without line splices.
-  llvm::StringRef text;
-  Span span;
+  constexpr Token() = default;
+  [[gnu::always_inline]] Token(TokenKind ofKind, llvm::StringRef spelling, Span place)
+      : kind(ofKind), tag_(tagOf(spelling)), text(spelling), span(place) {}
 
-  // Inlined and unrolled, a comparison with literals takes a few instructions and no call.
+  // Inlined and unrolled, a comparison with a literal is one of two integers, and nearly always
+  // fails. Testing the size first was mispredicted for every other token.
   [[nodiscard, gnu::always_inline]] bool is(std::string_view spelling) const {
-    return text.size() == spelling.size() &&
-           (spelling.empty() ||
-            __builtin_memcmp(text.data(), spelling.data(), spelling.size()) == 0);
+    return tag_ == tagOf(spelling) && (spelling.size() <= 3 || std::string_view(text) == spelling);
   }
   [[nodiscard, gnu::always_inline]] bool
   isOneOf(std::initializer_list<std::string_view> spellings) const {
@@ -40,6 +38,25 @@ struct Token {
     return isFound;
   }
   [[nodiscard]] bool isIdentifier() const { return kind == TokenKind::Identifier; }
+
+  TokenKind kind = TokenKind::Other;
+
+private:
+  /// The size and three characters, so all of a short text.
+  [[gnu::always_inline]] static std::uint32_t tagOf(std::string_view spelling) {
+    const std::size_t size = spelling.size();
+    const auto byte = [&](std::size_t at) { return std::uint32_t{std::uint8_t(spelling[at])}; };
+    return size == 0 ? 0
+                     : (static_cast<std::uint32_t>(std::min<std::size_t>(size, 255)) << 24U) |
+                           (byte(0) << 16U) | (byte(size / 2) << 8U) | byte(size - 1);
+  }
+
+  std::uint32_t tag_ = 0;
+
+public:
+  /// Without line splices. For another text, make another token.
+  llvm::StringRef text;
+  Span span;
 };
 
 /// A place in a run of tokens. Beyond either end lie empty tokens, so looking around is safe.
@@ -49,8 +66,8 @@ public:
       : run_(run), index_(static_cast<std::ptrdiff_t>(index)) {}
 
   [[nodiscard]] const Token &operator[](std::ptrdiff_t distance) const {
-    const std::ptrdiff_t at = index_ + distance;
-    return at >= 0 && at < std::ssize(run_) ? run_.begin()[at] : none;
+    const auto at = static_cast<std::size_t>(index_ + distance);
+    return at < run_.size() ? run_.begin()[at] : none;
   }
   const Token &operator*() const { return (*this)[0]; }
   const Token *operator->() const { return &(*this)[0]; }
@@ -76,8 +93,8 @@ bool startsExpression(const Token &token);
 
 /// 1 for an opening bracket of any kind, -1 for a closing one, or else 0.
 inline int bracketStep(const Token &token) {
-  return static_cast<int>(token.isOneOf({"(", "[", "{"})) -
-         static_cast<int>(token.isOneOf({")", "]", "}"}));
+  const auto count = [&](std::string_view bracket) { return static_cast<int>(token.is(bracket)); };
+  return count("(") + count("[") + count("{") - count(")") - count("]") - count("}");
 }
 /// The index of the bracket that closes the one at `open`, or the size of the run.
 std::size_t findClosing(llvm::ArrayRef<Token> run, std::size_t open);

@@ -23,9 +23,9 @@ public:
     if (folder)
       only_ = addFolder(tree.root(), realPath(*folder));
     for (const Entry &entry : tree.entries()) {
-      if (only_ == nullptr && entry.source == entry.input && entry.kind == EntryKind::Folder)
-        addFolder(entry.source,
-                  realPath(entry.source.native() + "_" + tree.direction().to().stdNamespace.str()));
+      if (only_ == nullptr && entry.isInput() && entry.kind == EntryKind::Folder)
+        addFolder(entry.source(),
+                  realPath(entry.path + "_" + tree.direction().to().stdNamespace.str()));
       const OutputFolder *home = folderOf(entry);
       if (home == nullptr && !entry.renamed)
         throw UserError(
@@ -34,7 +34,7 @@ public:
       if (home != nullptr && home->isNew())
         continue;
       if (const Entry *input =
-              tree.find(home != nullptr ? home->placeOf(entry.ported()) : entry.ported()))
+              tree.find(home != nullptr ? home->placeOf(entry.ported()).native() : entry.ported()))
         throw UserError(entry.shown, "its port would overwrite the input " + cite(input->shown) +
                                          "; choose another output, or use -i");
     }
@@ -65,7 +65,7 @@ public:
   [[nodiscard]] fs::path supportRoot(const Tree &tree, const Entry &entry) const override {
     if (only_ != nullptr)
       return tree.root();
-    return entry.input == entry.source ? entry.source.parent_path() : entry.input;
+    return entry.isInput() ? entry.source().parent_path() : entry.input();
   }
 
   std::string writeSupport(const fs::path &path, llvm::StringRef bytes) override {
@@ -85,8 +85,7 @@ public:
 private:
   OutputFolder *addFolder(const fs::path &root, const fs::path &folder) {
     for (const Entry &entry : tree_.entries())
-      if (entry.kind == EntryKind::Folder && entry.source == entry.input &&
-          isWithin(folder, entry.source))
+      if (entry.kind == EntryKind::Folder && entry.isInput() && isWithin(folder, entry.source()))
         throw UserError(folder, "the output folder is inside the input " + cite(entry.shown) +
                                     "; choose one outside it, or use -i");
     return &folders_.try_emplace(root, root, folder, force_).first->second;
@@ -96,7 +95,7 @@ private:
   OutputFolder *folderOf(const Entry &entry) {
     if (only_ != nullptr)
       return only_;
-    const auto found = folders_.find(entry.input);
+    const auto found = folders_.find(entry.input());
     return found != folders_.end() ? &found->second : nullptr;
   }
 

@@ -5,15 +5,20 @@
 #include "workspace/links.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <sys/stat.h>
 
 namespace fs = std::filesystem;
 
 namespace musaport {
 namespace {
 
-EntryKind kindOfBuildFile(const fs::path &name) {
-  const llvm::StringRef text = name.native();
+EntryKind kindOfBuildFile(llvm::StringRef text) {
   const llvm::StringRef extension = llvm::sys::path::extension(text);
   if (text == "CMakeLists.txt" || extension == ".cmake")
     return EntryKind::CMakeFile;
@@ -30,10 +35,11 @@ EntryKind kindOfBuildFile(const fs::path &name) {
   return isScript ? EntryKind::Script : EntryKind::Other;
 }
 
-EntryKind kindOfFile(const fs::path &path) {
+EntryKind kindOfFile(llvm::StringRef name) {
   // config.h.in is a template for a header.
-  const fs::path name = path.extension() == ".in" ? path.stem() : path.filename();
-  const std::string extension = llvm::StringRef(name.extension().native()).lower();
+  if (name != ".in")
+    name.consume_back(".in");
+  const std::string extension = llvm::sys::path::extension(name.drop_front()).lower();
   static constexpr std::array sources{".cu",  ".cuh", ".mu",    ".muh",  ".c",   ".cc",
                                       ".cpp", ".cxx", ".c++",   ".h",    ".hh",  ".hpp",
                                       ".hxx", ".h++", ".inl",   ".inc",  ".ipp", ".tpp",
@@ -41,17 +47,18 @@ EntryKind kindOfFile(const fs::path &path) {
   return llvm::is_contained(sources, extension) ? EntryKind::Source : kindOfBuildFile(name);
 }
 
-Entry makeEntry(const fs::path &source, const fs::path &shown, const fs::path &input,
-                fs::file_status status) {
-  Entry entry{
-      .source = source, .shown = shown, .input = input, .permissions = status.permissions()};
-  if (fs::is_regular_file(status)) {
-    entry.kind = kindOfFile(source);
-  } else if (fs::is_directory(status)) {
+Entry makeEntry(std::string path, std::string shown, std::size_t inputSize, mode_t mode) {
+  Entry entry{.path = std::move(path),
+              .shown = std::move(shown),
+              .inputSize = inputSize,
+              .permissions = static_cast<fs::perms>(mode) & fs::perms::mask};
+  if (S_ISREG(mode)) {
+    entry.kind = kindOfFile(entry.name());
+  } else if (S_ISDIR(mode)) {
     entry.kind = EntryKind::Folder;
-  } else if (fs::is_symlink(status)) {
+  } else if (S_ISLNK(mode)) {
     entry.kind = EntryKind::Link;
-    entry.linkTarget = fs::read_symlink(source);
+    entry.linkTarget = fs::read_symlink(entry.path);
   } else {
     entry.kind = EntryKind::Special;
     entry.findings.push_back({FindingId::UnportedFile,
@@ -63,43 +70,65 @@ Entry makeEntry(const fs::path &source, const fs::path &shown, const fs::path &i
   return entry;
 }
 
-void addFolder(const fs::path &folder, const fs::path &shown, std::vector<Entry> &entries) {
-  std::vector<std::pair<fs::path, fs::path>> pending{{folder, shown}};
-  while (!pending.empty()) {
-    const auto [here, shownHere] = pending.back();
+[[noreturn]] void refuseUnreadable(const std::string &shown) {
+  throw UserError(shown, "cannot read: " + std::generic_category().message(errno));
+}
+
+std::string joined(const std::string &folder, llvm::StringRef name) {
+  return llvm::join_items(folder.ends_with('/') ? "" : "/", folder, name);
+}
+
+/// Last name first. std::filesystem's listing takes three times as long.
+void appendContents(const Entry &folder, std::vector<Entry> &pending) {
+  DIR *listing = ::opendir(folder.path.c_str());
+  if (listing == nullptr)
+    refuseUnreadable(folder.shown);
+  const llvm::scope_exit close([&] { ::closedir(listing); });
+  std::vector<std::string> names;
+  for (errno = 0; const dirent *item = ::readdir(listing); errno = 0)
+    if (const llvm::StringRef name = item->d_name;
+        !llvm::is_contained({".", "..", ".git", ".musaport"}, name) &&
+        !name.starts_with(".musaport-"))
+      names.emplace_back(name);
+  if (errno != 0)
+    refuseUnreadable(folder.shown);
+  std::ranges::sort(names, std::greater());
+  for (const std::string &name : names) {
+    std::string shown = folder.shown == "." ? name : joined(folder.shown, name);
+    struct stat status{};
+    if (::fstatat(::dirfd(listing), name.c_str(), &status, AT_SYMLINK_NOFOLLOW) != 0)
+      refuseUnreadable(shown);
+    pending.push_back(
+        makeEntry(joined(folder.path, name), std::move(shown), folder.inputSize, status.st_mode));
+  }
+}
+
+/// Adds it and all below it, in the order of the tree.
+void addWithContents(Entry top, std::vector<Entry> &entries) {
+  for (std::vector<Entry> pending{std::move(top)}; !pending.empty();) {
+    const Entry &entry = entries.emplace_back(std::move(pending.back()));
     pending.pop_back();
-    std::error_code error;
-    const fs::directory_iterator listing(here, error);
-    if (error)
-      throw UserError(shownHere, "cannot read: " + error.message());
-    for (const fs::directory_entry &item : listing) {
-      const fs::path name = item.path().filename();
-      if (name == ".git" || name == ".musaport" || name.native().starts_with(".musaport-"))
-        continue;
-      entries.push_back(makeEntry(item.path(), shownHere == "." ? name : shownHere / name, folder,
-                                  item.symlink_status()));
-      if (entries.back().kind == EntryKind::Folder)
-        pending.emplace_back(item.path(), entries.back().shown);
-    }
+    if (entry.kind == EntryKind::Folder)
+      appendContents(entry, pending);
   }
 }
 
 struct Input {
-  fs::path given;
+  std::string given;
   fs::path source;
-  fs::file_status status;
+  mode_t mode;
 };
 
 Input findInput(const fs::path &given) {
-  std::error_code error;
-  const fs::file_status status = fs::status(given, error);
-  if (error)
-    throw UserError(given, "cannot read: " + error.message());
-  if (fs::is_directory(status))
-    return {given, fs::canonical(given), status};
-  if (!fs::is_regular_file(status))
+  struct stat status{};
+  if (::stat(given.c_str(), &status) != 0)
+    refuseUnreadable(given);
+  if (S_ISDIR(status.st_mode))
+    return {given, fs::canonical(given), status.st_mode};
+  if (!S_ISREG(status.st_mode))
     throw UserError(given, "is neither a file nor a folder");
-  return {given, fs::canonical(fs::absolute(given).parent_path()) / given.filename(), status};
+  return {given, fs::canonical(fs::absolute(given).parent_path()) / given.filename(),
+          status.st_mode};
 }
 
 void refuseNameClashes(const Tree &tree) {
@@ -116,7 +145,7 @@ fs::path rootOf(const std::vector<std::string> &paths) {
   for (const std::string &path : paths) {
     const Input input = findInput(path);
     if (root.empty())
-      root = fs::is_directory(input.status) ? input.source : input.source.parent_path();
+      root = S_ISDIR(input.mode) ? input.source : input.source.parent_path();
     while (!isWithin(input.source, root))
       root = root.parent_path();
   }
@@ -133,23 +162,23 @@ Tree discover(const std::vector<std::string> &paths, const DiscoverOptions &opti
   std::ranges::sort(inputs, {}, &Input::source);
 
   std::vector<Entry> entries;
-  for (const auto &[given, source, status] : inputs) {
-    Entry &entry = entries.emplace_back(makeEntry(source, given, source, status));
-    if (entry.kind == EntryKind::Folder)
-      addFolder(source, given, entries);
-    else if (entry.kind == EntryKind::Other && (paths.size() == 1 || options.takesNamedAsSources))
+  for (const auto &[given, source, mode] : inputs) {
+    Entry entry = makeEntry(source, given, source.native().size(), mode);
+    if (entry.kind == EntryKind::Other && (paths.size() == 1 || options.takesNamedAsSources))
       entry.kind = EntryKind::Source;
+    addWithContents(std::move(entry), entries);
   }
 
   const fs::path root = rootOf(paths);
   Tree tree(root, std::move(entries), options.direction);
   for (Entry &entry : tree.entries()) {
-    entry.excluded = excludes.match(entry.source.lexically_relative(root)) ||
-                     excludes.matchAsTyped(entry.shown) ||
-                     (options.project != nullptr && options.project->excludes(entry.source)) ||
-                     (!options.direction.isBack &&
-                      entry.source.parent_path().filename() == supportFolderName.data());
-    llvm::StringRef name = entry.source.native();
+    entry.excluded =
+        (!options.excludes.empty() && (excludes.match(entry.source().lexically_relative(root)) ||
+                                       excludes.matchAsTyped(entry.shown))) ||
+        (options.project != nullptr && options.project->excludes(entry.source())) ||
+        (!options.direction.isBack &&
+         llvm::sys::path::filename(llvm::sys::path::parent_path(entry.path)) == supportFolderName);
+    llvm::StringRef name = entry.path;
     name.consume_back(".in");
     if ((entry.excluded && entry.hasText()) || (entry.isBuildFile() && !options.findsBuildFiles))
       entry.kind = EntryKind::Other;
@@ -157,7 +186,7 @@ Tree discover(const std::vector<std::string> &paths, const DiscoverOptions &opti
              options.direction.to().hasExtensionOf(name.take_back(5).lower()))
       entry.kind = EntryKind::Native;
     entry.renamed = entry.kind == EntryKind::Source && !options.keepExtensions &&
-                    options.direction.from().hasExtensionOf(entry.source.native());
+                    options.direction.from().hasExtensionOf(entry.path);
   }
   portLinks(tree);
   refuseNameClashes(tree);

@@ -37,7 +37,7 @@ public:
   InPlaceOutput(const Tree &tree, bool force)
       : tree_(tree), force_(force), digests_(tree.entries().size()) {
     for (const Entry &entry : tree.entries()) {
-      if (entry.hasText() && entry.source == entry.input && fs::is_symlink(entry.source))
+      if (entry.hasText() && entry.isInput() && fs::is_symlink(entry.source()))
         throw UserError(entry.shown, "is a link; name the file that it points to, or its folder");
       if (entry.renamed && !force && fs::exists(fs::symlink_status(entry.ported())))
         throw UserError(entry.ported(), "exists already; use --force to overwrite it");
@@ -52,7 +52,7 @@ public:
     if (entry.kind == EntryKind::Link)
       stageLink(entry.ported(), entry.portedLinkTarget);
     else
-      stageFile(entry.ported(), item.ported, entry.permissions, entry.source);
+      stageFile(entry.ported(), item.ported, entry.permissions, entry.source());
     --unfinished_;
     digests_[tree_.indexOf(entry)] = entry.kind == EntryKind::Link ? digestOfLink(entry.linkTarget)
                                                                    : digestOfBytes(item.original);
@@ -80,18 +80,18 @@ public:
     std::string journal = journalFormat.str() + '\0';
     for (const auto [entry, digest] : llvm::zip(tree_.entries(), digests_))
       if (!digest.empty())
-        journal += llvm::join_items('\0', entry.source.lexically_relative(tree_.root()).native(),
-                                    entry.ported().filename().native(), digest, "");
+        journal += llvm::join_items('\0', entry.source().lexically_relative(tree_.root()).native(),
+                                    fs::path(entry.ported()).filename().native(), digest, "");
     // Where the root is read-only, the folders below it are ported all the same.
     if (journal.size() > journalFormat.size() + 1 && ::access(tree_.root().c_str(), W_OK) == 0)
       writeFile(tree_.root() / journalName, journal, ordinaryFilePermissions);
     for (const auto [entry, digest] : llvm::zip(tree_.entries(), digests_))
       if (!digest.empty())
-        commit(entry.source, entry.ported());
+        commit(entry.source(), entry.ported());
     std::error_code stays;
     for (const Entry &entry : llvm::reverse(tree_.entries()))
       if (entry.dropped)
-        fs::remove(entry.source, stays);
+        fs::remove(entry.source(), stays);
     fs::remove(tree_.root() / journalName, stays);
   }
 

@@ -32,8 +32,8 @@ OutputFolder::OutputFolder(fs::path root, fs::path folder, bool force)
     throw UserError(folder_, "is not a folder, so it cannot hold the output");
 }
 
-std::string OutputFolder::relative(const fs::path &ported) const {
-  return llvm::StringRef(ported.native()).drop_front(root_.native().size()).ltrim('/').str();
+std::string OutputFolder::relative(const std::string &ported) const {
+  return llvm::StringRef(ported).drop_front(root_.native().size()).ltrim('/').str();
 }
 
 fs::path OutputFolder::placeOf(const fs::path &ported) const {
@@ -65,17 +65,17 @@ void OutputFolder::begin(llvm::ArrayRef<const Entry *> entries, Failures &failur
       planned_.insert(relative(entry->ported()));
     // The last good port of a file that is now refused stays.
     if (entry->kind == EntryKind::Special)
-      planned_.insert(relative(withOtherExtension(entry->source)));
-    if (entry->source == entry->input && entry->kind == EntryKind::Folder)
-      wholeInputs_.push_back(entry->source);
+      planned_.insert(relative(withOtherExtension(entry->path)));
+    if (entry->isInput() && entry->kind == EntryKind::Folder)
+      wholeInputs_.push_back(entry->source());
   }
   removeVanished(/*ofSupport=*/false, failures);
 
   for (const Entry *entry : entries) {
-    const bool isInput = entry->source.native().size() == entry->input.native().size();
-    if (entry->source == root_ || (!isInput && entry->kind != EntryKind::Folder))
+    const bool isInput = entry->isInput();
+    if (entry->path == root_.native() || (!isInput && entry->kind != EntryKind::Folder))
       continue;
-    const fs::path name = relative(entry->source);
+    const fs::path name = relative(entry->path);
     fs::path above = workplace_;
     for (const fs::path &part : isInput ? name.parent_path() : fs::path())
       makeFolder(above /= part);
@@ -142,9 +142,9 @@ void OutputFolder::write(const PortedEntry &item) {
              writeFile(path, item.ported, entry.permissions, seen);
            });
   else
-    update(name, digestOfFile(entry.source), entry.permissions,
+    update(name, digestOfFile(entry.source()), entry.permissions,
            [&](const fs::path &path, Seen seen) {
-             copyFile(entry.source, path, entry.permissions, seen);
+             copyFile(entry.source(), path, entry.permissions, seen);
            });
 }
 

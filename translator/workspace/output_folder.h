@@ -29,7 +29,7 @@ public:
   void end(Failures &failures);
 
 private:
-  [[nodiscard]] std::string relative(const std::filesystem::path &ported) const;
+  [[nodiscard]] std::string relative(const std::string &ported) const;
   /// Calls `write` with the path to write, unless the file is to stay as it is.
   void update(const std::string &name, std::string digest, std::filesystem::perms permissions,
               llvm::function_ref<void(const std::filesystem::path &, Seen)> write);

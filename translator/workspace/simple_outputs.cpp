@@ -10,7 +10,7 @@ public:
 
   std::string write(const PortedEntry &item) override {
     if (item.entry.kind == EntryKind::Source || item.entry.isBuildFile())
-      writeFile(item.entry.source.native() + ".mt", item.ported, item.entry.permissions);
+      writeFile(item.entry.path + ".mt", item.ported, item.entry.permissions);
     return {};
   }
 
