@@ -2,6 +2,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/Endian.h"
 
 #include <iconv.h>
 
@@ -74,9 +75,23 @@ const char *iconvName(const Encoding &encoding) {
 
 } // namespace
 
+std::size_t findNonAscii(llvm::StringRef bytes, std::size_t from) {
+  constexpr std::size_t step = 32;
+  const auto word = [&](std::size_t at) { return llvm::support::endian::read64le(bytes.data() + at); };
+  while (from + step <= bytes.size() &&
+         ((word(from) | word(from + 8) | word(from + 16) | word(from + 24)) & 0x8080808080808080U) == 0)
+    from += step;
+  while (from < bytes.size() && llvm::isASCII(bytes[from]))
+    ++from;
+  return from;
+}
+
 bool isValidUtf8(llvm::StringRef bytes) {
-  const llvm::UTF8 *cursor = bytes.bytes_begin();
-  return llvm::isLegalUTF8String(&cursor, bytes.bytes_end()) != 0;
+  for (auto at = findNonAscii(bytes); at < bytes.size();
+       at = findNonAscii(bytes, at + llvm::getNumBytesForUTF8(bytes.bytes_begin()[at])))
+    if (llvm::isLegalUTF8Sequence(bytes.bytes_begin() + at, bytes.bytes_end()) == 0)
+      return false;
+  return true;
 }
 
 bool isGbkPair(llvm::StringRef bytes, std::size_t at) {
@@ -89,7 +104,7 @@ bool isGbkPair(llvm::StringRef bytes, std::size_t at) {
 
 void forEachLegacyLine(llvm::StringRef bytes,
                        llvm::function_ref<void(llvm::StringRef, std::size_t)> visit) {
-  if (llvm::isASCII(bytes))
+  if (isValidUtf8(bytes))
     return;
   for (std::size_t offset = 0; offset < bytes.size();) {
     const llvm::StringRef line =

@@ -22,6 +22,8 @@ struct Encoding {
 
 Encoding detectEncoding(llvm::StringRef bytes);
 
+/// The size of `bytes` if there is none.
+std::size_t findNonAscii(llvm::StringRef bytes, std::size_t from = 0);
 bool isValidUtf8(llvm::StringRef bytes);
 
 /// Whether a two-byte GBK character starts at `at`.

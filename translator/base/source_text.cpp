@@ -2,7 +2,6 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Endian.h"
 
 #include <algorithm>
 #include <cstring>
@@ -20,12 +19,7 @@ bool isForeignSpace(std::uint32_t codePoint) {
 
 /// Without a NUL, so not UTF-16 either.
 bool isPlainAscii(llvm::StringRef bytes) {
-  constexpr std::size_t step = sizeof(std::uint64_t);
-  std::uint64_t seen = 0;
-  for (std::size_t at = 0; at + step <= bytes.size(); at += step)
-    seen |= llvm::support::endian::read64le(bytes.data() + at);
-  return (seen & 0x8080808080808080U) == 0 && llvm::isASCII(bytes.take_back(step)) &&
-         !bytes.contains('\0');
+  return findNonAscii(bytes) == bytes.size() && !bytes.contains('\0');
 }
 
 } // namespace
@@ -44,11 +38,10 @@ SourceText::SourceText(std::string bytes)
 void SourceText::maskNarrowText() {
   const llvm::StringRef text = bytes().drop_front(encoding_.bomSize);
   view_ = text.str();
-  if (llvm::isASCII(text))
-    return;
-  for (const llvm::StringRef space : {"\xC2\xA0", "\xE3\x80\x80", "\xEF\xBB\xBF"})
-    for (auto at = text.find(space); at != llvm::StringRef::npos; at = text.find(space, at + 1))
-      view_.replace(at, space.size(), space.size(), spaceMask);
+  for (auto at = findNonAscii(text); at < text.size(); at = findNonAscii(text, at + 1))
+    for (const llvm::StringRef space : {"\xC2\xA0", "\xE3\x80\x80", "\xEF\xBB\xBF"})
+      if (text.drop_front(at).starts_with(space))
+        view_.replace(at, space.size(), space.size(), spaceMask);
   forEachLegacyLine(text, [&](llvm::StringRef line, std::size_t offset) {
     for (std::size_t i = 0; i < line.size(); ++i) {
       if (encoding_.legacy == Encoding::Legacy::Gbk && isGbkPair(line, i)) {
@@ -60,7 +53,8 @@ void SourceText::maskNarrowText() {
       }
     }
   });
-  std::ranges::replace_if(view_, [](char c) { return !llvm::isASCII(c); }, letterMask);
+  for (auto at = findNonAscii(view_); at < view_.size(); at = findNonAscii(view_, at + 1))
+    view_[at] = letterMask;
 }
 
 void SourceText::maskWideText() {

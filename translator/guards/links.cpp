@@ -17,6 +17,29 @@ void forEachBranchIn(const Branch &top, llvm::function_ref<void(const Branch &)>
   }
 }
 
+std::size_t homeOf(const Definition *definition) {
+  return definition->branch->file->index;
+}
+
+/// What a name may mean where no include tells. Of very many definitions, those of nearby files.
+std::vector<const Definition *> guess(llvm::ArrayRef<const Definition *> all, const Outline &file) {
+  constexpr std::size_t mostSearched = 512;
+  constexpr std::size_t mostKept = 32;
+  const auto around = [&](llvm::ArrayRef<const Definition *> list, std::size_t most) {
+    const auto own = std::ranges::lower_bound(list, file.index, {}, homeOf) - list.begin();
+    return list.take_front(std::max(most, static_cast<std::size_t>(own) + (most / 2)))
+        .take_back(most);
+  };
+  std::vector<const Definition *> fitting;
+  // A header can count on what its includer read before it.
+  llvm::copy_if(around(all, mostSearched), std::back_inserter(fitting),
+                [&](const Definition *definition) {
+                  return definition->kind == Definition::Kind::Macro ||
+                         (file.isHeader && definition->kind == Definition::Kind::Function);
+                });
+  return around(fitting, mostKept);
+}
+
 } // namespace
 
 Links::Links(std::vector<std::unique_ptr<Outline>> outlines) : outlines_(std::move(outlines)) {
@@ -43,43 +66,56 @@ Links::Links(std::vector<std::unique_ptr<Outline>> outlines) : outlines_(std::mo
   linkUses();
 }
 
-const llvm::DenseSet<std::size_t> &Links::includedBy(const Outline &file) {
+const std::vector<std::size_t> &Links::includedBy(const Outline &file) {
   const auto [found, isNew] = included_.try_emplace(&file);
-  for (std::vector<const Outline *> pending(isNew ? 1 : 0, &file); !pending.empty();) {
-    const Outline *includer = pending.back();
-    pending.pop_back();
-    for (const std::size_t index : includer->includes)
-      if (byIndex_.contains(index) && found->second.insert(index).second)
-        pending.push_back(byIndex_.at(index));
-  }
+  if (!isNew)
+    return found->second;
+  llvm::SetVector<std::size_t> reached;
+  reached.insert(file.index);
+  for (std::size_t i = 0; i < reached.size(); ++i)
+    if (const Outline *includer = byIndex_.lookup(reached[i]))
+      reached.insert_range(includer->includes);
+  found->second.assign(reached.begin() + 1, reached.end());
+  llvm::sort(found->second);
   return found->second;
 }
 
-const Symbol *Links::find(std::uint64_t key, const Outline &file) {
-  const auto all = definitions_.find(key);
-  if (all == definitions_.end())
+Symbol *Links::link(std::uint64_t key, const Outline &file) {
+  const auto found = definitions_.find(key);
+  if (found == definitions_.end())
     return nullptr;
   std::unique_ptr<Symbol> &symbol = symbols_[{key, &file}];
   if (symbol != nullptr)
     return symbol.get();
   symbol = std::make_unique<Symbol>();
-  const auto &included = includedBy(file);
-  const auto add = [&](auto isWanted) {
-    for (const Definition *definition : all->second)
-      if (isWanted(*definition->branch->file, *definition))
-        symbol->definitions.push_back(definition);
+  const std::vector<const Definition *> &all = found->second;
+  const auto addFrom = [&](std::size_t index) {
+    llvm::append_range(symbol->definitions, std::ranges::equal_range(all, index, {}, homeOf));
   };
-  add([&](const Outline &home, const Definition &) {
-    return &home != &file && included.contains(home.index);
-  });
-  add([&](const Outline &home, const Definition &) { return &home == &file; });
-  symbol->isGuess = symbol->definitions.empty();
-  if (symbol->isGuess) // A header can count on what its includer read before it.
-    add([&](const Outline &, const Definition &definition) {
-      return definition.kind == Definition::Kind::Macro ||
-             (file.isHeader && definition.kind == Definition::Kind::Function);
+  // Either list can be as long as the tree, so the shorter leads.
+  if (const std::vector<std::size_t> &included = includedBy(file); included.size() < all.size())
+    llvm::for_each(included, addFrom);
+  else
+    llvm::copy_if(all, std::back_inserter(symbol->definitions), [&](const Definition *definition) {
+      return llvm::binary_search(included, homeOf(definition));
     });
+  addFrom(file.index);
+  symbol->isGuess = symbol->definitions.empty();
+  if (symbol->isGuess)
+    symbol->definitions = guess(all, file);
   return symbol.get();
+}
+
+llvm::ArrayRef<Links::Mention> Links::mentionsOf(const Definition &macro) {
+  if (const auto found = mentions_.find(macro.key); found != mentions_.end()) {
+    for (const Mention &mention : found->second)
+      for (const Definition *meant : find(macro.key, *mention.file)->definitions)
+        mentionsByMacro_[meant].push_back(mention);
+    mentions_.erase(found);
+  }
+  const auto found = mentionsByMacro_.find(&macro);
+  return found != mentionsByMacro_.end() ? llvm::ArrayRef(found->second)
+                                         : llvm::ArrayRef<Mention>();
 }
 
 void Links::followSite(const Site &site, const Mention &start) {
@@ -98,13 +134,8 @@ void Links::followSite(const Site &site, const Mention &start) {
       });
   };
   add(start);
-  for (std::size_t next = 0; next < macros.size();) {
-    const Definition *macro = macros[next++];
-    if (const auto found = mentions_.find(macro->key); found != mentions_.end())
-      for (const Mention &mention : found->second)
-        if (llvm::is_contained(find(macro->key, *mention.file)->definitions, macro))
-          add(mention);
-  }
+  for (std::size_t next = 0; next < macros.size(); ++next)
+    llvm::for_each(mentionsOf(*macros[next]), add);
   for (const Chain *chain : chains)
     sitesByChain_[chain].push_back(&site);
   chainsBySite_[&site].assign(chains.begin(), chains.end());
@@ -135,14 +166,14 @@ void Links::linkUses() {
       if (stretch.owner != nullptr && stretch.flaw.harm != Harm::None)
         failing.insert(stretch.owner);
       for (Use &use : stretch.uses) {
-        use.symbol = find(use.key, *outline);
-        if (use.symbol == nullptr)
+        Symbol *symbol = link(use.key, *outline);
+        use.symbol = symbol;
+        if (symbol == nullptr)
           continue;
-        Symbol &symbol = *symbols_[{use.key, outline.get()}];
-        if (symbol.users.empty())
-          for (const Definition *definition : symbol.definitions)
-            symbolsOf_[definition].push_back(&symbol);
-        symbol.users.push_back(&stretch);
+        if (symbol->users.empty())
+          for (const Definition *definition : symbol->definitions)
+            symbolsOf_[definition].push_back(symbol);
+        symbol->users.push_back(&stretch);
       }
     }
   }

@@ -30,11 +30,12 @@ struct Reach {
 /// Ties the outlines of a tree together by name, as far as includes tell.
 class Links {
 public:
+  /// In the order of their indexes.
   explicit Links(std::vector<std::unique_ptr<Outline>> outlines);
 
   [[nodiscard]] llvm::ArrayRef<std::unique_ptr<Outline>> outlines() const { return outlines_; }
   /// Null if the tree defines no such name.
-  const Symbol *find(std::uint64_t key, const Outline &file);
+  const Symbol *find(std::uint64_t key, const Outline &file) { return link(key, file); }
 
   /// The chains whose choice depends on the site, directly or through macros.
   [[nodiscard]] llvm::ArrayRef<const Chain *> chainsOf(const Site &site) const {
@@ -53,7 +54,10 @@ private:
     const Outline *file;
   };
 
-  const llvm::DenseSet<std::size_t> &includedBy(const Outline &file);
+  /// Sorted, and without the file itself.
+  const std::vector<std::size_t> &includedBy(const Outline &file);
+  Symbol *link(std::uint64_t key, const Outline &file);
+  llvm::ArrayRef<Mention> mentionsOf(const Definition &macro);
   void followSite(const Site &site, const Mention &start);
   void forgiveLibraries(Outline &outline) const;
   void linkUses();
@@ -61,8 +65,10 @@ private:
   std::vector<std::unique_ptr<Outline>> outlines_;
   llvm::DenseMap<std::size_t, const Outline *> byIndex_;
   llvm::DenseMap<std::uint64_t, std::vector<const Definition *>> definitions_;
+  /// By key, until mentionsOf() sorts them by the definitions that they can mean.
   llvm::DenseMap<std::uint64_t, std::vector<Mention>> mentions_;
-  llvm::DenseMap<const Outline *, llvm::DenseSet<std::size_t>> included_;
+  llvm::DenseMap<const Definition *, std::vector<Mention>> mentionsByMacro_;
+  llvm::DenseMap<const Outline *, std::vector<std::size_t>> included_;
   llvm::DenseMap<std::pair<std::uint64_t, const Outline *>, std::unique_ptr<Symbol>> symbols_;
   llvm::DenseMap<const Definition *, std::vector<Symbol *>> symbolsOf_;
   llvm::DenseMap<const Site *, std::vector<const Chain *>> chainsBySite_;

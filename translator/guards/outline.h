@@ -7,7 +7,7 @@
 
 #include <array>
 #include <cstdint>
-#include <deque>
+#include <list>
 #include <string>
 #include <vector>
 
@@ -130,11 +130,11 @@ struct Outline {
   std::size_t index = 0;
   bool isHeader = false;
   std::vector<std::size_t> includes;
-  std::deque<Branch> branches;
-  std::deque<Chain> chains;
-  std::deque<Site> sites;
-  std::deque<Definition> definitions;
-  std::deque<Stretch> stretches;
+  std::list<Branch> branches;
+  std::list<Chain> chains;
+  std::list<Site> sites;
+  std::list<Definition> definitions;
+  std::list<Stretch> stretches;
 };
 
 std::uint64_t keyOf(llvm::StringRef name);

@@ -2,6 +2,7 @@
 
 #include "guards/links.h"
 
+#include <deque>
 #include <optional>
 
 namespace musaport::guards {

@@ -36,10 +36,12 @@ bool isNvidiaLibrary(llvm::StringRef path) {
 
 /// What is wrong with a string, or "".
 std::string judge(const Planner &planner, const Cursor &at, llvm::StringRef text) {
-  if (text.contains("__global__") && text.contains("void") && text.contains('('))
+  // The search for one character is the faster, and rules out most strings.
+  if (text.contains('(') && text.contains("__global__") && text.contains("void"))
     return "this string holds CUDA source, which is not translated. Move it to a file and port "
            "that, or rename its names by hand";
-  if (text.contains(".target sm_") || (text.contains(".entry ") && text.contains(".param")))
+  if (text.contains('.') &&
+      (text.contains(".target sm_") || (text.contains(".entry ") && text.contains(".param"))))
     return "this string holds PTX, which MUSA cannot load. Compile the kernel from source with mcc";
   if (isNvidiaLibrary(text))
     return cite(text) +

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/tree.h"
+#include "guards/demand.h"
 #include "guards/guards.h"
 #include "passes/semantics.h"
 #include "rules/rule_set.h"
@@ -56,8 +57,7 @@ struct FileSummary {
   NameSet names;
   /// The entries that it includes.
   std::vector<std::size_t> includes;
-  /// guards::keyOf() each macro that it defines.
-  std::vector<std::uint64_t> macroKeys;
+  guards::DefinedNames defined;
   bool hasGuards = false;
 };
 

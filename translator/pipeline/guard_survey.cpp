@@ -6,6 +6,7 @@
 #include "passes/passes.h"
 #include "pipeline/survey.h"
 
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/SetVector.h"
 
 namespace musaport {
@@ -13,6 +14,8 @@ namespace {
 
 using guards::Definition;
 using guards::Outline;
+using guards::ShortKeys;
+using FileSet = llvm::SetVector<std::size_t>;
 
 class GuardSurvey {
 public:
@@ -22,19 +25,19 @@ public:
   std::vector<std::unique_ptr<Outline>> run() && {
     for (const auto [index, file] : llvm::enumerate(files_))
       if (file.hasGuards)
-        wanted_.insert(index);
-    while (outlined_ < wanted_.size()) {
+        wantAsAffected(index);
+    for (int round = 0; outlined_ < wanted_.size(); ++round) {
       outlineWanted();
       while (findSwitchedNames())
         ;
-      wantWhatGuardsUse();
+      wantWhatGuardsUse(round);
       for (const auto [index, file] : llvm::enumerate(files_))
-        if (file.names.mayHaveAny(fresh_))
-          wanted_.insert(index);
-      fresh_.clear();
+        if (fresh_.mayBeIn(file.names))
+          wantAsAffected(index);
+      fresh_ = {};
     }
     // The others only carry includes from one full outline to the next.
-    llvm::SetVector<std::size_t> reached = wanted_;
+    FileSet reached = wanted_;
     for (std::size_t i = 0; i < reached.size(); ++i) {
       const std::size_t index = reached[i];
       if (outlines_[index] == nullptr)
@@ -47,6 +50,11 @@ public:
   }
 
 private:
+  void wantAsAffected(std::size_t index) {
+    wanted_.insert(index);
+    affected_.insert(index);
+  }
+
   void outlineWanted() {
     const auto batch = wanted_.getArrayRef().drop_front(std::exchange(outlined_, wanted_.size()));
     mapInOrder(
@@ -60,6 +68,7 @@ private:
                                    : outlineFile(Planner(context_, entry, source));
         },
         [&](std::size_t i, std::unique_ptr<Outline> outline) {
+          demand_.offer(*outline);
           outlines_[batch[i]] = std::move(outline);
         });
   }
@@ -89,29 +98,55 @@ private:
           continue;
         if (definition.kind != Definition::Kind::Function)
           macros_.insert(definition.name);
-        if (const NameSet::Hash hash = NameSet::hashOf(definition.name); names_.insert(hash).second)
-          fresh_.insert(hash);
+        if (names_.insert(definition.name).second)
+          fresh_.insert(definition.name);
       }
     }
     return macros_.size() > before;
   }
 
+  [[nodiscard]] FileSet withIncludes(FileSet files) const {
+    for (std::size_t i = 0; i < files.size(); ++i)
+      files.insert_range(files_[files[i]].includes);
+    return files;
+  }
+
+  /// Asks for what a file's guarded code calls or tests. Returns what its includes do not define.
+  ShortKeys askForUsesOf(std::size_t index) {
+    ShortKeys used;
+    for (const guards::Stretch &stretch : outlines_[index]->stretches)
+      if (chains_.contains(stretch.branch->chain))
+        guards::addUses(stretch, used);
+    guards::addTests(*outlines_[index], used);
+    demand_.ask(used);
+    for (const std::size_t included : withIncludes(FileSet(&index, &index + 1)))
+      for (const guards::ShortKey key : files_[included].defined.all())
+        used.erase(key);
+    return used;
+  }
+
   /// What guarded code calls or tests is defined in its includes, or by a macro elsewhere.
-  void wantWhatGuardsUse() {
-    llvm::DenseSet<std::uint64_t> used;
-    llvm::SetVector<std::size_t> included = guarded_;
-    for (const std::size_t index : guarded_) {
-      for (const guards::Stretch &stretch : outlines_[index]->stretches)
-        if (chains_.contains(stretch.branch->chain))
-          used.insert_range(llvm::map_range(stretch.uses, std::mem_fn(&guards::Use::key)));
-      for (const guards::Branch &branch : outlines_[index]->branches)
-        used.insert_range(llvm::map_range(branch.condition.words, guards::keyOf));
-    }
-    for (std::size_t i = 0; i < included.size(); ++i)
-      included.insert_range(files_[included[i]].includes);
-    wanted_.insert_range(included);
-    for (const auto [index, file] : llvm::enumerate(files_))
-      if (llvm::any_of(file.macroKeys, [&](std::uint64_t key) { return used.contains(key); }))
+  void wantWhatGuardsUse(int round) {
+    ShortKeys unfound;
+    for (const std::size_t index : guarded_)
+      unfound.insert_range(askForUsesOf(index));
+    ShortKeys tested;
+    for (const std::size_t index : affected_)
+      guards::addTests(*outlines_[index], tested);
+    demand_.ask(tested);
+
+    const auto hasAny = [](const ShortKeys &keys, llvm::ArrayRef<guards::ShortKey> defined) {
+      return llvm::any_of(defined, [&](guards::ShortKey key) { return keys.contains(key); });
+    };
+    // Each round goes one header deeper, and a chain of headers can be long.
+    constexpr int mostSparingRounds = 8;
+    for (const std::size_t index : withIncludes(guarded_))
+      if (round >= mostSparingRounds || hasAny(demand_.keys(), files_[index].defined.all()))
+        wanted_.insert(index);
+    llvm::set_subtract(unfound, soughtMacros_);
+    soughtMacros_.insert_range(unfound);
+    for (std::size_t index = 0; !unfound.empty() && index < files_.size(); ++index)
+      if (hasAny(unfound, files_[index].defined.macros()))
         wanted_.insert(index);
   }
 
@@ -120,14 +155,18 @@ private:
   unsigned jobs_;
   /// By entry index.
   std::vector<std::unique_ptr<Outline>> outlines_;
-  llvm::SetVector<std::size_t> wanted_;
+  FileSet wanted_;
   /// How many of those have their outline.
   std::size_t outlined_ = 0;
   llvm::DenseSet<const guards::Chain *> chains_;
-  llvm::SetVector<std::size_t> guarded_;
+  FileSet guarded_;
+  /// The files that have a guard, or mention a name that one switches.
+  FileSet affected_;
   llvm::StringSet<> macros_;
-  llvm::DenseSet<NameSet::Hash> names_;
-  llvm::DenseSet<NameSet::Hash> fresh_;
+  llvm::StringSet<> names_;
+  SoughtNames fresh_;
+  guards::Demand demand_;
+  ShortKeys soughtMacros_;
 };
 
 } // namespace

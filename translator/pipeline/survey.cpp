@@ -44,16 +44,14 @@ FileSurvey surveyFile(const Entry &entry, const Tree &tree, const RuleSet &rules
   if (source.isBinary())
     return {};
   const ScannedFile file = scan(source);
-  FileSurvey result{
-      {NameSet(file)}, findOwnNames(file, rules), findMacros(file, tree.indexOf(entry))};
+  FileSurvey result{{.names = NameSet(file), .defined = guards::DefinedNames(file)},
+                    findOwnNames(file, rules), findMacros(file, tree.indexOf(entry))};
   result.summary.hasGuards = guards::hasGuards(file, result.summary.names);
   for (const Directive &directive : file.directives) {
     const Cursor first(directive.tokens, 0);
     if (first->kind == TokenKind::HeaderName)
       followInclude(includes.read(*first, source), directive.isInclude(), entry, tree, includes,
                     result);
-    else if (directive.name == "define")
-      result.summary.macroKeys.push_back(guards::keyOf(first->text));
   }
   return result;
 } catch (const LimitError &error) {
@@ -63,11 +61,12 @@ FileSurvey surveyFile(const Entry &entry, const Tree &tree, const RuleSet &rules
 std::map<std::size_t, PasteFacts> followPastes(const Tree &tree, const MacroTable &macros,
                                                const TreeFacts &facts, const RuleSet &rules,
                                                unsigned jobs) {
-  llvm::DenseSet<NameSet::Hash> pasting;
-  pasting.insert_range(llvm::map_range(macros.pastingNames(), NameSet::hashOf));
+  SoughtNames pasting;
+  for (const llvm::StringRef name : macros.pastingNames())
+    pasting.insert(name);
   std::vector<std::size_t> files;
   for (const auto [index, file] : llvm::enumerate(facts.files))
-    if (file.names.mayHaveAny(pasting))
+    if (pasting.mayBeIn(file.names))
       files.push_back(index);
   PasteVotes all(macros, rules);
   mapInOrder(

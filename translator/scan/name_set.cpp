@@ -23,21 +23,34 @@ NameSet::Hash NameSet::hashOf(llvm::StringRef name) {
   return static_cast<Hash>((((mixed ^ (mixed >> 32U)) + size) * mixer) >> 33U) | 0x40000000U;
 }
 
-NameSet::NameSet(const ScannedFile &file) {
+[[gnu::flatten]] NameSet::NameSet(const ScannedFile &file) {
   // Catches most repeats; the rest cost only their room.
   std::array<Hash, 2048> recent{};
-  const auto add = [&](llvm::ArrayRef<Token> run) {
-    for (const Token &token : run) {
+  const std::size_t most = file.code.size() + file.directiveTokens.size();
+  llvm::SmallVector<Hash> found;
+  found.resize_for_overwrite(most);
+  std::size_t count = 0;
+  for (const std::vector<Token> *run : {&file.code, &file.directiveTokens}) {
+    for (const Token &token : *run) {
       if (!token.isIdentifier())
         continue;
-      const Hash hash = hashOf(token.text);
-      if (std::exchange(recent[hash % recent.size()], hash) != hash)
-        hashes_.push_back(hash);
+      const Hash hash = found[count] = hashOf(token.text);
+      count += std::exchange(recent[hash % recent.size()], hash) != hash ? 1 : 0;
     }
-  };
-  add(file.code);
-  add(file.directiveTokens);
-  hashes_.shrink_to_fit();
+  }
+  hashes_.assign(found.begin(), found.begin() + count);
+}
+
+void SoughtNames::insert(llvm::StringRef name) {
+  const NameSet::Hash hash = NameSet::hashOf(name);
+  hashes_.insert(hash);
+  sieve_.set(hash % sieve_.size());
+}
+
+bool SoughtNames::mayBeIn(const NameSet &file) const {
+  return !hashes_.empty() && llvm::any_of(file.hashes(), [&](NameSet::Hash hash) {
+    return sieve_[hash % sieve_.size()] && hashes_.contains(hash);
+  });
 }
 
 } // namespace musaport

@@ -4,6 +4,8 @@
 
 #include "llvm/ADT/DenseSet.h"
 
+#include <bitset>
+
 namespace musaport {
 
 /// The identifiers of a file, in four bytes each. It may hold a name that the file lacks.
@@ -18,12 +20,22 @@ public:
   [[nodiscard]] bool mayHave(llvm::StringRef name) const {
     return llvm::is_contained(hashes_, hashOf(name));
   }
-  [[nodiscard]] bool mayHaveAny(const llvm::DenseSet<Hash> &names) const {
-    return llvm::any_of(hashes_, [&](Hash hash) { return names.contains(hash); });
-  }
+  [[nodiscard]] llvm::ArrayRef<Hash> hashes() const { return hashes_; }
 
 private:
   std::vector<Hash> hashes_;
+};
+
+/// Names to look for in every file of a tree.
+class SoughtNames {
+public:
+  void insert(llvm::StringRef name);
+  [[nodiscard]] bool mayBeIn(const NameSet &file) const;
+
+private:
+  llvm::DenseSet<NameSet::Hash> hashes_;
+  /// By a hash's low bits. It spares nearly all names the search.
+  std::bitset<65536> sieve_;
 };
 
 } // namespace musaport

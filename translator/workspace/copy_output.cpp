@@ -52,7 +52,7 @@ public:
 
   std::string write(const PortedEntry &item) override {
     const Entry &entry = item.entry;
-    if (entry.kind == EntryKind::Folder || entry.kind == EntryKind::Special || entry.dropped)
+    if (entry.kind == EntryKind::Special || entry.dropped)
       return {};
     if (OutputFolder *folder = folderOf(entry))
       folder->write(item);

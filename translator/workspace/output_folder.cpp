@@ -2,6 +2,8 @@
 
 #include "base/user_error.h"
 
+#include "llvm/Support/Path.h"
+
 #include <unistd.h>
 
 namespace fs = std::filesystem;
@@ -70,20 +72,26 @@ void OutputFolder::begin(llvm::ArrayRef<const Entry *> entries, Failures &failur
       wholeInputs_.push_back(entry->source());
   }
   removeVanished(/*ofSupport=*/false, failures);
+  // Nothing can be in the way in a new folder, so there the writing threads share this work.
+  for (const Entry *entry : isNew_ ? llvm::ArrayRef<const Entry *>() : entries)
+    makeFoldersFor(*entry);
+}
 
-  for (const Entry *entry : entries) {
-    const bool isInput = entry->isInput();
-    if (entry->path == root_.native() || (!isInput && entry->kind != EntryKind::Folder))
-      continue;
-    const fs::path name = relative(entry->path);
-    fs::path above = workplace_;
-    for (const fs::path &part : isInput ? name.parent_path() : fs::path())
-      makeFolder(above /= part);
-    if (entry->kind != EntryKind::Folder)
-      continue;
-    makeFolder(workplace_ / name);
-    fs::permissions(workplace_ / name, entry->permissions | fs::perms::owner_all, error);
-  }
+void OutputFolder::makeFolders(llvm::StringRef name) {
+  if (const std::scoped_lock lock(mutex_); name.empty() || folders_.contains(name))
+    return;
+  makeFolders(llvm::sys::path::parent_path(name));
+  makeFolder(workplace_ / name.str());
+  const std::scoped_lock lock(mutex_);
+  folders_.insert(name);
+}
+
+void OutputFolder::makeFoldersFor(const Entry &entry) {
+  const std::string name = relative(entry.path);
+  const bool isFolder = entry.kind == EntryKind::Folder;
+  makeFolders(isFolder ? name : llvm::sys::path::parent_path(name));
+  if (std::error_code error; isFolder && !name.empty())
+    fs::permissions(workplace_ / name, entry.permissions | fs::perms::owner_all, error);
 }
 
 void OutputFolder::removeVanished(bool ofSupport, Failures &failures) {
@@ -132,6 +140,10 @@ void OutputFolder::update(const std::string &name, std::string digest, fs::perms
 
 void OutputFolder::write(const PortedEntry &item) {
   const Entry &entry = item.entry;
+  if (isNew_)
+    makeFoldersFor(entry);
+  if (entry.kind == EntryKind::Folder)
+    return;
   const std::string name = relative(entry.ported());
   if (entry.kind == EntryKind::Link)
     update(name, digestOfLink(entry.portedLinkTarget), entry.permissions,
@@ -151,7 +163,7 @@ void OutputFolder::write(const PortedEntry &item) {
 void OutputFolder::writeSupport(const fs::path &path, llvm::StringRef bytes) {
   const std::string name = relative(path);
   planned_.insert(name);
-  makeFolder((workplace_ / name).parent_path());
+  makeFolders(llvm::sys::path::parent_path(name));
   update(name, digestOfBytes(bytes), ordinaryFilePermissions,
          [&](const fs::path &place, Seen seen) {
            writeFile(place, bytes, ordinaryFilePermissions, seen);

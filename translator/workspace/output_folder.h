@@ -21,7 +21,7 @@ public:
   /// The counterpart of a path among the inputs.
   [[nodiscard]] std::filesystem::path placeOf(const std::filesystem::path &ported) const;
 
-  /// Removes the ports of files that have gone, and makes the folders for `entries`.
+  /// Removes the ports of files that have gone.
   void begin(llvm::ArrayRef<const Entry *> entries, Failures &failures);
   /// On any thread.
   void write(const PortedEntry &item);
@@ -33,6 +33,9 @@ private:
   /// Calls `write` with the path to write, unless the file is to stay as it is.
   void update(const std::string &name, std::string digest, std::filesystem::perms permissions,
               llvm::function_ref<void(const std::filesystem::path &, Seen)> write);
+  /// On any thread: that folder of the output, and those above it.
+  void makeFolders(llvm::StringRef name);
+  void makeFoldersFor(const Entry &entry);
   void removeVanished(bool ofSupport, Failures &failures);
 
   std::filesystem::path root_;
@@ -49,6 +52,7 @@ private:
   std::vector<std::filesystem::path> wholeInputs_;
   std::atomic<bool> keptEdit_ = false;
   std::mutex mutex_;
+  llvm::StringSet<> folders_;
   std::vector<std::pair<std::string, std::string>> written_;
 };
 
