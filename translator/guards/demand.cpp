@@ -22,7 +22,8 @@ DefinedNames::DefinedNames(const ScannedFile &file) {
       keys_.push_back(shortKeyOf(directive.tokens.front().text));
   macroCount_ = keys_.size();
   for (const Function &function : findFunctions(file))
-    keys_.push_back(shortKeyOf(function.name->text));
+    if (function.name->isIdentifier())
+      keys_.push_back(shortKeyOf(function.name->text));
   keys_.shrink_to_fit();
 }
 
@@ -38,6 +39,9 @@ void addTests(const Outline &file, ShortKeys &keys) {
 
 void Demand::offer(const Outline &outline) {
   for (const Definition &definition : outline.definitions) {
+    // An operator goes by its parenthesis, and nothing calls it by that.
+    if (definition.name == "(")
+      continue;
     if (asked_.contains(shorten(definition.key)))
       pending_.push_back(&definition);
     else
