@@ -77,9 +77,12 @@ const char *iconvName(const Encoding &encoding) {
 
 std::size_t findNonAscii(llvm::StringRef bytes, std::size_t from) {
   constexpr std::size_t step = 32;
-  const auto word = [&](std::size_t at) { return llvm::support::endian::read64le(bytes.data() + at); };
+  const auto word = [&](std::size_t at) {
+    return llvm::support::endian::read64le(bytes.data() + at);
+  };
   while (from + step <= bytes.size() &&
-         ((word(from) | word(from + 8) | word(from + 16) | word(from + 24)) & 0x8080808080808080U) == 0)
+         ((word(from) | word(from + 8) | word(from + 16) | word(from + 24)) &
+          0x8080808080808080U) == 0)
     from += step;
   while (from < bytes.size() && llvm::isASCII(bytes[from]))
     ++from;

@@ -1,11 +1,10 @@
 #pragma once
 
-// Which files need an outline: those that define what guarded code depends on.
+// What guarded code depends on. Of the files that no guard affects, only that is kept.
 
 #include "guards/outline.h"
 #include "scan/scanner.h"
 
-#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 
 namespace musaport::guards {
@@ -33,24 +32,11 @@ void addUses(const Stretch &stretch, ShortKeys &keys);
 /// Adds the names that the file's conditionals test.
 void addTests(const Outline &file, ShortKeys &keys);
 
-/// The names that are asked for, and those that their definitions use in turn.
-class Demand {
-public:
-  /// The outline must outlive this.
-  void offer(const Outline &outline);
-  void ask(const ShortKeys &keys);
-  [[nodiscard]] const ShortKeys &keys() const { return asked_; }
+/// The further names that the file's definitions of `asked` names depend on.
+ShortKeys findDependencies(const Outline &file, const ShortKeys &asked);
 
-private:
-  void ask(ShortKey key);
-  void askForTestsAround(const Branch &branch);
-  void followPending();
-
-  ShortKeys asked_;
-  /// Those that nothing has asked for yet.
-  llvm::DenseMap<ShortKey, llvm::SmallVector<const Definition *, 1>> offered_;
-  std::vector<const Definition *> pending_;
-  llvm::DenseSet<const Chain *> followed_;
-};
+/// Drops the definitions that are not wanted, and the conditionals that are then empty. For a file
+/// that no guard affects.
+void keepDefinitions(Outline &file, llvm::function_ref<bool(ShortKey)> isWanted);
 
 } // namespace musaport::guards

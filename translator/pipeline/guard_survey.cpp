@@ -1,5 +1,5 @@
 // Outlining a file costs more than translating it, and its outline is kept. So only the files that
-// the choice of guards can affect, or be affected by, get a full one.
+// the choice of guards can affect get a whole one. Others give what guarded code depends on.
 
 #include "base/parallel.h"
 #include "base/read_file.h"
@@ -14,6 +14,7 @@ namespace {
 
 using guards::Definition;
 using guards::Outline;
+using guards::ShortKey;
 using guards::ShortKeys;
 using FileSet = llvm::SetVector<std::size_t>;
 
@@ -25,52 +26,82 @@ public:
   std::vector<std::unique_ptr<Outline>> run() && {
     for (const auto [index, file] : llvm::enumerate(files_))
       if (file.hasGuards)
-        wantAsAffected(index);
-    for (int round = 0; outlined_ < wanted_.size(); ++round) {
-      outlineWanted();
-      while (findSwitchedNames())
+        wantWhole(index);
+    // Each round goes one header deeper, and a chain of headers can be long.
+    constexpr int mostSparingRounds = 32;
+    for (int round = 0; !pending_.empty(); ++round) {
+      const std::size_t known = outlinedWhole_;
+      outlinePending();
+      while (outlinedWhole_ > known && findSwitchedNames())
         ;
-      wantWhatGuardsUse(round);
+      askForWhatGuardsUse(known);
       for (const auto [index, file] : llvm::enumerate(files_))
         if (fresh_.mayBeIn(file.names))
-          wantAsAffected(index);
+          wantWhole(index);
       fresh_ = {};
+      for (const std::size_t index : suppliers_) {
+        if (round >= mostSparingRounds)
+          wantWhole(index);
+        else if (countAsked(index) > supplied_.lookup(index))
+          pending_.insert(index);
+      }
     }
-    // The others only carry includes from one full outline to the next.
-    FileSet reached = wanted_;
-    for (std::size_t i = 0; i < reached.size(); ++i) {
-      const std::size_t index = reached[i];
+    // The others only carry includes from one outline to the next.
+    for (const std::size_t index : withIncludes(outlined_)) {
       if (outlines_[index] == nullptr)
         outlines_[index] = std::make_unique<Outline>(Outline{.index = index});
       outlines_[index]->includes = files_[index].includes;
-      reached.insert_range(files_[index].includes);
     }
     std::erase(outlines_, nullptr);
     return std::move(outlines_);
   }
 
 private:
-  void wantAsAffected(std::size_t index) {
-    wanted_.insert(index);
-    affected_.insert(index);
+  void wantWhole(std::size_t index) {
+    if (!whole_.insert(index))
+      return;
+    outlines_[index] = nullptr;
+    pending_.insert(index);
   }
 
-  void outlineWanted() {
-    const auto batch = wanted_.getArrayRef().drop_front(std::exchange(outlined_, wanted_.size()));
+  [[nodiscard]] std::size_t countAsked(std::size_t index,
+                                       const ShortKeys &besides = ShortKeys()) const {
+    return static_cast<std::size_t>(llvm::count_if(files_[index].defined.all(), [&](ShortKey key) {
+      return asked_.contains(key) || besides.contains(key);
+    }));
+  }
+
+  [[nodiscard]] std::unique_ptr<Outline> outline(std::size_t index) const {
+    const Entry &entry = context_.tree.entries()[index];
+    if (entry.isCode())
+      if (const SourceText source = readSource(entry); !source.isBinary())
+        return outlineFile(Planner(context_, entry, source));
+    return std::make_unique<Outline>(Outline{.index = index});
+  }
+
+  void outlinePending() {
+    const auto batch = pending_.takeVector();
+    ShortKeys further;
     mapInOrder(
         batch.size(), jobs_,
         [&](std::size_t i) {
-          const Entry &entry = context_.tree.entries()[batch[i]];
-          if (!entry.isCode())
-            return std::make_unique<Outline>(Outline{.index = batch[i]});
-          const SourceText source = readSource(entry);
-          return source.isBinary() ? std::make_unique<Outline>(Outline{.index = batch[i]})
-                                   : outlineFile(Planner(context_, entry, source));
+          const bool isWhole = whole_.contains(batch[i]);
+          std::unique_ptr<Outline> &file = outlines_[batch[i]];
+          if (file == nullptr || !isWhole)
+            file = outline(batch[i]);
+          ShortKeys more = guards::findDependencies(*file, asked_);
+          if (!isWhole)
+            guards::keepDefinitions(
+                *file, [&](ShortKey key) { return asked_.contains(key) || more.contains(key); });
+          return std::pair(countAsked(batch[i], more), std::move(more));
         },
-        [&](std::size_t i, std::unique_ptr<Outline> outline) {
-          demand_.offer(*outline);
-          outlines_[batch[i]] = std::move(outline);
+        [&](std::size_t i, const std::pair<std::size_t, ShortKeys> &result) {
+          supplied_[batch[i]] = result.first;
+          further.insert_range(result.second);
         });
+    asked_.insert_range(further);
+    outlined_.insert_range(batch);
+    outlinedWhole_ = whole_.size();
   }
 
   [[nodiscard]] bool isSwitched(const guards::Expression &expression) const {
@@ -82,16 +113,15 @@ private:
   /// Finds the chains that a guard decides, and the names that they define. True if a macro is new.
   bool findSwitchedNames() {
     const std::size_t before = macros_.size();
-    for (const std::size_t index : wanted_.getArrayRef().take_front(outlined_)) {
+    for (const std::size_t index : whole_) {
       // A chain comes after the one around it.
       for (const guards::Chain &chain : outlines_[index]->chains)
-        if (chains_.contains(chain.parent->chain) ||
-            llvm::any_of(chain.branches, [&](const guards::Branch *branch) {
-              return isSwitched(branch->condition);
-            })) {
-          chains_.insert(&chain);
-          guarded_.insert(index);
-        }
+        if ((chains_.contains(chain.parent->chain) ||
+             llvm::any_of(
+                 chain.branches,
+                 [&](const guards::Branch *branch) { return isSwitched(branch->condition); })) &&
+            chains_.insert(&chain).second)
+          newlyGuarded_.insert(index);
       for (const Definition &definition : outlines_[index]->definitions) {
         if (definition.kind == Definition::Kind::Variable || definition.key == 0 ||
             !(chains_.contains(definition.branch->chain) || isSwitched(definition.body)))
@@ -118,36 +148,31 @@ private:
       if (chains_.contains(stretch.branch->chain))
         guards::addUses(stretch, used);
     guards::addTests(*outlines_[index], used);
-    demand_.ask(used);
-    for (const std::size_t included : withIncludes(FileSet(&index, &index + 1)))
-      for (const guards::ShortKey key : files_[included].defined.all())
+    asked_.insert_range(used);
+    for (const std::size_t included : withIncludes(FileSet(&index, &index + 1))) {
+      suppliers_.insert(included);
+      for (const ShortKey key : files_[included].defined.all())
         used.erase(key);
+    }
     return used;
   }
 
-  /// What guarded code calls or tests is defined in its includes, or by a macro elsewhere.
-  void wantWhatGuardsUse(int round) {
+  /// What guarded code calls or tests is defined in its includes, or by a macro elsewhere. `known`
+  /// whole outlines have been here before.
+  void askForWhatGuardsUse(std::size_t known) {
+    for (const std::size_t index : whole_.getArrayRef().drop_front(known)) {
+      guards::addTests(*outlines_[index], asked_);
+      suppliers_.insert(index);
+    }
     ShortKeys unfound;
-    for (const std::size_t index : guarded_)
+    for (const std::size_t index : newlyGuarded_.takeVector())
       unfound.insert_range(askForUsesOf(index));
-    ShortKeys tested;
-    for (const std::size_t index : affected_)
-      guards::addTests(*outlines_[index], tested);
-    demand_.ask(tested);
-
-    const auto hasAny = [](const ShortKeys &keys, llvm::ArrayRef<guards::ShortKey> defined) {
-      return llvm::any_of(defined, [&](guards::ShortKey key) { return keys.contains(key); });
-    };
-    // Each round goes one header deeper, and a chain of headers can be long.
-    constexpr int mostSparingRounds = 8;
-    for (const std::size_t index : withIncludes(guarded_))
-      if (round >= mostSparingRounds || hasAny(demand_.keys(), files_[index].defined.all()))
-        wanted_.insert(index);
     llvm::set_subtract(unfound, soughtMacros_);
     soughtMacros_.insert_range(unfound);
     for (std::size_t index = 0; !unfound.empty() && index < files_.size(); ++index)
-      if (hasAny(unfound, files_[index].defined.macros()))
-        wanted_.insert(index);
+      if (llvm::any_of(files_[index].defined.macros(),
+                       [&](ShortKey key) { return unfound.contains(key); }))
+        suppliers_.insert(index);
   }
 
   const TreeContext &context_;
@@ -155,18 +180,23 @@ private:
   unsigned jobs_;
   /// By entry index.
   std::vector<std::unique_ptr<Outline>> outlines_;
-  FileSet wanted_;
-  /// How many of those have their outline.
-  std::size_t outlined_ = 0;
-  llvm::DenseSet<const guards::Chain *> chains_;
-  FileSet guarded_;
+  FileSet pending_;
+  FileSet outlined_;
+
   /// The files that have a guard, or mention a name that one switches.
-  FileSet affected_;
+  FileSet whole_;
+  std::size_t outlinedWhole_ = 0;
+  llvm::DenseSet<const guards::Chain *> chains_;
+  FileSet newlyGuarded_;
   llvm::StringSet<> macros_;
   llvm::StringSet<> names_;
   SoughtNames fresh_;
-  guards::Demand demand_;
+
+  ShortKeys asked_;
   ShortKeys soughtMacros_;
+  /// The files that may define what is asked for, and how many such names each has given.
+  FileSet suppliers_;
+  llvm::DenseMap<std::size_t, std::size_t> supplied_;
 };
 
 } // namespace

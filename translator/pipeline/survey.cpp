@@ -45,7 +45,8 @@ FileSurvey surveyFile(const Entry &entry, const Tree &tree, const RuleSet &rules
     return {};
   const ScannedFile file = scan(source);
   FileSurvey result{{.names = NameSet(file), .defined = guards::DefinedNames(file)},
-                    findOwnNames(file, rules), findMacros(file, tree.indexOf(entry))};
+                    findOwnNames(file, rules),
+                    findMacros(file, tree.indexOf(entry))};
   result.summary.hasGuards = guards::hasGuards(file, result.summary.names);
   for (const Directive &directive : file.directives) {
     const Cursor first(directive.tokens, 0);
