@@ -16,6 +16,11 @@ ShortKey shortKeyOf(llvm::StringRef name) {
   return shorten(keyOf(name));
 }
 
+/// Only a guard could take a function's variable away from its uses.
+bool isLocal(const Definition &definition) {
+  return definition.kind == Definition::Kind::Variable && definition.key != keyOf(definition.name);
+}
+
 class DependencyFinder {
 public:
   DependencyFinder(const Outline &file, const ShortKeys &asked) : asked_(asked) {
@@ -103,7 +108,7 @@ void keepDefinitions(Outline &file, llvm::function_ref<bool(ShortKey)> isWanted)
       chain = chain->parent->chain;
   };
   for (const Definition &definition : file.definitions)
-    if (isWanted(shorten(definition.key)))
+    if (isWanted(shorten(definition.key)) && !isLocal(definition))
       keep(&definition, *definition.branch);
   for (Stretch &stretch : file.stretches) {
     const bool isOwned = stretch.owner != nullptr && kept.contains(stretch.owner);
@@ -115,9 +120,10 @@ void keepDefinitions(Outline &file, llvm::function_ref<bool(ShortKey)> isWanted)
   }
 
   const auto isDropped = [&](const void *part) { return !kept.contains(part); };
-  const auto prune = [&](auto &parts) {
-    std::erase_if(parts, isDropped);
-    parts.shrink_to_fit();
+  // Into a new list, to give the room back.
+  const auto prune = [&]<typename Part>(Parts<Part> &parts) {
+    const Parts<Part> all = std::move(parts);
+    parts = Parts<Part>(llvm::make_filter_range(all, std::not_fn(isDropped)));
   };
   file.branches.remove_if([&](const Branch &branch) { return isDropped(branch.chain); });
   for (Branch &branch : file.branches) {

@@ -22,7 +22,7 @@ std::size_t homeOf(const Definition *definition) {
 }
 
 /// What a name may mean where no include tells. Of very many definitions, those of nearby files.
-std::vector<const Definition *> guess(llvm::ArrayRef<const Definition *> all, const Outline &file) {
+Parts<const Definition> guess(llvm::ArrayRef<const Definition *> all, const Outline &file) {
   constexpr std::size_t mostSearched = 512;
   constexpr std::size_t mostKept = 32;
   const auto around = [&](llvm::ArrayRef<const Definition *> list, std::size_t most) {
@@ -37,7 +37,7 @@ std::vector<const Definition *> guess(llvm::ArrayRef<const Definition *> all, co
                   return definition->kind == Definition::Kind::Macro ||
                          (file.isHeader && definition->kind == Definition::Kind::Function);
                 });
-  return around(fitting, mostKept);
+  return Parts<const Definition>(around(fitting, mostKept));
 }
 
 } // namespace

@@ -14,10 +14,10 @@ namespace musaport::guards {
 /// What a name can mean in one file.
 struct Symbol {
   /// The file's own come last, in order.
-  std::vector<const Definition *> definitions;
+  Parts<const Definition> definitions;
   /// None is in the file or its includes, so they are those of the whole tree.
   bool isGuess = false;
-  std::vector<const Stretch *> users;
+  Parts<const Stretch> users;
   std::size_t failing = 0;
 };
 
@@ -70,7 +70,7 @@ private:
   llvm::DenseMap<const Definition *, std::vector<Mention>> mentionsByMacro_;
   llvm::DenseMap<const Outline *, std::vector<std::size_t>> included_;
   llvm::DenseMap<std::pair<std::uint64_t, const Outline *>, std::unique_ptr<Symbol>> symbols_;
-  llvm::DenseMap<const Definition *, std::vector<Symbol *>> symbolsOf_;
+  llvm::DenseMap<const Definition *, Parts<Symbol>> symbolsOf_;
   llvm::DenseMap<const Site *, std::vector<const Chain *>> chainsBySite_;
   llvm::DenseMap<const Chain *, std::vector<const Site *>> sitesByChain_;
 };

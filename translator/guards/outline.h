@@ -5,6 +5,8 @@
 #include "base/span.h"
 #include "guards/guard_macro.h"
 
+#include "llvm/ADT/SmallVector.h"
+
 #include <array>
 #include <cstdint>
 #include <list>
@@ -18,6 +20,10 @@ struct Chain;
 struct Definition;
 struct Outline;
 struct Symbol;
+
+/// Most such lists have one item, which then needs no memory of its own.
+template <typename Part>
+using Parts = llvm::SmallVector<Part *, 1>;
 
 /// The uses of one family's values in one directive or `if`: the unit of choice.
 struct Site {
@@ -81,14 +87,14 @@ struct Stretch {
 struct Definition {
   enum class Kind : std::uint8_t { Macro, Undef, Function, Variable };
 
-  Kind kind;
   std::string name;
   std::uint64_t key;
   const Branch *branch;
+  Kind kind;
   bool isFunctionLike = false;
   std::vector<std::string> parameters;
   Expression body;
-  std::vector<const Stretch *> stretches;
+  Parts<const Stretch> stretches;
 };
 
 /// One branch of a conditional, or a whole file.
@@ -105,9 +111,9 @@ struct Branch {
   bool hasCode = false;
   bool hasWork = false;
   std::size_t kernels = 0;
-  std::vector<const Chain *> chains;
-  std::vector<const Stretch *> stretches;
-  std::vector<const Definition *> definitions;
+  Parts<const Chain> chains;
+  Parts<const Stretch> stretches;
+  Parts<const Definition> definitions;
 };
 
 /// From #if to #endif, or an `if` statement that tests a guard's macro.

@@ -204,7 +204,7 @@ private:
 
   Definition &define(Kind kind, const Token &name, std::uint64_t salt = 0) {
     Definition &definition = outline_.definitions.emplace_back(
-        Definition{kind, name.text.str(), keyOf(name.text) ^ salt, &branch()});
+        Definition{name.text.str(), keyOf(name.text) ^ salt, &branch(), kind});
     definition.body.offset = name.span.begin;
     // The toolkit's own definition stands beside this one.
     if (kind >= Kind::Function && flaws_.isToolkitName(name.text))
@@ -252,7 +252,14 @@ private:
                statements_.isGovernedSince(
                    std::max(branch().body.begin, function != nullptr ? body_.begin : 0)));
     else if (conditionalNames_.contains(at->text) && !at[1].is("("))
-      define(Kind::Variable, *at, saltAt(at->span.begin));
+      defineVariable(*at);
+  }
+
+  /// Prototypes repeat their parameters' names, and one definition in a branch says it all.
+  void defineVariable(const Token &name) {
+    const std::uint64_t salt = saltAt(name.span.begin);
+    if (variables_.insert({&branch(), keyOf(name.text) ^ salt}).second)
+      define(Kind::Variable, name, salt);
   }
 
   void readName(const Cursor &at, Definition *owner, bool isGoverned) {
@@ -318,6 +325,7 @@ private:
   std::map<std::size_t, GuardingIf> ifStatements_;
   llvm::DenseSet<std::size_t> declarations_;
   llvm::StringSet<> conditionalNames_;
+  llvm::DenseSet<std::pair<const Branch *, std::uint64_t>> variables_;
 
   std::vector<Open> open_;
   std::vector<GuardingIf> statementsOpen_;

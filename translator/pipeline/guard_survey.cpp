@@ -39,12 +39,10 @@ public:
         if (fresh_.mayBeIn(file.names))
           wantWhole(index);
       fresh_ = {};
-      for (const std::size_t index : suppliers_) {
-        if (round >= mostSparingRounds)
-          wantWhole(index);
-        else if (countAsked(index) > supplied_.lookup(index))
-          pending_.insert(index);
-      }
+      if (round < mostSparingRounds)
+        wantSuppliers();
+      else
+        llvm::for_each(suppliers_, [&](std::size_t index) { wantWhole(index); });
     }
     // The others only carry includes from one outline to the next.
     for (const std::size_t index : withIncludes(outlined_)) {
@@ -69,6 +67,23 @@ private:
     return static_cast<std::size_t>(llvm::count_if(files_[index].defined.all(), [&](ShortKey key) {
       return asked_.contains(key) || besides.contains(key);
     }));
+  }
+
+  /// Large files wait until the others have settled, so that they are mostly read once.
+  void wantSuppliers() {
+    constexpr std::size_t manyNames = 1000;
+    const auto hasMoreToGive = [&](std::size_t index) {
+      return countAsked(index) > supplied_.lookup(index);
+    };
+    std::vector<std::size_t> large;
+    for (const std::size_t index : suppliers_) {
+      if (files_[index].defined.all().size() > manyNames)
+        large.push_back(index);
+      else if (hasMoreToGive(index))
+        pending_.insert(index);
+    }
+    if (pending_.empty())
+      pending_.insert_range(llvm::make_filter_range(large, hasMoreToGive));
   }
 
   [[nodiscard]] std::unique_ptr<Outline> outline(std::size_t index) const {
