@@ -2,6 +2,7 @@
 #include "support/cuda.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 
 namespace musaport::test {
 namespace {
@@ -177,6 +178,64 @@ TEST_F(Guards, CallsAreFollowedAndHelpersGoWithTheirCallers) {
            "got_call();\n#else\n got_plain();\n#endif\n}\n");
   EXPECT_EQ(live(), "plain | plain | plain");
   EXPECT_THAT(outcome.err, HasSubstr(" 0 errors"));
+}
+
+/// `f0` in 0.h calls `f1` in 1.h, and so on. Each header has much that nothing uses.
+Files chainOfHeaders(int depth, const std::string &lastBody) {
+  Files files;
+  for (int i = 0; i < depth; ++i) {
+    const std::string own = std::to_string(i);
+    const std::string next = std::to_string(i + 1);
+    std::string &text = files[own + ".h"] = i + 1 < depth ? "#include \"" + next + ".h\"\n" : "";
+    for (int filler = 0; filler < (i == 1 ? 1500 : 3); ++filler)
+      text += llvm::formatv("#ifdef A\n#define UNUSED_{0}_{1} 1\n#endif\n", i, filler);
+    text += llvm::formatv("__device__ void unused{0}(double d) {{ {1} }\n", i, mma());
+    text += llvm::formatv("__device__ void inner{0}(double d) {{ {1} }\n", i,
+                          i + 1 < depth ? "f" + next + "(d);" : lastBody);
+    text += llvm::formatv("__device__ void f{0}(double d) {{ inner{0}(d); }\n", i);
+  }
+  return files;
+}
+
+TEST_F(Guards, CallsAreFollowedThroughHeadersWithoutGuards) {
+  for (const int depth : {1, 4, 45}) {
+    for (const bool isPortable : {true, false}) {
+      Files files = chainOfHeaders(depth, isPortable ? "d += 1;" : mma());
+      files["a.cu"] = "#include \"0.h\"\n__device__ void g(double d) {\n#if __CUDA_ARCH__ >= 800\n"
+                      "got_fast(); f0(d);\n#else\ngot_plain();\n#endif\n}\n";
+      fs::remove_all("in");
+      fs::remove_all("out");
+      portTree(files);
+      EXPECT_EQ(marksIn(preprocess(310)), isPortable ? "fast" : "plain") << depth;
+    }
+  }
+}
+
+TEST_F(Guards, AThresholdIsFollowedThroughHeadersWithoutGuards) {
+  portTree(
+      {{"base.h", "#define ON 1\n#if ON\n#define BASE 1000\n#else\n#define BASE 100\n#endif\n"},
+       {"least.h", "#include \"base.h\"\n#define LEAST BASE\n"},
+       {"a.cu", "#include \"least.h\"\n__device__ void g(double d) {\n"
+                "#if __CUDA_ARCH__ >= LEAST\n" +
+                    mma() + "#else\ngot_plain();\n#endif\n}\n"}});
+  // No MUSA card reaches 1000, so the guard need not be NVIDIA's only.
+  EXPECT_THAT(readFile("out/a.mu"), HasSubstr("#if MUSAPORT_CUDA_ARCH >= LEAST"));
+}
+
+TEST_F(Guards, EachOfManyCopiesFollowsItsOwnHeaders) {
+  Files files;
+  for (int i = 0; i < 70; ++i) {
+    const std::string copy = std::to_string(i);
+    files[copy + "/include/f.h"] =
+        "__device__ void f(double d) { " + (i % 3 == 0 ? mma() : "") + "}\n";
+    files[copy + "/src/a.cu"] = "#include <f.h>\n__device__ void g(double d) {\n"
+                                "#if __CUDA_ARCH__ >= 800\nf(d);\n#else\nplain();\n#endif\n}\n";
+  }
+  portTree(files);
+  for (int i = 0; i < 70; ++i)
+    EXPECT_THAT(readFile("out/" + std::to_string(i) + "/src/a.mu"),
+                HasSubstr(i % 3 == 0 ? "MUSAPORT_NVIDIA_ARCH >=" : "MUSAPORT_CUDA_ARCH >="))
+        << i;
 }
 
 TEST_F(Guards, LocalsGoWithTheirUses) {

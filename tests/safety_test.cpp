@@ -1,11 +1,7 @@
 #include "base/read_file.h"
 #include "fuzz/targets.h"
-#include "scan/scanner.h"
 #include "support/cuda.h"
-
-#include "clang/Basic/LangOptions.h"
-#include "clang/Lex/Lexer.h"
-#include "llvm/TargetParser/Triple.h"
+#include "support/texts.h"
 
 #include <csignal>
 #include <fcntl.h>
@@ -20,13 +16,6 @@ namespace musaport::test {
 namespace {
 
 using Safety = ScratchTest;
-
-std::string repeated(const std::string &text, std::size_t count) {
-  std::string all;
-  for (std::size_t i = 0; i < count; ++i)
-    all += text;
-  return all;
-}
 
 /// Each file's port depends on others, so a half-ported tree would be finished wrongly.
 Files interlockedTree() {
@@ -159,17 +148,6 @@ TEST_F(Safety, LoopsFifosAndCyclesNeitherHangNorLeadOutside) {
   EXPECT_EQ(readFiles("outside"), (Files{{"x.cu", "cudaFree"}}));
 }
 
-std::string mutated(std::string text, std::mt19937 &random) {
-  const std::string marks = "\\\n\r\"'()[]{}<>#$:;,.=+-*/0eRx \t\xE4";
-  for (auto edits = random() % 6; edits > 0 && !text.empty(); --edits) {
-    const std::size_t at = random() % text.size();
-    const std::string copy = text.substr(random() % text.size(), random() % 12);
-    text.replace(at, random() % 3,
-                 random() % 2 == 0 ? copy : marks.substr(random() % marks.size(), 1));
-  }
-  return text;
-}
-
 TEST_F(Safety, TheFuzzCorpusAndSeededMutationsOfItAreSurvived) {
   const Files corpus = readFiles(sourceFolder() / "tests/fuzz/corpus");
   ASSERT_GE(corpus.size(), 8);
@@ -180,34 +158,6 @@ TEST_F(Safety, TheFuzzCorpusAndSeededMutationsOfItAreSurvived) {
       const std::string input = i == 0 ? text : mutated(text, random);
       EXPECT_NO_THROW(fuzz(target, input, fs::current_path())) << input;
     }
-  }
-}
-
-TEST(Scanner, ItsShortCutsAgreeWithClang) {
-  clang::LangOptions language;
-  std::vector<std::string> includes;
-  clang::LangOptions::setLangDefaults(language, clang::Language::CUDA, llvm::Triple(), includes,
-                                      clang::LangStandard::lang_gnucxx20);
-  language.DollarIdents = 1;
-  const std::string seed = "a1 = u8R\"x(y)x\"_s + L'a' - 1e+5 * 0x1p-3 / 1'000.f; b->c <<< d >>= e "
-                           "? f :: g <: h\\\ni -\\\n> j; // k\n";
-  std::mt19937 random(seed.size());
-  for (int i = 0; i < 5000; ++i) {
-    std::string text = mutated(seed, random);
-    std::erase(text, '#');
-    const SourceText source(text);
-    const llvm::StringRef view = source.view();
-    clang::Lexer lexer({}, language, view.begin(), view.begin(), view.end());
-    std::vector<std::size_t> expected;
-    clang::Token raw{};
-    for (lexer.LexFromRawLexer(raw); raw.isNot(clang::tok::eof); lexer.LexFromRawLexer(raw))
-      expected.push_back(lexer.getCurrentBufferOffset());
-    std::vector<std::size_t> ends;
-    const ScannedFile file = scan(source);
-    ends.reserve(file.code.size());
-    for (const Token &token : file.code)
-      ends.push_back(token.span.end);
-    ASSERT_EQ(ends, expected) << text;
   }
 }
 

@@ -25,6 +25,14 @@ bool comesBefore(llvm::StringRef left, llvm::StringRef right) {
 
 } // namespace
 
+std::string Entry::shown() const {
+  const std::string &given = foundIn->given;
+  if (isInput())
+    return given;
+  const std::string rest = llvm::StringRef(path).drop_front(foundIn->path.size()).ltrim('/').str();
+  return given == "." ? rest : given + (given.ends_with('/') ? "" : "/") + rest;
+}
+
 std::string Entry::ported() const {
   return renamed ? withOtherExtension(path) : path;
 }

@@ -4,9 +4,11 @@
 #include "base/finding.h"
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/IntrusiveRefCntPtr.h"
 #include "llvm/ADT/StringMap.h"
 
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -25,31 +27,45 @@ enum class EntryKind : std::uint8_t {
   Special, ///< A FIFO, socket or device, or a file past the limits: left out.
 };
 
-/// One file, link or folder of the input. Its paths are strings, because a std::filesystem::path
-/// takes several times the memory.
+/// A file or folder that the user named.
+struct Input : llvm::ThreadSafeRefCountedBase<Input> {
+  Input(std::string asGiven, std::string absolute)
+      : given(std::move(asGiven)), path(std::move(absolute)) {}
+
+  std::string given;
+  std::string path;
+};
+
+struct LinkTargets {
+  std::string original;
+  std::string ported;
+};
+
+/// One file, link or folder of the input. A tree can have half a million, so it is kept small; a
+/// std::filesystem::path would take several times the memory.
 struct Entry {
   /// Absolute, with no link among its folders.
   std::string path;
-  /// As diagnostics name it: starting with the path that the user gave.
-  std::string shown;
-  /// How much of `path` is the input that it was found under.
-  std::size_t inputSize = 0;
-  EntryKind kind = EntryKind::Other;
+  /// What it was found under.
+  llvm::IntrusiveRefCntPtr<const Input> foundIn = nullptr;
   std::filesystem::perms permissions = std::filesystem::perms::none;
+  EntryKind kind = EntryKind::Other;
   bool excluded = false;
   bool renamed = false;
   /// A support header that the way back leaves unused.
   bool dropped = false;
-  std::string linkTarget;
-  std::string portedLinkTarget;
-  /// About the entry as a whole, known before it is read.
-  std::vector<Finding> findings;
+  /// Null unless it is a link.
+  std::unique_ptr<LinkTargets> link;
+  /// About the entry as a whole, known before it is read. Mostly null.
+  std::unique_ptr<Finding> finding;
 
+  /// As diagnostics name it: starting with the path that the user gave.
+  [[nodiscard]] std::string shown() const;
   [[nodiscard]] std::filesystem::path source() const { return path; }
   [[nodiscard]] llvm::StringRef name() const { return llvm::StringRef(path).rsplit('/').second; }
-  [[nodiscard]] std::filesystem::path input() const { return path.substr(0, inputSize); }
+  [[nodiscard]] std::filesystem::path input() const { return foundIn->path; }
   /// Whether it was named directly.
-  [[nodiscard]] bool isInput() const { return inputSize == path.size(); }
+  [[nodiscard]] bool isInput() const { return foundIn->path.size() == path.size(); }
   [[nodiscard]] bool isCode() const {
     return kind == EntryKind::Source || kind == EntryKind::Native;
   }

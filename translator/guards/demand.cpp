@@ -1,7 +1,5 @@
 #include "guards/demand.h"
 
-#include "scan/functions.h"
-
 #include "llvm/ADT/DenseMap.h"
 
 namespace musaport::guards {
@@ -10,10 +8,6 @@ namespace {
 ShortKey shorten(std::uint64_t key) {
   // DenseMap reserves the two highest values.
   return static_cast<ShortKey>(key) >> 1U;
-}
-
-ShortKey shortKeyOf(llvm::StringRef name) {
-  return shorten(keyOf(name));
 }
 
 /// Only a guard could take a function's variable away from its uses.
@@ -75,15 +69,8 @@ private:
 
 } // namespace
 
-DefinedNames::DefinedNames(const ScannedFile &file) {
-  for (const Directive &directive : file.directives)
-    if ((directive.name == "define" || directive.name == "undef") && !directive.tokens.empty())
-      keys_.push_back(shortKeyOf(directive.tokens.front().text));
-  macroCount_ = keys_.size();
-  for (const Function &function : findFunctions(file))
-    if (function.name->isIdentifier())
-      keys_.push_back(shortKeyOf(function.name->text));
-  keys_.shrink_to_fit();
+ShortKey shortKeyOf(llvm::StringRef name) {
+  return shorten(keyOf(name));
 }
 
 void addUses(const Stretch &stretch, ShortKeys &keys) {

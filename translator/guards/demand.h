@@ -3,9 +3,9 @@
 // What guarded code depends on. Of the files that no guard affects, only that is kept.
 
 #include "guards/outline.h"
-#include "scan/scanner.h"
 
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/STLExtras.h"
 
 namespace musaport::guards {
 
@@ -13,19 +13,7 @@ namespace musaport::guards {
 using ShortKey = std::uint32_t;
 using ShortKeys = llvm::DenseSet<ShortKey>;
 
-/// The macros and functions that a file's outline would define.
-class DefinedNames {
-public:
-  DefinedNames() = default;
-  explicit DefinedNames(const ScannedFile &file);
-
-  [[nodiscard]] llvm::ArrayRef<ShortKey> all() const { return keys_; }
-  [[nodiscard]] llvm::ArrayRef<ShortKey> macros() const { return all().take_front(macroCount_); }
-
-private:
-  std::vector<ShortKey> keys_;
-  std::size_t macroCount_ = 0;
-};
+ShortKey shortKeyOf(llvm::StringRef name);
 
 /// Adds the names that a stretch calls.
 void addUses(const Stretch &stretch, ShortKeys &keys);

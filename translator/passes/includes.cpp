@@ -41,7 +41,7 @@ private:
       return false;
     if (!namesakes.empty() && include_.isQuoted)
       warn(FindingId::AmbiguousInclude, " is taken for the toolkit's header; if it means " +
-                                            cite(namesakes[0]->shown) +
+                                            cite(namesakes[0]->shown()) +
                                             ", give its folder with -I");
     if (!resolver_.resolve({rule.musa.str(), include_.isQuoted}, planner_.entry()).empty())
       warn(FindingId::NameCollision,

@@ -1,12 +1,11 @@
 #pragma once
 
 #include "base/tree.h"
-#include "guards/demand.h"
 #include "guards/guards.h"
+#include "passes/file_summary.h"
 #include "passes/semantics.h"
 #include "rules/rule_set.h"
 #include "scan/declarations.h"
-#include "scan/name_set.h"
 
 #include "llvm/ADT/StringSet.h"
 
@@ -52,19 +51,10 @@ struct OwnNames {
   }
 };
 
-/// What is kept of a source, so that later steps can pass it by unread.
-struct FileSummary {
-  NameSet names;
-  /// The entries that it includes.
-  std::vector<std::size_t> includes;
-  guards::DefinedNames defined;
-  bool hasGuards = false;
-};
-
 /// What must be known about all files before any is planned.
 struct TreeFacts {
   OwnNames own;
-  /// These go by entry index.
+  /// These go by entry index. A summary is dropped once its file is planned.
   std::vector<FileSummary> files;
   /// Why a file is past the limits.
   std::map<std::size_t, std::string> refusals;

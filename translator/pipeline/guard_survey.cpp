@@ -25,7 +25,7 @@ public:
 
   std::vector<std::unique_ptr<Outline>> run() && {
     for (const auto [index, file] : llvm::enumerate(files_))
-      if (file.hasGuards)
+      if (file.hasGuards())
         wantWhole(index);
     // Each round goes one header deeper, and a chain of headers can be long.
     constexpr int mostSparingRounds = 32;
@@ -36,7 +36,7 @@ public:
         ;
       askForWhatGuardsUse(known);
       for (const auto [index, file] : llvm::enumerate(files_))
-        if (fresh_.mayBeIn(file.names))
+        if (fresh_.mayBeIn(file.names()))
           wantWhole(index);
       fresh_ = {};
       if (round < mostSparingRounds)
@@ -48,7 +48,7 @@ public:
     for (const std::size_t index : withIncludes(outlined_)) {
       if (outlines_[index] == nullptr)
         outlines_[index] = std::make_unique<Outline>(Outline{.index = index});
-      outlines_[index]->includes = files_[index].includes;
+      llvm::append_range(outlines_[index]->includes, files_[index].includes());
     }
     std::erase(outlines_, nullptr);
     return std::move(outlines_);
@@ -64,7 +64,7 @@ private:
 
   [[nodiscard]] std::size_t countAsked(std::size_t index,
                                        const ShortKeys &besides = ShortKeys()) const {
-    return static_cast<std::size_t>(llvm::count_if(files_[index].defined.all(), [&](ShortKey key) {
+    return static_cast<std::size_t>(llvm::count_if(files_[index].defined(), [&](ShortKey key) {
       return asked_.contains(key) || besides.contains(key);
     }));
   }
@@ -77,7 +77,7 @@ private:
     };
     std::vector<std::size_t> large;
     for (const std::size_t index : suppliers_) {
-      if (files_[index].defined.all().size() > manyNames)
+      if (files_[index].defined().size() > manyNames)
         large.push_back(index);
       else if (hasMoreToGive(index))
         pending_.insert(index);
@@ -152,7 +152,7 @@ private:
 
   [[nodiscard]] FileSet withIncludes(FileSet files) const {
     for (std::size_t i = 0; i < files.size(); ++i)
-      files.insert_range(files_[files[i]].includes);
+      files.insert_range(files_[files[i]].includes());
     return files;
   }
 
@@ -166,7 +166,7 @@ private:
     asked_.insert_range(used);
     for (const std::size_t included : withIncludes(FileSet(&index, &index + 1))) {
       suppliers_.insert(included);
-      for (const ShortKey key : files_[included].defined.all())
+      for (const ShortKey key : files_[included].defined())
         used.erase(key);
     }
     return used;
@@ -185,8 +185,7 @@ private:
     llvm::set_subtract(unfound, soughtMacros_);
     soughtMacros_.insert_range(unfound);
     for (std::size_t index = 0; !unfound.empty() && index < files_.size(); ++index)
-      if (llvm::any_of(files_[index].defined.macros(),
-                       [&](ShortKey key) { return unfound.contains(key); }))
+      if (llvm::any_of(files_[index].macros(), [&](ShortKey key) { return unfound.contains(key); }))
         suppliers_.insert(index);
   }
 

@@ -23,7 +23,7 @@ EntryResult portEntry(const Entry &entry, const TreeContext &context, const buil
   EntryResult result;
   if (const auto refusal = context.facts.refusals.find(context.tree.indexOf(entry));
       refusal != context.facts.refusals.end())
-    return {.failure = entry.shown + ": " + refusal->second};
+    return {.failure = entry.shown() + ": " + refusal->second};
   try {
     const SourceText source = entry.hasText() ? readSource(entry) : SourceText("");
     FilePlan &plan = result.plan;
@@ -31,7 +31,8 @@ EntryResult portEntry(const Entry &entry, const TreeContext &context, const buil
       plan = planFile(context, entry, source);
     else if (entry.isBuildFile())
       plan = build::planBuildFile(builds, entry, source);
-    plan.findings.insert(plan.findings.begin(), entry.findings.begin(), entry.findings.end());
+    if (entry.finding != nullptr)
+      plan.findings.insert(plan.findings.begin(), *entry.finding);
     if (options.project != nullptr)
       options.project->suppress(entry.source(), plan);
     const std::string edited = plan.edits.empty() ? "" : source.apply(plan.edits);
@@ -39,7 +40,7 @@ EntryResult portEntry(const Entry &entry, const TreeContext &context, const buil
     report.study(entry, plan, source, ported);
     result.printed = output.write({entry, source.bytes(), ported});
   } catch (const LimitError &error) {
-    result.failure = entry.shown + ": " + error.what();
+    result.failure = entry.shown() + ": " + error.what();
   } catch (const std::runtime_error &error) {
     result.failure = error.what();
   }
@@ -120,6 +121,7 @@ void port(Tree &tree, const RuleSet &rules, const PortOptions &options, Output &
         return portEntry(tree.entries()[i], context, builds, options, output, report);
       },
       [&](std::size_t i, const EntryResult &result) {
+        facts.files[i] = {};
         results << result.printed;
         report.add(tree.entries()[i], result.plan);
         if (!result.plan.supportHeaders.empty())

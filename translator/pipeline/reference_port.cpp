@@ -19,7 +19,7 @@ public:
     if (entry.hasText())
       writeFile(path, item.ported, ordinaryFilePermissions);
     else if (entry.kind == EntryKind::Link || entry.kind == EntryKind::Other)
-      writeLink(path, entry.kind == EntryKind::Link ? entry.portedLinkTarget : entry.path);
+      writeLink(path, entry.kind == EntryKind::Link ? entry.link->ported : entry.path);
     return {};
   }
 

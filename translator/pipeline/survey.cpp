@@ -3,7 +3,6 @@
 #include "base/limits.h"
 #include "base/parallel.h"
 #include "base/read_file.h"
-#include "guards/outliner.h"
 #include "passes/passes.h"
 #include "passes/token_paste.h"
 
@@ -20,40 +19,51 @@ struct FileSurvey {
   std::string refusal;
 };
 
-void followInclude(const Include &include, bool isDirect, const Entry &entry, const Tree &tree,
-                   const IncludeResolver &includes, FileSurvey &result) {
-  const auto isOther = [&](std::size_t index) {
-    return tree.entries()[index].kind == EntryKind::Other && !tree.entries()[index].excluded;
-  };
-  if (isDirect)
-    for (const Entry *included : includes.nearest(include, entry))
-      result.summary.includes.push_back(tree.indexOf(*included));
-  // <version> or <random> must not turn a script or a note of that name into code.
-  if (llvm::none_of(tree.withFileName(include.name()), isOther) ||
-      (!include.isQuoted && !include.name().contains('.') &&
-       includes.resolve(include, entry).empty()))
-    return;
-  for (const Entry *included : includes.candidates(include, entry))
-    if (isOther(tree.indexOf(*included)))
-      result.includedOthers.push_back(tree.indexOf(*included));
+/// Whether an include could make it a source.
+bool isOther(const Entry &entry) {
+  return entry.kind == EntryKind::Other && !entry.excluded;
 }
 
-FileSurvey surveyFile(const Entry &entry, const Tree &tree, const RuleSet &rules,
-                      const IncludeResolver &includes) try {
+/// What one round over the files shares.
+struct Round {
+  const Tree &tree;
+  const RuleSet &rules;
+  const IncludeResolver &includes;
+  /// The names of the entries that are isOther().
+  llvm::DenseSet<llvm::StringRef> otherNames;
+};
+
+void findIncludedOthers(const Include &include, const Entry &entry, const Round &round,
+                        std::vector<std::size_t> &found) {
+  // <version> or <random> must not turn a script or a note of that name into code.
+  if (!round.otherNames.contains(include.name()) ||
+      (!include.isQuoted && !include.name().contains('.') &&
+       round.includes.resolve(include, entry).empty()))
+    return;
+  for (const Entry *included : round.includes.candidates(include, entry))
+    if (isOther(*included))
+      found.push_back(round.tree.indexOf(*included));
+}
+
+FileSurvey surveyFile(const Entry &entry, const Round &round) try {
   const SourceText source = readSource(entry);
   if (source.isBinary())
     return {};
   const ScannedFile file = scan(source);
-  FileSurvey result{{.names = NameSet(file), .defined = guards::DefinedNames(file)},
-                    findOwnNames(file, rules),
-                    findMacros(file, tree.indexOf(entry))};
-  result.summary.hasGuards = guards::hasGuards(file, result.summary.names);
+  FileSurvey result{.own = findOwnNames(file, round.rules),
+                    .macros = findMacros(file, round.tree.indexOf(entry))};
+  llvm::SmallVector<std::uint32_t> includes;
   for (const Directive &directive : file.directives) {
     const Cursor first(directive.tokens, 0);
-    if (first->kind == TokenKind::HeaderName)
-      followInclude(includes.read(*first, source), directive.isInclude(), entry, tree, includes,
-                    result);
+    if (first->kind != TokenKind::HeaderName)
+      continue;
+    const Include include = round.includes.read(*first, source);
+    if (directive.isInclude())
+      for (const Entry *included : round.includes.nearest(include, entry))
+        includes.push_back(static_cast<std::uint32_t>(round.tree.indexOf(*included)));
+    findIncludedOthers(include, entry, round, result.includedOthers);
   }
+  result.summary = FileSummary(file, includes);
   return result;
 } catch (const LimitError &error) {
   return {.refusal = error.what()};
@@ -67,7 +77,7 @@ std::map<std::size_t, PasteFacts> followPastes(const Tree &tree, const MacroTabl
     pasting.insert(name);
   std::vector<std::size_t> files;
   for (const auto [index, file] : llvm::enumerate(facts.files))
-    if (pasting.mayBeIn(file.names))
+    if (pasting.mayBeIn(file.names()))
       files.push_back(index);
   PasteVotes all(macros, rules);
   mapInOrder(
@@ -93,14 +103,17 @@ TreeFacts survey(Tree &tree, const RuleSet &rules, const IncludeResolver &includ
     if (entry.isCode())
       files.push_back(tree.indexOf(entry));
   while (!files.empty()) {
+    Round round{tree, rules, includes};
+    for (const Entry &entry : llvm::make_filter_range(tree.entries(), isOther))
+      round.otherNames.insert(entry.name());
     std::set<std::size_t> included;
     std::map<std::size_t, std::string> refusals;
     mapInOrder(
         files.size(), jobs,
-        [&](std::size_t i) { return surveyFile(tree.entries()[files[i]], tree, rules, includes); },
+        [&](std::size_t i) { return surveyFile(tree.entries()[files[i]], round); },
         [&](std::size_t i, FileSurvey file) {
           facts.own.merge(file.own);
-          facts.hasGuards |= file.summary.hasGuards;
+          facts.hasGuards |= file.summary.hasGuards();
           facts.files[files[i]] = std::move(file.summary);
           macros.add(std::move(file.macros));
           included.insert(file.includedOthers.begin(), file.includedOthers.end());

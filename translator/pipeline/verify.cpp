@@ -32,11 +32,10 @@ class Verifier {
 public:
   Verifier(const VerifyOptions &options, const RuleSet &rules)
       : options_(options), rules_(rules), ported_(discoverPort(options)),
-        original_(discover({options.original},
-                           {options.excludes, keepsExtensions(), options.port.project.get()})),
-        shim_(findOwnToolkit() / "include"),
-        rewritten_(original_, rules, portOptions(inferred_), scratch_.path() / "rewritten"),
-        renamed_(original_, rules,
+        original_(discoverOriginal()), shim_(findOwnToolkit() / "include"),
+        rewritten_(discoverOriginal(), rules, portOptions(inferred_),
+                   scratch_.path() / "rewritten"),
+        renamed_(discoverOriginal(), rules,
                  portOptions({.keepExtensions = inferred_.keepExtensions, .lowersPtx = false}),
                  scratch_.path() / "renamed") {
     if (fs::is_directory(options.original) != fs::is_directory(options.ported))
@@ -57,7 +56,8 @@ public:
         if (const fs::path folder = moved(path, ported_.root());
             flag != "-idirafter" && !llvm::is_contained(leftovers.flags.includeFolders, folder))
           leftovers.flags.includeFolders.push_back(folder);
-    result.untranslated = findUntranslated(ported_, original_, rules_, leftovers, progress);
+    result.untranslated =
+        findUntranslated(discoverPort(options_), original_, rules_, leftovers, progress);
 
     std::set<Remnant> live;
     Progress bar(progress, "Compiling", units.size());
@@ -75,6 +75,11 @@ public:
   }
 
 private:
+  [[nodiscard]] Tree discoverOriginal() const {
+    return discover({options_.original},
+                    {options_.excludes, keepsExtensions(), options_.port.project.get()});
+  }
+
   [[nodiscard]] bool keepsExtensions() const {
     return llvm::none_of(ported_.entries(),
                          [](const Entry &entry) { return entry.kind == EntryKind::Native; }) ||

@@ -32,7 +32,7 @@ void Assessor::add(const Entry &entry, const FilePlan &plan) {
     result_.files.push_back(
         {.path = entry.source().lexically_relative(options_.root),
          .portedPath = std::filesystem::path(entry.ported()).lexically_relative(options_.root),
-         .shown = entry.shown,
+         .shown = entry.shown(),
          .edits = plan.edits.size(),
          .diff = std::move(studied_[index].diff)});
   Report::add(entry, plan);

@@ -80,8 +80,8 @@ std::string formatPatch(const Entry &entry, const fs::path &root, llvm::StringRe
                         llvm::StringRef ported) {
   const bool isLink = entry.kind == EntryKind::Link;
   if (isLink) {
-    original = entry.linkTarget;
-    ported = entry.portedLinkTarget;
+    original = entry.link->original;
+    ported = entry.link->ported;
   }
   const std::string from = entry.source().lexically_relative(root);
   const std::string to = std::filesystem::path(entry.ported()).lexically_relative(root);

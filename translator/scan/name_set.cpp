@@ -23,22 +23,21 @@ NameSet::Hash NameSet::hashOf(llvm::StringRef name) {
   return static_cast<Hash>((((mixed ^ (mixed >> 32U)) + size) * mixer) >> 33U) | 0x40000000U;
 }
 
-[[gnu::flatten]] NameSet::NameSet(const ScannedFile &file) {
+[[gnu::flatten]] void NameSet::appendHashes(const ScannedFile &file,
+                                            llvm::SmallVectorImpl<Hash> &hashes) {
   // Catches most repeats; the rest cost only their room.
   std::array<Hash, 2048> recent{};
-  const std::size_t most = file.code.size() + file.directiveTokens.size();
-  llvm::SmallVector<Hash> found;
-  found.resize_for_overwrite(most);
-  std::size_t count = 0;
+  std::size_t count = hashes.size();
+  hashes.resize_for_overwrite(count + file.code.size() + file.directiveTokens.size());
   for (const std::vector<Token> *run : {&file.code, &file.directiveTokens}) {
     for (const Token &token : *run) {
       if (!token.isIdentifier())
         continue;
-      const Hash hash = found[count] = hashOf(token.text);
+      const Hash hash = hashes[count] = hashOf(token.text);
       count += std::exchange(recent[hash % recent.size()], hash) != hash ? 1 : 0;
     }
   }
-  hashes_.assign(found.begin(), found.begin() + count);
+  hashes.truncate(count);
 }
 
 void SoughtNames::insert(llvm::StringRef name) {

@@ -8,14 +8,14 @@
 
 namespace musaport {
 
-/// The identifiers of a file, in four bytes each. It may hold a name that the file lacks.
+/// A view of the identifiers of a file, in four bytes each. It may hold a name that the file lacks.
 class NameSet {
 public:
   using Hash = std::uint32_t;
   static Hash hashOf(llvm::StringRef name);
+  static void appendHashes(const ScannedFile &file, llvm::SmallVectorImpl<Hash> &hashes);
 
-  NameSet() = default;
-  explicit NameSet(const ScannedFile &file);
+  explicit NameSet(llvm::ArrayRef<Hash> hashes) : hashes_(hashes) {}
 
   [[nodiscard]] bool mayHave(llvm::StringRef name) const {
     return llvm::is_contained(hashes_, hashOf(name));
@@ -23,7 +23,7 @@ public:
   [[nodiscard]] llvm::ArrayRef<Hash> hashes() const { return hashes_; }
 
 private:
-  std::vector<Hash> hashes_;
+  llvm::ArrayRef<Hash> hashes_;
 };
 
 /// Names to look for in every file of a tree.

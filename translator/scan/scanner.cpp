@@ -69,7 +69,7 @@ public:
 
 private:
   /// Most tokens are plain names, integers or marks, which are much cheaper to read without Clang.
-  [[gnu::flatten]] void readPlainTokens() {
+  void readPlainTokens() {
     const llvm::StringRef text = text_;
     std::size_t at = at_;
     for (;;) {
@@ -181,7 +181,7 @@ private:
     token = {token.kind, joined, token.span};
   }
 
-  [[gnu::noinline]] void addToDirective(Token token) {
+  void addToDirective(Token token) {
     if (expectsHeaderName(*directive_))
       readHeaderName(token);
     directive_->span.end = token.span.end;

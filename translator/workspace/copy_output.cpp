@@ -2,6 +2,8 @@
 #include "workspace/output.h"
 #include "workspace/output_folder.h"
 
+#include <map>
+
 namespace fs = std::filesystem;
 
 namespace musaport {
@@ -29,14 +31,15 @@ public:
       const OutputFolder *home = folderOf(entry);
       if (home == nullptr && !entry.renamed)
         throw UserError(
-            entry.shown,
+            entry.shown(),
             "its name would not change, so choose an output: -o DIR, -i, -t, -c or --diff");
       if (home != nullptr && home->isNew())
         continue;
       if (const Entry *input =
               tree.find(home != nullptr ? home->placeOf(entry.ported()).native() : entry.ported()))
-        throw UserError(entry.shown, "its port would overwrite the input " + cite(input->shown) +
-                                         "; choose another output, or use -i");
+        throw UserError(entry.shown(), "its port would overwrite the input " +
+                                           cite(input->shown()) +
+                                           "; choose another output, or use -i");
     }
   }
 
@@ -86,7 +89,7 @@ private:
   OutputFolder *addFolder(const fs::path &root, const fs::path &folder) {
     for (const Entry &entry : tree_.entries())
       if (entry.kind == EntryKind::Folder && entry.isInput() && isWithin(folder, entry.source()))
-        throw UserError(folder, "the output folder is inside the input " + cite(entry.shown) +
+        throw UserError(folder, "the output folder is inside the input " + cite(entry.shown()) +
                                     "; choose one outside it, or use -i");
     return &folders_.try_emplace(root, root, folder, force_).first->second;
   }

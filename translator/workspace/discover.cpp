@@ -47,25 +47,23 @@ EntryKind kindOfFile(llvm::StringRef name) {
   return llvm::is_contained(sources, extension) ? EntryKind::Source : kindOfBuildFile(name);
 }
 
-Entry makeEntry(std::string path, std::string shown, std::size_t inputSize, mode_t mode) {
-  Entry entry{.path = std::move(path),
-              .shown = std::move(shown),
-              .inputSize = inputSize,
-              .permissions = static_cast<fs::perms>(mode) & fs::perms::mask};
+Entry makeEntry(std::string path, llvm::IntrusiveRefCntPtr<const Input> input, mode_t mode) {
+  Entry entry{std::move(path), std::move(input), static_cast<fs::perms>(mode) & fs::perms::mask};
   if (S_ISREG(mode)) {
     entry.kind = kindOfFile(entry.name());
   } else if (S_ISDIR(mode)) {
     entry.kind = EntryKind::Folder;
   } else if (S_ISLNK(mode)) {
     entry.kind = EntryKind::Link;
-    entry.linkTarget = fs::read_symlink(entry.path);
+    entry.link = std::make_unique<LinkTargets>(LinkTargets{fs::read_symlink(entry.path)});
   } else {
     entry.kind = EntryKind::Special;
-    entry.findings.push_back({FindingId::UnportedFile,
-                              Severity::Warning,
-                              {},
-                              "",
-                              "this is a FIFO, socket or device, and is left out"});
+    entry.finding =
+        std::make_unique<Finding>(Finding{FindingId::UnportedFile,
+                                          Severity::Warning,
+                                          {},
+                                          "",
+                                          "this is a FIFO, socket or device, and is left out"});
   }
   return entry;
 }
@@ -82,7 +80,7 @@ std::string joined(const std::string &folder, llvm::StringRef name) {
 void appendContents(const Entry &folder, std::vector<Entry> &pending) {
   DIR *listing = ::opendir(folder.path.c_str());
   if (listing == nullptr)
-    refuseUnreadable(folder.shown);
+    refuseUnreadable(folder.shown());
   const llvm::scope_exit close([&] { ::closedir(listing); });
   std::vector<std::string> names;
   for (errno = 0; const dirent *item = ::readdir(listing); errno = 0)
@@ -91,21 +89,20 @@ void appendContents(const Entry &folder, std::vector<Entry> &pending) {
         !name.starts_with(".musaport-"))
       names.emplace_back(name);
   if (errno != 0)
-    refuseUnreadable(folder.shown);
+    refuseUnreadable(folder.shown());
   std::ranges::sort(names, std::greater());
   for (const std::string &name : names) {
-    std::string shown = folder.shown == "." ? name : joined(folder.shown, name);
     struct stat status{};
     if (::fstatat(::dirfd(listing), name.c_str(), &status, AT_SYMLINK_NOFOLLOW) != 0)
-      refuseUnreadable(shown);
-    pending.push_back(
-        makeEntry(joined(folder.path, name), std::move(shown), folder.inputSize, status.st_mode));
+      refuseUnreadable(Entry{joined(folder.path, name), folder.foundIn}.shown());
+    pending.push_back(makeEntry(joined(folder.path, name), folder.foundIn, status.st_mode));
   }
 }
 
 /// Adds it and all below it, in the order of the tree.
 void addWithContents(Entry top, std::vector<Entry> &entries) {
-  for (std::vector<Entry> pending{std::move(top)}; !pending.empty();) {
+  std::vector<Entry> pending;
+  for (pending.push_back(std::move(top)); !pending.empty();) {
     const Entry &entry = entries.emplace_back(std::move(pending.back()));
     pending.pop_back();
     if (entry.kind == EntryKind::Folder)
@@ -113,13 +110,13 @@ void addWithContents(Entry top, std::vector<Entry> &entries) {
   }
 }
 
-struct Input {
+struct NamedPath {
   std::string given;
   fs::path source;
   mode_t mode;
 };
 
-Input findInput(const fs::path &given) {
+NamedPath findInput(const fs::path &given) {
   struct stat status{};
   if (::stat(given.c_str(), &status) != 0)
     refuseUnreadable(given);
@@ -134,8 +131,8 @@ Input findInput(const fs::path &given) {
 void refuseNameClashes(const Tree &tree) {
   for (const Entry &entry : tree.entries())
     if (const Entry *other = entry.renamed ? tree.find(entry.ported()) : nullptr)
-      throw UserError(entry.shown, "would get the same name as " + cite(other->shown) +
-                                       "; rename or --exclude one, or use --keep-extensions");
+      throw UserError(entry.shown(), "would get the same name as " + cite(other->shown()) +
+                                         "; rename or --exclude one, or use --keep-extensions");
 }
 
 } // namespace
@@ -143,7 +140,7 @@ void refuseNameClashes(const Tree &tree) {
 fs::path rootOf(const std::vector<std::string> &paths) {
   fs::path root;
   for (const std::string &path : paths) {
-    const Input input = findInput(path);
+    const NamedPath input = findInput(path);
     if (root.empty())
       root = S_ISDIR(input.mode) ? input.source : input.source.parent_path();
     while (!isWithin(input.source, root))
@@ -154,16 +151,16 @@ fs::path rootOf(const std::vector<std::string> &paths) {
 
 Tree discover(const std::vector<std::string> &paths, const DiscoverOptions &options) {
   const ExcludePatterns excludes(options.excludes, "--exclude");
-  std::vector<Input> inputs;
+  std::vector<NamedPath> inputs;
   inputs.reserve(paths.size());
   for (const std::string &path : paths)
     inputs.push_back(findInput(path));
   // A folder comes before any input inside it, and so claims that input's files.
-  std::ranges::sort(inputs, {}, &Input::source);
+  std::ranges::sort(inputs, {}, &NamedPath::source);
 
   std::vector<Entry> entries;
   for (const auto &[given, source, mode] : inputs) {
-    Entry entry = makeEntry(source, given, source.native().size(), mode);
+    Entry entry = makeEntry(source, llvm::makeIntrusiveRefCnt<Input>(given, source), mode);
     if (entry.kind == EntryKind::Other && (paths.size() == 1 || options.takesNamedAsSources))
       entry.kind = EntryKind::Source;
     addWithContents(std::move(entry), entries);
@@ -174,7 +171,7 @@ Tree discover(const std::vector<std::string> &paths, const DiscoverOptions &opti
   for (Entry &entry : tree.entries()) {
     entry.excluded =
         (!options.excludes.empty() && (excludes.match(entry.source().lexically_relative(root)) ||
-                                       excludes.matchAsTyped(entry.shown))) ||
+                                       excludes.matchAsTyped(entry.shown()))) ||
         (options.project != nullptr && options.project->excludes(entry.source())) ||
         (!options.direction.isBack &&
          llvm::sys::path::filename(llvm::sys::path::parent_path(entry.path)) == supportFolderName);

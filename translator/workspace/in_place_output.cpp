@@ -38,7 +38,7 @@ public:
       : tree_(tree), force_(force), digests_(tree.entries().size()) {
     for (const Entry &entry : tree.entries()) {
       if (entry.hasText() && entry.isInput() && fs::is_symlink(entry.source()))
-        throw UserError(entry.shown, "is a link; name the file that it points to, or its folder");
+        throw UserError(entry.shown(), "is a link; name the file that it points to, or its folder");
       if (entry.renamed && !force && fs::exists(fs::symlink_status(entry.ported())))
         throw UserError(entry.ported(), "exists already; use --force to overwrite it");
     }
@@ -50,12 +50,13 @@ public:
       return {};
     ++unfinished_;
     if (entry.kind == EntryKind::Link)
-      stageLink(entry.ported(), entry.portedLinkTarget);
+      stageLink(entry.ported(), entry.link->ported);
     else
       stageFile(entry.ported(), item.ported, entry.permissions, entry.source());
     --unfinished_;
-    digests_[tree_.indexOf(entry)] = entry.kind == EntryKind::Link ? digestOfLink(entry.linkTarget)
-                                                                   : digestOfBytes(item.original);
+    digests_[tree_.indexOf(entry)] = entry.kind == EntryKind::Link
+                                         ? digestOfLink(entry.link->original)
+                                         : digestOfBytes(item.original);
     return {};
   }
 

@@ -13,18 +13,20 @@ void settleName(Entry &link, const Tree &tree) {
     link.renamed =
         !link.excluded && target->renamed && tree.direction().from().hasExtensionOf(link.path);
   else if (!dangles && !link.excluded)
-    link.findings.push_back({FindingId::UnportedFile,
-                             Severity::Warning,
-                             {},
-                             link.linkTarget,
-                             "this link leads out of the inputs, to " + cite(link.linkTarget) +
-                                 ", which is not translated"});
+    link.finding = std::make_unique<Finding>(Finding{FindingId::UnportedFile,
+                                                     Severity::Warning,
+                                                     {},
+                                                     link.link->original,
+                                                     "this link leads out of the inputs, to " +
+                                                         cite(link.link->original) +
+                                                         ", which is not translated"});
 }
 
 void settleTarget(Entry &link, const Tree &tree) {
-  link.portedLinkTarget = link.linkTarget;
+  auto &[original, ported] = *link.link;
+  ported = original;
   const fs::path folder = link.source().parent_path();
-  fs::path named = folder / link.linkTarget;
+  fs::path named = folder / original;
   std::error_code dangles;
   if (!named.has_filename() || named.filename() == "." || named.filename() == "..")
     named = fs::canonical(named, dangles);
@@ -32,11 +34,11 @@ void settleTarget(Entry &link, const Tree &tree) {
   if (target == nullptr)
     return;
   // A copy must not point back into the original tree.
-  const fs::path fromRoot = folder.lexically_relative(tree.root()) / link.linkTarget;
-  if (link.linkTarget.starts_with('/') || *fromRoot.lexically_normal().begin() == "..")
-    link.portedLinkTarget = target->source().lexically_relative(folder);
+  const fs::path fromRoot = folder.lexically_relative(tree.root()) / original;
+  if (original.starts_with('/') || *fromRoot.lexically_normal().begin() == "..")
+    ported = target->source().lexically_relative(folder);
   if (target->renamed)
-    link.portedLinkTarget = withOtherExtension(link.portedLinkTarget);
+    ported = withOtherExtension(ported);
 }
 
 } // namespace

@@ -19,9 +19,8 @@ constexpr std::int64_t formatVersion = 1;
 constexpr const char *manifestPath = ".musaport/manifest.json";
 
 /// JSON holds only UTF-8. No relative path starts with a slash, so one marks a hex spelling.
-std::string keyFor(const fs::path &relative) {
-  return llvm::json::isUTF8(relative.native()) ? relative.native()
-                                               : "/" + llvm::toHex(relative.native());
+std::string keyFor(llvm::StringRef relative) {
+  return llvm::json::isUTF8(relative) ? relative.str() : "/" + llvm::toHex(relative);
 }
 
 std::string pathFor(llvm::StringRef key) {
@@ -46,59 +45,70 @@ Manifest Manifest::load(const fs::path &folder) {
   llvm::json::Path::Root root;
   llvm::json::ObjectMapper fields(json, root);
   std::int64_t version = 0;
+  std::map<std::string, std::string> digests;
+  std::map<std::string, std::string> origins;
   if (!fields || !fields.map("schema", version) || version != formatVersion ||
-      !fields.map("files", manifest.digests_) || !fields.mapOptional("origins", manifest.origins_))
+      !fields.map("files", digests) || !fields.mapOptional("origins", origins))
     throw UserError(path, "is not a manifest of schema 1" + remedy);
+  for (const auto &[key, digest] : digests)
+    manifest.record(pathFor(key), digest, pathFor(origins[key]));
+  manifest.isAsSaved_ = true;
   return manifest;
 }
 
 void Manifest::save(const fs::path &folder) const {
-  std::string text;
-  llvm::raw_string_ostream stream(text);
-  llvm::json::OStream json(stream, /*IndentSize=*/1);
-  json.object([&] {
-    json.attribute("schema", formatVersion);
-    json.attributeObject("files", [&] {
-      for (const auto &[key, digest] : digests_)
-        json.attribute(key, digest);
+  if (isAsSaved_)
+    return;
+  const std::vector<llvm::StringRef> names = files();
+  printFile(folder / manifestPath, [&](llvm::raw_ostream &stream) {
+    llvm::json::OStream json(stream, /*IndentSize=*/1);
+    json.object([&] {
+      json.attribute("schema", formatVersion);
+      json.attributeObject("files", [&] {
+        for (const llvm::StringRef name : names)
+          json.attribute(keyFor(name), records_.at(name).digest.str());
+      });
+      json.attributeObject("origins", [&] {
+        for (const llvm::StringRef name : names)
+          if (const std::string *origin = records_.at(name).origin)
+            json.attribute(keyFor(name), keyFor(*origin));
+      });
     });
-    json.attributeObject("origins", [&] {
-      for (const auto &[key, origin] : origins_)
-        json.attribute(key, origin);
-    });
+    stream << '\n';
   });
-  if (text += '\n'; digestAt(folder / manifestPath) != digestOfBytes(text))
-    writeFile(folder / manifestPath, text, ordinaryFilePermissions);
 }
 
-llvm::StringRef Manifest::digestOf(const fs::path &relative) const {
-  const auto found = digests_.find(keyFor(relative));
-  return found == digests_.end() ? llvm::StringRef() : found->second;
+std::string Manifest::digestOf(llvm::StringRef relative) const {
+  return records_.lookup(relative).digest.str().str();
 }
 
-std::string Manifest::originOf(const fs::path &relative) const {
-  const auto found = origins_.find(keyFor(relative));
-  return found == origins_.end() ? "" : pathFor(found->second);
+std::string Manifest::originOf(llvm::StringRef relative) const {
+  const std::string *origin = records_.lookup(relative).origin;
+  return origin != nullptr ? *origin : "";
 }
 
-bool Manifest::hasOriginBesides(const std::string &origin) const {
-  return llvm::any_of(origins_,
-                      [key = keyFor(origin)](const auto &file) { return file.second != key; });
+bool Manifest::hasOriginBesides(llvm::StringRef origin) const {
+  return llvm::any_of(records_, [&](const auto &file) {
+    return file.second.origin != nullptr && *file.second.origin != origin;
+  });
 }
 
-std::vector<std::string> Manifest::files() const {
-  const auto paths = llvm::map_range(llvm::make_first_range(digests_), pathFor);
-  return {paths.begin(), paths.end()};
+std::vector<llvm::StringRef> Manifest::files() const {
+  std::vector<llvm::StringRef> names(records_.keys().begin(), records_.keys().end());
+  llvm::sort(names);
+  return names;
 }
 
-void Manifest::record(const fs::path &relative, std::string digest, const std::string &origin) {
-  digests_[keyFor(relative)] = std::move(digest);
-  origins_[keyFor(relative)] = keyFor(origin);
+void Manifest::record(llvm::StringRef relative, llvm::StringRef digest, llvm::StringRef origin) {
+  const std::string *known = origin.empty() ? nullptr : &*origins_.insert(origin.str()).first;
+  Record &record = records_[relative];
+  isAsSaved_ = isAsSaved_ && record.digest == digest && record.origin == known;
+  record = {digest, known};
 }
 
-void Manifest::forget(const fs::path &relative) {
-  digests_.erase(keyFor(relative));
-  origins_.erase(keyFor(relative));
+void Manifest::forget(llvm::StringRef relative) {
+  if (records_.erase(relative))
+    isAsSaved_ = false;
 }
 
 std::string digestAt(const fs::path &path) {

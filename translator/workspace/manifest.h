@@ -1,9 +1,10 @@
 #pragma once
 
-#include "llvm/ADT/StringRef.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringMap.h"
 
 #include <filesystem>
-#include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -13,23 +14,36 @@ namespace musaport {
 /// those that someone has edited. docs/commands.md has the format.
 class Manifest {
 public:
+  Manifest() = default;
+  Manifest(Manifest &&) = default;
+  Manifest &operator=(Manifest &&) = default;
+
   /// Empty if the folder has none. Throws UserError.
   static Manifest load(const std::filesystem::path &folder);
+  /// Leaves the file alone if nothing has changed.
   void save(const std::filesystem::path &folder) const;
 
   /// Empty for a file that no run wrote.
-  [[nodiscard]] llvm::StringRef digestOf(const std::filesystem::path &relative) const;
+  [[nodiscard]] std::string digestOf(llvm::StringRef relative) const;
   /// The root of the inputs that it came from, as a path from the folder. Empty if unknown.
-  [[nodiscard]] std::string originOf(const std::filesystem::path &relative) const;
-  [[nodiscard]] bool hasOriginBesides(const std::string &origin) const;
-  [[nodiscard]] std::vector<std::string> files() const;
+  [[nodiscard]] std::string originOf(llvm::StringRef relative) const;
+  [[nodiscard]] bool hasOriginBesides(llvm::StringRef origin) const;
+  /// Sorted.
+  [[nodiscard]] std::vector<llvm::StringRef> files() const;
 
-  void record(const std::filesystem::path &relative, std::string digest, const std::string &origin);
-  void forget(const std::filesystem::path &relative);
+  void record(llvm::StringRef relative, llvm::StringRef digest, llvm::StringRef origin);
+  void forget(llvm::StringRef relative);
 
 private:
-  std::map<std::string, std::string> digests_;
-  std::map<std::string, std::string> origins_;
+  struct Record {
+    llvm::SmallString<24> digest;
+    /// One of origins_, or null.
+    const std::string *origin = nullptr;
+  };
+
+  llvm::StringMap<Record> records_;
+  std::set<std::string> origins_;
+  bool isAsSaved_ = false;
 };
 
 std::string digestOfBytes(llvm::StringRef bytes);

@@ -16,7 +16,8 @@ struct PortedEntry {
   llvm::StringRef ported;
 
   [[nodiscard]] bool differs() const {
-    return entry.renamed || original != ported || entry.linkTarget != entry.portedLinkTarget;
+    return entry.renamed || original != ported ||
+           (entry.link != nullptr && entry.link->original != entry.link->ported);
   }
 };
 

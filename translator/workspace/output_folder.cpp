@@ -72,6 +72,7 @@ void OutputFolder::begin(llvm::ArrayRef<const Entry *> entries, Failures &failur
       wholeInputs_.push_back(entry->source());
   }
   removeVanished(/*ofSupport=*/false, failures);
+  hadOtherOrigins_ = manifest_.hasOriginBesides(origin_);
   // Nothing can be in the way in a new folder, so there the writing threads share this work.
   for (const Entry *entry : isNew_ ? llvm::ArrayRef<const Entry *>() : entries)
     makeFoldersFor(*entry);
@@ -95,7 +96,8 @@ void OutputFolder::makeFoldersFor(const Entry &entry) {
 }
 
 void OutputFolder::removeVanished(bool ofSupport, Failures &failures) {
-  for (const std::string &name : manifest_.files()) {
+  for (const llvm::StringRef file : manifest_.files()) {
+    const std::string name = file.str();
     const fs::path path = folder_ / name;
     const fs::path origin = manifest_.originOf(name);
     std::error_code error;
@@ -127,15 +129,19 @@ void OutputFolder::removeVanished(bool ofSupport, Failures &failures) {
   }
 }
 
-void OutputFolder::update(const std::string &name, std::string digest, fs::perms permissions,
+void OutputFolder::update(const std::string &name, const std::string &digest, fs::perms permissions,
                           llvm::function_ref<void(const fs::path &, Seen)> write) {
   const fs::path path = workplace_ / name;
-  if (isNew_ || needsWriting(path, digest, manifest_.digestOf(name), permissions, force_))
+  const auto written = [&] {
+    const std::scoped_lock lock(mutex_);
+    return manifest_.digestOf(name);
+  };
+  if (isNew_ || needsWriting(path, digest, written(), permissions, force_))
     write(path, isNew_ ? Seen::Later : Seen::Now);
   else if (!keptEdit_ && digestAt(path) != digest)
     keptEdit_ = true;
   const std::scoped_lock lock(mutex_);
-  written_.emplace_back(name, std::move(digest));
+  manifest_.record(name, digest, origin_);
 }
 
 void OutputFolder::write(const PortedEntry &item) {
@@ -146,8 +152,8 @@ void OutputFolder::write(const PortedEntry &item) {
     return;
   const std::string name = relative(entry.ported());
   if (entry.kind == EntryKind::Link)
-    update(name, digestOfLink(entry.portedLinkTarget), entry.permissions,
-           [&](const fs::path &path, Seen) { writeLink(path, entry.portedLinkTarget); });
+    update(name, digestOfLink(entry.link->ported), entry.permissions,
+           [&](const fs::path &path, Seen) { writeLink(path, entry.link->ported); });
   else if (entry.hasText())
     update(name, digestOfBytes(item.ported), entry.permissions,
            [&](const fs::path &path, Seen seen) {
@@ -172,10 +178,8 @@ void OutputFolder::writeSupport(const fs::path &path, llvm::StringRef bytes) {
 
 void OutputFolder::end(Failures &failures) {
   // A file that was edited, failed, or came from other inputs may still include a support header.
-  if (failures.empty() && !manifest_.hasOriginBesides(origin_) && !keptEdit_)
+  if (!isNew_ && failures.empty() && !hadOtherOrigins_ && !keptEdit_)
     removeVanished(/*ofSupport=*/true, failures);
-  for (auto &[name, digest] : written_)
-    manifest_.record(name, std::move(digest), origin_);
   manifest_.save(workplace_);
   std::error_code error;
   if (isNew_)

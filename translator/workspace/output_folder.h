@@ -31,7 +31,8 @@ public:
 private:
   [[nodiscard]] std::string relative(const std::string &ported) const;
   /// Calls `write` with the path to write, unless the file is to stay as it is.
-  void update(const std::string &name, std::string digest, std::filesystem::perms permissions,
+  void update(const std::string &name, const std::string &digest,
+              std::filesystem::perms permissions,
               llvm::function_ref<void(const std::filesystem::path &, Seen)> write);
   /// On any thread: that folder of the output, and those above it.
   void makeFolders(llvm::StringRef name);
@@ -47,13 +48,14 @@ private:
   std::optional<FolderLock> lock_;
   /// The root, as the manifest names it.
   std::string origin_;
-  Manifest manifest_;
+  bool hadOtherOrigins_ = false;
   llvm::StringSet<> planned_;
   std::vector<std::filesystem::path> wholeInputs_;
   std::atomic<bool> keptEdit_ = false;
+  /// Guards these two while files are written.
   std::mutex mutex_;
+  Manifest manifest_;
   llvm::StringSet<> folders_;
-  std::vector<std::pair<std::string, std::string>> written_;
 };
 
 /// Whether the file at `path` must be replaced by one with this digest. `written` is the digest

@@ -89,6 +89,18 @@ void writeFile(const fs::path &path, llvm::StringRef bytes, fs::perms permission
   writeThrough(seen == Seen::Now ? stagingPath(path) : path, path, bytes, permissions);
 }
 
+void printFile(const fs::path &path, llvm::function_ref<void(llvm::raw_ostream &)> print) {
+  create(stagingPath(path), path, ordinaryFilePermissions, [&](int descriptor) {
+    llvm::raw_fd_ostream stream(descriptor, /*shouldClose=*/false);
+    print(stream);
+    stream.flush();
+    const std::error_code error = stream.error();
+    stream.clear_error();
+    check(error, path);
+  });
+  moveInto(stagingPath(path), path);
+}
+
 void stageFile(const fs::path &path, llvm::StringRef bytes, fs::perms permissions,
                const fs::path &original) {
   create(stagingPath(path), path, permissions, [&](int descriptor) {

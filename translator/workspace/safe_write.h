@@ -3,6 +3,7 @@
 #include "base/tree.h"
 
 #include "llvm/ADT/StringRef.h"
+#include "llvm/Support/raw_ostream.h"
 
 #include <filesystem>
 
@@ -23,6 +24,9 @@ std::filesystem::path stagingPath(const std::filesystem::path &path);
 
 void writeFile(const std::filesystem::path &path, llvm::StringRef bytes,
                std::filesystem::perms permissions, Seen seen = Seen::Now);
+/// For a text too long to hold.
+void printFile(const std::filesystem::path &path,
+               llvm::function_ref<void(llvm::raw_ostream &)> print);
 void copyFile(const std::filesystem::path &from, const std::filesystem::path &path,
               std::filesystem::perms permissions, Seen seen = Seen::Now);
 void writeLink(const std::filesystem::path &path, const std::filesystem::path &target);
