@@ -45,20 +45,28 @@ def run(command: str, tree: Path, output: Path) -> tuple[float, int]:
     return seconds, usage.ru_maxrss
 
 
-def compare(tree: Path, commands: dict[str, str], runs: int) -> None:
-    results: dict[str, list[tuple[float, int]]] = {name: [] for name in commands}
-    # Outputs are removed only at the end: a file system is slow to reuse inodes just freed.
+def compare(trees: list[Path], commands: dict[str, str], runs: int, keeps: bool) -> None:
+    results: dict[tuple[Path, str], list[tuple[float, int]]] = {
+        job: [] for job in itertools.product(trees, commands)
+    }
     with tempfile.TemporaryDirectory() as scratch:
-        for index, (_, name) in enumerate(itertools.product(range(runs), commands)):
-            results[name].append(run(commands[name], tree, Path(scratch) / str(index)))
-    medians = {name: statistics.median(s for s, _ in each) for name, each in results.items()}
-    print(f"{'':14}{'ms':>10}{'x cp -r':>10}{'x musaport':>12}{'peak MB':>10}")
-    for name, median in medians.items():
-        peak = max(kib for _, kib in results[name]) * 1024 / 1e6
-        print(
-            f"{name:14}{median * 1000:10.1f}{median / medians['cp -r']:10.2f}"
-            f"{median / medians['musaport']:12.2f}{peak:10.0f}"
-        )
+        for index, (_, (tree, name)) in enumerate(itertools.product(range(runs), results)):
+            output = Path(scratch) / str(index)
+            results[tree, name].append(run(commands[name], tree, output))
+            if not keeps:
+                shutil.rmtree(output)
+    medians = {job: statistics.median(s for s, _ in each) for job, each in results.items()}
+    for tree in trees:
+        print(f"{tree}\n{'':14}{'ms':>10}{'x cp -r':>10}{'x musaport':>12}", end="")
+        print(f"{'x first tree':>14}{'peak MB':>10}")
+        for name in commands:
+            median = medians[tree, name]
+            peak = max(kib for _, kib in results[tree, name]) * 1024 / 1e6
+            print(
+                f"{name:14}{median * 1000:10.1f}{median / medians[tree, 'cp -r']:10.2f}"
+                f"{median / medians[tree, 'musaport']:12.2f}"
+                f"{median / medians[trees[0], name]:14.2f}{peak:10.0f}"
+            )
 
 
 def main() -> None:
@@ -69,9 +77,14 @@ def main() -> None:
     making.add_argument("--megabytes", type=int, default=100, help="such as 10, 100 or 1000")
     making.add_argument("--seed", type=Path, default=ROOT / "samples", help="the tree to copy")
     timing = actions.add_parser("time", help="give medians, from commands run in alternation")
-    timing.add_argument("tree", type=Path)
+    timing.add_argument("trees", type=Path, nargs="+", metavar="tree")
     timing.add_argument("--musaport", default=str(ROOT / "build/bin/musaport"))
     timing.add_argument("--runs", type=int, default=5)
+    timing.add_argument(
+        "--remove-at-once",
+        action="store_true",
+        help="saves room, but a disk is slow to reuse inodes just freed; for TMPDIR=/dev/shm",
+    )
     timing.add_argument(
         "--peer",
         nargs=2,
@@ -86,7 +99,7 @@ def main() -> None:
         return
     ours = f"{shlex.quote(given.musaport)} translate {{in}} -o {{out}}"
     commands = {"cp -r": "cp -r {in} {out}", "musaport": ours, **dict(given.peer)}
-    compare(given.tree, commands, given.runs)
+    compare(given.trees, commands, given.runs, keeps=not given.remove_at_once)
 
 
 if __name__ == "__main__":

@@ -24,7 +24,7 @@ std::size_t homeOf(const Definition *definition) {
 /// What a name may mean where no include tells. Of very many definitions, those of nearby files.
 Parts<const Definition> guess(llvm::ArrayRef<const Definition *> all, const Outline &file) {
   constexpr std::size_t mostSearched = 512;
-  constexpr std::size_t mostKept = 32;
+  constexpr std::size_t mostKept = 16;
   const auto around = [&](llvm::ArrayRef<const Definition *> list, std::size_t most) {
     const auto own = std::ranges::lower_bound(list, file.index, {}, homeOf) - list.begin();
     return list.take_front(std::max(most, static_cast<std::size_t>(own) + (most / 2)))

@@ -59,19 +59,19 @@ Manifest Manifest::load(const fs::path &folder) {
 void Manifest::save(const fs::path &folder) const {
   if (isAsSaved_)
     return;
-  const std::vector<llvm::StringRef> names = files();
+  const std::vector<const File *> all = sorted();
   printFile(folder / manifestPath, [&](llvm::raw_ostream &stream) {
     llvm::json::OStream json(stream, /*IndentSize=*/1);
     json.object([&] {
       json.attribute("schema", formatVersion);
       json.attributeObject("files", [&] {
-        for (const llvm::StringRef name : names)
-          json.attribute(keyFor(name), records_.at(name).digest.str());
+        for (const File *file : all)
+          json.attribute(keyFor(file->first()), file->second.digest.str());
       });
       json.attributeObject("origins", [&] {
-        for (const llvm::StringRef name : names)
-          if (const std::string *origin = records_.at(name).origin)
-            json.attribute(keyFor(name), keyFor(*origin));
+        for (const File *file : all)
+          if (file->second.origin != nullptr)
+            json.attribute(keyFor(file->first()), keyFor(*file->second.origin));
       });
     });
     stream << '\n';
@@ -93,9 +93,17 @@ bool Manifest::hasOriginBesides(llvm::StringRef origin) const {
   });
 }
 
+std::vector<const Manifest::File *> Manifest::sorted() const {
+  std::vector<const File *> all;
+  all.reserve(records_.size());
+  llvm::append_range(all, llvm::make_pointer_range(records_));
+  std::ranges::sort(all, {}, &File::getKey);
+  return all;
+}
+
 std::vector<llvm::StringRef> Manifest::files() const {
-  std::vector<llvm::StringRef> names(records_.keys().begin(), records_.keys().end());
-  llvm::sort(names);
+  std::vector<llvm::StringRef> names;
+  llvm::transform(sorted(), std::back_inserter(names), std::mem_fn(&File::getKey));
   return names;
 }
 

@@ -40,6 +40,9 @@ private:
     /// One of origins_, or null.
     const std::string *origin = nullptr;
   };
+  using File = llvm::StringMapEntry<Record>;
+
+  [[nodiscard]] std::vector<const File *> sorted() const;
 
   llvm::StringMap<Record> records_;
   std::set<std::string> origins_;
