@@ -53,6 +53,13 @@ TEST_F(SupportHeaders, TheIncludeReachesEveryUse) {
   EXPECT_THAT(ported, testing::StartsWith(include() + "#if A\n"));
 }
 
+TEST_F(SupportHeaders, AFileIncludedInsideBracesIsServedWhicheverIsPortedFirst) {
+  const std::string includer = "namespace n {\n#include \"m.inl\"\n}\n";
+  portTree({{"a.cu", includer}, {"m.inl", halfSum()}, {"z.cu", includer}}, {"-j1"});
+  EXPECT_THAT(readFile("out/a.mu"), testing::StartsWith("#include \"musaport_support/"));
+  EXPECT_EQ(readFile("out/z.mu"), readFile("out/a.mu"));
+}
+
 TEST_F(SupportHeaders, EachOutputGetsThem) {
   for (const auto &[arguments, header] :
        std::vector<std::pair<std::vector<std::string>, std::string>>{

@@ -54,7 +54,7 @@ struct OwnNames {
 /// What must be known about all files before any is planned.
 struct TreeFacts {
   OwnNames own;
-  /// These go by entry index. A summary is dropped once its file is planned.
+  /// These go by entry index.
   std::vector<FileSummary> files;
   /// Why a file is past the limits.
   std::map<std::size_t, std::string> refusals;

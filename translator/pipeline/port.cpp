@@ -115,13 +115,19 @@ void port(Tree &tree, const RuleSet &rules, const PortOptions &options, Output &
   if (!facts.pastes.empty() || !facts.guards.empty())
     output.expectInterlockedFiles();
   runStep(&Output::begin);
+  // A summary makes room once its file is planned, unless an includer's plan may still read it.
+  std::vector<bool> isIncluded(facts.files.size());
+  for (const FileSummary &file : facts.files)
+    for (const std::uint32_t index : file.includes())
+      isIncluded[index] = true;
   mapInOrder(
       tree.entries().size(), options.jobs,
       [&](std::size_t i) {
         return portEntry(tree.entries()[i], context, builds, options, output, report);
       },
       [&](std::size_t i, const EntryResult &result) {
-        facts.files[i] = {};
+        if (!isIncluded[i])
+          facts.files[i] = {};
         results << result.printed;
         report.add(tree.entries()[i], result.plan);
         if (!result.plan.supportHeaders.empty())
