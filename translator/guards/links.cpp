@@ -134,8 +134,8 @@ void Links::followSite(const Site &site, const Mention &start) {
       });
   };
   add(start);
-  for (std::size_t next = 0; next < macros.size(); ++next)
-    llvm::for_each(mentionsOf(*macros[next]), add);
+  for (std::size_t next = 0; next < macros.size();)
+    llvm::for_each(mentionsOf(*macros[next++]), add);
   for (const Chain *chain : chains)
     sitesByChain_[chain].push_back(&site);
   chainsBySite_[&site].assign(chains.begin(), chains.end());

@@ -20,7 +20,7 @@ struct Macro {
     std::size_t offset;
   };
 
-  [[nodiscard]] llvm::StringRef name() const { return packed.c_str(); }
+  [[nodiscard]] llvm::StringRef name() const { return llvm::StringRef(packed).split('\0').first; }
   [[nodiscard]] llvm::SmallVector<llvm::StringRef> parameters() const;
   [[nodiscard]] llvm::SmallVector<BodyToken, 32> body() const;
 

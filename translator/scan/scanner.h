@@ -26,7 +26,7 @@ struct Directive {
 /// The tokens of every preprocessor branch. They point into the SourceText.
 struct ScannedFile {
   ScannedFile() = default;
-  ScannedFile(ScannedFile &&) = default;
+  ScannedFile(ScannedFile &&) noexcept = default;
 
   /// What stands outside directives, as one run. A long table of plain numbers is cut short.
   std::vector<Token> code;

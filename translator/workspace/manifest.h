@@ -15,8 +15,8 @@ namespace musaport {
 class Manifest {
 public:
   Manifest() = default;
-  Manifest(Manifest &&) = default;
-  Manifest &operator=(Manifest &&) = default;
+  Manifest(Manifest &&) noexcept = default;
+  Manifest &operator=(Manifest &&) noexcept = default;
 
   /// Empty if the folder has none. Throws UserError.
   static Manifest load(const std::filesystem::path &folder);
