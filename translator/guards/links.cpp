@@ -22,7 +22,7 @@ std::size_t homeOf(const Definition *definition) {
 }
 
 /// What a name may mean where no include tells. Of very many definitions, those of nearby files.
-Parts<const Definition> guess(llvm::ArrayRef<const Definition *> all, const Outline &file) {
+std::vector<const Definition *> guess(llvm::ArrayRef<const Definition *> all, const Outline &file) {
   constexpr std::size_t mostSearched = 512;
   constexpr std::size_t mostKept = 16;
   const auto around = [&](llvm::ArrayRef<const Definition *> list, std::size_t most) {
@@ -37,7 +37,7 @@ Parts<const Definition> guess(llvm::ArrayRef<const Definition *> all, const Outl
                   return definition->kind == Definition::Kind::Macro ||
                          (file.isHeader && definition->kind == Definition::Kind::Function);
                 });
-  return Parts<const Definition>(around(fitting, mostKept));
+  return around(fitting, mostKept).vec();
 }
 
 } // namespace
@@ -102,7 +102,7 @@ Symbol *Links::link(std::uint64_t key, const Outline &file) {
   addFrom(file.index);
   symbol->isGuess = symbol->definitions.empty();
   if (symbol->isGuess)
-    symbol->definitions = guess(all, file);
+    llvm::append_range(symbol->definitions, guess(all, file));
   return symbol.get();
 }
 

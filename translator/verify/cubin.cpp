@@ -56,12 +56,15 @@ public:
     symbols_ = checked(elf_.symbols(table));
     names_ = checked(elf_.getStringTableForSymtab(*table));
     for (const Section &section : sections_) {
-      if (section.sh_type == llvm::ELF::SHT_RELA)
-        for (const auto &relocation : checked(elf_.relas(section)))
+      if (section.sh_type == llvm::ELF::SHT_RELA) {
+        const auto relocations = checked(elf_.relas(section));
+        for (const auto &relocation : relocations)
           addRelocation(section, relocation, relocation.r_addend);
-      else if (section.sh_type == llvm::ELF::SHT_REL)
-        for (const auto &relocation : checked(elf_.rels(section)))
+      } else if (section.sh_type == llvm::ELF::SHT_REL) {
+        const auto relocations = checked(elf_.rels(section));
+        for (const auto &relocation : relocations)
           addRelocation(section, relocation, 0);
+      }
     }
     for (const auto &symbol : symbols_)
       addSymbol(symbol);
