@@ -217,6 +217,29 @@ TEST_F(Verify, UsesTheLauncherAndStopsAtTheTimeLimit) {
   EXPECT_EQ(verify({"--compiler-launcher", "no-such-launcher"}).status, 2);
 }
 
+TEST_F(Verify, ASignalStopsTheCompilerAndLeavesNoTemporaryFolder) {
+  portTree({{"a.c", "int a;\n"}});
+  // The compiler sends the signal, so that it is known to be running.
+  writeFiles(".", {{"launch.sh", "echo $$ > compiler\nkill -$SIGNAL $PPID\nexec sleep 600\n"}});
+  fs::create_directory("temporary");
+  for (const auto &[name, status] : Files{{"HUP", "129"}, {"INT", "130"}, {"TERM", "143"}}) {
+    const Outcome outcome =
+        execute({"sh", "-c", R"(env --default-signal "$@"; printf %s $?)", "sh", "SIGNAL=" + name,
+                 "TMPDIR=temporary", MUSAPORT_PROGRAM, "verify", "in", "out", "--cuda-path",
+                 cudaFolder(), "--compiler-launcher", "sh launch.sh"});
+    EXPECT_EQ(outcome.out, status) << outcome.err;
+    EXPECT_TRUE(fs::is_empty("temporary")) << name;
+    EXPECT_NE(execute({"sh", "-c", "kill $(cat compiler)"}).status, 0) << name;
+  }
+}
+
+TEST_F(Verify, AnIgnoredSignalStaysIgnored) {
+  portTree({{"a.c", "int a;\n"}});
+  writeFiles(".", {{"launch.sh", "kill -HUP $PPID\nexec \"$@\"\n"}});
+  EXPECT_TRUE(succeeded(execute({"nohup", MUSAPORT_PROGRAM, "verify", "in", "out", "--cuda-path",
+                                 cudaFolder(), "--compiler-launcher", "sh launch.sh"})));
+}
+
 TEST_F(Verify, TakesTwoFiles) {
   writeFiles(".", {{"a b/k.cu", "#include \"k.h\"\n__global__ void k(unsigned *p) { asm(\"mov.u32 "
                                 "%0, %%laneid;\" : \"=r\"(*p)); }\n"},

@@ -16,6 +16,16 @@ namespace fs = std::filesystem;
 namespace musaport {
 namespace {
 
+/// Not a runtime_error, which callers would take for the failure of one file.
+struct Interrupted : std::exception {
+  [[nodiscard]] const char *what() const noexcept override { return "interrupted"; }
+};
+
+void throwIfInterrupted() {
+  if (HeldSignals::pending() != 0)
+    throw Interrupted();
+}
+
 /// 0, or an error number.
 int spawn(const std::vector<std::string> &command, const fs::path &log, pid_t &child) {
   std::vector<char *> arguments;
@@ -44,6 +54,7 @@ int spawn(const std::vector<std::string> &command, const fs::path &log, pid_t &c
 
 ProcessResult runProcess(const std::vector<std::string> &command, const fs::path &log,
                          std::chrono::seconds limit) {
+  throwIfInterrupted();
   ProcessResult result;
   pid_t child = 0;
   if (const int error = spawn(command, log, child)) {
@@ -53,12 +64,17 @@ ProcessResult runProcess(const std::vector<std::string> &command, const fs::path
   }
   const auto deadline = std::chrono::steady_clock::now() + limit;
   int status = 0;
+  bool isPassedOn = false;
   while (waitpid(child, &status, result.timedOut ? 0 : WNOHANG) == 0) {
     result.timedOut = std::chrono::steady_clock::now() > deadline;
     if (result.timedOut)
       kill(-child, SIGKILL);
+    // In a group of its own, it does not get the terminal's signals.
+    if (HeldSignals::pending() != 0 && !std::exchange(isPassedOn, true))
+      kill(-child, HeldSignals::pending());
     std::this_thread::sleep_for(std::chrono::milliseconds(5));
   }
+  throwIfInterrupted();
   if (result.timedOut)
     result.failure = "it took more than " + std::to_string(limit.count()) + " s";
   else if (WIFSIGNALED(status))

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "toolchain/held_signals.h"
+
 #include <chrono>
 #include <filesystem>
 #include <string>
@@ -17,11 +19,12 @@ struct ProcessResult {
 };
 
 /// Runs a program without a shell, and kills it with its children after `limit`. It prints to
-/// `log`. Safe on any thread.
+/// `log`. Safe on any thread. A held signal is passed on to it, and then this throws.
 ProcessResult runProcess(const std::vector<std::string> &command, const std::filesystem::path &log,
                          std::chrono::seconds limit);
 
-/// A new private folder, removed with its contents at the end. Throws UserError.
+/// A new private folder, removed with its contents at the end, or before a signal ends the
+/// program. Throws UserError.
 class TemporaryFolder {
 public:
   TemporaryFolder();
@@ -32,6 +35,7 @@ public:
   [[nodiscard]] const std::filesystem::path &path() const { return path_; }
 
 private:
+  HeldSignals signals_;
   std::filesystem::path path_;
 };
 
