@@ -113,6 +113,19 @@ TEST_F(BuildFiles, AMakefile) {
                        "a.mu -o a -L$(MUSA_PATH)/lib -lmusart\n"));
 }
 
+TEST_F(BuildFiles, OnlyTheWholeLibraryFolderAfterAClosedReferenceIsRenamed) {
+  const std::map<std::string, std::string> ports{
+      {"A = ${CUDA_HOME}/lib64", "A = ${MUSA_PATH}/lib"},
+      {"A = $(CUDA_HOME)/lib64/stubs/x.so", "A = $(MUSA_PATH)/lib/x.so"},
+      {"A = $(CUDA_HOME)/lib64_old", "A = $(MUSA_PATH)/lib64_old"},
+      {"A = $(CUDA_HOME)/lib64.bak", "A = $(MUSA_PATH)/lib64.bak"},
+      {"A = $(CUDA_HOME:/lib64=/x)", "A = $(MUSA_PATH:/lib64=/x)"},
+      {"A = $(CUDA_HOME", "A = $(MUSA_PATH"}};
+  for (const auto &[before, after] : ports)
+    EXPECT_THAT(make(before), EndsWith("\n" + after));
+  EXPECT_THAT(cmake("set(a $ENV{CUDA_HOME}/lib64-x)\n"), EndsWith("(a ${MUSA_PATH}/lib64-x)\n"));
+}
+
 TEST_F(BuildFiles, ElsewhereNamesFollowAndCudaLinesAreReported) {
   const Outcome python =
       port("setup.py", "# nvcc a.cu\next = CUDAExtension('x', ['a.cu', 'src/b c.cu'],\n"

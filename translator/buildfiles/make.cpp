@@ -191,7 +191,8 @@ private:
       usesSdk_ |= editor_.isOpen(replaced);
       editor_.replace(replaced, text);
     };
-    if (isReference && (isRootVariable(name) || roots_.contains(name)))
+    const bool isClosed = editor_.view().substr(span.end, 1).find_first_of(")}") == 0;
+    if (isReference && isClosed && (isRootVariable(name) || roots_.contains(name)))
       portLibraryFolder(editor_, span.end + 1);
     if (isRootVariable(name) && (isReference || !isProse)) {
       replace(span, "MUSA_PATH");

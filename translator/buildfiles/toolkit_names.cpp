@@ -51,10 +51,12 @@ std::optional<Span> toolkitRootAt(llvm::StringRef view, Span name) {
 }
 
 void portLibraryFolder(Editor &editor, std::size_t end) {
-  const llvm::StringRef rest = editor.view().drop_front(end);
-  for (const llvm::StringRef folder : {"/lib64/stubs", "/lib64", "/targets/x86_64-linux/lib"})
-    if (rest.starts_with(folder))
+  for (const llvm::StringRef folder : {"/lib64/stubs", "/lib64", "/targets/x86_64-linux/lib"}) {
+    llvm::StringRef rest = editor.view().drop_front(end);
+    if (rest.consume_front(folder) &&
+        (rest.empty() || (!isNamePart(rest[0]) && rest[0] != '-' && rest[0] != '.')))
       editor.replace({end, end + folder.size()}, "/lib");
+  }
 }
 
 } // namespace musaport::build
