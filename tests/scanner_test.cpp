@@ -6,36 +6,101 @@
 #include "clang/Lex/Lexer.h"
 #include "llvm/TargetParser/Triple.h"
 
+#include <map>
+
 namespace musaport::test {
 namespace {
 
-TEST(Scanner, ItsShortCutsAgreeWithClang) {
+/// What each piece of a text is, by the offset of its end.
+using Pieces = std::map<std::size_t, std::string>;
+
+Pieces piecesByClang(llvm::StringRef text) {
   clang::LangOptions language;
   std::vector<std::string> includes;
   clang::LangOptions::setLangDefaults(language, clang::Language::CUDA, llvm::Triple(), includes,
                                       clang::LangStandard::lang_gnucxx20);
   language.DollarIdents = 1;
-  const std::string seed =
-      "a1 = u8R\"x(y)x\"_s + L'a' - 1e+5 * 0x1p-3 / 1'000.f; b->c <<< d >>= e "
-      "? f :: g <: h\\\ni -\\\n> j; // k\n"
-      "                   a_name_of_more_than_32_characters_Zz09@[`{.x 1234567890123456789u";
+  clang::Lexer lexer({}, language, text.begin(), text.begin(), text.end());
+  lexer.SetCommentRetentionState(true);
+  Pieces pieces;
+  bool startsLine = false;
+  int placeInDirective = -1;
+  clang::Token raw{};
+  for (lexer.LexFromRawLexer(raw); raw.isNot(clang::tok::eof); lexer.LexFromRawLexer(raw)) {
+    startsLine |= raw.isAtStartOfLine();
+    if (raw.is(clang::tok::comment)) {
+      pieces[lexer.getCurrentBufferOffset()] = "comment";
+      continue;
+    }
+    if (std::exchange(startsLine, false))
+      placeInDirective = raw.is(clang::tok::hash) ? 0 : -1;
+    else if (placeInDirective >= 0)
+      ++placeInDirective;
+    const char *kind = raw.is(clang::tok::raw_identifier)           ? "name"
+                       : clang::tok::isStringLiteral(raw.getKind()) ? "string"
+                                                                    : "other";
+    // The '#' and the directive's name are no tokens of ours.
+    if (placeInDirective < 0 || placeInDirective > 1)
+      pieces[lexer.getCurrentBufferOffset()] = std::string(placeInDirective > 1 ? "#" : "") + kind;
+  }
+  return pieces;
+}
+
+Pieces piecesOf(const ScannedFile &file) {
+  Pieces pieces;
+  const auto kindOf = [](const Token &token) -> std::string {
+    return token.isIdentifier() ? "name" : token.kind == TokenKind::String ? "string" : "other";
+  };
+  for (const Span comment : file.comments)
+    pieces[comment.end] = "comment";
+  for (const Token &token : file.code)
+    pieces[token.span.end] = kindOf(token);
+  for (const Directive &directive : file.directives)
+    for (const Token &token : directive.tokens)
+      pieces[token.span.end] = "#" + kindOf(token);
+  return pieces;
+}
+
+TEST(Scanner, ItsShortCutsAgreeWithClang) {
+  const std::string code =
+      "a1 = u8R\"x(y)x\"_s + L'a' - 1e+5 * 0x1p-3 / 1'000.f; b->c <<< d >>= e && !f || ~g ^ h % 2 "
+      "? f :: g <: h\\\ni -\\\n> j ... \"s\\n\\\"\\\\\" \"t\"u /* c */ x.*y <=> .5 ## z; // k\r\n";
+  const std::string seed = code + "  # define M(x) " + code + "/**/ #if " + code +
+                           repeated(" ", 70) + repeated("a_long_name", 7) +
+                           "Zz09@[`{.x 1234567890123456789u";
   std::mt19937 random(seed.size());
-  for (int i = 0; i < 5000; ++i) {
-    std::string text = mutated(seed, random);
-    std::erase(text, '#');
+  for (int i = 0; i < 20000; ++i) {
+    // Cut at both ends, so that each piece meets the edges of the text and of a window.
+    const std::string text =
+        mutated(seed.substr(random() % seed.size(), random() % seed.size()), random);
     const SourceText source(text);
-    const llvm::StringRef view = source.view();
-    clang::Lexer lexer({}, language, view.begin(), view.begin(), view.end());
-    std::vector<std::size_t> expected;
-    clang::Token raw{};
-    for (lexer.LexFromRawLexer(raw); raw.isNot(clang::tok::eof); lexer.LexFromRawLexer(raw))
-      expected.push_back(lexer.getCurrentBufferOffset());
-    std::vector<std::size_t> ends;
-    const ScannedFile file = scan(source);
-    ends.reserve(file.code.size());
-    for (const Token &token : file.code)
-      ends.push_back(token.span.end);
-    ASSERT_EQ(ends, expected) << text;
+    ASSERT_EQ(piecesOf(scan(source)), piecesByClang(source.view())) << text;
+  }
+}
+
+TEST(Scanner, SplitsEveryRunOfThreeMarksAsClangDoes) {
+  const llvm::StringRef marks = "=+-*&|<>!^~:%/?.#([;a1 ";
+  for (const char first : marks) {
+    for (const char second : marks) {
+      for (const char third : marks) {
+        const SourceText source(std::string{'x', first, second, third, 'y', ';'});
+        ASSERT_EQ(piecesOf(scan(source)), piecesByClang(source.view())) << source.view().str();
+      }
+    }
+  }
+}
+
+TEST(SourceText, FindsWordsAndLinesAtEveryOffset) {
+  for (std::size_t offset = 0; offset < 200; ++offset) {
+    const SourceText last(repeated("w", offset) + "wild");
+    EXPECT_EQ(last.find("wild"), offset);
+    EXPECT_EQ(last.find("wild", offset + 1), llvm::StringRef::npos);
+    EXPECT_FALSE(last.contains("weld"));
+    const SourceText lines(repeated("a", offset) + "\r\nb\rc\nd");
+    EXPECT_EQ(lines.positionOf(offset + 1).line, 1);
+    EXPECT_EQ(lines.positionOf(offset + 2).line, 2);
+    EXPECT_EQ(lines.positionOf(offset + 4).line, 3);
+    EXPECT_EQ(lines.positionOf(offset + 6).line, 4);
   }
 }
 

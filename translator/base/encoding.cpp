@@ -109,12 +109,11 @@ void forEachLegacyLine(llvm::StringRef bytes,
                        llvm::function_ref<void(llvm::StringRef, std::size_t)> visit) {
   if (isValidUtf8(bytes))
     return;
-  for (std::size_t offset = 0; offset < bytes.size();) {
-    const llvm::StringRef line =
-        bytes.drop_front(offset).take_until([](char c) { return c == '\n' || c == '\r'; });
-    if (!isValidUtf8(line))
-      visit(line, offset);
-    offset += line.size() + 1;
+  for (std::size_t at = findNonAscii(bytes); at < bytes.size(); at = findNonAscii(bytes, at)) {
+    const std::size_t start = bytes.find_last_of("\r\n", at) + 1;
+    at = std::min(bytes.find_first_of("\r\n", at), bytes.size());
+    if (!isValidUtf8(bytes.slice(start, at)))
+      visit(bytes.slice(start, at), start);
   }
 }
 

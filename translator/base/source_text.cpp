@@ -1,10 +1,11 @@
 #include "base/source_text.h"
 
+#include "base/character_blocks.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
 #include <algorithm>
-#include <cstring>
 
 namespace musaport {
 namespace {
@@ -19,7 +20,7 @@ bool isForeignSpace(std::uint32_t codePoint) {
 
 /// Without a NUL, so not UTF-16 either.
 bool isPlainAscii(llvm::StringRef bytes) {
-  return findNonAscii(bytes) == bytes.size() && !bytes.contains('\0');
+  return skipWhile(bytes, 0, [](auto c) { return c > 0; }) == bytes.size();
 }
 
 } // namespace
@@ -81,12 +82,18 @@ bool SourceText::isBinary() const {
 }
 
 std::size_t SourceText::find(llvm::StringRef text, std::size_t from) const {
-  // Several times as fast as StringRef's search.
-  const llvm::StringRef rest = view().substr(from);
-  const void *found = memmem(rest.data(), rest.size(), text.data(), text.size());
-  return found == nullptr
-             ? llvm::StringRef::npos
-             : static_cast<std::size_t>(static_cast<const char *>(found) - view().data());
+  // Few places have both the first and the last character.
+  const llvm::StringRef all = view();
+  const auto placesOf = [&](char wanted, std::size_t at) {
+    return CharacterWindow(all, at).bitsWhere([&](auto c) { return c == wanted; });
+  };
+  for (std::size_t base = from; base < all.size(); base += CharacterWindow::size)
+    for (std::uint64_t places =
+             placesOf(text.front(), base) & placesOf(text.back(), base + text.size() - 1);
+         places != 0; places &= places - 1)
+      if (const std::size_t at = base + lowestBit(places); all.substr(at).starts_with(text))
+        return at;
+  return llvm::StringRef::npos;
 }
 
 llvm::StringRef SourceText::bytes(Span span) const {
@@ -98,12 +105,10 @@ const std::vector<std::size_t> &SourceText::lineStarts() const {
   if (lineStarts_.empty()) {
     lineStarts_.push_back(0);
     const llvm::StringRef text = view();
-    for (const char end : {'\n', '\r'})
-      for (auto at = text.find(end); at != llvm::StringRef::npos; at = text.find(end, at + 1))
-        if (end == '\n' || text.data()[at + 1] != '\n')
+    for (std::size_t base = 0; base < text.size(); base += CharacterWindow::size)
+      for (std::uint64_t ends = CharacterWindow(text, base).lineEnds(); ends != 0; ends &= ends - 1)
+        if (const std::size_t at = base + lowestBit(ends); !text.substr(at).starts_with("\r\n"))
           lineStarts_.push_back(at + 1);
-    if (!llvm::is_sorted(lineStarts_))
-      llvm::sort(lineStarts_);
   }
   return lineStarts_;
 }

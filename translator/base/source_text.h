@@ -24,7 +24,7 @@ public:
   [[nodiscard]] llvm::StringRef view() const { return isOwnView_ ? bytes_ : view_; }
   [[nodiscard]] std::size_t size() const { return view().size(); }
   [[nodiscard]] bool isBinary() const;
-  /// Where `text` next stands in the view, or npos.
+  /// Where `text`, which is not empty, next stands in the view; or npos.
   [[nodiscard]] std::size_t find(llvm::StringRef text, std::size_t from = 0) const;
   [[nodiscard]] bool contains(llvm::StringRef text) const {
     return find(text) != llvm::StringRef::npos;

@@ -29,7 +29,7 @@ NameSet::Hash NameSet::hashOf(llvm::StringRef name) {
   std::array<Hash, 2048> recent{};
   std::size_t count = hashes.size();
   hashes.resize_for_overwrite(count + file.code.size() + file.directiveTokens.size());
-  for (const std::vector<Token> *run : {&file.code, &file.directiveTokens}) {
+  for (const TokenList *run : {&file.code, &file.directiveTokens}) {
     for (const Token &token : *run) {
       if (!token.isIdentifier())
         continue;

@@ -45,6 +45,36 @@ bool expectsHeaderName(const Directive &directive) {
          (next[-1].is("(") && next[-2].text.starts_with("__has_include"));
 }
 
+constexpr int keptOfTable = 256;
+
+[[noreturn, gnu::noinline]] void refuseBrackets() {
+  throw LimitError("nests brackets more than " + std::to_string(deepestBrackets) + " deep");
+}
+
+/// Leaves no call that takes the token's address, so that it can stay in registers.
+[[gnu::always_inline]] inline void append(TokenList &list, Token token) {
+  if (list.size() >= list.capacity()) [[unlikely]]
+    list.reserve(list.size() + 1);
+  if (list.size() >= list.capacity())
+    __builtin_unreachable();
+  list.emplace_back(token);
+}
+
+struct Counts {
+  int brackets = 0;
+  /// A table inside them may be a macro's arguments, and so keeps its tokens.
+  int parentheses = 0;
+  /// Of code tokens.
+  int sinceName = 0;
+
+  void addBracket(const CharTraits &first) {
+    parentheses = std::max(parentheses + first.parenthesisStep, 0);
+    brackets = std::max(brackets + first.bracketStep, 0);
+    if (brackets > deepestBrackets)
+      refuseBrackets();
+  }
+};
+
 class Scanner {
 public:
   explicit Scanner(llvm::StringRef text)
@@ -55,9 +85,9 @@ public:
   ScannedFile run() && {
     constexpr std::size_t bytesPerToken = 5;
     file_.code.reserve(text_.size() / bytesPerToken);
-    do
-      readPlainTokens();
-    while (at_ < text_.size() && readWithClang());
+    file_.directiveTokens.reserve(text_.size() / bytesPerToken / 4);
+    while (readNext())
+      ;
     // Their tokens have moved as the vector grew.
     llvm::ArrayRef<Token> rest = file_.directiveTokens;
     for (Directive &directive : file_.directives) {
@@ -68,25 +98,58 @@ public:
   }
 
 private:
-  /// Most tokens are plain names, integers or marks, which are much cheaper to read without Clang.
-  void readPlainTokens() {
-    const llvm::StringRef text = text_;
-    std::size_t at = at_;
-    for (;;) {
-      at += text.data()[at] == ' ' ? 1 : 0;
-      for (; isSpace(classOf(text.data()[at])); at = skipSpaces(text, at + 1))
-        startsLine_ |= classOf(text.data()[at]) == CharClass::LineEnd;
-      const CharClass first = classOf(text.data()[at]);
-      const std::size_t size = sizeOfPlainToken(text, at, first);
-      if (size == 0)
-        break;
-      const TokenKind kind = first == CharClass::Letter ? TokenKind::Identifier : TokenKind::Other;
-      const Token token(kind, {text.data() + at, size}, {at, at + size});
-      at_ = at += size;
-      if (!add(token, first))
-        at = at_;
+  /// False at the end of the text.
+  bool readNext() {
+    while (isOf(text_.data()[at_], Space)) {
+      startsLine_ |= text_[at_] == '\n' || text_[at_] == '\r';
+      if (text_.data()[++at_] == ' ')
+        at_ = skipWhile(text_, at_, [](auto c) { return c == ' '; });
     }
-    at_ = at;
+    if (at_ == text_.size())
+      return false;
+    directive_ = startsLine_ ? nullptr : directive_;
+    const std::size_t start = at_;
+    if (const char first = text_[start]; first == '/' || first == '"' || first == '#')
+      readWithoutClang();
+    else if (directive_ != nullptr)
+      readPlainDirective();
+    else
+      readPlainCode();
+    return at_ != start || readWithClang();
+  }
+
+  [[gnu::flatten, gnu::noinline]] void readPlainCode() {
+    // A copy can stay in registers.
+    Counts counts = counts_;
+    const std::size_t end =
+        readPlainTokens<false>(text_, at_, [&](const Token &token, const CharTraits &first) {
+          counts.addBracket(first);
+          counts.sinceName = (counts.sinceName + 1) & first.unlessLetter;
+          append(file_.code, token);
+          return counts.sinceName < keptOfTable || !startsTable(token, counts);
+        });
+    startsLine_ &= end == at_;
+    at_ = end;
+    counts_ = counts;
+    skipAnyTable();
+  }
+
+  [[gnu::flatten, gnu::noinline]] void readPlainDirective() {
+    readPlainTokens<true>(text_, at_, [&](const Token &token, const CharTraits &first) {
+      counts_.addBracket(first);
+      at_ = token.span.end;
+      addToDirective(token);
+      return at_ == token.span.end;
+    });
+  }
+
+  void readWithoutClang() {
+    if (const std::size_t end = endOfPlainComment(text_, at_))
+      file_.comments.push_back({std::exchange(at_, end), end});
+    else if (const std::size_t close = endOfPlainString(text_, at_))
+      add({TokenKind::String, text_.slice(at_, close), {at_, close}});
+    else if (startsLine_ && text_[at_] == '#' && isOf(text_.data()[at_ + 1], Letter | Space))
+      openDirective({at_, at_ + 1});
   }
 
   /// False at the end of the text.
@@ -100,56 +163,53 @@ private:
     const Span span{at_ - raw.getLength(), at_};
     // A comment may stand before the '#' of a directive.
     startsLine_ |= raw.isAtStartOfLine();
-    if (raw.is(clang::tok::comment)) {
+    if (raw.is(clang::tok::comment))
       file_.comments.push_back(span);
-    } else if (startsLine_ && raw.is(clang::tok::hash)) {
-      directive_ = &file_.directives.emplace_back(Directive{.span = span});
-      startsLine_ = false;
-    } else {
-      add(makeToken(raw, span), classOf(text_[span.begin]));
-    }
+    else if (startsLine_ && raw.is(clang::tok::hash))
+      openDirective(span);
+    else
+      add(makeToken(raw, span));
     return true;
   }
 
-  /// False if it has read on, past the token.
-  [[gnu::always_inline]] bool add(const Token &token, CharClass first) {
+  void openDirective(Span hash) {
+    directive_ = &file_.directives.emplace_back(Directive{.span = hash});
+    startsLine_ = false;
+    at_ = hash.end;
+  }
+
+  void add(const Token &token) {
     directive_ = std::exchange(startsLine_, false) ? nullptr : directive_;
-    if (first == CharClass::Bracket)
-      countBracket(token);
+    at_ = token.span.end;
+    counts_.addBracket(traitsOf(*token.text.data()));
     if (directive_ != nullptr) {
       addToDirective(token);
-      return false;
+      return;
     }
-    // A copy of the whole would wait for the stores that made it.
-    file_.code.emplace_back(token.kind, token.text, token.span);
-    constexpr std::size_t keptOfTable = 256;
-    sinceName_ = token.isIdentifier() ? 0 : sinceName_ + 1;
-    if (sinceName_ < keptOfTable || !token.is(",") || parentheses_ > 0 || at_ < tableEnd_)
-      return true;
+    counts_.sinceName = token.isIdentifier() ? 0 : counts_.sinceName + 1;
+    append(file_.code, token);
+    skipAnyTable();
+  }
+
+  [[nodiscard]] bool startsTable(const Token &last, const Counts &counts) const {
+    return last.is(",") && counts.parentheses == 0 && last.span.end >= tableEnd_;
+  }
+
+  void skipAnyTable() {
+    if (counts_.sinceName < keptOfTable || file_.code.back().span.end != at_ ||
+        !startsTable(file_.code.back(), counts_))
+      return;
     const NumberTable table = findNumberTable(text_, at_);
     at_ = table.lastComma;
     tableEnd_ = table.end;
-    return false;
-  }
-
-  [[gnu::always_inline]] void countBracket(const Token &token) {
-    parentheses_ = std::max(
-        parentheses_ + static_cast<int>(token.is("(")) - static_cast<int>(token.is(")")), 0);
-    brackets_ = std::max(brackets_ + bracketStep(token), 0);
-    if (brackets_ > deepestBrackets)
-      refuseBrackets();
-  }
-
-  [[noreturn]] static void refuseBrackets() {
-    throw LimitError("nests brackets more than " + std::to_string(deepestBrackets) + " deep");
   }
 
   /// Each branch starts from the brackets that were open before its conditional.
-  void countConditional(const Directive &directive) {
+  [[gnu::noinline]] void countConditional(const Directive &directive) {
     if (directive.opensConditional())
-      conditionals_.push_back(brackets_);
+      conditionals_.push_back(counts_.brackets);
     else if (directive.startsNextBranch() && !conditionals_.empty())
-      brackets_ = conditionals_.back();
+      counts_.brackets = conditionals_.back();
     else if (directive.name == "endif" && !conditionals_.empty())
       conditionals_.pop_back();
     if (conditionals_.size() > deepestConditionals)
@@ -168,7 +228,7 @@ private:
     return token;
   }
 
-  void removeSplices(Token &token) {
+  [[gnu::noinline]] void removeSplices(Token &token) {
     std::string &joined = file_.joinedSpellings.emplace_back();
     for (llvm::StringRef rest = token.text; !rest.empty();) {
       const std::size_t splice = spliceSize(rest);
@@ -182,21 +242,21 @@ private:
   }
 
   void addToDirective(Token token) {
-    if (expectsHeaderName(*directive_))
+    if ((token.is("<") || token.kind == TokenKind::String) && expectsHeaderName(*directive_))
       readHeaderName(token);
     directive_->span.end = token.span.end;
     if (directive_->name.empty()) {
       directive_->name = token.text;
       countConditional(*directive_);
-    } else if (!holdsProse(*directive_)) {
-      file_.directiveTokens.push_back(token);
+    } else if (directive_->tokens.size() > 1 || !holdsProse(*directive_)) {
+      append(file_.directiveTokens, token);
       directive_->tokens =
           llvm::ArrayRef(file_.directiveTokens).take_back(directive_->tokens.size() + 1);
     }
   }
 
   /// The raw lexer splits `<a/b.h>`, and would take the `//` in `<a//b.h>` for a comment.
-  void readHeaderName(Token &token) {
+  [[gnu::noinline]] void readHeaderName(Token &token) {
     if (token.is("<")) {
       std::size_t close = token.span.end;
       while (close < text_.size() && !llvm::StringRef(">\r\n").contains(text_[close]))
@@ -220,10 +280,7 @@ private:
   Directive *directive_ = nullptr;
   std::size_t at_ = 0;
   bool startsLine_ = true;
-  int brackets_ = 0;
-  /// A table inside them may be a macro's arguments, and so keeps its tokens.
-  int parentheses_ = 0;
-  std::size_t sinceName_ = 0;
+  Counts counts_;
   std::size_t tableEnd_ = 0;
   std::vector<int> conditionals_;
 };

@@ -3,11 +3,16 @@
 #include "base/source_text.h"
 #include "scan/token.h"
 
+#include "llvm/ADT/SmallVector.h"
+
 #include <deque>
 #include <string>
 #include <vector>
 
 namespace musaport {
+
+/// Appending to it is inlined, as it is not for std::vector.
+using TokenList = llvm::SmallVector<Token, 0>;
 
 struct Directive {
   /// "define", "if" and so on.
@@ -29,9 +34,9 @@ struct ScannedFile {
   ScannedFile(ScannedFile &&) noexcept = default;
 
   /// What stands outside directives, as one run. A long table of plain numbers is cut short.
-  std::vector<Token> code;
+  TokenList code;
   /// Holds the tokens of all directives.
-  std::vector<Token> directiveTokens;
+  TokenList directiveTokens;
   std::vector<Directive> directives;
   std::vector<Span> comments;
   /// Holds the text of tokens that have line splices.

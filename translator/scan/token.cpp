@@ -43,15 +43,12 @@ std::string literalText(const Token &literal) {
   if (prefix.ends_with("R"))
     return rest.split('(').second.rsplit(')').first.str();
   std::string text;
-  bool isEscaped = false;
-  for (const char c : rest.rsplit('"').first) {
-    if (!isEscaped && c == '\\') {
-      isEscaped = true;
-    } else if (std::exchange(isEscaped, false) && llvm::StringRef("nrtvf").contains(c)) {
-      text += c == 'n' ? '\n' : ' ';
-    } else {
-      text += c;
-    }
+  for (llvm::StringRef left = rest.rsplit('"').first; !left.empty();) {
+    const auto [plain, escaped] = left.split('\\');
+    text += plain;
+    for (const char c : escaped.take_front())
+      text += c == 'n' ? '\n' : llvm::StringRef("rtvf").contains(c) ? ' ' : c;
+    left = escaped.substr(1);
   }
   return text;
 }

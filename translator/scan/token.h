@@ -5,6 +5,7 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 
+#include <array>
 #include <cstdint>
 #include <string>
 
@@ -38,12 +39,10 @@ struct Token {
     return isFound;
   }
   [[nodiscard]] bool isIdentifier() const { return kind == TokenKind::Identifier; }
+  [[nodiscard]] std::uint32_t tag() const { return tag_; }
 
-  TokenKind kind = TokenKind::Other;
-
-private:
   /// The size and three characters, so all of a short text.
-  [[gnu::always_inline]] static std::uint32_t tagOf(std::string_view spelling) {
+  [[gnu::always_inline]] static constexpr std::uint32_t tagOf(std::string_view spelling) {
     const std::size_t size = spelling.size();
     const auto byte = [&](std::size_t at) { return std::uint32_t{std::uint8_t(spelling[at])}; };
     return size == 0 ? 0
@@ -51,6 +50,9 @@ private:
                            (byte(0) << 16U) | (byte(size / 2) << 8U) | byte(size - 1);
   }
 
+  TokenKind kind = TokenKind::Other;
+
+private:
   std::uint32_t tag_ = 0;
 
 public:
@@ -93,8 +95,14 @@ bool startsExpression(const Token &token);
 
 /// 1 for an opening bracket of any kind, -1 for a closing one, or else 0.
 inline int bracketStep(const Token &token) {
-  const auto count = [&](std::string_view bracket) { return static_cast<int>(token.is(bracket)); };
-  return count("(") + count("[") + count("{") - count(")") - count("]") - count("}");
+  // By the tag's size and last character.
+  static constexpr auto steps = [] {
+    std::array<std::int8_t, 512> table{};
+    table['('] = table['['] = table['{'] = 1;
+    table[')'] = table[']'] = table['}'] = -1;
+    return table;
+  }();
+  return steps[(token.tag() & 0xFFU) + (token.text.size() == 1 ? 0 : 256)];
 }
 /// The index of the bracket that closes the one at `open`, or the size of the run.
 std::size_t findClosing(llvm::ArrayRef<Token> run, std::size_t open);
