@@ -37,7 +37,8 @@ public:
 private:
   void translateRun(llvm::ArrayRef<Token> run) {
     for (Cursor at(run, 0); !at.atEnd(); at.advance()) {
-      if (!at->isIdentifier() || translatePasted(*at) || !rules_.mayKnow(at->text) ||
+      // Most tokens fail mayKnow(), so it is predicted better than isIdentifier().
+      if (translatePasted(*at) || !rules_.mayKnow(at->text) || !at->isIdentifier() ||
           translateGuard(planner_, at, directive_))
         continue;
       if (const std::ptrdiff_t parts = translateQualified(at); parts > 0)
@@ -200,7 +201,7 @@ private:
 
   /// False if no macro pastes this token.
   bool translatePasted(const Token &token) {
-    if (pastes_ == nullptr)
+    if (pastes_ == nullptr || !token.isIdentifier())
       return false;
     const auto found = pastes_->tokensByOffset.find(token.span.begin);
     if (found == pastes_->tokensByOffset.end())

@@ -135,6 +135,7 @@ PasteExpander::Words PasteExpander::substitute(const Macro &macro,
   const auto body = macro.body();
   const auto parameters = macro.parameters();
   Words result;
+  result.reserve(2 * body.size());
   bool canJoin = false;
   for (std::size_t i = 0; i < body.size(); ++i) {
     const Macro::BodyToken &token = body[i];
@@ -144,13 +145,15 @@ PasteExpander::Words PasteExpander::substitute(const Macro &macro,
     const bool joinsLeft = before == "##";
     const bool joinsRight = i + 1 < body.size() && body[i + 1].text == "##";
 
-    Words words{makeWord({token.text, macro.file, token.offset})};
+    const Word own = makeWord({token.text, macro.file, token.offset});
+    llvm::ArrayRef<Word> words = own;
+    Words expanded;
     if (const auto *found = llvm::find(parameters, token.text); found != parameters.end()) {
       words = arguments[static_cast<std::size_t>(found - parameters.begin())];
       if (before == "#")
         llvm::for_each(std::exchange(words, {}), visit_);
       else if (!joinsLeft && !joinsRight)
-        words = expandArgument(words);
+        words = expanded = expandArgument(words);
     }
     if (!spend(words.size()))
       break;
@@ -169,7 +172,7 @@ PasteExpander::Words PasteExpander::substitute(const Macro &macro,
   return result;
 }
 
-PasteExpander::Words PasteExpander::expandArgument(const Words &argument) {
+PasteExpander::Words PasteExpander::expandArgument(llvm::ArrayRef<Word> argument) {
   Words expansion;
   const llvm::SaveAndRestore collecting(expansion_, &expansion);
   // No macro is named "", so this only counts towards the depth.

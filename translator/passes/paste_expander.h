@@ -49,7 +49,7 @@ private:
   std::size_t expandFirst(llvm::ArrayRef<Word> words);
   void expand(const Macro &macro, const std::vector<Words> &arguments, llvm::ArrayRef<Word> rest);
   Words substitute(const Macro &macro, const std::vector<Words> &arguments);
-  Words expandArgument(const Words &argument);
+  Words expandArgument(llvm::ArrayRef<Word> argument);
   [[nodiscard]] Words withAliasesExpanded(Words argument) const;
   bool spend(std::size_t words);
 

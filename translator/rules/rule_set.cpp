@@ -122,13 +122,12 @@ void RuleSet::add(llvm::ArrayRef<Rule> table) {
       qualifiers_.insert(rule.cuda.split("::").first);
     if (rule.isAboutHeaders())
       continue;
-    std::uint16_t &lengths = lengthsByStart_[startOf(rule.cuda)];
-    lengths |=
-        static_cast<std::uint16_t>(rule.isPattern() ? ~0U : 1U << lengthClassOf(rule.cuda.size()));
-    if (const llvm::StringRef first = rule.cuda.take_until([](char c) { return c == ':'; });
-        first.size() < rule.cuda.size())
-      lengthsByStart_[startOf(first)] |=
-          static_cast<std::uint16_t>(1U << lengthClassOf(first.size()));
+    if (rule.isPattern())
+      patternStarts_.set(startOf(rule.cuda));
+    else
+      rowSamples_.set(sampleOf(rule.cuda));
+    if (rule.cuda.contains(':'))
+      rowSamples_.set(sampleOf(rule.cuda.split("::").first));
   }
 }
 

@@ -8,6 +8,7 @@
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/GlobPattern.h"
 
+#include <bitset>
 #include <deque>
 #include <mutex>
 #include <string>
@@ -34,19 +35,18 @@ public:
 
   /// False only if no row or pattern is for this name, or starts with it. Most names fail at once.
   [[nodiscard]] bool mayKnow(llvm::StringRef name) const {
-    return !name.empty() &&
-           (lengthsByStart_[startOf(name)] >> lengthClassOf(name.size()) & 1U) != 0;
+    return !name.empty() && (mayHaveRow(name) || mayMatch(name));
   }
   /// The row for an identifier or a qualified name.
   [[nodiscard]] const Rule *findName(llvm::StringRef name) const {
-    return mayKnow(name) ? names_.rows.lookup(name) : nullptr;
+    return !name.empty() && mayHaveRow(name) ? names_.rows.lookup(name) : nullptr;
   }
   [[nodiscard]] const Rule *findHeader(llvm::StringRef path) const {
     return headers_.rows.lookup(path);
   }
   /// The pattern that recognises a name without a row. The longest fixed prefix wins.
   [[nodiscard]] const Rule *matchName(llvm::StringRef name) const {
-    return mayKnow(name) ? names_.match(name) : nullptr;
+    return !name.empty() && mayMatch(name) ? names_.match(name) : nullptr;
   }
   [[nodiscard]] const Rule *matchHeader(llvm::StringRef path) const { return headers_.match(path); }
 
@@ -73,11 +73,17 @@ private:
     [[nodiscard]] const Rule *match(llvm::StringRef name) const;
   };
 
+  // Every token comes through these, so they read a few characters, and have no branch.
   static std::size_t startOf(llvm::StringRef name) {
-    return ((name.bytes_begin()[0] & 63U) * 64) +
-           (name.size() > 1 ? name.bytes_begin()[1] & 63U : 0);
+    return (name.bytes_begin()[0] * 256U) + name.bytes_begin()[name.size() > 1 ? 1 : 0];
   }
-  static std::size_t lengthClassOf(std::size_t length) { return std::min<std::size_t>(length, 15); }
+  static std::size_t sampleOf(llvm::StringRef name) {
+    const std::size_t sample = (startOf(name) << 16U) |
+                               (name.bytes_begin()[name.size() / 2] * 256U) | name.bytes_end()[-1];
+    return (static_cast<std::uint32_t>(sample + (name.size() << 13U)) * 0x9E3779B1U) >> 15U;
+  }
+  [[nodiscard]] bool mayHaveRow(llvm::StringRef name) const { return rowSamples_[sampleOf(name)]; }
+  [[nodiscard]] bool mayMatch(llvm::StringRef name) const { return patternStarts_[startOf(name)]; }
 
   void add(llvm::ArrayRef<Rule> table);
   /// For rows from CUDA to MUSA.
@@ -88,8 +94,8 @@ private:
   std::vector<Rule> guards_;
   std::deque<std::string> texts_;
   std::deque<Rule> rows_;
-  /// For each pair of first characters, a bit for each length that a known name can have.
-  std::array<std::uint16_t, 4096> lengthsByStart_{};
+  std::bitset<1U << 17U> rowSamples_;
+  std::bitset<1U << 16U> patternStarts_;
   Index names_;
   Index headers_;
   llvm::DenseSet<llvm::StringRef> qualifiers_;
