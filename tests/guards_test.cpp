@@ -211,6 +211,26 @@ TEST_F(Guards, CallsAreFollowedThroughHeadersWithoutGuards) {
   }
 }
 
+TEST_F(Guards, OfAHeaderWithoutGuardsJustWhatIsCalledCounts) {
+  const std::string header =
+      "#define LEVEL 2\n#define ON (LEVEL > 1)\n"
+      "__device__ void bad(double d) { " +
+      mma() +
+      "}\n"
+      "__device__ void good(double d) { d += 1; }\n"
+      "#if ON\n#define INNER(x) bad(x)\n#else\n#define INNER(x) good(x)\n#endif\n"
+      "__device__ void middle(double d) { INNER(d); }\n"
+      "#define BLOCKED(x) middle(x)\n#define FINE(x) good(x)\n";
+  for (const auto &[macro, taken] : {std::pair{"BLOCKED", "plain"}, {"FINE", "fast"}}) {
+    fs::remove_all("out");
+    portTree({{"h.h", header},
+              {"a.cu", std::string("#include \"h.h\"\n__device__ void g(double d) {\n"
+                                   "#if __CUDA_ARCH__ >= 800\ngot_fast(); ") +
+                           macro + "(d);\n#else\ngot_plain();\n#endif\n}\n"}});
+    EXPECT_EQ(marksIn(preprocess(310)), taken) << macro;
+  }
+}
+
 TEST_F(Guards, AThresholdIsFollowedThroughHeadersWithoutGuards) {
   portTree(
       {{"base.h", "#define ON 1\n#if ON\n#define BASE 1000\n#else\n#define BASE 100\n#endif\n"},

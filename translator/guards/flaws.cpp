@@ -16,14 +16,16 @@ bool isHint(llvm::StringRef name) {
 
 /// `assert(false)`, `CHECK(0 && "...")`, `assert(!"...")`, `RUNTIME_ASSERT("...")`.
 bool assertsFalse(const Cursor &at) {
-  if (!at[1].is("(") || !(at->text.contains_insensitive("assert") || at->text.ends_with("CHECK")))
+  if (!at[1].is("("))
     return false;
   const std::ptrdiff_t first = at[2].is("(") ? 3 : 2;
-  return (at[first].isOneOf({"false", "0"}) && at[first + 1].isOneOf({")", "&&", ",", "&"})) ||
-         (at[first].is("!") && at[first + 1].kind == TokenKind::String) ||
-         (at[first].kind == TokenKind::String && at[first + 1].is(")")) ||
-         (at[first].kind == TokenKind::String && at[first + 1].is("&&") &&
-          at[first + 2].isOneOf({"false", "0"}));
+  const bool fails =
+      (at[first].isOneOf({"false", "0"}) && at[first + 1].isOneOf({")", "&&", ",", "&"})) ||
+      (at[first].is("!") && at[first + 1].kind == TokenKind::String) ||
+      (at[first].kind == TokenKind::String && at[first + 1].is(")")) ||
+      (at[first].kind == TokenKind::String && at[first + 1].is("&&") &&
+       at[first + 2].isOneOf({"false", "0"}));
+  return fails && (at->text.contains_insensitive("assert") || at->text.ends_with("CHECK"));
 }
 
 /// Macros such as NOT_IMPLEMENTED(), which may come from outside the tree.
@@ -74,7 +76,9 @@ Flaw FlawFinder::at(const Cursor &name) const {
     return {Harm::Trap, name->text.str() + "()"};
   if (namesRefusal(name))
     return {Harm::Trap, name->text.str()};
-  return printsRefusal(name) ? Flaw{Harm::Trap, "an error message"} : ofName(name);
+  if (printsRefusal(name))
+    return {Harm::Trap, "an error message"};
+  return rules_.mayKnow(name->text) ? ofName(name) : Flaw{};
 }
 
 Flaw FlawFinder::ofName(const Cursor &at) const {
@@ -111,6 +115,13 @@ Flaw FlawFinder::at(const Directive &directive) const {
   const Rule *rule = rules_.findHeader(path);
   const bool isBlocked = rule != nullptr && rule->status == Status::Unsupported;
   return isBlocked ? Flaw{Harm::Blocked, cite(path)} : Flaw{};
+}
+
+bool FlawFinder::mayFindLibrary(llvm::ArrayRef<Token> tokens) const {
+  for (Cursor at(tokens, 0); !at.atEnd(); at.advance())
+    if (rules_.mayKnow(at->text) && ofName(at).isLibrary)
+      return true;
+  return false;
 }
 
 bool FlawFinder::isDeviceBuiltin(llvm::StringRef name) const {

@@ -1,11 +1,13 @@
 #include "guards/outliner.h"
 
+#include "guards/excerpt.h"
 #include "guards/guarding_ifs.h"
 #include "guards/statements.h"
 #include "scan/declarations.h"
 #include "scan/functions.h"
 #include "scan/macro_definition.h"
 
+#include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"
@@ -47,12 +49,18 @@ bool knowsMusa(const Chain &chain) {
   return false;
 }
 
+unsigned offsetOf(const Token &token) {
+  return static_cast<unsigned>(token.span.begin);
+}
+
 class Outliner {
 public:
   Outliner(Outline &outline, const ScannedFile &file, const FlawFinder &flaws,
-           llvm::function_ref<bool(std::size_t)> isKept)
+           llvm::function_ref<bool(std::size_t)> isKept, const ShortKeys *asked)
       : outline_(outline), file_(file), flaws_(flaws), isKept_(isKept),
-        functions_(findFunctions(file)), ifStatements_(findGuardingIfs(file)) {}
+        functions_(findFunctions(file)),
+        excerpt_(asked != nullptr ? Excerpt(file, functions_, flaws, *asked) : Excerpt()),
+        ifStatements_(findGuardingIfs(file)) {}
 
   void run() {
     findConditionalDeclarations();
@@ -95,8 +103,13 @@ private:
         conditionals.back().end = directive.span.end;
       }
     }
+    for (const TokenList *run : {&file_.code, &file_.directiveTokens})
+      if (!run->empty())
+        isDeclared_.resize(std::max(isDeclared_.size(), offsetOf(run->back()) + 1));
     forEachDeclaration(file_, [&](const Token &name, Declared) {
-      declarations_.insert(name.span.begin);
+      if (!excerpt_.has(name.text))
+        return;
+      isDeclared_[offsetOf(name)] = true;
       if (findSpan(conditionals, name.span.begin) != nullptr)
         conditionalNames_.insert(name.text);
     });
@@ -114,7 +127,8 @@ private:
     } else if (directive.name == "endif" && open_.size() > 1) {
       closeChain(directive.span.begin);
     } else if (const auto macro = parseDefine(directive)) {
-      readMacro(directive, *macro);
+      if (excerpt_.has(macro->name->text))
+        readMacro(directive, *macro);
     } else if (directive.name == "undef" && !directive.tokens.empty()) {
       define(Kind::Undef, directive.tokens.front());
     } else if (Flaw flaw = flaws_.at(directive); flaw.harm != Harm::None) {
@@ -232,11 +246,14 @@ private:
   }
 
   void read(const Cursor &at) {
-    followIfStatements(at);
-    statements_.read(at);
+    if (!ifStatements_.empty())
+      followIfStatements(at);
     if (next_ < functions_.size() && at->span.begin == functions_[next_].body.begin)
       enterFunction(functions_[next_++]);
     Definition *function = functionAround(at->span.begin);
+    if (function == nullptr && !excerpt_.isWhole() && !isDeclared_[offsetOf(*at)])
+      return;
+    statements_.read(at);
     branch().hasCode |= !statements_.isIdle();
     branch().hasWork |= !statements_.isIdle() && !statements_.isStub();
     work_ += function != nullptr && !statements_.isIdle() && !at->is("{") ? 1 : 0;
@@ -247,7 +264,7 @@ private:
     branch().kernels += at->is("__global__") || makesKernels ? 1 : 0;
     if (next_ < functions_.size() && &*at == functions_[next_].name)
       return;
-    if (!declarations_.contains(at->span.begin))
+    if (!isDeclared_[offsetOf(*at)])
       readName(at, function,
                statements_.isGovernedSince(
                    std::max(branch().body.begin, function != nullptr ? body_.begin : 0)));
@@ -290,6 +307,9 @@ private:
   }
 
   Stretch &stretchOf(Definition *owner) {
+    if (lastStretch_ != nullptr && lastStretch_->branch == &branch() &&
+        lastStretch_->owner == owner)
+      return *lastStretch_;
     Stretch *&stretch = stretches_[{&branch(), owner}];
     if (stretch == nullptr) {
       stretch = &outline_.stretches.emplace_back(Stretch{&branch(), owner});
@@ -297,7 +317,7 @@ private:
       if (owner != nullptr)
         owner->stretches.push_back(stretch);
     }
-    return *stretch;
+    return *(lastStretch_ = stretch);
   }
 
   [[nodiscard]] Definition *functionAround(std::size_t offset) const {
@@ -306,8 +326,11 @@ private:
 
   void enterFunction(const Function &function) {
     leaveFunction();
-    function_ = &define(Kind::Function, *function.name);
     body_ = function.body;
+    function_ = nullptr;
+    if (!excerpt_.has(function.name->text))
+      return;
+    function_ = &define(Kind::Function, *function.name);
     stretchOf(function_).redefinesToolkit = flaws_.isDeviceBuiltin(function.name->text);
   }
 
@@ -322,14 +345,17 @@ private:
   const FlawFinder &flaws_;
   llvm::function_ref<bool(std::size_t)> isKept_;
   std::vector<Function> functions_;
+  Excerpt excerpt_;
   std::map<std::size_t, GuardingIf> ifStatements_;
-  llvm::DenseSet<std::size_t> declarations_;
+  /// By offset.
+  llvm::BitVector isDeclared_;
   llvm::StringSet<> conditionalNames_;
   llvm::DenseSet<std::pair<const Branch *, std::uint64_t>> variables_;
 
   std::vector<Open> open_;
   std::vector<GuardingIf> statementsOpen_;
   llvm::DenseMap<std::pair<const Branch *, const Definition *>, Stretch *> stretches_;
+  Stretch *lastStretch_ = nullptr;
   StatementTracker statements_;
   /// The function that was entered last, and the index of the one to come.
   Definition *function_ = nullptr;
@@ -348,11 +374,14 @@ std::uint64_t keyOf(llvm::StringRef name) {
 }
 
 bool hasGuards(const ScannedFile &file, const NameSet &names) {
-  const bool mayTest = llvm::any_of(guardMacros(), [&](const GuardMacro &macro) {
-    return names.mayHave(macro.cuda) || names.mayHave(macro.portable) ||
-           names.mayHave(macro.nvidiaOnly);
-  });
-  return (mayTest && !findGuardingIfs(file).empty()) ||
+  static const SoughtNames macros = [] {
+    SoughtNames sought;
+    for (const GuardMacro &macro : guardMacros())
+      for (const llvm::StringRef name : {macro.cuda, macro.portable, macro.nvidiaOnly})
+        sought.insert(name);
+    return sought;
+  }();
+  return (macros.mayBeIn(names) && !findGuardingIfs(file).empty()) ||
          llvm::any_of(file.directives, [](const Directive &directive) {
            for (Cursor at(directive.tokens, 0); !at.atEnd(); at.advance())
              if (isCudaTest(at->text) && (!directive.testsDefinedness(at) || at->is("__NVCC__")))
@@ -365,10 +394,11 @@ bool hasGuards(const ScannedFile &file, const NameSet &names) {
 
 std::unique_ptr<Outline> makeOutline(std::size_t index, const ScannedFile &file,
                                      const FlawFinder &flaws,
-                                     llvm::function_ref<bool(std::size_t)> isKept) {
+                                     llvm::function_ref<bool(std::size_t)> isKept,
+                                     const ShortKeys *asked) {
   auto outline = std::make_unique<Outline>();
   outline->index = index;
-  Outliner(*outline, file, flaws, isKept).run();
+  Outliner(*outline, file, flaws, isKept, asked).run();
   return outline;
 }
 

@@ -5,7 +5,7 @@ namespace musaport::guards {
 StatementTracker::Kind StatementTracker::classify(const Cursor &first) {
   if (first->isOneOf({";", "{", "}"}) ||
       (first->is("(") && first[1].is("void") && first[4].is(";")) ||
-      (first->text.contains_insensitive("unused") && first[1].is("(")) ||
+      (first[1].is("(") && first->text.contains_insensitive("unused")) ||
       (first->is("return") && first[1].is(";")))
     return Kind::Idle;
   const bool returnsNothing =

@@ -100,11 +100,13 @@ void reportGuards(Planner &planner) {
                      names.at(static_cast<std::size_t>(finding.family)), finding.message);
 }
 
-std::unique_ptr<guards::Outline> outlineFile(const Planner &planner) {
+std::unique_ptr<guards::Outline> outlineFile(const Planner &planner,
+                                             const guards::ShortKeys *asked) {
   const TreeContext &context = planner.context();
   const guards::FlawFinder flaws(context.rules, context.facts.own.defined, findLowerings(planner));
-  auto outline = guards::makeOutline(context.tree.indexOf(planner.entry()), planner.file(), flaws,
-                                     [&](std::size_t offset) { return planner.isKept(offset); });
+  auto outline = guards::makeOutline(
+      context.tree.indexOf(planner.entry()), planner.file(), flaws,
+      [&](std::size_t offset) { return planner.isKept(offset); }, asked);
   outline->isHeader = !llvm::is_contained({".cu", ".mu", ".c", ".cc", ".cpp", ".cxx"},
                                           llvm::sys::path::extension(planner.entry().name()));
   return outline;

@@ -42,8 +42,10 @@ FilePlan planFile(const TreeContext &context, const Entry &entry, const SourceTe
 
 /// The file's PTX, with a refusal wherever the options or kept text forbid its lowering.
 std::vector<ptx::Lowering> findLowerings(const Planner &planner);
-/// What the tree-wide choice of guards needs from this file.
-std::unique_ptr<guards::Outline> outlineFile(const Planner &planner);
+/// What the tree-wide choice of guards needs from this file: all, or just what the `asked` names
+/// depend on.
+std::unique_ptr<guards::Outline> outlineFile(const Planner &planner,
+                                             const guards::ShortKeys *asked);
 /// The sources that a directive can include.
 std::vector<const Entry *> includedSources(const Planner &planner, const Directive &directive);
 

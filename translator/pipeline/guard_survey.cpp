@@ -90,7 +90,8 @@ private:
     const Entry &entry = context_.tree.entries()[index];
     if (entry.isCode())
       if (const SourceText source = readSource(entry); !source.isBinary())
-        return outlineFile(Planner(context_, entry, source));
+        return outlineFile(Planner(context_, entry, source),
+                           whole_.contains(index) ? nullptr : &asked_);
     return std::make_unique<Outline>(Outline{.index = index});
   }
 
