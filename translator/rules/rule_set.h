@@ -78,8 +78,8 @@ private:
     return (name.bytes_begin()[0] * 256U) + name.bytes_begin()[name.size() > 1 ? 1 : 0];
   }
   static std::size_t sampleOf(llvm::StringRef name) {
-    const std::size_t sample = (startOf(name) << 16U) |
-                               (name.bytes_begin()[name.size() / 2] * 256U) | name.bytes_end()[-1];
+    const std::size_t middle = name.bytes_begin()[name.size() / 2];
+    const std::size_t sample = (startOf(name) << 16U) | (middle << 8U) | name.bytes_end()[-1];
     return (static_cast<std::uint32_t>(sample + (name.size() << 13U)) * 0x9E3779B1U) >> 15U;
   }
   [[nodiscard]] bool mayHaveRow(llvm::StringRef name) const { return rowSamples_[sampleOf(name)]; }

@@ -37,7 +37,7 @@ struct alignas(8) CharTraits {
 };
 
 inline constexpr auto charTraits = [] {
-  std::array<CharTraits, 256> traits{};
+  std::array<CharTraits, 256> traits;
   const auto set = [&](std::string_view characters, CharTraits value) {
     for (const char c : characters)
       traits[static_cast<unsigned char>(c)] = value;
