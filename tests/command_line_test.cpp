@@ -87,6 +87,12 @@ TEST_F(CommandLine, ExcludedFilesAreCopiedAndIncludesOfThemStay) {
   }
 }
 
+TEST_F(CommandLine, AnOptionsValueCanBeLongAndHoldAnything) {
+  portTree({{"line\nbreak.cu", "cudaFree"}, {"a.cu", "cudaFree"}},
+           {"--exclude=" + std::string(100'000, 'x'), "--exclude=line\nbreak.cu"});
+  EXPECT_EQ(readFiles("out"), (Files{{"line\nbreak.cu", "cudaFree"}, {"a.mu", "musaFree"}}));
+}
+
 TEST_F(CommandLine, ModesStay) {
   writeFiles("in", tree());
   fs::permissions("in/a.cu", fs::perms(0550));

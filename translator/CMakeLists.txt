@@ -19,6 +19,8 @@ musaport_layer(toolchain musaport_base)
 musaport_layer(verify musaport_toolchain musaport_report)
 musaport_layer(pipeline musaport_passes musaport_buildfiles musaport_workspace musaport_verify)
 musaport_layer(cli musaport_pipeline cxxopts::cxxopts)
+# Its std::regex patterns are compiled at every start, and a long option overflows their stack.
+target_compile_definitions(musaport_cli PUBLIC CXXOPTS_NO_REGEX)
 target_compile_definitions(musaport_base PUBLIC MUSAPORT_VERSION="${PROJECT_VERSION}")
 
 add_executable(musaport main.cpp)
