@@ -1,8 +1,9 @@
 #include "base/encoding.h"
 
+#include "base/character_blocks.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
-#include "llvm/Support/Endian.h"
 
 #include <iconv.h>
 
@@ -76,17 +77,11 @@ const char *iconvName(const Encoding &encoding) {
 } // namespace
 
 std::size_t findNonAscii(llvm::StringRef bytes, std::size_t from) {
-  constexpr std::size_t step = 32;
-  const auto word = [&](std::size_t at) {
-    return llvm::support::endian::read64le(bytes.data() + at);
-  };
-  while (from + step <= bytes.size() &&
-         ((word(from) | word(from + 8) | word(from + 16) | word(from + 24)) &
-          0x8080808080808080U) == 0)
-    from += step;
-  while (from < bytes.size() && llvm::isASCII(bytes[from]))
-    ++from;
-  return from;
+  for (; from < bytes.size(); from += CharacterWindow::size)
+    if (const std::uint64_t high =
+            CharacterWindow(bytes, from).bitsWhere([](auto c) { return c < 0; }))
+      return from + lowestBit(high);
+  return bytes.size();
 }
 
 bool isValidUtf8(llvm::StringRef bytes) {

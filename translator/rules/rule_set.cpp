@@ -10,10 +10,6 @@
 namespace musaport {
 namespace {
 
-unsigned firstTwoBytes(llvm::StringRef name) {
-  return (name.bytes_begin()[0] * 256U) + name.bytes_begin()[1];
-}
-
 bool isPath(llvm::StringRef text) {
   return !text.empty() && llvm::all_of(text, [](char c) {
     return isNamePart(c) || llvm::StringRef("./-+").contains(c);
@@ -28,7 +24,7 @@ void RuleSet::Index::add(const Rule &rule) {
     return;
   }
   Pattern pattern{llvm::cantFail(llvm::GlobPattern::create(rule.cuda)), &rule};
-  std::vector<Pattern> &patterns = patternsByStart[firstTwoBytes(rule.cuda)];
+  std::vector<Pattern> &patterns = patternsByStart[startOf(rule.cuda)];
   const auto place = llvm::find_if(patterns, [&](const Pattern &other) {
     return other.glob.prefix().size() <= pattern.glob.prefix().size();
   });
@@ -38,7 +34,7 @@ void RuleSet::Index::add(const Rule &rule) {
 const Rule *RuleSet::Index::match(llvm::StringRef name) const {
   if (name.size() < 2)
     return nullptr;
-  const auto patterns = patternsByStart.find(firstTwoBytes(name));
+  const auto patterns = patternsByStart.find(startOf(name));
   if (patterns != patternsByStart.end())
     for (const Pattern &pattern : patterns->second)
       if (pattern.glob.match(name))
@@ -118,16 +114,17 @@ void RuleSet::add(llvm::ArrayRef<Rule> table) {
   for (const Rule &row : table) {
     const Rule &rule = rows_.emplace_back(row);
     (rule.isAboutHeaders() ? headers_ : names_).add(rule);
-    if (rule.cuda.contains(':'))
-      qualifiers_.insert(rule.cuda.split("::").first);
     if (rule.isAboutHeaders())
       continue;
     if (rule.isPattern())
       patternStarts_.set(startOf(rule.cuda));
     else
       rowSamples_.set(sampleOf(rule.cuda));
-    if (rule.cuda.contains(':'))
-      rowSamples_.set(sampleOf(rule.cuda.split("::").first));
+    if (const llvm::StringRef qualifier = rule.cuda.split("::").first;
+        !qualifier.empty() && qualifier.size() < rule.cuda.size()) {
+      qualifiers_.insert(qualifier);
+      rowSamples_.set(sampleOf(qualifier));
+    }
   }
 }
 

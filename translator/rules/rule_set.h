@@ -67,7 +67,7 @@ private:
       const Rule *rule;
     };
     llvm::DenseMap<llvm::StringRef, const Rule *> rows;
-    llvm::DenseMap<unsigned, std::vector<Pattern>> patternsByStart;
+    llvm::DenseMap<std::size_t, std::vector<Pattern>> patternsByStart;
 
     void add(const Rule &rule);
     [[nodiscard]] const Rule *match(llvm::StringRef name) const;
