@@ -11,7 +11,7 @@ namespace fs = std::filesystem;
 namespace musaport {
 namespace {
 
-cxxopts::Options describeOptions() {
+cxxopts::Options describeCheck() {
   cxxopts::Options options("musaport check", "Reports what will not port, and changes nothing.\n");
   options.custom_help("PATH... [OPTION...]").set_width(100);
   // clang-format off
@@ -44,7 +44,7 @@ Printer choosePrinter(const Options &given) {
 } // namespace
 
 ExitStatus runCheck(const std::vector<std::string> &arguments, Console console) {
-  cxxopts::Options described = describeOptions();
+  cxxopts::Options described = describeCheck();
   const Options given(described, arguments);
   if (given.printHelp(console.results, {"Report", "Translation", "General"},
                       {"src --target mp_22", "src --format json --fail-on never -o baseline.json",

@@ -9,7 +9,7 @@
 namespace musaport {
 namespace {
 
-cxxopts::Options describeOptions() {
+cxxopts::Options describeTranslate() {
   cxxopts::Options options("musaport translate",
                            "Ports CUDA files or trees to MUSA. With no output option, x.cu gives "
                            "x.mu and dir gives dir_musa.\n");
@@ -68,7 +68,7 @@ void resume(const std::filesystem::path &root, std::vector<std::string> &paths) 
 }
 
 ExitStatus translate(const std::vector<std::string> &arguments, Console console, bool isMusify) {
-  cxxopts::Options described = describeOptions();
+  cxxopts::Options described = describeTranslate();
   const Options given(described, arguments);
   if (given.printHelp(
           console.results, {"Output", "Translation", "General"},

@@ -11,7 +11,7 @@
 namespace musaport {
 namespace {
 
-cxxopts::Options describeOptions() {
+cxxopts::Options describeVerify() {
   cxxopts::Options options(
       "musaport verify",
       "Compiles a CUDA tree and its port with nvcc, the port through the shim, and compares the "
@@ -50,7 +50,7 @@ verify::CompilerOptions parseCompilerOptions(const Options &given) {
 
 ExitStatus runVerify(const std::vector<std::string> &arguments, Console console) {
   const auto dashes = llvm::find(arguments, "--");
-  cxxopts::Options described = describeOptions();
+  cxxopts::Options described = describeVerify();
   const Options given(described, {arguments.begin(), dashes});
   if (given.printHelp(console.results, {"Compiling", "The tree", "General"},
                       {"src src_musa", "src src_musa --as mp_31 -- -DUSE_FAST_PATH"}))

@@ -44,7 +44,7 @@ std::vector<std::string> clangFlags(const Unit &unit, const CudaToolkit &cuda) {
   return flags;
 }
 
-struct UnitResult {
+struct ParsedUnit {
   std::vector<SemanticFact> facts;
   /// Empty if it parsed cleanly.
   std::string trouble;
@@ -71,10 +71,10 @@ Semantics analyse(const Tree &tree, const RuleSet &rules, const SemanticOptions 
         std::vector<std::string> command{worker, tree.root(), scratch.path() / "names", facts};
         llvm::append_range(command, clangFlags(units[i], options.cuda));
         const ProcessResult result = runProcess(command, facts.native() + ".log", timeLimit);
-        return UnitResult{parseFacts(fs::exists(facts) ? readFile(facts) : ""),
+        return ParsedUnit{parseFacts(fs::exists(facts) ? readFile(facts) : ""),
                           result.failure.empty() ? result.output : result.failure};
       },
-      [&](std::size_t i, UnitResult result) {
+      [&](std::size_t i, ParsedUnit result) {
         semantics.add(tree, *tree.find(units[i].source), std::move(result.facts),
                       std::move(result.trouble));
         bar.show(i + 1);

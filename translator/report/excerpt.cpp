@@ -7,7 +7,7 @@
 namespace musaport {
 namespace {
 
-constexpr std::size_t farthest = 100;
+constexpr std::size_t widestReach = 100;
 
 bool isMasked(char c) {
   return c == '$' || c == '@';
@@ -21,10 +21,10 @@ std::size_t countCodePoints(llvm::StringRef utf8) {
 Excerpt takeExcerpt(const SourceText &source, const Finding &finding, Span line, std::size_t at) {
   const llvm::StringRef view = source.view();
   // Cut between characters, which only ASCII shows for certain.
-  std::size_t begin = std::max(line.begin + farthest, at) - farthest;
+  std::size_t begin = std::max(line.begin + widestReach, at) - widestReach;
   while (begin > line.begin && begin < at && isMasked(view[begin - 1]))
     ++begin;
-  std::size_t end = std::min(line.end, at + (2 * farthest));
+  std::size_t end = std::min(line.end, at + (2 * widestReach));
   while (end < line.end && end > at && isMasked(view[end]))
     --end;
   const llvm::StringRef rest = view.slice(at, end);

@@ -19,7 +19,7 @@ llvm::StringRef part(std::string_view stem) {
 }
 
 /// [first line, first ported line, rows]. A row is a line that stays, or [line, ported line].
-Array describe(const Hunk &hunk) {
+Array toJson(const Hunk &hunk) {
   Array rows;
   for (const DiffRow &row : hunk.rows) {
     if (row.before == row.after)
@@ -38,7 +38,7 @@ void writeFiles(OStream &json, const Assessment &all) {
       json.attribute("edits", file.edits);
       json.attributeArray("diff", [&] {
         for (const Hunk &hunk : file.diff)
-          json.value(describe(hunk));
+          json.value(toJson(hunk));
       });
     });
 }

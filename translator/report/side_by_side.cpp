@@ -8,7 +8,7 @@
 namespace musaport {
 namespace {
 
-constexpr std::size_t contextLines = 2;
+constexpr std::size_t linesAround = 2;
 
 /// Line numbers, or 0.
 using Pair = std::pair<std::size_t, std::size_t>;
@@ -76,11 +76,11 @@ std::vector<Hunk> diffSideBySide(const SourceText &source, llvm::StringRef porte
   for (const Finding &finding : findings)
     marked.insert(finding.position.line);
 
-  std::vector<bool> isShown(pairs.size() + contextLines);
+  std::vector<bool> isShown(pairs.size() + linesAround);
   for (std::size_t i = 0; i < pairs.size(); ++i)
     if (const auto [old, fresh] = pairs[i];
         old == 0 || fresh == 0 || before[old - 1] != after[fresh - 1] || marked.contains(old))
-      for (std::size_t near = i - std::min(i, contextLines); near <= i + contextLines; ++near)
+      for (std::size_t near = i - std::min(i, linesAround); near <= i + linesAround; ++near)
         isShown[near] = true;
 
   std::vector<Hunk> hunks;
