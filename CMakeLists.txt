@@ -26,6 +26,8 @@ endif()
 enable_language(C CXX)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-missing-field-initializers
                     $<$<BOOL:${MUSAPORT_WERROR}>:-Werror>)
+# In a unity build, GCC would otherwise stop inlining partway through each unit.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=200>)
 include(Dependencies)
 add_subdirectory(translator)
 

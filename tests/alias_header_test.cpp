@@ -7,7 +7,7 @@ namespace {
 using AliasHeader = ScratchTest;
 using AliasHeaderWithNvcc = CudaTest;
 
-constexpr const char *source = R"(#include <cuda_runtime.h>
+constexpr const char *aliasedSource = R"(#include <cuda_runtime.h>
 #include <cuda/std/limits>
 #include <cublas_v2.h>
 #define RT(op) cuda##op
@@ -21,7 +21,7 @@ int f(cublasHandle_t, int cuda) { return cudaFree(0) + RT(DeviceReset)() + cuda:
 )";
 
 TEST_F(AliasHeader, UnchangedSourceCompilesWhereOnlyMusaNamesExist) {
-  writeFiles("in", {{"a.cu", source}});
+  writeFiles("in", {{"a.cu", aliasedSource}});
   writeFiles(
       "sdk",
       {{"musa_runtime.h",
@@ -38,11 +38,11 @@ TEST_F(AliasHeader, UnchangedSourceCompilesWhereOnlyMusaNamesExist) {
   EXPECT_TRUE(succeeded(compile("-D__MUSA_ARCH__=220")));
   EXPECT_THAT(compile("-D__MUSA_ARCH__=210").err, HasSubstr("the wrong branch"));
   EXPECT_THAT(readFile("compat/aliases.h"), Not(HasSubstr("cudaMalloc")));
-  EXPECT_EQ(readFiles("in"), (Files{{"a.cu", source}}));
+  EXPECT_EQ(readFiles("in"), (Files{{"a.cu", aliasedSource}}));
 }
 
 TEST_F(AliasHeaderWithNvcc, DoesNoHarmUnderNvccOrTheStandIn) {
-  writeFiles("in", {{"a.cu", source}});
+  writeFiles("in", {{"a.cu", aliasedSource}});
   musaport({"header", "in", "-o", "compat/aliases.h"});
   EXPECT_TRUE(succeeded(nvcc({"-arch=sm_80", "-ptx", "-Icompat", "-include", "musaport/prelude.h",
                               "-include", "aliases.h", "in/a.cu"})));

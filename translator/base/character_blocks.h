@@ -8,6 +8,13 @@
 #include <cstdint>
 #include <cstring>
 
+// Such a function is also compiled for newer processors, and the loader chooses.
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
+#define MUSAPORT_HOT_LOOP [[gnu::flatten, gnu::target_clones("arch=x86-64-v3", "default")]]
+#else
+#define MUSAPORT_HOT_LOOP [[gnu::flatten, gnu::noinline]]
+#endif
+
 namespace musaport {
 
 using CharacterBlock [[gnu::vector_size(16)]] = signed char;

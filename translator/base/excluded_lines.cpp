@@ -12,7 +12,7 @@ ExcludedLines findExcludedLines(const SourceText &source, const std::vector<Span
     else
       excluded.spans.push_back(lines);
   };
-  if (!source.contains(prefix))
+  if (!source.containsIn(comments, prefix))
     return excluded;
   for (const Span comment : comments) {
     const llvm::StringRef text = source.view().take_front(comment.end);

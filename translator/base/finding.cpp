@@ -53,7 +53,9 @@ std::optional<FindingId> parseFindingId(llvm::StringRef text) {
 }
 
 std::string cite(llvm::StringRef text) {
-  return "'" + text.str() + "'";
+  std::string cited(text.size() + 2, '\'');
+  llvm::copy(text, cited.begin() + 1);
+  return cited;
 }
 
 } // namespace musaport

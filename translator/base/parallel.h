@@ -1,5 +1,6 @@
 #pragma once
 
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/Threading.h"
 
 #include <condition_variable>
@@ -34,20 +35,28 @@ void mapInOrder(std::size_t count, unsigned jobs, const Work &work, const Consum
   std::size_t started = 0;
   std::size_t consumed = 0;
   std::exception_ptr failure;
+  bool isConsuming = false;
 
-  const auto consumeReady = [&] {
+  // Unlocked meanwhile, so that the others work on.
+  const auto consumeReady = [&](std::unique_lock<std::mutex> &lock) {
+    if (std::exchange(isConsuming, true))
+      return;
     for (Slot *next = &slots[consumed % slots.size()]; !failure && (next->result || next->error);
          next = &slots[++consumed % slots.size()]) {
       Slot slot = std::exchange(*next, {});
+      lock.unlock();
       try {
-        failure = slot.error;
         if (slot.result)
           consume(consumed, std::move(*slot.result));
       } catch (...) {
-        failure = std::current_exception();
+        slot.error = std::current_exception();
       }
+      slot.result.reset();
+      lock.lock();
+      failure = slot.error;
+      hasRoom.notify_all();
     }
-    hasRoom.notify_all();
+    isConsuming = false;
   };
   const auto run = [&] {
     std::unique_lock lock(mutex);
@@ -66,7 +75,7 @@ void mapInOrder(std::size_t count, unsigned jobs, const Work &work, const Consum
       }
       lock.lock();
       slots[index % slots.size()] = std::move(slot);
-      consumeReady();
+      consumeReady(lock);
     }
   };
   {
@@ -77,6 +86,18 @@ void mapInOrder(std::size_t count, unsigned jobs, const Work &work, const Consum
   }
   if (failure)
     std::rethrow_exception(failure);
+}
+
+/// Runs both at once, unless `jobs` allows only one thread. An exception of the first wins.
+inline void runBoth(unsigned jobs, llvm::function_ref<void()> first,
+                    llvm::function_ref<void()> second) {
+  mapInOrder(
+      2, jobs,
+      [&](std::size_t i) {
+        (i == 0 ? first : second)();
+        return i;
+      },
+      [](std::size_t, std::size_t) {});
 }
 
 } // namespace musaport

@@ -81,17 +81,18 @@ bool SourceText::isBinary() const {
   return controls > 1 && controls * 100 > size();
 }
 
-std::size_t SourceText::find(llvm::StringRef text, std::size_t from) const {
+std::size_t SourceText::find(llvm::StringRef text, std::size_t from, std::size_t to) const {
   // Few places have both the first and the last character.
   const llvm::StringRef all = view();
+  to = std::min(to, all.size());
   const auto placesOf = [&](char wanted, std::size_t at) {
     return CharacterWindow(all, at).bitsWhere([&](auto c) { return c == wanted; });
   };
-  for (std::size_t base = from; base < all.size(); base += CharacterWindow::size)
+  for (std::size_t base = from; base + text.size() <= to; base += CharacterWindow::size)
     for (std::uint64_t places =
              placesOf(text.front(), base) & placesOf(text.back(), base + text.size() - 1);
          places != 0; places &= places - 1)
-      if (const std::size_t at = base + lowestBit(places); all.substr(at).starts_with(text))
+      if (const std::size_t at = base + lowestBit(places); all.slice(at, to).starts_with(text))
         return at;
   return llvm::StringRef::npos;
 }

@@ -39,6 +39,8 @@ std::vector<llvm::StringRef> listedIds(llvm::StringRef text) {
 
 void applySuppressionComments(const SourceText &source, const std::vector<Span> &comments,
                               FilePlan &plan) {
+  if (!source.containsIn(comments, marker))
+    return;
   std::set<std::pair<unsigned, FindingId>> ignored;
   std::vector<Finding> mistakes;
   const llvm::StringRef view = source.view();

@@ -23,10 +23,8 @@ ExitStatus runExplain(const std::vector<std::string> &arguments, Console console
   if (given.paths().empty())
     throw UserError("give a name or a finding id; see 'musaport explain --help'");
   RuleSet rules;
-  if (const auto project = ProjectFile::find(std::filesystem::current_path())) {
-    PortOptions unused;
-    applyProject(*project, rules, unused);
-  }
+  if (const auto project = ProjectFile::find(std::filesystem::current_path()))
+    addProjectRules(*project, rules);
   given.addRules(rules);
   llvm::ListSeparator blankLine("\n");
   for (const std::string &name : given.paths())

@@ -1,5 +1,6 @@
 #include "cli/job.h"
 
+#include "base/parallel.h"
 #include "base/read_file.h"
 #include "base/user_error.h"
 #include "workspace/discover.h"
@@ -21,7 +22,7 @@ Direction parseDirection(const std::string &name) {
 }
 
 PortOptions readSettings(const Options &given, const std::vector<std::string> &paths,
-                         const TranslationOptions &forced, RuleSet &rules) {
+                         const TranslationOptions &forced, Direction direction) {
   PortOptions options = given.portOptions();
   TranslationOptions &translation = options.translation = forced;
   translation.target = given.target("target");
@@ -30,29 +31,40 @@ PortOptions readSettings(const Options &given, const std::vector<std::string> &p
   translation.portsBuildFiles &= !given.isSet("no-build-files");
   translation.polyfills = given.isSet("polyfill");
   const bool isSemantic = given.isSet("semantic") || !given.values("p").empty();
-  if (rules.direction().isBack && (isSemantic || translation.polyfills))
+  if (direction.isBack && (isSemantic || translation.polyfills))
     throw UserError("-d m2c serves neither --semantic nor --polyfill");
   if (isSemantic)
     options.semantic = {findCuda(given.value("cuda-path")), given.unitOptions()};
   const std::filesystem::path root = rootOf(paths);
   options.project = ProjectFile::find(root);
   if (options.project != nullptr) {
-    applyProject(*options.project, rules, options);
+    addProjectFlags(*options.project, options);
     if (given.values("target").empty())
       translation.target = options.project->target.value_or(defaultTarget);
   }
-  for (const std::string &file : given.values("mapping"))
-    rules.addMapping(parseMapping(readTextFile(file), file));
-  given.addRules(rules);
   options.flags.addFlagsFile(root);
   return options;
 }
 
+std::unique_ptr<RuleSet> readRules(const Options &given, const ProjectFile *project,
+                                   Direction direction) {
+  auto rules = std::make_unique<RuleSet>(direction, !given.isSet("clear-mapping"));
+  if (project != nullptr)
+    addProjectRules(*project, *rules);
+  for (const std::string &file : given.values("mapping"))
+    rules->addMapping(parseMapping(readTextFile(file), file));
+  given.addRules(*rules);
+  return rules;
+}
+
 } // namespace
 
-void applyProject(const ProjectFile &project, RuleSet &rules, PortOptions &options) {
+void addProjectRules(const ProjectFile &project, RuleSet &rules) {
   for (const std::filesystem::path &file : project.ruleFiles)
     rules.overlay(readTextFile(file), file.native());
+}
+
+void addProjectFlags(const ProjectFile &project, PortOptions &options) {
   for (const std::filesystem::path &folder : project.includeFolders) {
     options.flags.addIncludeFolder(folder);
     if (options.semantic)
@@ -86,12 +98,16 @@ void Job::addOptions(cxxopts::Options &described, const std::string &failLevel) 
 
 Job::Job(const Options &given, const std::vector<std::string> &paths,
          const TranslationOptions &forced)
-    : failLevel_(parseFailLevel(given.value("fail-on"))),
-      rules_(parseDirection(given.value("direction")), !given.isSet("clear-mapping")),
-      options_(readSettings(given, paths, forced, rules_)),
-      tree_(discover(paths, {given.values("exclude"), options_.translation.keepExtensions,
-                             options_.project.get(), rules_.direction(),
-                             options_.translation.portsBuildFiles, forced.inlinesSupport})) {}
+    : failLevel_(parseFailLevel(given.value("fail-on"))) {
+  const Direction direction = parseDirection(given.value("direction"));
+  options_ = readSettings(given, paths, forced, direction);
+  const DiscoverOptions sought{given.values("exclude"), options_.translation.keepExtensions,
+                             options_.project.get(), direction,
+                             options_.translation.portsBuildFiles, forced.inlinesSupport};
+  runBoth(
+      options_.jobs, [&] { rules_ = readRules(given, options_.project.get(), direction); },
+      [&] { tree_ = std::make_unique<Tree>(discover(paths, sought)); });
+}
 
 ExitStatus Job::statusFor(const Report &report) const {
   if (report.hasFailures())

@@ -16,23 +16,23 @@ public:
   Job(const Options &given, const std::vector<std::string> &paths,
       const TranslationOptions &forced);
 
-  [[nodiscard]] const Tree &tree() const { return tree_; }
-  [[nodiscard]] const RuleSet &rules() const { return rules_; }
+  [[nodiscard]] const Tree &tree() const { return *tree_; }
+  [[nodiscard]] const RuleSet &rules() const { return *rules_; }
   [[nodiscard]] const PortOptions &options() const { return options_; }
 
   void run(Output &output, llvm::raw_ostream &results, Report &report) {
-    port(tree_, rules_, options_, output, results, report);
+    port(*tree_, *rules_, options_, output, results, report);
   }
   [[nodiscard]] ExitStatus statusFor(const Report &report) const;
 
 private:
   std::optional<Severity> failLevel_;
-  RuleSet rules_;
   PortOptions options_;
-  Tree tree_;
+  std::unique_ptr<RuleSet> rules_;
+  std::unique_ptr<Tree> tree_;
 };
 
-/// Adds a project's rule files and flags.
-void applyProject(const ProjectFile &project, RuleSet &rules, PortOptions &options);
+void addProjectRules(const ProjectFile &project, RuleSet &rules);
+void addProjectFlags(const ProjectFile &project, PortOptions &options);
 
 } // namespace musaport

@@ -69,8 +69,10 @@ ExitStatus runVerify(const std::vector<std::string> &arguments, Console console)
     options.units.flags.insert(options.units.flags.end(), dashes + 1, arguments.end());
   RuleSet rules;
   options.port.project = ProjectFile::find(rootOf({options.original}));
-  if (options.port.project != nullptr)
-    applyProject(*options.port.project, rules, options.port);
+  if (options.port.project != nullptr) {
+    addProjectRules(*options.port.project, rules);
+    addProjectFlags(*options.port.project, options.port);
+  }
   given.addRules(rules);
 
   const verify::Verification result =

@@ -16,7 +16,7 @@ llvm::ArrayRef<Token> bodyOf(const Function &function, llvm::ArrayRef<Token> cod
 Excerpt::Excerpt(const ScannedFile &file, llvm::ArrayRef<Function> functions,
                  const FlawFinder &flaws, const ShortKeys &asked) {
   // A library that any part uses is forgiven in all others.
-  if (flaws.mayFindLibrary(file.code) || flaws.mayFindLibrary(file.directiveTokens))
+  if (flaws.findsLibrary(file))
     return;
   asked_ = &asked;
   using Text = llvm::ArrayRef<Token>;

@@ -117,11 +117,11 @@ Flaw FlawFinder::at(const Directive &directive) const {
   return isBlocked ? Flaw{Harm::Blocked, cite(path)} : Flaw{};
 }
 
-bool FlawFinder::mayFindLibrary(llvm::ArrayRef<Token> tokens) const {
-  for (Cursor at(tokens, 0); !at.atEnd(); at.advance())
-    if (rules_.mayKnow(at->text) && ofName(at).isLibrary)
-      return true;
-  return false;
+bool FlawFinder::findsLibrary(const ScannedFile &file) const {
+  bool isFound = false;
+  file.forEachName([&](const Token &token) { return rules_.mayKnow(token.text); },
+                   [&](const Cursor &at, const Directive *) { isFound |= ofName(at).isLibrary; });
+  return isFound;
 }
 
 bool FlawFinder::isDeviceBuiltin(llvm::StringRef name) const {

@@ -20,8 +20,8 @@ public:
   /// For an identifier.
   [[nodiscard]] Flaw at(const Cursor &name) const;
   [[nodiscard]] Flaw at(const Directive &directive) const;
-  /// False only if no token has a flaw that isLibrary.
-  [[nodiscard]] bool mayFindLibrary(llvm::ArrayRef<Token> tokens) const;
+  /// Whether some name has a flaw that isLibrary.
+  [[nodiscard]] bool findsLibrary(const ScannedFile &file) const;
   /// Whether MUSA declares a device function of this name, so that a second one may clash.
   [[nodiscard]] bool isDeviceBuiltin(llvm::StringRef name) const;
   [[nodiscard]] bool isToolkitName(llvm::StringRef name) const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "scan/token.h"
+
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 
@@ -25,6 +27,10 @@ struct GuardMacro {
 llvm::ArrayRef<GuardMacro> guardMacros();
 /// Finds a macro by any of its three names.
 const GuardMacro *findGuardMacro(llvm::StringRef name);
+/// The same, and quicker for the many tokens that name none.
+inline const GuardMacro *findGuardMacro(const Token &token) {
+  return token.startsWithOneOf({"__C", "__N", "CUD", "MUS"}) ? findGuardMacro(token.text) : nullptr;
+}
 
 /// USE_ROCM, __HIP_PLATFORM_AMD__, __gfx906__: never set in a build for MUSA.
 bool isOtherVendors(llvm::StringRef name);

@@ -36,7 +36,7 @@ std::size_t endOfStatement(llvm::ArrayRef<Token> code, std::size_t first) {
 
 bool testsGuard(llvm::ArrayRef<Token> condition) {
   return llvm::any_of(condition,
-                      [](const Token &token) { return findGuardMacro(token.text) != nullptr; });
+                      [](const Token &token) { return findGuardMacro(token) != nullptr; });
 }
 
 } // namespace

@@ -103,10 +103,10 @@ private:
         conditionals.back().end = directive.span.end;
       }
     }
-    for (const TokenList *run : {&file_.code, &file_.directiveTokens})
-      if (!run->empty())
-        isDeclared_.resize(std::max(isDeclared_.size(), offsetOf(run->back()) + 1));
-    forEachDeclaration(file_, [&](const Token &name, Declared) {
+    for (const llvm::ArrayRef<Token> run : {file_.code, file_.directiveTokens})
+      if (!run.empty())
+        isDeclared_.resize(std::max(isDeclared_.size(), offsetOf(run.back()) + 1));
+    forEachDeclaration(file_, file_.names, [&](const Token &name, Declared) {
       if (!excerpt_.has(name.text))
         return;
       isDeclared_[offsetOf(name)] = true;
@@ -204,7 +204,7 @@ private:
                           .keepsCudaMacros = isKept_(directive.span.begin)};
     for (Cursor at(tokens, 0); !at.atEnd(); at.advance()) {
       expression.words.push_back(at->text.str());
-      const GuardMacro *macro = findGuardMacro(at->text);
+      const GuardMacro *macro = findGuardMacro(*at);
       if (macro == nullptr || (macro->family != Family::Compiler && directive.testsDefinedness(at)))
         continue;
       const Site *&site = expression.sites.at(static_cast<std::size_t>(macro->family));
@@ -297,8 +297,8 @@ private:
     std::size_t function = body_.contains(offset) ? next_ : 0;
     if (next_ < functions_.size() && offset > functions_[next_].name->span.begin)
       function = next_ + 1;
-    return function == 0 ? 0
-                         : keyOf(std::to_string(outline_.index) + ":" + std::to_string(function));
+    const std::array place{outline_.index, function};
+    return function == 0 ? 0 : keyOf({reinterpret_cast<const char *>(place.data()), sizeof place});
   }
 
   static void addFlaw(Stretch &stretch, Flaw flaw) {
@@ -384,7 +384,7 @@ bool hasGuards(const ScannedFile &file, const NameSet &names) {
   return (macros.mayBeIn(names) && !findGuardingIfs(file).empty()) ||
          llvm::any_of(file.directives, [](const Directive &directive) {
            for (Cursor at(directive.tokens, 0); !at.atEnd(); at.advance())
-             if (isCudaTest(at->text) && (!directive.testsDefinedness(at) || at->is("__NVCC__")))
+             if (at->startsWithOneOf({"__", "CUD", "MUS"}) && isCudaTest(at->text) && (!directive.testsDefinedness(at) || at->is("__NVCC__")))
                return true;
            return (directive.opensConditional() || directive.startsNextBranch()) &&
                   llvm::any_of(directive.tokens,

@@ -38,15 +38,17 @@ std::vector<Redefinition> findRedefinitions(const ScannedFile &file, const RuleS
       found.push_back({rule, meaning, span});
   };
   for (const Directive &directive : file.directives)
-    if (const auto macro = parseDefine(directive))
+    if (!directive.tokens.empty() && rules.mayKnow(directive.tokens.front().text))
+     if (const auto macro = parseDefine(directive))
       add(*macro->name, macro->body, directive.span);
 
   constexpr std::size_t longestAlias = 16;
-  for (Cursor at(file.code, 0); !at.atEnd(); at.advance()) {
-    if (!at->is("typedef") && !(at->is("using") && at[2].is("=")))
+  for (const std::uint32_t index : file.names) {
+    const Cursor at(file.code, index);
+    if (!file.code[index].isOneOf({"typedef", "using"}) || (at->is("using") && !at[2].is("=")))
       continue;
     const auto statement =
-        llvm::ArrayRef(file.code)
+        file.code
             .drop_front(at.index())
             .take_front(longestAlias)
             .take_until([](const Token &token) { return token.isOneOf({";", "{"}); });

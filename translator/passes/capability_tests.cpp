@@ -13,12 +13,15 @@ public:
   explicit CapabilityChecker(Planner &planner) : planner_(planner) {}
 
   void run() {
-    const auto isName = std::mem_fn(&Token::isIdentifier);
-    planner_.forEachToken(isName, [&](const Cursor &at, const Directive *) { learn(at); });
-    const auto mayBePart = [&](const Token &token) {
-      return token.is("major") || (!variables_.empty() && token.isIdentifier());
+    const auto mayTeach = [](const Token &token) {
+      return token.startsWithOneOf({"cud", "cuD", "CU_", "hip"}) ||
+             token.isOneOf({"major", "minor"});
     };
-    planner_.forEachToken(mayBePart, [&](const Cursor &at, const Directive *) {
+    planner_.file().forEachName(
+        [&](const Token &token) { return mayTeach(token) || isVariable(token); },
+        [&](const Cursor &at, const Directive *) { learn(at); });
+    const auto mayBePart = [&](const Token &token) { return token.is("major") || isVariable(token); };
+    planner_.file().forEachName(mayBePart, [&](const Cursor &at, const Directive *) {
       if (!covered_.contains(at->span.begin) && partAt(at) == Part::Major && !at[-1].is("&") &&
           !at[1].is("="))
         check(at);
@@ -26,6 +29,10 @@ public:
   }
 
 private:
+  [[nodiscard]] bool isVariable(const Token &token) const {
+    return !variables_.empty() && variables_.contains(token.text);
+  }
+
   /// Finds the variables that hold device properties or a compute capability.
   void learn(const Cursor &at) {
     if (at->isOneOf({"cudaDeviceProp", "hipDeviceProp_t"})) {

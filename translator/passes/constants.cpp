@@ -7,7 +7,6 @@
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSwitch.h"
 
 #include <limits>
 
@@ -25,22 +24,24 @@ std::vector<std::string> wordsOf(llvm::ArrayRef<Token> tokens) {
 }
 
 std::optional<std::int64_t> sizeOfBuiltIn(llvm::StringRef type) {
-  const auto scalar = [](llvm::StringRef name) {
-    return llvm::StringSwitch<std::int64_t>(name)
-        .Cases({"char", "uchar", "bool", "int8_t", "uint8_t", "__nv_fp8_e4m3", "__nv_fp8_e5m2"}, 1)
-        .Cases({"short", "ushort", "int16_t", "uint16_t", "half", "__half", "nv_bfloat16",
-                "__nv_bfloat16"},
-               2)
-        .Cases({"int", "uint", "unsigned", "float", "int32_t", "uint32_t"}, 4)
-        .Cases({"long", "ulong", "longlong", "ulonglong", "double", "int64_t", "uint64_t", "size_t",
-                "cuComplex", "cuFloatComplex"},
-               8)
-        .Case("cuDoubleComplex", 16)
-        .Default(0);
-  };
-  std::int64_t size = scalar(type);
+  static const auto sizes = [] {
+    llvm::StringMap<std::int64_t> all;
+    const auto add = [&](std::int64_t size, std::initializer_list<llvm::StringRef> names) {
+      for (const llvm::StringRef name : names)
+        all[name] = size;
+    };
+    add(1, {"char", "uchar", "bool", "int8_t", "uint8_t", "__nv_fp8_e4m3", "__nv_fp8_e5m2"});
+    add(2, {"short", "ushort", "int16_t", "uint16_t", "half", "__half", "nv_bfloat16",
+                "__nv_bfloat16"});
+    add(4, {"int", "uint", "unsigned", "float", "int32_t", "uint32_t"});
+    add(8, {"long", "ulong", "longlong", "ulonglong", "double", "int64_t", "uint64_t", "size_t",
+                "cuComplex", "cuFloatComplex"});
+    add(16, {"cuDoubleComplex"});
+    return all;
+  }();
+  std::int64_t size = sizes.lookup(type);
   if (size == 0 && type.size() > 1 && type.back() >= '1' && type.back() <= '4')
-    size = scalar(type.drop_back()) * (type.back() - '0');
+    size = sizes.lookup(type.drop_back()) * (type.back() - '0');
   return size != 0 ? std::optional(size) : std::nullopt;
 }
 
@@ -93,7 +94,7 @@ void Constants::add(const ScannedFile &file, const std::vector<Function> &functi
     } else if (!isParameter && isConstant && at[1].is("=") && !at.isMemberAccess()) {
       int depth = 0;
       meaning.words = wordsOf(
-          llvm::ArrayRef(file.code).drop_front(at.index() + 2).take_until([&](const Token &token) {
+          file.code.drop_front(at.index() + 2).take_until([&](const Token &token) {
             return (depth += bracketStep(token)) < 0 || token.is(";") ||
                    (depth == 0 && token.is(","));
           }));
@@ -149,9 +150,12 @@ std::optional<std::int64_t> Constants::valueOf(llvm::ArrayRef<Token> expression)
 }
 
 std::optional<std::int64_t> Constants::sizeOf(llvm::StringRef type) const {
-  for (int i = 0; i < deepest && !sizeOfBuiltIn(type); ++i)
-    if (const Meaning *alias = find(type, 0); alias != nullptr && alias->words.size() == 1)
-      type = alias->words.front();
+  for (int i = 0; i < deepest && !sizeOfBuiltIn(type); ++i) {
+    const Meaning *alias = find(type, 0);
+    if (alias == nullptr || alias->words.size() != 1)
+      return std::nullopt;
+    type = alias->words.front();
+  }
   return sizeOfBuiltIn(type);
 }
 

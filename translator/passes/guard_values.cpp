@@ -49,7 +49,7 @@ void aliasGuard(Planner &planner, const guards::GuardMacro &macro, std::size_t o
 bool translateGuard(Planner &planner, const Cursor &at, const Directive *directive) {
   if (planner.direction().isBack)
     return false;
-  const guards::GuardMacro *macro = guards::findGuardMacro(at->text);
+  const guards::GuardMacro *macro = guards::findGuardMacro(*at);
   const Rule *rule = macro != nullptr ? planner.rules().findName(at->text) : nullptr;
   // A user's row of another kind takes the name over.
   const bool isGuard = rule != nullptr && at->is(macro->cuda) && rule->isGuard();

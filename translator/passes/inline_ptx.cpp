@@ -26,7 +26,7 @@ public:
     // The semicolon goes with the statement, since after a block it would part an `if` from its
     // `else`.
     const llvm::ArrayRef<Token> run =
-        lowering_.macro != nullptr ? lowering_.macro->tokens : llvm::ArrayRef(planner_.file().code);
+        lowering_.macro != nullptr ? lowering_.macro->tokens : planner_.file().code;
     const Cursor last(run,
                       static_cast<std::size_t>(&lowering_.statement.tokens.back() - run.data()));
     const bool hasSemicolon =

@@ -3,6 +3,15 @@
 namespace musaport {
 
 void checkLaunches(Planner &planner) {
+  const auto mayLaunch = [](const Token &token) { return token.startsWithOneOf({"<<"}); };
+  const auto launches = [&](llvm::ArrayRef<Token> run) {
+    return llvm::any_of(llvm::make_filter_range(run, mayLaunch), [&](const Token &token) {
+      const Cursor at(run, token);
+      return token.is("<<<") || at[-1].is("<") || at[1].is("<");
+    });
+  };
+  if (!launches(planner.file().code) && !launches(planner.file().directiveTokens))
+    return;
   std::optional<std::size_t> open;
   const auto report = [&](std::size_t offset, llvm::StringRef written, llvm::StringRef wanted) {
     planner.reportHazard(offset, FindingId::LaunchSyntax, written,

@@ -25,29 +25,33 @@ public:
   }
 
   void run() {
-    translateRun(planner_.file().code);
-    for (const Directive &directive : planner_.file().directives) {
-      directive_ = &directive;
-      translateRun(directive.tokens);
-    }
+    const auto isWanted = [&](const Token &token) {
+      return rules_.mayKnow(token.text) ||
+             (pastes_ != nullptr && pastes_->tokensByOffset.contains(token.span.begin));
+    };
+    // What a qualified name has covered.
+    Span done;
+    planner_.file().forEachName(isWanted, [&](const Cursor &at, const Directive *directive) {
+      directive_ = directive;
+      if (!done.contains(at->span.begin))
+        done = {at->span.begin, at[2 * (translate(at) - 1)].span.end};
+    });
     if (pastes_ != nullptr)
       reportFormedNames();
   }
 
 private:
-  void translateRun(llvm::ArrayRef<Token> run) {
-    for (Cursor at(run, 0); !at.atEnd(); at.advance()) {
-      // Most tokens fail mayKnow(), so it is predicted better than isIdentifier().
-      if (translatePasted(*at) || !rules_.mayKnow(at->text) || !at->isIdentifier() ||
-          translateGuard(planner_, at, directive_))
-        continue;
-      if (const std::ptrdiff_t parts = translateQualified(at); parts > 0)
-        at.advance(2 * (parts - 1));
-      else if (const Rule *rule = rules_.findName(at->text))
-        translateName(at, *rule);
-      else if (const Rule *pattern = rules_.matchName(at->text))
-        checkLookalike(at, *pattern);
-    }
+  /// Returns the number of the name's parts.
+  std::ptrdiff_t translate(const Cursor &at) {
+    if (translatePasted(*at) || translateGuard(planner_, at, directive_))
+      return 1;
+    if (const std::ptrdiff_t parts = translateQualified(at); parts > 0)
+      return parts;
+    if (const Rule *rule = rules_.findName(at->text))
+      translateName(at, *rule);
+    else if (const Rule *pattern = rules_.matchName(at->text))
+      checkLookalike(at, *pattern);
+    return 1;
   }
 
   void translateName(const Cursor &at, const Rule &rule) {
@@ -201,7 +205,7 @@ private:
 
   /// False if no macro pastes this token.
   bool translatePasted(const Token &token) {
-    if (pastes_ == nullptr || !token.isIdentifier())
+    if (pastes_ == nullptr)
       return false;
     const auto found = pastes_->tokensByOffset.find(token.span.begin);
     if (found == pastes_->tokensByOffset.end())

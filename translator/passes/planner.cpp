@@ -8,7 +8,7 @@ namespace musaport {
 namespace {
 
 std::string withAdvice(const std::string &message, const Rule &rule) {
-  return rule.advice.empty() ? message : message + ". " + rule.advice.str();
+  return rule.advice.empty() ? message : (message + ". " + rule.advice).str();
 }
 
 std::string describeUnlisted(const Rule &rule) {
@@ -51,7 +51,7 @@ std::string restOfStatement(const ScannedFile &file, std::size_t offset) {
   const auto endOf = [](const auto &item) { return item.span.end; };
   const auto directive = std::ranges::upper_bound(file.directives, offset, {}, endOf);
   const bool isInDirective = directive != file.directives.end() && directive->span.contains(offset);
-  const llvm::ArrayRef<Token> run = isInDirective ? directive->tokens : llvm::ArrayRef(file.code);
+  const llvm::ArrayRef<Token> run = isInDirective ? directive->tokens : file.code;
   std::string text;
   for (const auto *at = std::ranges::upper_bound(run, offset, {}, endOf);
        at != run.end() && !at->isOneOf({";", "{", "}"}) && text.size() < longest; ++at)
@@ -123,7 +123,7 @@ bool Planner::respell(const Token &token, llvm::StringRef spelling) {
                " files are not edited");
     return false;
   }
-  respellings_.emplace(token.span.begin, editFor(token, spelling, source_.view()));
+  respellings_.emplace_hint(respellings_.end(), token.span.begin, editFor(token, spelling, source_.view()));
   ++(token.kind == TokenKind::HeaderName ? plan_.includesChanged : plan_.namesChanged);
   return true;
 }
@@ -202,15 +202,19 @@ void Planner::reportRule(std::size_t offset, const Rule &rule, llvm::StringRef n
 }
 
 FilePlan Planner::finish() && {
+  const auto sortStably = [](auto &items, auto keyOf) {
+    if (!std::ranges::is_sorted(items, {}, keyOf))
+      std::ranges::stable_sort(items, {}, keyOf);
+  };
   plan_.edits = std::move(insertions_);
+  plan_.edits.reserve(plan_.edits.size() + respellings_.size());
   for (auto &[offset, edit] : respellings_)
     plan_.edits.push_back(std::move(edit));
-  std::ranges::stable_sort(
-      plan_.edits, {}, [](const Edit &edit) { return std::pair(edit.span.begin, edit.span.end); });
+  sortStably(plan_.edits, [](const Edit &edit) { return std::pair(edit.span.begin, edit.span.end); });
   const auto key = [](const Finding &finding) {
     return std::tie(finding.position, finding.id, finding.name);
   };
-  std::ranges::stable_sort(plan_.findings, {}, key);
+  sortStably(plan_.findings, key);
   plan_.findings.erase(std::ranges::unique(plan_.findings, {}, key).begin(), plan_.findings.end());
   applySuppressionComments(source_, file_.comments, plan_);
   return std::move(plan_);

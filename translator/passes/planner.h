@@ -56,7 +56,7 @@ public:
     const auto search = [&](llvm::ArrayRef<Token> run, const Directive *directive) {
       for (const Token &token : run)
         if (isWanted(token))
-          visit(Cursor(run, static_cast<std::size_t>(&token - run.data())), directive);
+          visit(Cursor(run, token), directive);
     };
     search(file_.code, nullptr);
     for (const Directive &directive : file_.directives)

@@ -12,7 +12,8 @@ namespace {
 /// The support header that a directive includes, as an earlier port left it. Empty if none.
 std::string supportHeaderIn(const Directive &directive) {
   const Cursor header(directive.tokens, 0);
-  if (!directive.isInclude() || header->kind != TokenKind::HeaderName)
+  if (!directive.isInclude() || header->kind != TokenKind::HeaderName ||
+      !header->text.contains(supportFolderName))
     return {};
   const fs::path path = header->text.drop_front().drop_back().str();
   const bool isOurs = path.parent_path().filename() == supportFolderName.data() &&
@@ -146,7 +147,7 @@ void includeSupport(Planner &planner) {
   if (planner.options().aliases)
     return;
   needForNestedIncludes(planner);
-  if (planner.needs().empty() && !planner.source().contains(supportFolderName))
+  if (planner.needs().empty() && llvm::all_of(planner.file().directives, [](const Directive &directive) { return supportHeaderIn(directive).empty(); }))
     return;
   const fs::path folder = planner.context()
                               .supportFolder(planner.entry())

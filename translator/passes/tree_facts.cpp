@@ -19,8 +19,11 @@ bool opensOwnCudaNamespace(Cursor at, llvm::StringRef name) {
 /// The bodies of the tree's own `namespace cuda`.
 std::vector<Span> findCudaNamespaces(const ScannedFile &file, llvm::StringRef name) {
   std::vector<Span> bodies;
-  for (Cursor at(file.code, 0); !at.atEnd(); at.advance()) {
-    if (!opensOwnCudaNamespace(at, name))
+  const std::uint32_t tag = Token::tagOf(name);
+  for (const std::uint32_t index : file.names) {
+    Cursor at(file.code, index);
+    if (file.code[index].tag() != tag || (!bodies.empty() && at->span.begin < bodies.back().end) ||
+        !opensOwnCudaNamespace(at, name))
       continue;
     Span body = at->span;
     for (int depth = 0; !at.atEnd(); at.advance()) {
@@ -67,7 +70,11 @@ OwnNames findOwnNames(const ScannedFile &file, const RuleSet &rules) {
   own.includesLibcudacxx = llvm::any_of(file.directives, [&](const Directive &directive) {
     return bringsLibcudacxx(directive, rules);
   });
-  forEachDeclaration(file, [&](const Token &name, Declared how) {
+  llvm::SmallVector<std::uint32_t, 256> known;
+  for (const std::uint32_t index : file.names)
+    if (rules.mayKnow(file.code[index].text)) [[unlikely]]
+      known.push_back(index);
+  forEachDeclaration(file, own.hasCudaNamespace ? file.names : llvm::ArrayRef(known), [&](const Token &name, Declared how) {
     if (findSpan(cudaNamespaces, name.span.begin) != nullptr)
       own.cudaMembers.insert(name.text);
     if (rules.findName(name.text) == nullptr && rules.matchName(name.text) == nullptr)

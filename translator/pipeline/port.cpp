@@ -88,7 +88,8 @@ private:
 void port(Tree &tree, const RuleSet &rules, const PortOptions &options, Output &output,
           llvm::raw_ostream &results, Report &report) {
   const IncludeResolver includes(tree, options.flags.includeFolders);
-  TreeFacts facts = survey(tree, rules, includes, options.jobs);
+  MacroTable macros(tree);
+  TreeFacts facts = survey(tree, rules, includes, macros, options.jobs);
   facts.own.declared.insert_range(options.flags.macros);
   facts.own.defined.insert_range(options.flags.macros);
   if (options.semantic)
@@ -101,8 +102,6 @@ void port(Tree &tree, const RuleSet &rules, const PortOptions &options, Output &
   const build::Context builds(tree, options.translation.target);
   if (tree.direction().isBack)
     dropGuardsHeaders(tree);
-  else if (facts.hasGuards)
-    facts.guards = surveyGuards(context, options.jobs);
 
   std::set<std::filesystem::path> support;
   const auto runStep = [&](void (Output::*step)(Failures &)) {
@@ -112,9 +111,22 @@ void port(Tree &tree, const RuleSet &rules, const PortOptions &options, Output &
     for (const std::string &failure : llvm::drop_begin(failures, known.size()))
       report.addFailure(failure);
   };
+  // Much of the guards' work has one thread, so what does not depend on it runs beside it.
+  std::atomic<bool> isSettlingGuards = facts.hasGuards && !tree.direction().isBack;
+  runBoth(
+      isSettlingGuards ? options.jobs : 1,
+      [&] {
+        if (isSettlingGuards)
+          facts.guards = surveyGuards(context, options.jobs);
+        isSettlingGuards = false;
+      },
+      [&] {
+        facts.pastes = followPastes(tree, std::move(macros), facts, rules, options.jobs);
+        runStep(&Output::begin);
+        output.prepareWhile(isSettlingGuards);
+      });
   if (!facts.pastes.empty() || !facts.guards.empty())
     output.expectInterlockedFiles();
-  runStep(&Output::begin);
   // A summary makes room once its file is planned, unless an includer's plan may still read it.
   std::vector<bool> isIncluded(facts.files.size());
   for (const FileSummary &file : facts.files)

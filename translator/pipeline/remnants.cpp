@@ -115,7 +115,9 @@ std::vector<Remnant> findUntranslated(Tree ported, const Tree &original, const R
       entry.kind = EntryKind::Source;
   }
   const IncludeResolver includes(ported, options.flags.includeFolders);
-  TreeFacts facts = survey(ported, rules, includes, options.jobs);
+  MacroTable macros(ported);
+  TreeFacts facts = survey(ported, rules, includes, macros, options.jobs);
+  facts.pastes = followPastes(ported, std::move(macros), facts, rules, options.jobs);
   const TranslationOptions translation{.keepExtensions = true};
   const TreeContext context{ported, rules, facts, includes, translation};
   if (facts.hasGuards)
@@ -141,7 +143,7 @@ std::vector<Remnant> findLive(std::string preprocessed, const Tree &ported, cons
   const SourceText text(std::move(preprocessed));
   ScannedFile file = scan(text);
   const LineMarkers markers(text, file, ported);
-  llvm::erase_if(file.code, [&](const Token &token) {
+  file.dropCode([&](const Token &token) {
     return markers.placeOf(token.span.begin).file.empty();
   });
   file.directives.clear();

@@ -69,9 +69,12 @@ FileSurvey surveyFile(const Entry &entry, const Round &round) try {
   return {.refusal = error.what()};
 }
 
-std::map<std::size_t, PasteFacts> followPastes(const Tree &tree, const MacroTable &macros,
+} // namespace
+
+std::map<std::size_t, PasteFacts> followPastes(const Tree &tree, MacroTable macros,
                                                const TreeFacts &facts, const RuleSet &rules,
                                                unsigned jobs) {
+  macros.findPastingMacros();
   SoughtNames pasting;
   for (const llvm::StringRef name : macros.pastingNames())
     pasting.insert(name);
@@ -92,12 +95,10 @@ std::map<std::size_t, PasteFacts> followPastes(const Tree &tree, const MacroTabl
   return std::move(all).settle();
 }
 
-} // namespace
-
-TreeFacts survey(Tree &tree, const RuleSet &rules, const IncludeResolver &includes, unsigned jobs) {
+TreeFacts survey(Tree &tree, const RuleSet &rules, const IncludeResolver &includes,
+ MacroTable &macros, unsigned jobs) {
   TreeFacts facts;
   facts.files.resize(tree.entries().size());
-  MacroTable macros(tree);
   std::vector<std::size_t> files;
   for (const Entry &entry : tree.entries())
     if (entry.isCode())
@@ -129,8 +130,6 @@ TreeFacts survey(Tree &tree, const RuleSet &rules, const IncludeResolver &includ
       facts.refusals[index] = std::move(refusal);
     }
   }
-  macros.findPastingMacros();
-  facts.pastes = followPastes(tree, macros, facts, rules, jobs);
   return facts;
 }
 

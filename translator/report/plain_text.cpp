@@ -1,5 +1,6 @@
 #include "report/plain_text.h"
 
+#include "base/character_blocks.h"
 #include "base/encoding.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -24,7 +25,7 @@ bool isControl(llvm::StringRef character) {
 }
 
 std::string escape(llvm::StringRef text, bool keepsControls) {
-  if (llvm::all_of(text, [](char c) { return c >= ' ' && c < 0x7F; }))
+  if (skipWhile(text, 0, [](auto c) { return isBetween(c, ' ', '~'); }) == text.size())
     return text.str();
   std::string result;
   while (!text.empty()) {
@@ -69,11 +70,11 @@ std::string Painter::paint(llvm::StringRef code, llvm::StringRef text) const {
 }
 
 std::string formatFinding(llvm::StringRef file, const Finding &finding, Painter painter) {
-  const std::string place = printable(file) + ':' + std::to_string(finding.position.line) + ':' +
-                            std::to_string(finding.position.column) + ':';
-  return painter.bold(place) + ' ' +
-         painter.inColourOf(finding.severity, spelling(finding.severity).str() + ':') + ' ' +
-         printable(finding.message) + " [" + spelling(finding.id).str() + "]\n";
+  const std::string place = llvm::join_items(':', printable(file), llvm::utostr(finding.position.line),
+                            llvm::utostr(finding.position.column), "");
+  return llvm::join_items("", painter.bold(place), " ",
+         painter.inColourOf(finding.severity, spelling(finding.severity).str() + ':'), " ",
+         printable(finding.message), " [", spelling(finding.id), "]\n");
 }
 
 } // namespace musaport

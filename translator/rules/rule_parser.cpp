@@ -70,13 +70,13 @@ void checkNames(const Rule &rule) {
     throw UserError("both names must have the same number of '::'");
 }
 
-Rule parseRow(llvm::StringRef line) {
+Rule parseRow(llvm::StringRef line, llvm::StringRef family) {
   std::array<llvm::StringRef, 5> fields;
   for (llvm::StringRef &field : fields)
     field = takeField(line);
   if (fields.back().empty())
     throw UserError("expected five fields: kind, CUDA name, MUSA name, status, evidence");
-  Rule rule;
+  Rule rule{.family = family};
   rule.kind = parseKeyword<RuleKind>(fields[0], kindNames, "kind");
   rule.cuda = fields[1];
   rule.musa = fields[2] == "-" ? "" : fields[2];
@@ -119,9 +119,8 @@ std::vector<Rule> parseRules(llvm::StringRef text, llvm::StringRef file, llvm::S
     try {
       if (line.empty() || line.starts_with("#") || isFormatLine(line))
         continue;
-      Rule &rule = rules.emplace_back(parseRow(line));
+      Rule &rule = rules.emplace_back(parseRow(line, family));
       checkRow(rule);
-      rule.family = family;
       const auto [first, isNew] = firstLine.try_emplace({rule.cuda, rule.isAboutHeaders()}, number);
       if (!isNew)
         throw UserError(cite(rule.cuda) + " already has a row on line " +
@@ -133,12 +132,13 @@ std::vector<Rule> parseRules(llvm::StringRef text, llvm::StringRef file, llvm::S
   return rules;
 }
 
-void appendTrustedRules(llvm::StringRef text, llvm::StringRef family, std::vector<Rule> &rules) {
+void forEachTrustedRule(llvm::StringRef text, llvm::StringRef family,
+ llvm::function_ref<void(const Rule &)> visit) {
   while (!text.empty()) {
     const llvm::StringRef line = text.take_front(text.find('\n'));
     text = text.substr(line.size() + 1);
     if (!line.empty() && line.front() != '#' && !line.starts_with("format"))
-      rules.emplace_back(parseRow(line)).family = family;
+      visit(parseRow(line, family));
   }
 }
 

@@ -10,6 +10,7 @@ namespace musaport {
 std::vector<Rule> parseRules(llvm::StringRef text, llvm::StringRef file, llvm::StringRef family);
 
 /// The same rows, for a built-in table. A test has parseRules() check those, so this does not.
-void appendTrustedRules(llvm::StringRef text, llvm::StringRef family, std::vector<Rule> &rules);
+void forEachTrustedRule(llvm::StringRef text, llvm::StringRef family,
+ llvm::function_ref<void(const Rule &)> visit);
 
 } // namespace musaport

@@ -18,46 +18,25 @@ bool isPath(llvm::StringRef text) {
 
 } // namespace
 
-void RuleSet::Index::add(const Rule &rule) {
-  if (!rule.isPattern()) {
-    rows[rule.cuda] = &rule;
-    return;
-  }
-  Pattern pattern{llvm::cantFail(llvm::GlobPattern::create(rule.cuda)), &rule};
-  std::vector<Pattern> &patterns = patternsByStart[startOf(rule.cuda)];
-  const auto place = llvm::find_if(patterns, [&](const Pattern &other) {
-    return other.glob.prefix().size() <= pattern.glob.prefix().size();
-  });
-  patterns.insert(place, std::move(pattern));
-}
-
-const Rule *RuleSet::Index::match(llvm::StringRef name) const {
-  if (name.size() < 2)
-    return nullptr;
-  const auto patterns = patternsByStart.find(startOf(name));
-  if (patterns != patternsByStart.end())
-    for (const Pattern &pattern : patterns->second)
-      if (pattern.glob.match(name))
-        return pattern.rule;
-  return nullptr;
-}
-
 RuleSet::RuleSet(Direction direction, bool hasBuiltins) : direction_(direction) {
-  constexpr std::size_t roomForBuiltins = 10000;
+  constexpr unsigned roomForBuiltins = 12000;
+  names_.reserve(roomForBuiltins);
   std::vector<Rule> rows;
-  rows.reserve(roomForBuiltins);
   for (const EmbeddedFile &table : builtinTables())
     if (hasBuiltins || table.stem == "compiler")
-      appendTrustedRules(table.text, table.stem, rows);
-  names_.rows.reserve(static_cast<unsigned>(rows.size()));
+      forEachTrustedRule(table.text, table.stem, [&](const Rule &row) {
+        if (hasBuiltins && !direction.isBack)
+          add(row);
+        else
+          rows.push_back(row);
+      });
   if (!hasBuiltins) {
     // Kept aside, for addMapping() to tell which keys are guards.
     guards_ = std::move(rows);
-    return;
-  }
-  addInDirection(rows);
-  if (direction.isBack)
+  } else if (direction.isBack) {
+    addInDirection(rows);
     add(parseRules(musaOnlyTable().front().text, "rules/musa/only.rules", "unported"));
+  }
 }
 
 void RuleSet::overlay(std::string text, llvm::StringRef file) {
@@ -114,16 +93,10 @@ void RuleSet::add(llvm::ArrayRef<Rule> table) {
   for (const Rule &row : table) {
     const Rule &rule = rows_.emplace_back(row);
     (rule.isAboutHeaders() ? headers_ : names_).add(rule);
-    if (rule.isAboutHeaders())
-      continue;
-    if (rule.isPattern())
-      patternStarts_.set(startOf(rule.cuda));
-    else
-      rowSamples_.set(sampleOf(rule.cuda));
-    if (const llvm::StringRef qualifier = rule.cuda.split("::").first;
-        !qualifier.empty() && qualifier.size() < rule.cuda.size()) {
-      qualifiers_.insert(qualifier);
-      rowSamples_.set(sampleOf(qualifier));
+    if (const std::size_t colon = rule.cuda.find(':');
+        colon != llvm::StringRef::npos && !rule.isAboutHeaders()) {
+      qualifiers_.insert(rule.cuda.take_front(colon));
+      names_.letThrough(rule.cuda.take_front(colon));
     }
   }
 }

@@ -2,13 +2,10 @@
 
 #include "base/direction.h"
 #include "rules/mapping_file.h"
-#include "rules/rule.h"
+#include "rules/rule_index.h"
 
-#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
-#include "llvm/Support/GlobPattern.h"
 
-#include <bitset>
 #include <deque>
 #include <mutex>
 #include <string>
@@ -34,20 +31,12 @@ public:
   [[nodiscard]] Direction direction() const { return direction_; }
 
   /// False only if no row or pattern is for this name, or starts with it. Most names fail at once.
-  [[nodiscard]] bool mayKnow(llvm::StringRef name) const {
-    return !name.empty() && (mayHaveRow(name) || mayMatch(name));
-  }
+  [[nodiscard]] bool mayKnow(llvm::StringRef name) const { return names_.mayKnow(name); }
   /// The row for an identifier or a qualified name.
-  [[nodiscard]] const Rule *findName(llvm::StringRef name) const {
-    return !name.empty() && mayHaveRow(name) ? names_.rows.lookup(name) : nullptr;
-  }
-  [[nodiscard]] const Rule *findHeader(llvm::StringRef path) const {
-    return headers_.rows.lookup(path);
-  }
+  [[nodiscard]] const Rule *findName(llvm::StringRef name) const { return names_.find(name); }
+  [[nodiscard]] const Rule *findHeader(llvm::StringRef path) const { return headers_.find(path); }
   /// The pattern that recognises a name without a row. The longest fixed prefix wins.
-  [[nodiscard]] const Rule *matchName(llvm::StringRef name) const {
-    return !name.empty() && mayMatch(name) ? names_.match(name) : nullptr;
-  }
+  [[nodiscard]] const Rule *matchName(llvm::StringRef name) const { return names_.match(name); }
   [[nodiscard]] const Rule *matchHeader(llvm::StringRef path) const { return headers_.match(path); }
 
   /// Whether some row's CUDA name is `name::...`.
@@ -61,30 +50,6 @@ public:
   [[nodiscard]] const std::deque<Rule> &rows() const { return rows_; }
 
 private:
-  struct Index {
-    struct Pattern {
-      llvm::GlobPattern glob;
-      const Rule *rule;
-    };
-    llvm::DenseMap<llvm::StringRef, const Rule *> rows;
-    llvm::DenseMap<std::size_t, std::vector<Pattern>> patternsByStart;
-
-    void add(const Rule &rule);
-    [[nodiscard]] const Rule *match(llvm::StringRef name) const;
-  };
-
-  // Every token comes through these, so they read a few characters, and have no branch.
-  static std::size_t startOf(llvm::StringRef name) {
-    return (name.bytes_begin()[0] * 256U) + name.bytes_begin()[name.size() > 1 ? 1 : 0];
-  }
-  static std::size_t sampleOf(llvm::StringRef name) {
-    const std::size_t middle = name.bytes_begin()[name.size() / 2];
-    const std::size_t sample = (startOf(name) << 16U) | (middle << 8U) | name.bytes_end()[-1];
-    return (static_cast<std::uint32_t>(sample + (name.size() << 13U)) * 0x9E3779B1U) >> 15U;
-  }
-  [[nodiscard]] bool mayHaveRow(llvm::StringRef name) const { return rowSamples_[sampleOf(name)]; }
-  [[nodiscard]] bool mayMatch(llvm::StringRef name) const { return patternStarts_[startOf(name)]; }
-
   void add(llvm::ArrayRef<Rule> table);
   /// For rows from CUDA to MUSA.
   void addInDirection(const std::vector<Rule> &table);
@@ -94,10 +59,8 @@ private:
   std::vector<Rule> guards_;
   std::deque<std::string> texts_;
   std::deque<Rule> rows_;
-  std::bitset<1U << 17U> rowSamples_;
-  std::bitset<1U << 16U> patternStarts_;
-  Index names_;
-  Index headers_;
+  RuleIndex names_;
+  RuleIndex headers_;
   llvm::DenseSet<llvm::StringRef> qualifiers_;
   /// Few runs need them.
   mutable llvm::DenseSet<llvm::StringRef> musaNames_;

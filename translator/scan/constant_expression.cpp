@@ -1,5 +1,7 @@
 #include "scan/constant_expression.h"
 
+#include "scan/token.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -13,18 +15,22 @@ using Value = std::optional<std::int64_t>;
 
 /// 0 for anything but a binary operator.
 int precedenceOf(llvm::StringRef word) {
-  return llvm::StringSwitch<int>(word)
-      .Cases({"*", "/", "%"}, 10)
-      .Cases({"+", "-"}, 9)
-      .Cases({"<<", ">>"}, 8)
-      .Cases({"<", ">", "<=", ">="}, 7)
-      .Cases({"==", "!=", "not_eq"}, 6)
-      .Case("&", 5)
-      .Case("^", 4)
-      .Case("|", 3)
-      .Cases({"&&", "and"}, 2)
-      .Cases({"||", "or"}, 1)
-      .Default(0);
+  constexpr auto of = Token::tagOf;
+  // clang-format off
+  switch (of(word)) {
+  case of("*"): case of("/"): case of("%"): return 10;
+  case of("+"): case of("-"): return 9;
+  case of("<<"): case of(">>"): return 8;
+  case of("<"): case of(">"): case of("<="): case of(">="): return 7;
+  case of("=="): case of("!="): return 6;
+  case of("&"): return 5;
+  case of("^"): return 4;
+  case of("|"): return 3;
+  case of("&&"): case of("and"): return 2;
+  case of("||"): case of("or"): return 1;
+  default: return word == "not_eq" ? 6 : 0;
+  }
+  // clang-format on
 }
 
 Value applyKnown(llvm::StringRef op, std::int64_t a, std::int64_t b) {

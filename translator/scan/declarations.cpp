@@ -41,17 +41,47 @@ bool hasBody(Cursor at) {
   return at->is("{");
 }
 
+bool isBalanced(llvm::ArrayRef<Token> tokens) {
+  int depth = 0;
+  for (const Token &token : tokens)
+    depth += bracketStep(token);
+  return depth == 0;
+}
+
+/// A quick test of the tokens on either side.
+bool mayBeDeclared(const Cursor &at) {
+  return (at[-1].isIdentifier() || at[-1].isOneOf({",", "*", "&", "{", "}", ">", ">>"})) &&
+         (at[1].isOneOf({"(", ")", ";", ",", "=", "[", "{", "}", ":", ">", "final"}) ||
+          (at[-1].is("}") && at[1].is("*")));
+}
+
 class DeclarationFinder {
 public:
   explicit DeclarationFinder(Visit visit) : visit_(visit) {}
 
-  void run(llvm::ArrayRef<Token> tokens) {
-    for (Cursor at(tokens, 0); !at.atEnd(); at.advance()) {
-      if (at->isIdentifier())
-        readName(at);
+  void run(llvm::ArrayRef<Token> tokens, std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) {
+      if (tokens[i].isIdentifier())
+        readName(Cursor(tokens, i));
       else
-        readPunctuation(*at);
+        readPunctuation(tokens[i]);
     }
+  }
+
+  /// Passes over the statements that have none of `wanted`, and leave no bracket open.
+  void run(const ScannedFile &file, llvm::ArrayRef<std::uint32_t> wanted) {
+    std::size_t begin = 0;
+    for (const std::uint32_t end : file.separators) {
+      if (wanted.empty())
+        return;
+      const bool isPassed = wanted.front() > end && file.code[end].is(";") &&
+                            isBalanced(file.code.slice(begin, end - begin));
+      run(file.code, isPassed ? end : begin, end + 1);
+      while (!wanted.empty() && wanted.front() < end)
+        wanted = wanted.drop_front();
+      begin = end + 1;
+    }
+    run(file.code, begin, file.code.size());
   }
 
 private:
@@ -65,7 +95,7 @@ private:
   };
 
   void readPunctuation(const Token &token) {
-    if (token.text.size() != 1)
+    if (bracketStep(token) == 0 && token.kind != TokenKind::Separator)
       return;
     const char c = token.text.front();
     if (c == '{' || c == '(' || c == '[') {
@@ -82,8 +112,7 @@ private:
     Scope &scope = scopes_.back();
     scope.sawEnum = scope.sawEnum || at->is("enum");
     scope.sawTypedef = scope.sawTypedef || at->is("typedef");
-    if (!at[1].isOneOf({"(", ")", ";", ",", "=", "[", "{", "}", ":", ">", "final"}) &&
-        !(at[-1].is("}") && at[1].is("*")))
+    if (!mayBeDeclared(at))
       return;
     if (isTagKeyword(at[-1])) {
       visit_(*at, at[1].isOneOf({"{", ":", "final"}) ? Declared::AndDefined : Declared::Only);
@@ -104,13 +133,16 @@ private:
   }
 
   Visit visit_;
-  std::vector<Scope> scopes_{1};
+  llvm::SmallVector<Scope, 16> scopes_{Scope()};
 };
 
 } // namespace
 
-void forEachDeclaration(const ScannedFile &file, Visit visit) {
-  DeclarationFinder(visit).run(file.code);
+void forEachDeclaration(const ScannedFile &file, llvm::ArrayRef<std::uint32_t> names, Visit visit) {
+  llvm::SmallVector<std::uint32_t, 256> wanted;
+  llvm::copy_if(names, std::back_inserter(wanted),
+                [&](std::uint32_t index) { return mayBeDeclared(Cursor(file.code, index)); });
+  DeclarationFinder(visit).run(file, wanted);
   for (const Directive &directive : file.directives) {
     const auto macro = parseDefine(directive);
     if (!macro)
@@ -118,26 +150,27 @@ void forEachDeclaration(const ScannedFile &file, Visit visit) {
     for (const Token &token : llvm::ArrayRef(directive.tokens).drop_back(macro->body.size()))
       if (token.isIdentifier())
         visit(token, Declared::AndDefined);
-    DeclarationFinder(visit).run(macro->body);
+    DeclarationFinder(visit).run(macro->body, 0, macro->body.size());
   }
 }
 
 std::vector<Span> findDeviceBodies(const ScannedFile &file) {
   std::vector<Span> bodies;
-  bool expectsBody = false;
-  std::size_t depth = 0;
-  for (const Token &token : file.code) {
-    if (depth > 0) {
-      depth += token.is("{") ? 1 : 0;
-      depth -= token.is("}") ? 1 : 0;
-      bodies.back().end = token.span.end;
-    } else if (token.isOneOf({"__device__", "__global__", ";"})) {
-      expectsBody = token.isIdentifier();
-    } else if (expectsBody && token.is("{")) {
-      bodies.push_back(token.span);
-      expectsBody = false;
-      depth = 1;
-    }
+  const std::uint32_t *next = file.separators.begin();
+  const std::uint32_t *const end = file.separators.end();
+  for (const std::uint32_t index : file.names) {
+    const Token &name = file.code[index];
+    if (!name.isOneOf({"__device__", "__global__"}) ||
+        (!bodies.empty() && name.span.begin < bodies.back().end))
+      continue;
+    while (next != end && (*next < index || file.code[*next].is("}")))
+      ++next;
+    if (next == end || !file.code[*next].is("{"))
+      continue;
+    const Token &open = file.code[*next];
+    for (int depth = 0; next != end && (depth += bracketStep(file.code[*next])) > 0;)
+      ++next;
+    bodies.push_back({open.span.begin, (next != end ? file.code[*next] : file.code.back()).span.end});
   }
   return bodies;
 }

@@ -57,19 +57,25 @@ public:
     }
   }
 
-  void read(const Cursor &at) {
+  /// No other token changes anything.
+  void readSeparator(std::size_t index) {
+    const Token &token = code_[index];
     if (depth_ > 0) {
-      depth_ += static_cast<int>(at->is("{")) - static_cast<int>(at->is("}"));
-      functions.back().body.end = at->span.end;
-    } else if (at->is("{")) {
-      const auto head = code_.slice(headStart_, at.index() - headStart_);
-      if (const Token *name = functionName(head)) {
-        functions.push_back({name, at->span});
+      depth_ += bracketStep(token);
+      functions.back().body.end = token.span.end;
+    } else if (token.is("{")) {
+      if (const Token *name = functionName(code_.slice(headStart_, index - headStart_))) {
+        functions.push_back({name, token.span});
         depth_ = 1;
       }
     }
-    if (at->isOneOf({";", "{", "}"}))
-      headStart_ = at.index() + 1;
+    headStart_ = index + 1;
+  }
+
+  /// A body that is never closed runs to the end.
+  void finish() {
+    if (depth_ > 0 && !functions.empty())
+      functions.back().body.end = code_.back().span.end;
   }
 
   std::vector<Function> functions;
@@ -91,9 +97,14 @@ private:
 
 std::vector<Function> findFunctions(const ScannedFile &file) {
   FunctionFinder finder(file);
-  forEachInOrder(
-      file, [&](const Directive &directive) { finder.read(directive); },
-      [&](const Cursor &at) { finder.read(at); });
+  auto next = file.directives.begin();
+  for (const std::uint32_t separator : file.separators) {
+    const std::size_t offset = file.code[separator].span.begin;
+    for (; next != file.directives.end() && next->span.begin < offset; ++next)
+      finder.read(*next);
+    finder.readSeparator(separator);
+  }
+  finder.finish();
   return std::move(finder.functions);
 }
 

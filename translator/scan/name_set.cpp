@@ -28,15 +28,16 @@ NameSet::Hash NameSet::hashOf(llvm::StringRef name) {
   // Catches most repeats; the rest cost only their room.
   std::array<Hash, 2048> recent{};
   std::size_t count = hashes.size();
-  hashes.resize_for_overwrite(count + file.code.size() + file.directiveTokens.size());
-  for (const TokenList *run : {&file.code, &file.directiveTokens}) {
-    for (const Token &token : *run) {
-      if (!token.isIdentifier())
-        continue;
-      const Hash hash = hashes[count] = hashOf(token.text);
-      count += std::exchange(recent[hash % recent.size()], hash) != hash ? 1 : 0;
-    }
-  }
+  hashes.resize_for_overwrite(count + file.names.size() + file.directiveTokens.size());
+  const auto add = [&](const Token &token) {
+    const Hash hash = hashes[count] = hashOf(token.text);
+    count += std::exchange(recent[hash % recent.size()], hash) != hash ? 1 : 0;
+  };
+  for (const std::uint32_t index : file.names)
+    add(file.code[index]);
+  for (const Token &token : file.directiveTokens)
+    if (token.isIdentifier())
+      add(token);
   hashes.truncate(count);
 }
 

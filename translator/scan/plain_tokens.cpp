@@ -22,30 +22,34 @@ std::size_t endOfPlainString(llvm::StringRef text, std::size_t at) {
   return text.data()[at] == '"' && !isOf(text.data()[at + 1], Letter | Unusual) ? at + 1 : 0;
 }
 
-NumberTable findNumberTable(llvm::StringRef text, std::size_t start) {
+MUSAPORT_HOT_LOOP NumberTable findNumberTable(llvm::StringRef text, std::size_t start) {
   constexpr int deepestRow = 8;
-  NumberTable table{start, start};
-  for (int depth = 0; depth >= 0 && depth <= deepestRow;) {
-    // Long stretches have nothing to decide.
-    table.end = skipWhile(text, table.end,
-                          [](auto c) { return isBetween(c, '0', '9') | (c == ',') | (c == ' '); });
-    if (depth == 0)
-      if (const auto comma = text.slice(start, table.end).rfind(',');
-          comma != llvm::StringRef::npos)
-        table.lastComma = start + comma + 1;
-    const char c = text.data()[table.end];
-    if (isOf(c, Letter) && isOf(text[table.end - 1], Digit)) {
-      while (isOf(text.data()[table.end], Letter | Digit))
-        ++table.end;
-    } else if (isOf(c, Space | NumberMark) || c == '{' || c == '}') {
+  std::size_t lastComma = start;
+  int depth = 0;
+  for (std::size_t base = start;; base += CharacterWindow::size) {
+    const CharacterWindow window(text, base);
+    const std::uint64_t letters = window.bitsWhere([](auto c) { return isLetter(c); });
+    const std::uint64_t words = letters | window.bitsWhere([](auto c) { return isDigit(c); });
+    const std::uint64_t afterWords =
+        (words << 1U) | (isOf(text[base - 1], Letter | Digit) ? 1U : 0U);
+    std::uint64_t commas = window.bitsWhere([](auto c) { return c == ','; });
+    const std::uint64_t plain =
+        (words & (afterWords | ~letters)) | commas |
+        window.bitsWhere([](auto c) { return (c == ' ') | (c == '\n'); });
+    for (std::uint64_t others = ~plain;; others &= others - 1) {
+      const std::uint64_t before = ~others & (others - 1);
+      if (depth == 0 && (commas & before) != 0)
+        lastComma = base + std::bit_width(commas & before);
+      commas &= ~before;
+      if (others == 0)
+        break;
+      const std::size_t at = base + lowestBit(others);
+      const char c = text.data()[at];
       depth += static_cast<int>(c == '{') - static_cast<int>(c == '}');
-      ++table.end;
-    } else {
-      break;
+      if (depth < 0 || depth > deepestRow || !(isOf(c, Space | NumberMark) || c == '{' || c == '}'))
+        return {lastComma, at};
     }
-    start = table.end;
   }
-  return table;
 }
 
 } // namespace musaport

@@ -3,7 +3,10 @@
 // The scanner's short cuts. Each text is ASCII, and is followed by a NUL.
 
 #include "base/character_blocks.h"
+#include "base/limits.h"
 #include "scan/token.h"
+
+#include "llvm/Support/Endian.h"
 
 #include <array>
 #include <bit>
@@ -25,38 +28,34 @@ enum CharClass : std::uint8_t {
 };
 
 /// Looked up, because the compiler would make branches of the tests.
-struct alignas(8) CharTraits {
+struct CharTraits {
   CharClass of = Unusual;
   /// What may come right after a plain token that starts with this character.
   std::uint8_t followers = 0;
-  std::int8_t bracketStep = 0;
-  std::int8_t parenthesisStep = 0;
-  TokenKind kind = TokenKind::Other;
-  /// 0 for a letter, or else all ones.
-  std::int8_t unlessLetter = -1;
+  Token::Lead lead;
+  /// All ones where a run that starts with it must be one of the usual operators.
+  std::uint32_t operatorMask = ~0U;
 };
 
 inline constexpr auto charTraits = [] {
   std::array<CharTraits, 256> traits;
-  const auto set = [&](std::string_view characters, CharTraits value) {
+  const auto set = [&](std::string_view characters, CharClass of, unsigned followers) {
     for (const char c : characters)
-      traits[static_cast<unsigned char>(c)] = value;
+      traits[static_cast<unsigned char>(c)] = {
+          of, static_cast<std::uint8_t>(followers),
+          of == Letter ? Token::Lead{TokenKind::Identifier} : Token::leadOfMark(c),
+          (of & (Letter | Digit | Bracket)) != 0 ? 0 : ~0U};
   };
-  constexpr std::uint8_t anything = 0xFF;
-  constexpr std::uint8_t afterMark = Letter | Space | Bracket;
-  set("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_",
-      {Letter, Space | Bracket | NumberMark | OtherMark, 0, 0, TokenKind::Identifier, 0});
-  set("0123456789", {Digit, Space | Bracket | OtherMark});
-  set(" \t\v\f\r\n", {Space});
-  set(";,", {Bracket, anything});
-  set("(", {Bracket, anything, 1, 1});
-  set(")", {Bracket, anything, -1, -1});
-  set("[{", {Bracket, anything, 1});
-  set("]}", {Bracket, anything, -1});
-  set(".", {NumberMark, afterMark});
-  set("+-", {NumberMark, afterMark | Digit});
-  set("=*&|<>!^~:%/?", {OtherMark, afterMark | Digit});
-  set("\"'", {Quote});
+  constexpr unsigned afterMark = Letter | Space | Bracket;
+  set("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_", Letter,
+      Space | Bracket | NumberMark | OtherMark);
+  set("0123456789", Digit, Space | Bracket | OtherMark);
+  set(" \t\v\f\r\n", Space, 0);
+  set(";,()[]{}", Bracket, 0xFF);
+  set(".", NumberMark, afterMark);
+  set("+-", NumberMark, afterMark | Digit);
+  set("=*&|<>!^~:%/?", OtherMark, afterMark | Digit);
+  set("\"'", Quote, 0);
   return traits;
 }();
 
@@ -68,24 +67,45 @@ inline bool isOf(char c, unsigned classes) {
   return (traitsOf(c).of & classes) != 0;
 }
 
-/// Whether a run of marks is one of the usual operators. It has no branch.
-[[gnu::always_inline]] inline bool isPlainOperator(const Token &token) {
-  constexpr auto slotOf = [](std::uint32_t tag) { return (tag * 0x9E3779B1U) >> 23U; };
+/// Whether a tag is 0, or that of one of the usual operators. It has no branch.
+[[gnu::always_inline]] inline bool isPlainOperator(std::uint32_t tag) {
+  constexpr auto slotOf = [](std::uint32_t of) { return (of * 0x9E3779B1U) >> 23U; };
   // Where two share a slot, the earlier goes to Clang.
   static constexpr auto tags = [&] {
     std::array<std::uint32_t, 512> slots{};
     for (const std::string_view mark :
          {"%=", "^=", "<<=", ">>=", "...", "<<<", ">>>", "/=", "&=", "|=", "*=", "-=", "--", "~",
           "^",  "%",  "?",   "|",   "!",   "<=",  ">=",  "||", "&&", "!=", "==", "+=", "++", ">>",
-          "<<", "/",  ":",   "::",  "->",  "<",   ">",   "-",  "+",  "&",  "*",  ".",  "="})
+          "<<", "/",  ":",   "::",  "->",  "<",   ">",   "-",  "+",  "&",  "*",  ".",  "=", ""})
       slots[slotOf(Token::tagOf(mark))] = Token::tagOf(mark);
     return slots;
   }();
-  return tags[slotOf(token.tag())] == token.tag();
+  return tags[slotOf(tag)] == tag;
+}
+
+/// Token::tagOf() for a text that fits a window, and has four characters to read.
+[[gnu::always_inline]] inline std::uint32_t tagInWindow(const char *text, std::size_t size) {
+  static constexpr auto fullTags = [] {
+    std::array<std::uint32_t, CharacterWindow::size + 1> tags{};
+    std::array<char, tags.size()> ones{};
+    ones.fill('\xFF');
+    for (std::size_t i = 0; i < tags.size(); ++i)
+      tags[i] = Token::tagOf({ones.data(), i});
+    return tags;
+  }();
+  return (llvm::support::endian::read32le(text) | 0xFF000000U) & fullTags[size];
+}
+
+[[gnu::always_inline]] inline CharacterBlock isLetter(CharacterBlock c) {
+  return isBetween(c | ' ', 'a', 'z') | (c == '_');
+}
+
+[[gnu::always_inline]] inline CharacterBlock isDigit(CharacterBlock c) {
+  return isBetween(c, '0', '9');
 }
 
 /// Where tokens would start and end in 64 characters, if each run of name characters or of marks
-/// were one. The NULs past the text are a run that never ends, so no token lies there.
+/// were one.
 struct TokenEdges {
   std::uint64_t firsts;
   std::uint64_t lasts;
@@ -97,8 +117,7 @@ struct TokenEdges {
 
 [[gnu::always_inline]] inline TokenEdges findTokenEdges(llvm::StringRef text, std::size_t at) {
   const CharacterWindow window(text, at);
-  const std::uint64_t words = window.bitsWhere(
-      [](auto c) { return isBetween(c | ' ', 'a', 'z') | isBetween(c, '0', '9') | (c == '_'); });
+  const std::uint64_t words = window.bitsWhere([](auto c) { return isLetter(c) | isDigit(c); });
   const std::uint64_t brackets = window.bitsWhere([](auto c) {
     return ((c | 1) == ')') | ((c | ' ') == '{') | ((c | ' ') == '}') | (c == ';') | (c == ',');
   });
@@ -114,35 +133,28 @@ struct TokenEdges {
           ~lineEnds & (lineEnds - 1)};
 }
 
-/// Gives `take` the tokens from `at` on, while it returns true and they are plain names, integers
-/// or marks. Those are most, and a lexer that decides on each is slowed by mispredicted branches.
-/// Returns the end of the last one taken.
-template <bool StopsAtLineEnd, typename Take>
-[[gnu::always_inline]] inline std::size_t readPlainTokens(llvm::StringRef text, std::size_t at,
-                                                          const Take &take) {
-  for (std::size_t base = at;;) {
-    auto [firsts, lasts, size, onFirstLine] = findTokenEdges(text, base);
-    for (firsts &= StopsAtLineEnd ? onFirstLine : ~std::uint64_t{0}; firsts != 0;
-         firsts &= firsts - 1, lasts &= lasts - 1) {
-      const Span span{base + lowestBit(firsts), base + lowestBit(lasts) + 1};
-      const CharTraits &first = traitsOf(text.data()[span.begin]);
-      if (span.size() == 0) // Spares Token the test.
-        __builtin_unreachable();
-      const Token token(first.kind, {text.data() + span.begin, span.size()}, span);
-      const unsigned plainClasses =
-          Letter | Digit | Bracket | (static_cast<unsigned>(isPlainOperator(token)) * 0xFFU);
-      // One branch for both tests.
-      if (std::min<unsigned>(first.of & plainClasses,
-                             traitsOf(text.data()[span.end]).of & first.followers) == 0)
-        return at;
-      at = span.end;
-      if (!take(token, first))
-        return at;
-    }
-    if (size == 0 || (StopsAtLineEnd && onFirstLine != ~std::uint64_t{0}))
-      return at;
-    base += size;
+/// Adds the tokens that start at `firsts` and end at `lasts`, counted from `base`, while they are
+/// plain names, integers or marks. Those are most, and a lexer that decides on each is slowed by
+/// mispredicted branches. It also stops where `brackets` would leave its limits. True if it took all.
+[[gnu::always_inline]] inline bool addPlainTokens(const char *text, std::size_t base,
+                                                  std::uint64_t firsts, std::uint64_t lasts,
+                                                  int &brackets, Token *&out) {
+  for (; firsts != 0; firsts &= firsts - 1, lasts &= lasts - 1) {
+    const Span span{base + lowestBit(firsts), base + lowestBit(lasts) + 1};
+    const CharTraits &first = traitsOf(text[span.begin]);
+    const std::uint32_t tag = tagInWindow(text + span.begin, span.size());
+    if (!isPlainOperator(tag & first.operatorMask) || !isOf(text[span.end], first.followers) ||
+        static_cast<unsigned>(brackets + first.lead.bracketStep) > deepestBrackets) [[unlikely]]
+      return false;
+    brackets += first.lead.bracketStep;
+    std::construct_at(out++, first.lead, tag, llvm::StringRef(text + span.begin, span.size()), span);
   }
+  return true;
+}
+
+/// Whether addPlainTokens() can read a window there.
+inline bool hasWindow(llvm::StringRef text, std::size_t at) {
+  return at + CharacterWindow::size + sizeof(std::uint32_t) <= text.size();
 }
 
 /// The end of the `//` comment or the string at `at`. 0 if it is neither, or needs Clang.

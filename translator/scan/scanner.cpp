@@ -45,35 +45,30 @@ bool expectsHeaderName(const Directive &directive) {
          (next[-1].is("(") && next[-2].text.starts_with("__has_include"));
 }
 
-constexpr int keptOfTable = 256;
+constexpr std::size_t keptOfTable = 256;
 
-[[noreturn, gnu::noinline]] void refuseBrackets() {
-  throw LimitError("nests brackets more than " + std::to_string(deepestBrackets) + " deep");
-}
-
-/// Leaves no call that takes the token's address, so that it can stay in registers.
-[[gnu::always_inline]] inline void append(TokenList &list, Token token) {
-  if (list.size() >= list.capacity()) [[unlikely]]
-    list.reserve(list.size() + 1);
-  if (list.size() >= list.capacity())
-    __builtin_unreachable();
-  list.emplace_back(token);
-}
-
-struct Counts {
-  int brackets = 0;
-  /// A table inside them may be a macro's arguments, and so keeps its tokens.
-  int parentheses = 0;
-  /// Of code tokens.
-  int sinceName = 0;
-
-  void addBracket(const CharTraits &first) {
-    parentheses = std::max(parentheses + first.parenthesisStep, 0);
-    brackets = std::max(brackets + first.bracketStep, 0);
-    if (brackets > deepestBrackets)
-      refuseBrackets();
+void listNamesAndSeparators(ScannedFile &file) {
+  FillList<std::uint32_t> &names = file.storage.names;
+  FillList<std::uint32_t> &separators = file.storage.separators;
+  file.code = file.storage.code.items();
+  names.endAt(names.begin());
+  separators.endAt(separators.begin());
+  std::uint32_t *name = names.roomFor(file.code.size());
+  std::uint32_t *separator = separators.roomFor(file.code.size());
+  std::uint32_t index = 0;
+  // Without a branch, which would be mispredicted.
+#pragma GCC unroll 4
+  for (const Token &token : file.code) {
+    const auto kind = static_cast<std::size_t>(token.kind);
+    *name = *separator = index++;
+    name += kind & 1U;
+    separator += (kind >> 1U) & 1U;
   }
-};
+  names.endAt(name);
+  separators.endAt(separator);
+  file.names = names.items();
+  file.separators = separators.items();
+}
 
 class Scanner {
 public:
@@ -84,12 +79,13 @@ public:
 
   ScannedFile run() && {
     constexpr std::size_t bytesPerToken = 5;
-    file_.code.reserve(text_.size() / bytesPerToken);
-    file_.directiveTokens.reserve(text_.size() / bytesPerToken / 4);
+    std::ignore = code_.roomFor(text_.size() / bytesPerToken);
+    std::ignore = directiveTokens_.roomFor(text_.size() / bytesPerToken / 4);
     while (readNext())
       ;
-    // Their tokens have moved as the vector grew.
-    llvm::ArrayRef<Token> rest = file_.directiveTokens;
+    listNamesAndSeparators(file_);
+    // Their tokens have moved as the list grew.
+    llvm::ArrayRef<Token> rest = file_.directiveTokens = directiveTokens_.items();
     for (Directive &directive : file_.directives) {
       directive.tokens = rest.take_front(directive.tokens.size());
       rest = rest.drop_front(directive.tokens.size());
@@ -109,47 +105,78 @@ private:
       return false;
     directive_ = startsLine_ ? nullptr : directive_;
     const std::size_t start = at_;
-    if (const char first = text_[start]; first == '/' || first == '"' || first == '#')
-      readWithoutClang();
-    else if (directive_ != nullptr)
-      readPlainDirective();
-    else
-      readPlainCode();
-    return at_ != start || readWithClang();
+    if (!readWithoutClang() && hasWindow(text_, at_) && !isOf(text_[at_], Quote | Unusual)) {
+      if (directive_ != nullptr)
+        readPlainDirective();
+      else if (code_.items().size() < nextTableTest_)
+        readPlainCode();
+    }
+    const bool goesOn = at_ != start || readWithClang();
+    if (code_.items().size() >= nextTableTest_)
+      skipAnyTable();
+    return goesOn;
   }
 
-  [[gnu::flatten, gnu::noinline]] void readPlainCode() {
-    // A copy can stay in registers.
-    Counts counts = counts_;
-    const std::size_t end =
-        readPlainTokens<false>(text_, at_, [&](const Token &token, const CharTraits &first) {
-          counts.addBracket(first);
-          counts.sinceName = (counts.sinceName + 1) & first.unlessLetter;
-          append(file_.code, token);
-          return counts.sinceName < keptOfTable || !startsTable(token, counts);
-        });
-    startsLine_ &= end == at_;
-    at_ = end;
-    counts_ = counts;
-    skipAnyTable();
+  MUSAPORT_HOT_LOOP void readPlainCode() {
+    const std::size_t before = code_.items().size();
+    // A copy can stay in a register.
+    int brackets = brackets_;
+    for (std::size_t base = at_; hasWindow(text_, base) && code_.items().size() < nextTableTest_;) {
+      const TokenEdges edges = findTokenEdges(text_, base);
+      Token *out = code_.roomFor(CharacterWindow::size);
+      const bool tookAll =
+          addPlainTokens(text_.data(), base, edges.firsts, edges.lasts, brackets, out);
+      code_.endAt(out);
+      if (!tookAll || edges.size == 0)
+        break;
+      base += edges.size;
+    }
+    brackets_ = brackets;
+    if (code_.items().size() > before) {
+      startsLine_ = false;
+      at_ = code_.items().back().span.end;
+    }
   }
 
-  [[gnu::flatten, gnu::noinline]] void readPlainDirective() {
-    readPlainTokens<true>(text_, at_, [&](const Token &token, const CharTraits &first) {
-      counts_.addBracket(first);
-      at_ = token.span.end;
-      addToDirective(token);
-      return at_ == token.span.end;
-    });
+  MUSAPORT_HOT_LOOP void readPlainDirective() {
+    const TokenEdges edges = findTokenEdges(text_, at_);
+    Token *const first = directiveTokens_.roomFor(CharacterWindow::size);
+    Token *out = first;
+    int brackets = brackets_;
+    addPlainTokens(text_.data(), at_, edges.firsts & edges.onFirstLine, edges.lasts, brackets, out);
+    if (out != first && isOrdinary({first, out})) {
+      directiveTokens_.endAt(out);
+      extendDirective(static_cast<std::size_t>(out - first));
+      at_ = directive_->span.end = out[-1].span.end;
+      brackets_ = brackets;
+      return;
+    }
+    // Each is copied before any is written over it.
+    for (const Token token : llvm::ArrayRef(first, out)) {
+      add(token);
+      if (at_ != token.span.end)
+        break;
+    }
   }
 
-  void readWithoutClang() {
-    if (const std::size_t end = endOfPlainComment(text_, at_))
-      file_.comments.push_back({std::exchange(at_, end), end});
-    else if (const std::size_t close = endOfPlainString(text_, at_))
-      add({TokenKind::String, text_.slice(at_, close), {at_, close}});
-    else if (startsLine_ && text_[at_] == '#' && isOf(text_.data()[at_ + 1], Letter | Space))
+  /// Whether addToDirective() would just add these.
+  [[nodiscard]] bool isOrdinary(llvm::ArrayRef<Token> tokens) const {
+    return directive_->name == "define" &&
+           llvm::none_of(tokens, [](const Token &token) { return token.is("<"); });
+  }
+
+  bool readWithoutClang() {
+    const char first = text_[at_];
+    const std::size_t start = at_;
+    if (first == '#' && startsLine_ && isOf(text_.data()[at_ + 1], Letter | Space))
       openDirective({at_, at_ + 1});
+    else if (const std::size_t end = first == '/' ? endOfPlainComment(text_, at_) : 0)
+      file_.comments.push_back({std::exchange(at_, end), end});
+    else if (const std::size_t close = first == '"' ? endOfPlainString(text_, at_) : 0)
+      add({TokenKind::String, text_.slice(at_, close), {at_, close}});
+    else
+      return first == '/' && text_.data()[at_ + 1] == '*';
+    return at_ != start;
   }
 
   /// False at the end of the text.
@@ -176,28 +203,42 @@ private:
     directive_ = &file_.directives.emplace_back(Directive{.span = hash});
     startsLine_ = false;
     at_ = hash.end;
+    // The commonest by far, whose tokens can then be taken together.
+    if (constexpr llvm::StringLiteral define = "define "; text_.substr(at_).starts_with(define)) {
+      directive_->name = text_.substr(at_, define.size() - 1);
+      directive_->span.end = at_ += directive_->name.size();
+    }
   }
 
   void add(const Token &token) {
     directive_ = std::exchange(startsLine_, false) ? nullptr : directive_;
     at_ = token.span.end;
-    counts_.addBracket(traitsOf(*token.text.data()));
-    if (directive_ != nullptr) {
+    brackets_ = std::max(brackets_ + bracketStep(token), 0);
+    if (brackets_ > deepestBrackets)
+      throw LimitError("nests brackets more than " + std::to_string(deepestBrackets) + " deep");
+    if (directive_ != nullptr)
       addToDirective(token);
-      return;
+    else
+      code_.append(token);
+  }
+
+  /// After many tokens without a name, tokens are read singly until a comma lets a table start.
+  [[gnu::noinline]] void skipAnyTable() {
+    const llvm::ArrayRef<Token> code = code_.items();
+    for (std::size_t i = code.size(); i > testedForNames_; --i) {
+      if (code[i - 1].isIdentifier()) {
+        nextTableTest_ = i + keptOfTable;
+        break;
+      }
     }
-    counts_.sinceName = token.isIdentifier() ? 0 : counts_.sinceName + 1;
-    append(file_.code, token);
-    skipAnyTable();
-  }
-
-  [[nodiscard]] bool startsTable(const Token &last, const Counts &counts) const {
-    return last.is(",") && counts.parentheses == 0 && last.span.end >= tableEnd_;
-  }
-
-  void skipAnyTable() {
-    if (counts_.sinceName < keptOfTable || file_.code.back().span.end != at_ ||
-        !startsTable(file_.code.back(), counts_))
+    testedForNames_ = code.size();
+    if (code.size() < nextTableTest_ || !code.back().is(",") || code.back().span.end != at_)
+      return;
+    for (; countedParentheses_ < code.size(); ++countedParentheses_)
+      if (const Token &token = code[countedParentheses_]; token.isOneOf({"(", ")"}))
+        parentheses_ = std::max(parentheses_ + bracketStep(token), 0);
+    // A table inside them may be a macro's arguments, and so keeps its tokens.
+    if (parentheses_ > 0 || at_ < tableEnd_)
       return;
     const NumberTable table = findNumberTable(text_, at_);
     at_ = table.lastComma;
@@ -207,9 +248,9 @@ private:
   /// Each branch starts from the brackets that were open before its conditional.
   [[gnu::noinline]] void countConditional(const Directive &directive) {
     if (directive.opensConditional())
-      conditionals_.push_back(counts_.brackets);
+      conditionals_.push_back(brackets_);
     else if (directive.startsNextBranch() && !conditionals_.empty())
-      counts_.brackets = conditionals_.back();
+      brackets_ = conditionals_.back();
     else if (directive.name == "endif" && !conditionals_.empty())
       conditionals_.pop_back();
     if (conditionals_.size() > deepestConditionals)
@@ -229,7 +270,7 @@ private:
   }
 
   [[gnu::noinline]] void removeSplices(Token &token) {
-    std::string &joined = file_.joinedSpellings.emplace_back();
+    std::string &joined = file_.storage.joinedSpellings.emplace_back();
     for (llvm::StringRef rest = token.text; !rest.empty();) {
       const std::size_t splice = spliceSize(rest);
       if (splice == 0)
@@ -249,10 +290,13 @@ private:
       directive_->name = token.text;
       countConditional(*directive_);
     } else if (directive_->tokens.size() > 1 || !holdsProse(*directive_)) {
-      append(file_.directiveTokens, token);
-      directive_->tokens =
-          llvm::ArrayRef(file_.directiveTokens).take_back(directive_->tokens.size() + 1);
+      directiveTokens_.append(token);
+      extendDirective(1);
     }
+  }
+
+  void extendDirective(std::size_t count) {
+    directive_->tokens = directiveTokens_.items().take_back(directive_->tokens.size() + count);
   }
 
   /// The raw lexer splits `<a/b.h>`, and would take the `//` in `<a//b.h>` for a comment.
@@ -277,10 +321,17 @@ private:
   llvm::StringRef text_;
   clang::Lexer lexer_;
   ScannedFile file_;
+  FillList<Token> &code_ = file_.storage.code;
+  FillList<Token> &directiveTokens_ = file_.storage.directiveTokens;
   Directive *directive_ = nullptr;
   std::size_t at_ = 0;
   bool startsLine_ = true;
-  Counts counts_;
+  int brackets_ = 0;
+  /// These three are counts of code tokens.
+  std::size_t nextTableTest_ = keptOfTable;
+  std::size_t testedForNames_ = 0;
+  std::size_t countedParentheses_ = 0;
+  int parentheses_ = 0;
   std::size_t tableEnd_ = 0;
   std::vector<int> conditionals_;
 };
@@ -289,6 +340,12 @@ private:
 
 bool Directive::testsDefinedness(const Cursor &at) const {
   return name.ends_with("def") || at[-1].is("defined") || (at[-1].is("(") && at[-2].is("defined"));
+}
+
+void ScannedFile::dropCode(llvm::function_ref<bool(const Token &)> isDropped) {
+  Token *const first = storage.code.begin();
+  storage.code.endAt(std::remove_if(first, first + code.size(), isDropped));
+  listNamesAndSeparators(*this);
 }
 
 ScannedFile scan(const SourceText &source) {

@@ -1,18 +1,14 @@
 #pragma once
 
+#include "base/fill_list.h"
 #include "base/source_text.h"
 #include "scan/token.h"
 
-#include "llvm/ADT/SmallVector.h"
-
-#include <deque>
+#include <list>
 #include <string>
 #include <vector>
 
 namespace musaport {
-
-/// Appending to it is inlined, as it is not for std::vector.
-using TokenList = llvm::SmallVector<Token, 0>;
 
 struct Directive {
   /// "define", "if" and so on.
@@ -34,13 +30,40 @@ struct ScannedFile {
   ScannedFile(ScannedFile &&) noexcept = default;
 
   /// What stands outside directives, as one run. A long table of plain numbers is cut short.
-  TokenList code;
-  /// Holds the tokens of all directives.
-  TokenList directiveTokens;
+  llvm::ArrayRef<Token> code;
+  /// The indexes of the code's identifiers and separators. Most passes need no other tokens.
+  llvm::ArrayRef<std::uint32_t> names;
+  llvm::ArrayRef<std::uint32_t> separators;
+  /// The tokens of all directives.
+  llvm::ArrayRef<Token> directiveTokens;
   std::vector<Directive> directives;
   std::vector<Span> comments;
-  /// Holds the text of tokens that have line splices.
-  std::deque<std::string> joinedSpellings;
+
+  /// What the lists above point to.
+  struct Storage {
+    FillList<Token> code;
+    FillList<Token> directiveTokens;
+    FillList<std::uint32_t> names;
+    FillList<std::uint32_t> separators;
+    /// The text of tokens that have line splices.
+    std::list<std::string> joinedSpellings;
+  } storage;
+
+  void dropCode(llvm::function_ref<bool(const Token &)> isDropped);
+
+  /// Visits the identifiers that `isWanted`, of the code and then of the directives. The directive
+  /// is null for code.
+  template <typename IsWanted, typename Visit>
+  void forEachName(const IsWanted &isWanted, const Visit &visit) const {
+    const llvm::ArrayRef<Token> run = code;
+    for (const std::uint32_t index : names)
+      if (isWanted(run.data()[index])) [[unlikely]]
+        visit(Cursor(run, index), static_cast<const Directive *>(nullptr));
+    for (const Directive &directive : directives)
+      for (const Token &token : directive.tokens)
+        if (isWanted(token) && token.isIdentifier())
+          visit(Cursor(directive.tokens, token), &directive);
+  }
 };
 
 /// Throws LimitError.

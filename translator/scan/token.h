@@ -5,25 +5,43 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 
-#include <array>
 #include <cstdint>
 #include <string>
 
 namespace musaport {
 
+/// A bit each, so that they can be counted without a branch.
 enum class TokenKind : std::uint8_t {
+  Other = 0,
   /// Keywords too.
-  Identifier,
-  String,
+  Identifier = 1,
+  /// `;`, `{` or `}`.
+  Separator = 2,
+  String = 4,
   /// `<path>` or `"path"` after #include or __has_include.
-  HeaderName,
-  Other,
+  HeaderName = 8,
 };
 
 struct Token {
+  /// What its first character decides.
+  struct Lead {
+    TokenKind kind = TokenKind::Other;
+    std::int8_t bracketStep = 0;
+  };
+
   constexpr Token() = default;
-  [[gnu::always_inline]] Token(TokenKind ofKind, llvm::StringRef spelling, Span place)
-      : kind(ofKind), tag_(tagOf(spelling)), text(spelling), span(place) {}
+  Token(Lead lead, std::uint32_t ofTag, llvm::StringRef spelling, Span place)
+      : kind(lead.kind), bracketStep_(lead.bracketStep), tag_(ofTag), text(spelling), span(place) {}
+  Token(TokenKind ofKind, llvm::StringRef spelling, Span place)
+      : Token(ofKind == TokenKind::Other && spelling.size() == 1 ? leadOfMark(spelling.front())
+                                                                 : Lead{ofKind},
+              tagOf(spelling), spelling, place) {}
+
+  static constexpr Lead leadOfMark(char c) {
+    return {c == ';' || c == '{' || c == '}' ? TokenKind::Separator : TokenKind::Other,
+            static_cast<std::int8_t>(static_cast<int>(c == '(' || c == '[' || c == '{') -
+                                     static_cast<int>(c == ')' || c == ']' || c == '}'))};
+  }
 
   // Inlined and unrolled, a comparison with a literal is one of two integers, and nearly always
   // fails. Testing the size first was mispredicted for every other token.
@@ -38,21 +56,34 @@ struct Token {
       isFound = isFound || is(spelling);
     return isFound;
   }
+  /// Each prefix has three characters at most.
+  [[nodiscard, gnu::always_inline]] bool
+  startsWithOneOf(std::initializer_list<std::string_view> prefixes) const {
+    bool isFound = false;
+#pragma GCC unroll 20
+    for (const std::string_view prefix : prefixes)
+      isFound = isFound || ((tag_ ^ tagOf(prefix)) & ((1U << (8 * prefix.size())) - 1)) == 0;
+    return isFound;
+  }
   [[nodiscard]] bool isIdentifier() const { return kind == TokenKind::Identifier; }
   [[nodiscard]] std::uint32_t tag() const { return tag_; }
 
-  /// The size and three characters, so all of a short text.
+  /// The size and the first three characters, so all of a short text.
   [[gnu::always_inline]] static constexpr std::uint32_t tagOf(std::string_view spelling) {
     const std::size_t size = spelling.size();
-    const auto byte = [&](std::size_t at) { return std::uint32_t{std::uint8_t(spelling[at])}; };
-    return size == 0 ? 0
-                     : (static_cast<std::uint32_t>(std::min<std::size_t>(size, 255)) << 24U) |
-                           (byte(0) << 16U) | (byte(size / 2) << 8U) | byte(size - 1);
+    return (size < 255 ? static_cast<std::uint32_t>(size) << 24U : 255U << 24U) |
+           (size > 2 ? std::uint32_t{std::uint8_t(spelling[2])} << 16U : 0) |
+           (size > 1 ? std::uint32_t{std::uint8_t(spelling[1])} << 8U : 0) |
+           (size > 0 ? std::uint32_t{std::uint8_t(spelling[0])} : 0);
   }
+
+  /// 1 for an opening bracket of any kind, -1 for a closing one, or else 0.
+  friend int bracketStep(const Token &token) { return token.bracketStep_; }
 
   TokenKind kind = TokenKind::Other;
 
 private:
+  std::int8_t bracketStep_ = 0;
   std::uint32_t tag_ = 0;
 
 public:
@@ -66,6 +97,9 @@ class Cursor {
 public:
   Cursor(llvm::ArrayRef<Token> run, std::size_t index)
       : run_(run), index_(static_cast<std::ptrdiff_t>(index)) {}
+
+  /// `token` is one of the run's.
+  Cursor(llvm::ArrayRef<Token> run, const Token &token) : run_(run), index_(&token - run.data()) {}
 
   [[nodiscard]] const Token &operator[](std::ptrdiff_t distance) const {
     const auto at = static_cast<std::size_t>(index_ + distance);
@@ -93,17 +127,6 @@ private:
 /// Whether an expression, and not a declared name, follows this keyword.
 bool startsExpression(const Token &token);
 
-/// 1 for an opening bracket of any kind, -1 for a closing one, or else 0.
-inline int bracketStep(const Token &token) {
-  // By the tag's size and last character.
-  static constexpr auto steps = [] {
-    std::array<std::int8_t, 512> table{};
-    table['('] = table['['] = table['{'] = 1;
-    table[')'] = table[']'] = table['}'] = -1;
-    return table;
-  }();
-  return steps[(token.tag() & 0xFFU) + (token.text.size() == 1 ? 0 : 256)];
-}
 /// The index of the bracket that closes the one at `open`, or the size of the run.
 std::size_t findClosing(llvm::ArrayRef<Token> run, std::size_t open);
 

@@ -2,6 +2,7 @@
 
 #include "base/tree.h"
 
+#include <atomic>
 #include <memory>
 #include <optional>
 #include <string>
@@ -32,9 +33,11 @@ public:
   Output &operator=(const Output &) = delete;
   virtual ~Output() = default;
 
-  /// Called once the tree-wide decisions are settled, before the first write.
+  /// Called once all sources have been read, before the first write.
   virtual void begin(Failures &) {}
-  /// Called before begin() where one file's port depends on the CUDA text of another.
+  /// After begin(): uses the wait for other work to do what write() would have to.
+  virtual void prepareWhile(const std::atomic<bool> & /*isWaiting*/) {}
+  /// Called before the first write where one file's port depends on the CUDA text of another.
   virtual void expectInterlockedFiles() {}
   /// Called for each entry, on any thread. Returns what belongs on standard output.
   virtual std::string write(const PortedEntry &item) = 0;
