@@ -13,6 +13,9 @@
 
 namespace musaport {
 
+/// Linux may queue a new thread behind its maker for milliseconds, though a core is idle.
+void moveToAnotherCore(std::jthread &thread);
+
 /// Runs `work(i)` for each i below `count` on `jobs` threads (0: one for each core), and gives the
 /// results to `consume(i, result)` in order and one at a time. So nothing depends on the thread
 /// count, and only a bounded number of results is held. The first exception in that order is
@@ -80,8 +83,11 @@ void mapInOrder(std::size_t count, unsigned jobs, const Work &work, const Consum
   };
   {
     std::vector<std::jthread> helpers;
+    // No helper works, makes threads or ends while it is being moved.
+    std::unique_lock gate(mutex);
     for (std::size_t i = 1; i < threads; ++i)
-      helpers.emplace_back(run);
+      moveToAnotherCore(helpers.emplace_back(run));
+    gate.unlock();
     run();
   }
   if (failure)
