@@ -69,6 +69,12 @@ public:
     return bits;
   }
 
+  template <typename Holds>
+  [[nodiscard, gnu::always_inline]] bool holdsForAll(Holds holds) const {
+    return bitsOf(holds(blocks_[0]) & holds(blocks_[1]) & holds(blocks_[2]) & holds(blocks_[3])) ==
+           0xFFFF;
+  }
+
   [[nodiscard, gnu::always_inline]] std::uint64_t lineEnds() const {
     return bitsWhere([](auto c) { return (c == '\n') | (c == '\r'); });
   }

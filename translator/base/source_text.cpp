@@ -20,7 +20,10 @@ bool isForeignSpace(std::uint32_t codePoint) {
 
 /// Without a NUL, so not UTF-16 either.
 bool isPlainAscii(llvm::StringRef bytes) {
-  return skipWhile(bytes, 0, [](auto c) { return c > 0; }) == bytes.size();
+  std::size_t at = 0;
+  while (at < bytes.size() && CharacterWindow(bytes, at).holdsForAll([](auto c) { return c > 0; }))
+    at += CharacterWindow::size;
+  return skipWhile(bytes, at, [](auto c) { return c > 0; }) == bytes.size();
 }
 
 } // namespace

@@ -78,7 +78,7 @@ Flaw FlawFinder::at(const Cursor &name) const {
     return {Harm::Trap, name->text.str()};
   if (printsRefusal(name))
     return {Harm::Trap, "an error message"};
-  return rules_.mayKnow(name->text) ? ofName(name) : Flaw{};
+  return rules_.mayKnow(*name) ? ofName(name) : Flaw{};
 }
 
 Flaw FlawFinder::ofName(const Cursor &at) const {
@@ -119,7 +119,7 @@ Flaw FlawFinder::at(const Directive &directive) const {
 
 bool FlawFinder::findsLibrary(const ScannedFile &file) const {
   bool isFound = false;
-  file.forEachName([&](const Token &token) { return rules_.mayKnow(token.text); },
+  file.forEachName([&](const Token &token) { return rules_.mayKnow(token); },
                    [&](const Cursor &at, const Directive *) { isFound |= ofName(at).isLibrary; });
   return isFound;
 }

@@ -69,6 +69,7 @@ Truth Preprocessor::evaluate(const Branch &branch) {
     words.push_back({word, &branch.condition});
   Place place{branch};
   std::vector<llvm::StringRef> expanded;
+  expanded.reserve(words.size());
   expand(words, place, expanded);
   const auto value = evaluateConstant(expanded);
   if (!value || place.budget == 0)

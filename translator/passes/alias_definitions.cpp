@@ -38,7 +38,7 @@ std::vector<Redefinition> findRedefinitions(const ScannedFile &file, const RuleS
       found.push_back({rule, meaning, span});
   };
   for (const Directive &directive : file.directives)
-    if (!directive.tokens.empty() && rules.mayKnow(directive.tokens.front().text))
+    if (!directive.tokens.empty() && rules.mayKnow(directive.tokens.front()))
      if (const auto macro = parseDefine(directive))
       add(*macro->name, macro->body, directive.span);
 

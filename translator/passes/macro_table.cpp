@@ -1,6 +1,5 @@
 #include "passes/macro_table.h"
 
-#include "base/characters.h"
 #include "scan/macro_definition.h"
 
 #include "llvm/ADT/SmallString.h"
@@ -104,7 +103,7 @@ void MacroTable::findPastingMacros() {
   llvm::StringMap<std::vector<llvm::StringRef>> users;
   for (const Macro &macro : macros_)
     for (const Macro::BodyToken &token : macro.body())
-      if ((isNamePart(token.text.front()) || token.text.front() == '$') && defines(token.text))
+      if (defines(token.text))
         users[token.text].push_back(macro.name());
   while (!found.empty()) {
     const llvm::StringRef name = found.back();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/characters.h"
 #include "base/tree.h"
 #include "scan/scanner.h"
 
@@ -48,9 +49,9 @@ public:
   void findPastingMacros();
 
   /// Whether expanding `name` can lead to a `##`.
-  [[nodiscard]] bool pastes(llvm::StringRef name) const { return pasting_.contains(name); }
+  [[nodiscard]] bool pastes(llvm::StringRef name) const { return mayBeName(name) && pasting_.contains(name); }
   [[nodiscard]] auto pastingNames() const { return pasting_.keys(); }
-  [[nodiscard]] bool defines(llvm::StringRef name) const { return byName_.contains(name); }
+  [[nodiscard]] bool defines(llvm::StringRef name) const { return mayBeName(name) && byName_.contains(name); }
 
   /// What `name` can mean at a place: that file's live definitions, or else the nearest others.
   [[nodiscard]] std::vector<const Macro *> definitionsAt(llvm::StringRef name, std::size_t file,
@@ -62,6 +63,10 @@ public:
   [[nodiscard]] const std::deque<Macro> &macros() const { return macros_; }
 
 private:
+  /// Spares marks the search.
+  static bool mayBeName(llvm::StringRef word) {
+    return !word.empty() && (isNamePart(word.front()) || word.front() == '$' || word.front() == '\\');
+  }
   [[nodiscard]] llvm::ArrayRef<const Macro *> definitionsIn(llvm::StringRef name,
                                                             std::size_t file) const;
 

@@ -26,7 +26,7 @@ public:
 
   void run() {
     const auto isWanted = [&](const Token &token) {
-      return rules_.mayKnow(token.text) ||
+      return rules_.mayKnow(token) ||
              (pastes_ != nullptr && pastes_->tokensByOffset.contains(token.span.begin));
     };
     // What a qualified name has covered.

@@ -2,6 +2,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
+#include "llvm/Support/StringSaver.h"
 
 namespace musaport {
 namespace {
@@ -10,10 +11,6 @@ namespace {
 constexpr std::size_t wordsPerCall = 200'000;
 constexpr std::size_t wordsPerUsualCall = 1'000;
 constexpr std::size_t maximumDepth = 64;
-
-Word makeWord(const Piece &piece) {
-  return {piece.text.str(), {piece}};
-}
 
 /// The number of words from the opening parenthesis to its partner, or 0.
 std::size_t parenthesisedSize(llvm::ArrayRef<Word> words) {
@@ -29,8 +26,10 @@ std::size_t parenthesisedSize(llvm::ArrayRef<Word> words) {
   return 0;
 }
 
-std::vector<std::vector<Word>> splitArguments(llvm::ArrayRef<Word> list, const Macro &macro) {
-  std::vector<std::vector<Word>> arguments(1);
+} // namespace
+
+PasteExpander::Arguments PasteExpander::splitArguments(llvm::ArrayRef<Word> list, const Macro &macro) {
+  Arguments arguments(1);
   const std::size_t count = macro.parameters().size();
   int depth = 0;
   for (const Word &word : list.drop_front().drop_back()) {
@@ -46,9 +45,31 @@ std::vector<std::vector<Word>> splitArguments(llvm::ArrayRef<Word> list, const M
   return arguments;
 }
 
-} // namespace
+llvm::ArrayRef<PasteExpander::BodyPiece> PasteExpander::bodyOf(const Macro &macro) {
+  const auto [body, isNew] = reached_.try_emplace(&macro);
+  if (!isNew)
+    return body->second;
+  const auto parameters = macro.parameters();
+  for (const auto &[text, offset] : macro.body()) {
+    BodyPiece &added = body->second.emplace_back(BodyPiece{{text, macro.file, offset}});
+    if (const auto *found = llvm::find(parameters, text); found != parameters.end())
+      added.parameter = found - parameters.begin();
+  }
+  return body->second;
+}
+
+Word PasteExpander::makeWord(const Piece &piece) {
+  return {piece.text, llvm::ArrayRef(piece).copy(arena_)};
+}
+
+Word PasteExpander::join(const Word &left, const Word &right) {
+  llvm::SmallVector<Piece> pieces(left.pieces);
+  llvm::append_range(pieces, right.pieces);
+  return {llvm::StringSaver(arena_).save(left.text + right.text), llvm::ArrayRef(pieces).copy(arena_)};
+}
 
 void PasteExpander::start(std::size_t file, std::size_t offset, Visit visit) {
+  arena_.Reset();
   file_ = file;
   offset_ = offset;
   visit_ = visit;
@@ -74,7 +95,7 @@ bool PasteExpander::expandCall(llvm::ArrayRef<Token> call, std::size_t file, Vis
 bool PasteExpander::expandUncalled(const Macro &macro, Visit visit) {
   start(macro.file, macro.lifetime.begin, visit);
   const Words unknown{makeWord({.text = "$", .isUnknown = true})};
-  expand(macro, std::vector<Words>(macro.parameters().size(), unknown), {});
+  expand(macro, Arguments(macro.parameters().size(), unknown), {});
   return budget_ > 0;
 }
 
@@ -116,13 +137,12 @@ std::size_t PasteExpander::expandFirst(llvm::ArrayRef<Word> words) {
   return used;
 }
 
-void PasteExpander::expand(const Macro &macro, const std::vector<Words> &arguments,
+void PasteExpander::expand(const Macro &macro, const Arguments &arguments,
                            llvm::ArrayRef<Word> rest) {
   if (active_.size() >= maximumDepth)
     budget_ = 0;
   if (budget_ == 0)
     return;
-  reached_.insert(&macro);
   Words words = substitute(macro, arguments);
   llvm::append_range(words, rest);
   active_.push_back(macro.name());
@@ -131,25 +151,24 @@ void PasteExpander::expand(const Macro &macro, const std::vector<Words> &argumen
 }
 
 PasteExpander::Words PasteExpander::substitute(const Macro &macro,
-                                               const std::vector<Words> &arguments) {
-  const auto body = macro.body();
-  const auto parameters = macro.parameters();
+                                               const Arguments &arguments) {
+  const llvm::ArrayRef<BodyPiece> body = bodyOf(macro);
   Words result;
   result.reserve(2 * body.size());
   bool canJoin = false;
   for (std::size_t i = 0; i < body.size(); ++i) {
-    const Macro::BodyToken &token = body[i];
+    const auto &[token, parameter] = body[i];
     if (token.text == "##" || token.text == "#")
       continue;
-    const llvm::StringRef before = i > 0 ? body[i - 1].text : "";
+    const llvm::StringRef before = i > 0 ? body[i - 1].piece.text : "";
     const bool joinsLeft = before == "##";
-    const bool joinsRight = i + 1 < body.size() && body[i + 1].text == "##";
+    const bool joinsRight = i + 1 < body.size() && body[i + 1].piece.text == "##";
 
-    const Word own = makeWord({token.text, macro.file, token.offset});
+    const Word own{token.text, token};
     llvm::ArrayRef<Word> words = own;
     Words expanded;
-    if (const auto *found = llvm::find(parameters, token.text); found != parameters.end()) {
-      words = arguments[static_cast<std::size_t>(found - parameters.begin())];
+    if (parameter) {
+      words = arguments[*parameter];
       if (before == "#")
         llvm::for_each(std::exchange(words, {}), visit_);
       else if (!joinsLeft && !joinsRight)
@@ -160,8 +179,7 @@ PasteExpander::Words PasteExpander::substitute(const Macro &macro,
 
     llvm::ArrayRef<Word> rest = words;
     if (joinsLeft && canJoin && !rest.empty()) {
-      result.back().text += rest.front().text;
-      result.back().pieces.append(rest.front().pieces);
+      result.back() = join(result.back(), rest.front());
       if (!spend(result.back().pieces.size()))
         break;
       rest = rest.drop_front();
@@ -184,7 +202,7 @@ PasteExpander::Words PasteExpander::expandArgument(llvm::ArrayRef<Word> argument
 
 /// `#define PREFIX cuda` exists to be pasted. A macro that stands for a whole toolkit name is
 /// translated where it is defined, and is left alone here.
-PasteExpander::Words PasteExpander::withAliasesExpanded(Words argument) const {
+PasteExpander::Words PasteExpander::withAliasesExpanded(Words argument) {
   for (Word &word : argument) {
     if (!macros_.defines(word.text))
       continue;

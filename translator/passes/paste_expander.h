@@ -3,8 +3,9 @@
 #include "passes/macro_table.h"
 #include "rules/rule_set.h"
 
-#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SmallVector.h"
+#include "llvm/Support/Allocator.h"
 
 namespace musaport {
 
@@ -17,10 +18,10 @@ struct Piece {
   bool isUnknown = false;
 };
 
-/// A token of an expansion: one piece, or several that `##` has joined.
+/// A token of an expansion: one piece, or several that `##` has joined. It lasts for its call.
 struct Word {
-  std::string text;
-  llvm::SmallVector<Piece, 1> pieces;
+  llvm::StringRef text;
+  llvm::ArrayRef<Piece> pieces;
 };
 
 /// Expands macro calls just far enough to see which names they form, and from which pieces.
@@ -38,24 +39,38 @@ public:
   bool expandUncalled(const Macro &macro, Visit visit);
 
   /// The definitions that have been expanded.
-  [[nodiscard]] const llvm::DenseSet<const Macro *> &reached() const { return reached_; }
+  [[nodiscard]] auto reached() const { return llvm::make_first_range(reached_); }
 
 private:
-  using Words = std::vector<Word>;
+  using Words = llvm::SmallVector<Word, 4>;
+  using Arguments = llvm::SmallVector<Words, 4>;
+
+  /// A token of a macro's body, and the index of the parameter that it is, if any.
+  struct BodyPiece {
+    Piece piece;
+    std::optional<std::size_t> parameter;
+  };
+
+  static Arguments splitArguments(llvm::ArrayRef<Word> list, const Macro &macro);
+  llvm::ArrayRef<BodyPiece> bodyOf(const Macro &macro);
+  Word makeWord(const Piece &piece);
+  Word join(const Word &left, const Word &right);
 
   void start(std::size_t file, std::size_t offset, Visit visit);
   void rescan(llvm::ArrayRef<Word> words);
   /// Returns the number of words used, which is 0 if `words` does not start with a call to follow.
   std::size_t expandFirst(llvm::ArrayRef<Word> words);
-  void expand(const Macro &macro, const std::vector<Words> &arguments, llvm::ArrayRef<Word> rest);
-  Words substitute(const Macro &macro, const std::vector<Words> &arguments);
+  void expand(const Macro &macro, const Arguments &arguments, llvm::ArrayRef<Word> rest);
+  Words substitute(const Macro &macro, const Arguments &arguments);
   Words expandArgument(llvm::ArrayRef<Word> argument);
-  [[nodiscard]] Words withAliasesExpanded(Words argument) const;
+  Words withAliasesExpanded(Words argument);
   bool spend(std::size_t words);
 
   const MacroTable &macros_;
   const RuleSet &rules_;
-  llvm::DenseSet<const Macro *> reached_;
+  llvm::DenseMap<const Macro *, std::vector<BodyPiece>> reached_;
+  /// Holds the words of one call.
+  llvm::BumpPtrAllocator arena_;
   std::vector<llvm::StringRef> active_;
   Visit visit_;
   /// Where the words of an argument go, in place of being visited.

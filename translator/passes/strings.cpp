@@ -75,12 +75,15 @@ void checkStrings(Planner &planner) {
   planner.forEachToken(isString, [&](const Cursor &at, const Directive *directive) {
     if (at[-1].kind == TokenKind::String || (directive != nullptr && directive->name != "define"))
       return;
-    std::string text;
-    for (std::ptrdiff_t i = 0; at[i].kind == TokenKind::String; ++i)
-      text += literalText(at[i]);
+    std::string decoded;
+    const bool isAsWritten = at->text.starts_with("\"") && at->text.ends_with("\"") &&
+                             !at->text.contains('\\') && at[1].kind != TokenKind::String;
+    for (std::ptrdiff_t i = 0; !isAsWritten && at[i].kind == TokenKind::String; ++i)
+      decoded += literalText(at[i]);
+    const llvm::StringRef text = isAsWritten ? at->text.drop_front().drop_back() : decoded;
     if (std::string message = judge(planner, at, text); !message.empty())
       planner.reportHazard(at->span.begin, FindingId::ApiInString,
-                           llvm::StringRef(text).contains(' ') ? "source" : text,
+                           text.contains(' ') ? "source" : text,
                            std::move(message));
   });
 }

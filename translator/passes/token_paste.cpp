@@ -65,7 +65,7 @@ void PasteVotes::vote(const Word &word, Place site) {
   if (renames && spellings.empty())
     ballots_[{first.file, first.offset}].token.wanted.emplace(rule->musa, word.text);
   if (rule != nullptr || rules_.matchName(word.text) != nullptr)
-    facts_[site.first].formedNames.push_back({site.second, word.text});
+    facts_[site.first].formedNames.push_back({site.second, word.text.str()});
 }
 
 void PasteVotes::addCalls(llvm::ArrayRef<Token> run, std::size_t file, PasteExpander &expander) {

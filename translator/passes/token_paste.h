@@ -3,6 +3,8 @@
 #include "passes/paste_expander.h"
 #include "passes/tree_facts.h"
 
+#include "llvm/ADT/DenseSet.h"
+
 namespace musaport {
 
 /// For each written token that a macro pastes, the spellings that its uses need.

@@ -19,7 +19,7 @@ bool opensOwnCudaNamespace(Cursor at, llvm::StringRef name) {
 /// The bodies of the tree's own `namespace cuda`.
 std::vector<Span> findCudaNamespaces(const ScannedFile &file, llvm::StringRef name) {
   std::vector<Span> bodies;
-  const std::uint32_t tag = Token::tagOf(name);
+  const std::uint32_t tag = tagOf(name);
   for (const std::uint32_t index : file.names) {
     Cursor at(file.code, index);
     if (file.code[index].tag() != tag || (!bodies.empty() && at->span.begin < bodies.back().end) ||
@@ -72,7 +72,7 @@ OwnNames findOwnNames(const ScannedFile &file, const RuleSet &rules) {
   });
   llvm::SmallVector<std::uint32_t, 256> known;
   for (const std::uint32_t index : file.names)
-    if (rules.mayKnow(file.code[index].text)) [[unlikely]]
+    if (rules.mayKnow(file.code[index])) [[unlikely]]
       known.push_back(index);
   forEachDeclaration(file, own.hasCudaNamespace ? file.names : llvm::ArrayRef(known), [&](const Token &name, Declared how) {
     if (findSpan(cudaNamespaces, name.span.begin) != nullptr)

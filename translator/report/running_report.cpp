@@ -5,13 +5,15 @@ namespace musaport {
 void RunningReport::add(const Entry &entry, const FilePlan &plan) {
   if (level_ == LogLevel::Debug && entry.hasText())
     stream() << printable(entry.shown()) << ": " << counted(plan.edits.size(), "edit") << '\n';
+  if (!plan.findings.empty())
+    shown_ = entry.shown();
   Report::add(entry, plan);
 }
 
-void RunningReport::addFinding(const Entry &entry, const Finding &finding, std::size_t) {
+void RunningReport::addFinding(const Entry &, const Finding &finding, std::size_t) {
   if (static_cast<int>(finding.severity) + static_cast<int>(LogLevel::Info) >=
       static_cast<int>(level_))
-    stream() << formatFinding(entry.shown(), finding, painter_);
+    stream() << formatFinding(shown_, finding, painter_);
 }
 
 void RunningReport::printSummary() const {

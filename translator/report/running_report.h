@@ -21,6 +21,8 @@ public:
 private:
   void addFinding(const Entry &entry, const Finding &finding, std::size_t) override;
 
+  /// The file whose findings are being added.
+  std::string shown_;
   Painter painter_;
   LogLevel level_;
 };

@@ -36,8 +36,8 @@ void RuleIndex::add(const Rule &rule) {
   const Pattern &pattern =
       patterns_.emplace_back(Pattern{llvm::cantFail(llvm::GlobPattern::create(rule.cuda)), &rule});
   for (const std::string &head : headsOf(rule.cuda, pattern.glob)) {
-    patternStarts_.set(startOf(head));
-    std::vector<const Pattern *> &patterns = patternsByStart_[startOf(head)];
+    patternStarts_.set(startOf(tagOf(head)));
+    std::vector<const Pattern *> &patterns = patternsByStart_[startOf(tagOf(head))];
     const auto place = llvm::find_if(patterns, [&](const Pattern *other) {
       return other->glob.prefix().size() <= pattern.glob.prefix().size();
     });
@@ -50,7 +50,7 @@ const Rule *RuleIndex::lookUp(llvm::StringRef name) const {
 }
 
 const Rule *RuleIndex::tryPatterns(llvm::StringRef name) const {
-  for (const Pattern *pattern : patternsByStart_.at(startOf(name)))
+  for (const Pattern *pattern : patternsByStart_.at(startOf(tagOf(name))))
     if (pattern->glob.match(name))
       return pattern->rule;
   return nullptr;

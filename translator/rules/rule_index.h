@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/tag.h"
 #include "rules/rule.h"
 
 #include "llvm/ADT/CachedHashString.h"
@@ -18,18 +19,18 @@ public:
   /// A row replaces an earlier one of its name.
   void add(const Rule &rule);
   /// Makes mayKnow() true for a name without a row.
-  void letThrough(llvm::StringRef name) { rowSamples_.set(sampleOf(name)); }
+  void letThrough(llvm::StringRef name) { rowSamples_.set(sampleOf(name, tagOf(name))); }
 
-  /// False only if find() and match() give null.
-  [[nodiscard]] bool mayKnow(llvm::StringRef name) const {
-    return !name.empty() && (mayFind(name) || mayMatch(name));
+  /// False only if find() and match() give null. `name` is not empty, and `tag` is its tag.
+  [[nodiscard]] bool mayKnow(llvm::StringRef name, std::uint32_t tag) const {
+    return rowSamples_[sampleOf(name, tag)] || patternStarts_[startOf(tag)];
   }
   [[nodiscard]] const Rule *find(llvm::StringRef name) const {
-    return !name.empty() && mayFind(name) ? lookUp(name) : nullptr;
+    return !name.empty() && rowSamples_[sampleOf(name, tagOf(name))] ? lookUp(name) : nullptr;
   }
   /// The longest fixed prefix wins.
   [[nodiscard]] const Rule *match(llvm::StringRef name) const {
-    return !name.empty() && mayMatch(name) ? tryPatterns(name) : nullptr;
+    return patternStarts_[startOf(tagOf(name))] ? tryPatterns(name) : nullptr;
   }
 
 private:
@@ -42,23 +43,11 @@ private:
   static constexpr unsigned startBits = 15;
   static constexpr unsigned sampleBits = 17;
   static constexpr std::uint32_t mixer = 0x9E3779B1U;
-  /// Three characters. The last stands in for those that a short name lacks.
-  static std::uint32_t headOf(llvm::StringRef name) {
-    const auto byte = [&](std::size_t at) -> std::uint32_t {
-      return name.bytes_begin()[std::min(at, name.size() - 1)];
-    };
-    return (((std::uint32_t{name.bytes_begin()[0]} << 8U) | byte(1)) << 8U) | byte(2);
+  /// From the first three characters.
+  static std::uint32_t startOf(std::uint32_t tag) { return (tag * (mixer << 8U)) >> (32 - startBits); }
+  static std::uint32_t sampleOf(llvm::StringRef name, std::uint32_t tag) {
+    return (((tag * mixer) + name.bytes_end()[-1]) * mixer) >> (32 - sampleBits);
   }
-  static std::uint32_t startOf(llvm::StringRef name) {
-    return (headOf(name) * mixer) >> (32 - startBits);
-  }
-  static std::uint32_t sampleOf(llvm::StringRef name) {
-    const auto size = static_cast<std::uint32_t>(name.size());
-    return (((headOf(name) * mixer) + (size << 8U) + name.bytes_end()[-1]) * mixer) >>
-           (32 - sampleBits);
-  }
-  [[nodiscard]] bool mayFind(llvm::StringRef name) const { return rowSamples_[sampleOf(name)]; }
-  [[nodiscard]] bool mayMatch(llvm::StringRef name) const { return patternStarts_[startOf(name)]; }
 
   [[nodiscard]] const Rule *lookUp(llvm::StringRef name) const;
   [[nodiscard]] const Rule *tryPatterns(llvm::StringRef name) const;

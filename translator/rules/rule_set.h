@@ -30,8 +30,9 @@ public:
   [[nodiscard]] const Mapping &phrases() const { return phrases_; }
   [[nodiscard]] Direction direction() const { return direction_; }
 
-  /// False only if no row or pattern is for this name, or starts with it. Most names fail at once.
-  [[nodiscard]] bool mayKnow(llvm::StringRef name) const { return names_.mayKnow(name); }
+  /// False only if no row or pattern is for this token, or starts with it. Most fail at once.
+  template <typename Token>
+  [[nodiscard]] bool mayKnow(const Token &name) const { return names_.mayKnow(name.text, name.tag()); }
   /// The row for an identifier or a qualified name.
   [[nodiscard]] const Rule *findName(llvm::StringRef name) const { return names_.find(name); }
   [[nodiscard]] const Rule *findHeader(llvm::StringRef path) const { return headers_.find(path); }

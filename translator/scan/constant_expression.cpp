@@ -1,6 +1,6 @@
 #include "scan/constant_expression.h"
 
-#include "scan/token.h"
+#include "base/tag.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -15,19 +15,18 @@ using Value = std::optional<std::int64_t>;
 
 /// 0 for anything but a binary operator.
 int precedenceOf(llvm::StringRef word) {
-  constexpr auto of = Token::tagOf;
   // clang-format off
-  switch (of(word)) {
-  case of("*"): case of("/"): case of("%"): return 10;
-  case of("+"): case of("-"): return 9;
-  case of("<<"): case of(">>"): return 8;
-  case of("<"): case of(">"): case of("<="): case of(">="): return 7;
-  case of("=="): case of("!="): return 6;
-  case of("&"): return 5;
-  case of("^"): return 4;
-  case of("|"): return 3;
-  case of("&&"): case of("and"): return 2;
-  case of("||"): case of("or"): return 1;
+  switch (tagOf(word)) {
+  case tagOf("*"): case tagOf("/"): case tagOf("%"): return 10;
+  case tagOf("+"): case tagOf("-"): return 9;
+  case tagOf("<<"): case tagOf(">>"): return 8;
+  case tagOf("<"): case tagOf(">"): case tagOf("<="): case tagOf(">="): return 7;
+  case tagOf("=="): case tagOf("!="): return 6;
+  case tagOf("&"): return 5;
+  case tagOf("^"): return 4;
+  case tagOf("|"): return 3;
+  case tagOf("&&"): case tagOf("and"): return 2;
+  case tagOf("||"): case tagOf("or"): return 1;
   default: return word == "not_eq" ? 6 : 0;
   }
   // clang-format on

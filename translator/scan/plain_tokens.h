@@ -2,9 +2,9 @@
 
 // The scanner's short cuts. Each text is ASCII, and is followed by a NUL.
 
-#include "base/character_blocks.h"
 #include "base/limits.h"
 #include "scan/token.h"
+#include "scan/window_classes.h"
 
 #include "llvm/Support/Endian.h"
 
@@ -77,31 +77,23 @@ inline bool isOf(char c, unsigned classes) {
          {"%=", "^=", "<<=", ">>=", "...", "<<<", ">>>", "/=", "&=", "|=", "*=", "-=", "--", "~",
           "^",  "%",  "?",   "|",   "!",   "<=",  ">=",  "||", "&&", "!=", "==", "+=", "++", ">>",
           "<<", "/",  ":",   "::",  "->",  "<",   ">",   "-",  "+",  "&",  "*",  ".",  "=", ""})
-      slots[slotOf(Token::tagOf(mark))] = Token::tagOf(mark);
+      slots[slotOf(tagOf(mark))] = tagOf(mark);
     return slots;
   }();
   return tags[slotOf(tag)] == tag;
 }
 
-/// Token::tagOf() for a text that fits a window, and has four characters to read.
+/// tagOf() for a text that fits a window, and has four characters to read.
 [[gnu::always_inline]] inline std::uint32_t tagInWindow(const char *text, std::size_t size) {
   static constexpr auto fullTags = [] {
     std::array<std::uint32_t, CharacterWindow::size + 1> tags{};
     std::array<char, tags.size()> ones{};
     ones.fill('\xFF');
     for (std::size_t i = 0; i < tags.size(); ++i)
-      tags[i] = Token::tagOf({ones.data(), i});
+      tags[i] = tagOf({ones.data(), i});
     return tags;
   }();
   return (llvm::support::endian::read32le(text) | 0xFF000000U) & fullTags[size];
-}
-
-[[gnu::always_inline]] inline CharacterBlock isLetter(CharacterBlock c) {
-  return isBetween(c | ' ', 'a', 'z') | (c == '_');
-}
-
-[[gnu::always_inline]] inline CharacterBlock isDigit(CharacterBlock c) {
-  return isBetween(c, '0', '9');
 }
 
 /// Where tokens would start and end in 64 characters, if each run of name characters or of marks
@@ -115,16 +107,9 @@ struct TokenEdges {
   std::uint64_t onFirstLine;
 };
 
-[[gnu::always_inline]] inline TokenEdges findTokenEdges(llvm::StringRef text, std::size_t at) {
-  const CharacterWindow window(text, at);
-  const std::uint64_t words = window.bitsWhere([](auto c) { return isLetter(c) | isDigit(c); });
-  const std::uint64_t brackets = window.bitsWhere([](auto c) {
-    return ((c | 1) == ')') | ((c | ' ') == '{') | ((c | ' ') == '}') | (c == ';') | (c == ',');
-  });
-  const std::uint64_t spaces =
-      window.bitsWhere([](auto c) { return (c == ' ') | isBetween(c, '\t', '\r'); });
+[[gnu::always_inline]] inline TokenEdges findTokenEdges(const WindowClasses &classes) {
+  const auto [words, brackets, spaces, lineEnds] = classes;
   const std::uint64_t marks = ~(words | brackets | spaces);
-  const std::uint64_t lineEnds = window.lineEnds();
   const std::uint64_t continuing = (words & (words << 1U)) | (marks & (marks << 1U));
   const auto cut = static_cast<unsigned>(std::countl_one(words) + std::countl_one(marks));
   const std::uint64_t whole =

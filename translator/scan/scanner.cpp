@@ -81,6 +81,9 @@ public:
     constexpr std::size_t bytesPerToken = 5;
     std::ignore = code_.roomFor(text_.size() / bytesPerToken);
     std::ignore = directiveTokens_.roomFor(text_.size() / bytesPerToken / 4);
+    constexpr std::size_t bytesPerComment = 256;
+    file_.comments.reserve(text_.size() / bytesPerComment);
+    file_.directives.reserve(text_.size() / bytesPerComment);
     while (readNext())
       ;
     listNamesAndSeparators(file_);
@@ -122,7 +125,7 @@ private:
     // A copy can stay in a register.
     int brackets = brackets_;
     for (std::size_t base = at_; hasWindow(text_, base) && code_.items().size() < nextTableTest_;) {
-      const TokenEdges edges = findTokenEdges(text_, base);
+      const TokenEdges edges = findTokenEdges(classify_(text_.data() + base));
       Token *out = code_.roomFor(CharacterWindow::size);
       const bool tookAll =
           addPlainTokens(text_.data(), base, edges.firsts, edges.lasts, brackets, out);
@@ -139,7 +142,7 @@ private:
   }
 
   MUSAPORT_HOT_LOOP void readPlainDirective() {
-    const TokenEdges edges = findTokenEdges(text_, at_);
+    const TokenEdges edges = findTokenEdges(classify_(text_.data() + at_));
     Token *const first = directiveTokens_.roomFor(CharacterWindow::size);
     Token *out = first;
     int brackets = brackets_;
@@ -320,6 +323,7 @@ private:
 
   llvm::StringRef text_;
   clang::Lexer lexer_;
+  WindowClassifier classify_ = chooseClassifier();
   ScannedFile file_;
   FillList<Token> &code_ = file_.storage.code;
   FillList<Token> &directiveTokens_ = file_.storage.directiveTokens;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/span.h"
+#include "base/tag.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
@@ -67,15 +68,6 @@ struct Token {
   }
   [[nodiscard]] bool isIdentifier() const { return kind == TokenKind::Identifier; }
   [[nodiscard]] std::uint32_t tag() const { return tag_; }
-
-  /// The size and the first three characters, so all of a short text.
-  [[gnu::always_inline]] static constexpr std::uint32_t tagOf(std::string_view spelling) {
-    const std::size_t size = spelling.size();
-    return (size < 255 ? static_cast<std::uint32_t>(size) << 24U : 255U << 24U) |
-           (size > 2 ? std::uint32_t{std::uint8_t(spelling[2])} << 16U : 0) |
-           (size > 1 ? std::uint32_t{std::uint8_t(spelling[1])} << 8U : 0) |
-           (size > 0 ? std::uint32_t{std::uint8_t(spelling[0])} : 0);
-  }
 
   /// 1 for an opening bracket of any kind, -1 for a closing one, or else 0.
   friend int bracketStep(const Token &token) { return token.bracketStep_; }
