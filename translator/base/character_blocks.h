@@ -81,7 +81,7 @@ public:
 
 private:
   /// Not into the window itself, which could then not live in registers.
-  [[gnu::noinline, gnu::cold]] static const char *padded(llvm::StringRef rest) {
+  [[gnu::noinline]] static const char *padded(llvm::StringRef rest) {
     thread_local std::array<char, size> room;
     room = {};
     std::string_view(rest).copy(room.data(), room.size());

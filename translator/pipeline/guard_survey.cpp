@@ -20,8 +20,9 @@ using FileSet = llvm::SetVector<std::size_t>;
 
 class GuardSurvey {
 public:
-  GuardSurvey(const TreeContext &context, unsigned jobs)
-      : context_(context), files_(context.facts.files), jobs_(jobs), outlines_(files_.size()) {}
+  GuardSurvey(const TreeContext &context, unsigned jobs, GuardedFiles &guarded)
+      : context_(context), files_(context.facts.files), jobs_(jobs), guarded_(guarded),
+        outlines_(files_.size()) {}
 
   std::vector<std::unique_ptr<Outline>> run() && {
     for (const auto [index, file] : llvm::enumerate(files_))
@@ -39,6 +40,9 @@ public:
         if (fresh_.mayBeIn(file.names()))
           wantWhole(index);
       fresh_ = {};
+      // Only a whole outline can switch a name, and so draw in more files.
+      if (pending_.empty() && !guarded_.areKnown())
+        guarded_.announce(whole_.getArrayRef());
       if (round < mostSparingRounds)
         wantSuppliers();
       else
@@ -193,6 +197,7 @@ private:
   const TreeContext &context_;
   const std::vector<FileSummary> &files_;
   unsigned jobs_;
+  GuardedFiles &guarded_;
   /// By entry index.
   std::vector<std::unique_ptr<Outline>> outlines_;
   FileSet pending_;
@@ -216,8 +221,11 @@ private:
 
 } // namespace
 
-std::map<std::size_t, guards::FileGuards> surveyGuards(const TreeContext &context, unsigned jobs) {
-  return guards::settleGuards(GuardSurvey(context, jobs).run(), context.options.target);
+std::map<std::size_t, guards::FileGuards> surveyGuards(const TreeContext &context, unsigned jobs,
+                                                       GuardedFiles &guarded) {
+  auto settled = guards::settleGuards(GuardSurvey(context, jobs, guarded).run(), context.options.target);
+  std::erase_if(settled, [&](const auto &file) { return !guarded.mayHave(file.first); });
+  return settled;
 }
 
 } // namespace musaport

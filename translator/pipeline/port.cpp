@@ -9,6 +9,8 @@
 #include "pipeline/survey.h"
 #include "report/patch.h"
 
+#include "llvm/ADT/ScopeExit.h"
+
 namespace musaport {
 namespace {
 
@@ -45,6 +47,22 @@ EntryResult portEntry(const Entry &entry, const TreeContext &context, const buil
     result.failure = error.what();
   }
   return result;
+}
+
+using EarlyResults = std::map<std::size_t, EntryResult>;
+
+/// Ports what guards cannot change, for as long as they are being settled.
+EarlyResults portEarly(const Tree &tree, const GuardedFiles &guarded,
+                       const std::atomic<bool> &isSettling,
+                       llvm::function_ref<EntryResult(std::size_t)> portAt) {
+  constexpr std::size_t mostHeld = 2048;
+  EarlyResults results;
+  // Code comes last, to give the guarded files time to become known.
+  for (const bool takesCode : {false, true})
+    for (std::size_t i = 0; i < tree.entries().size() && isSettling && results.size() < mostHeld; ++i)
+      if (tree.entries()[i].isCode() == takesCode && !(takesCode && guarded.mayHave(i)))
+        results.emplace(i, portAt(i));
+  return results;
 }
 
 /// The way back needs no guards.h. One that was edited stays.
@@ -111,20 +129,27 @@ void port(Tree &tree, const RuleSet &rules, const PortOptions &options, Output &
     for (const std::string &failure : llvm::drop_begin(failures, known.size()))
       report.addFailure(failure);
   };
+  const auto portAt = [&](std::size_t i) {
+    return portEntry(tree.entries()[i], context, builds, options, output, report);
+  };
   // Much of the guards' work has one thread, so what does not depend on it runs beside it.
-  std::atomic<bool> isSettlingGuards = facts.hasGuards && !tree.direction().isBack;
+  std::atomic<bool> isSettling = facts.hasGuards && !tree.direction().isBack;
+  GuardedFiles guarded;
+  std::map<std::size_t, guards::FileGuards> settled;
+  EarlyResults early;
   runBoth(
-      isSettlingGuards ? options.jobs : 1,
+      isSettling ? options.jobs : 1,
       [&] {
-        if (isSettlingGuards)
-          facts.guards = surveyGuards(context, options.jobs);
-        isSettlingGuards = false;
+        const llvm::scope_exit finish([&] { isSettling = false; });
+        if (isSettling)
+          settled = surveyGuards(context, options.jobs, guarded);
       },
       [&] {
         facts.pastes = followPastes(tree, std::move(macros), facts, rules, options.jobs);
         runStep(&Output::begin);
-        output.prepareWhile(isSettlingGuards);
+        early = portEarly(tree, guarded, isSettling, portAt);
       });
+  facts.guards = std::move(settled);
   if (!facts.pastes.empty() || !facts.guards.empty())
     output.expectInterlockedFiles();
   // A summary makes room once its file is planned, unless an includer's plan may still read it.
@@ -135,7 +160,8 @@ void port(Tree &tree, const RuleSet &rules, const PortOptions &options, Output &
   mapInOrder(
       tree.entries().size(), options.jobs,
       [&](std::size_t i) {
-        return portEntry(tree.entries()[i], context, builds, options, output, report);
+        const auto done = early.find(i);
+        return done != early.end() ? std::move(done->second) : portAt(i);
       },
       [&](std::size_t i, const EntryResult &result) {
         if (!isIncluded[i])

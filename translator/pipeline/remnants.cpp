@@ -120,8 +120,8 @@ std::vector<Remnant> findUntranslated(Tree ported, const Tree &original, const R
   facts.pastes = followPastes(ported, std::move(macros), facts, rules, options.jobs);
   const TranslationOptions translation{.keepExtensions = true};
   const TreeContext context{ported, rules, facts, includes, translation};
-  if (facts.hasGuards)
-    facts.guards = surveyGuards(context, options.jobs);
+  if (GuardedFiles guarded; facts.hasGuards)
+    facts.guards = surveyGuards(context, options.jobs, guarded);
   std::vector<Remnant> remnants;
   mapInOrder(
       ported.entries().size(), options.jobs,

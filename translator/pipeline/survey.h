@@ -3,6 +3,8 @@
 #include "passes/macro_table.h"
 #include "passes/planner.h"
 
+#include <atomic>
+
 namespace musaport {
 
 /// Reads all code for what planning must know about the whole tree, and adds its macros. A file of another kind that
@@ -14,7 +16,27 @@ std::map<std::size_t, PasteFacts> followPastes(const Tree &tree, MacroTable macr
                                                const TreeFacts &facts, const RuleSet &rules,
                                                unsigned jobs);
 
-/// Reads the code again that guards can affect, and settles which guards are NVIDIA's only. Throws UserError.
-std::map<std::size_t, guards::FileGuards> surveyGuards(const TreeContext &context, unsigned jobs);
+/// The files whose plans the choice of guards can change. They are known well before the choice is,
+/// and other threads may ask meanwhile.
+class GuardedFiles {
+public:
+  void announce(llvm::ArrayRef<std::size_t> indexes) {
+    indexes_.insert_range(indexes);
+    areKnown_ = true;
+  }
+  [[nodiscard]] bool areKnown() const { return areKnown_; }
+  [[nodiscard]] bool mayHave(std::size_t index) const {
+    return !areKnown_ || indexes_.contains(index);
+  }
+
+private:
+  llvm::DenseSet<std::size_t> indexes_;
+  std::atomic<bool> areKnown_ = false;
+};
+
+/// Reads the code again that guards can affect, and settles which of them are NVIDIA's only. Throws
+/// UserError.
+std::map<std::size_t, guards::FileGuards> surveyGuards(const TreeContext &context, unsigned jobs,
+                                                       GuardedFiles &guarded);
 
 } // namespace musaport

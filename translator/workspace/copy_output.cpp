@@ -53,15 +53,6 @@ public:
     }
   }
 
-  void prepareWhile(const std::atomic<bool> &isWaiting) override {
-    for (const Entry &entry : tree_.entries()) {
-      if (!isWaiting)
-        return;
-      if (OutputFolder *folder = folderOf(entry); folder != nullptr && !entry.dropped)
-        folder->prepareFor(entry);
-    }
-  }
-
   std::string write(const PortedEntry &item) override {
     const Entry &entry = item.entry;
     if (entry.kind == EntryKind::Special || entry.dropped)

@@ -2,7 +2,6 @@
 
 #include "base/tree.h"
 
-#include <atomic>
 #include <memory>
 #include <optional>
 #include <string>
@@ -35,11 +34,9 @@ public:
 
   /// Called once all sources have been read, before the first write.
   virtual void begin(Failures &) {}
-  /// After begin(): uses the wait for other work to do what write() would have to.
-  virtual void prepareWhile(const std::atomic<bool> & /*isWaiting*/) {}
-  /// Called before the first write where one file's port depends on the CUDA text of another.
+  /// Called before end() where one file's port depends on the CUDA text of another.
   virtual void expectInterlockedFiles() {}
-  /// Called for each entry, on any thread. Returns what belongs on standard output.
+  /// Called for each entry, on any thread and in any order. Returns what belongs on standard output.
   virtual std::string write(const PortedEntry &item) = 0;
   /// The folder of the input whose counterpart holds the entry's support headers.
   [[nodiscard]] virtual std::filesystem::path supportRoot(const Tree &tree,

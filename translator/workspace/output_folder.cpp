@@ -144,14 +144,10 @@ void OutputFolder::update(const std::string &name, const std::string &digest, fs
   manifest_.record(name, digest, origin_);
 }
 
-void OutputFolder::prepareFor(const Entry &entry) {
-  if (isNew_)
-    makeFoldersFor(entry);
-}
-
 void OutputFolder::write(const PortedEntry &item) {
   const Entry &entry = item.entry;
-  prepareFor(entry);
+  if (isNew_)
+    makeFoldersFor(entry);
   if (entry.kind == EntryKind::Folder)
     return;
   const std::string name = relative(entry.ported());

@@ -23,8 +23,6 @@ public:
 
   /// Removes the ports of files that have gone.
   void begin(llvm::ArrayRef<const Entry *> entries, Failures &failures);
-  /// Does ahead of time what write() would do before the file itself.
-  void prepareFor(const Entry &entry);
   /// On any thread.
   void write(const PortedEntry &item);
   void writeSupport(const std::filesystem::path &path, llvm::StringRef bytes);
