@@ -258,6 +258,29 @@ TEST_F(Guards, EachOfManyCopiesFollowsItsOwnHeaders) {
         << i;
 }
 
+TEST_F(Guards, FilesPortedWhileTheyAreSettledComeOutTheSame) {
+  // The long chain keeps the guards unsettled while the other files are ported.
+  Files files = chainOfHeaders(45, mma());
+  files["a.cu"] = "#include \"0.h\"\n#if __CUDA_ARCH__ >= 800\n#define FAST\n#endif\n"
+                  "#define CALL(name) cuda##name(0)\n";
+  for (int i = 0; i < 100; ++i) {
+    const std::string name = std::to_string(i);
+    files[name + ".txt"] = name;
+    files[name + "_plain.cu"] = "#include \"a.cu\"\nvoid p() { CALL(Free); __powf(1, 2); }\n";
+    files[name + "_switched.cu"] = "#include \"a.cu\"\n__device__ void g(double d) {\n"
+                                   "#ifdef FAST\nf0(d);\n#else\nplain();\n#endif\n}\n";
+  }
+  const Outcome serial = portTree(files, {"-j1"});
+  const Files port = readFiles("out");
+  EXPECT_THAT(port.at("a.mu"), HasSubstr("MUSAPORT_NVIDIA_ARCH >= 800"));
+  EXPECT_THAT(port.at("a.mu"), HasSubstr("musa##name"));
+  for (const char *jobs : {"-j2", "-j3", "-j8"}) {
+    fs::remove_all("out");
+    EXPECT_EQ(portTree(files, {jobs}).err, serial.err) << jobs;
+    EXPECT_EQ(readFiles("out"), port) << jobs;
+  }
+}
+
 TEST_F(Guards, LocalsGoWithTheirUses) {
   portBody("#if __CUDA_ARCH__ >= 800\n int stage = 0;\n" + mma() +
            "#else\n got_a();\n#endif\n#if __CUDA_ARCH__ >= 800\n got_use(stage);\n#else\n "

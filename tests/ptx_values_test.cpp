@@ -68,14 +68,14 @@ TEST_F(PtxValues, OnlyListedOrReportedFunctionsAreCalled) {
     const SourceText source(text);
     const ScannedFile file = scan(source);
     for (Cursor at(file.code, 0); !at.atEnd(); at.advance()) {
-      const Rule *rule = rules.findName(at->text);
-      if (!at[1].is("(") || at.isQualified() || (rule == nullptr && !at->text.starts_with("__")))
+      const Rule *rule = rules.findName(at->text());
+      if (!at[1].is("(") || at.isQualified() || (rule == nullptr && !at->text().starts_with("__")))
         continue;
       ++calls;
-      EXPECT_TRUE(listed.contains(at->text.str()) ||
+      EXPECT_TRUE(listed.contains(at->text().str()) ||
                   (rule != nullptr && rule->status <= Status::Attested) ||
-                  reported.find(cite(at->text)) != std::string::npos)
-          << path << " calls " << at->text.str();
+                  reported.find(cite(at->text())) != std::string::npos)
+          << path << " calls " << at->text().str();
     }
   }
   EXPECT_GT(calls, 1000);

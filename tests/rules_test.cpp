@@ -109,6 +109,22 @@ TEST_F(Rules, UserRowsAddAndReplace) {
   EXPECT_THAT(port.err, HasSubstr("Use the pool."));
 }
 
+TEST_F(Rules, APatternMayBranchAfterTwoCharacters) {
+  RuleSet rules({}, /*hasBuiltins=*/false);
+  rules.overlay("pattern ab* - unlisted e\npattern abc* - unlisted e\n"
+                "pattern cd[A-C]* - unlisted e\npattern ef[!x]z - unlisted e\n"
+                "pattern gh?z - unlisted e\n",
+                "my.rules");
+  const Files patternOf{
+      {"ab", "ab*"},        {"ab_1", "ab*"},     {"abcd", "abc*"}, {"cdB", "cd[A-C]*"},
+      {"cdCx", "cd[A-C]*"}, {"efyz", "ef[!x]z"}, {"gh9z", "gh?z"}, {"a", ""},
+      {"cd", ""},           {"cdD", ""},         {"efxz", ""},     {"ghz", ""}};
+  for (const auto &[name, pattern] : patternOf) {
+    const Rule *rule = rules.matchName(name);
+    EXPECT_EQ(rule != nullptr ? rule->cuda.str() : "", pattern) << name;
+  }
+}
+
 TEST_F(Rules, ABadRowIsAnErrorWithFileAndLine) {
   const Files causes{
       {"function a b attested", "expected five fields"},

@@ -1,4 +1,5 @@
 #include "scan/scanner.h"
+#include "scan/window_classes.h"
 #include "support/scratch.h"
 #include "support/texts.h"
 
@@ -6,6 +7,7 @@
 #include "clang/Lex/Lexer.h"
 #include "llvm/TargetParser/Triple.h"
 
+#include <cctype>
 #include <map>
 
 namespace musaport::test {
@@ -49,15 +51,15 @@ Pieces piecesByClang(llvm::StringRef text) {
 Pieces piecesOf(const ScannedFile &file) {
   Pieces pieces;
   const auto kindOf = [](const Token &token) -> std::string {
-    return token.isIdentifier() ? "name" : token.kind == TokenKind::String ? "string" : "other";
+    return token.isIdentifier() ? "name" : token.kind() == TokenKind::String ? "string" : "other";
   };
   for (const Span comment : file.comments)
     pieces[comment.end] = "comment";
   for (const Token &token : file.code)
-    pieces[token.span.end] = kindOf(token);
+    pieces[token.span().end] = kindOf(token);
   for (const Directive &directive : file.directives)
     for (const Token &token : directive.tokens)
-      pieces[token.span.end] = "#" + kindOf(token);
+      pieces[token.span().end] = "#" + kindOf(token);
   return pieces;
 }
 
@@ -69,10 +71,11 @@ TEST(Scanner, ItsShortCutsAgreeWithClang) {
                            repeated(" ", 70) + repeated("a_long_name", 7) +
                            "Zz09@[`{.x 1234567890123456789u";
   std::mt19937 random(seed.size());
-  for (int i = 0; i < 20000; ++i) {
+  for (std::size_t i = 0; i < 20000; ++i) {
     // Cut at both ends, so that each piece meets the edges of the text and of a window.
     const std::string text =
-        mutated(seed.substr(random() % seed.size(), random() % seed.size()), random);
+        mutated(seed.substr(random() % seed.size(), random() % seed.size()), random) +
+        repeated(" ", i % (2 * CharacterWindow::size));
     const SourceText source(text);
     ASSERT_EQ(piecesOf(scan(source)), piecesByClang(source.view())) << text;
   }
@@ -83,9 +86,47 @@ TEST(Scanner, SplitsEveryRunOfThreeMarksAsClangDoes) {
   for (const char first : marks) {
     for (const char second : marks) {
       for (const char third : marks) {
-        const SourceText source(std::string{'x', first, second, third, 'y', ';'});
+        // The spaces give it a whole window, without which all would go to Clang.
+        const SourceText source(std::string{'x', first, second, third, 'y', ';'} +
+                                repeated(" ", 2 * CharacterWindow::size));
         ASSERT_EQ(piecesOf(scan(source)), piecesByClang(source.view())) << source.view().str();
       }
+    }
+  }
+}
+
+TEST(Scanner, BothClassifiersKnowEveryByteAtEveryPlace) {
+  for (int byte = 0; byte <= UCHAR_MAX; ++byte) {
+    const auto c = static_cast<char>(byte);
+    for (std::size_t place = 0; place < CharacterWindow::size; ++place) {
+      std::string window(CharacterWindow::size, '+');
+      window[place] = c;
+      const auto bitIf = [&](bool holds) { return std::uint64_t{holds} << place; };
+      const WindowClasses expected{bitIf(std::isalnum(byte) != 0 || c == '_'),
+                                   bitIf(llvm::StringRef("()[]{},;").contains(c)),
+                                   bitIf(std::isspace(byte) != 0), bitIf(c == '\n' || c == '\r')};
+      ASSERT_EQ(classifyPortably(window.data()), expected) << byte << " at " << place;
+      ASSERT_EQ(chooseClassifier()(window.data()), expected) << byte << " at " << place;
+    }
+  }
+}
+
+TEST(Scanner, ATokenOfAnyLengthKeepsItsTextAndPlace) {
+  for (std::size_t size = 2; size < 600; ++size) {
+    for (const std::string splice : {"", "\\\n"}) {
+      const std::string name = repeated("n", size - 1) + "z";
+      const std::string written = "n" + splice + name.substr(1);
+      const SourceText source("a = " + written + ";" + repeated(" ", 2 * CharacterWindow::size));
+      const ScannedFile file = scan(source);
+      ASSERT_EQ(file.code.size(), 4);
+      const Token &token = file.code[2];
+      EXPECT_EQ(token.text(), name);
+      EXPECT_EQ(token.span().begin, 4);
+      EXPECT_EQ(token.span().end, 4 + written.size());
+      EXPECT_TRUE(token.isIdentifier());
+      EXPECT_TRUE(token.is(name));
+      EXPECT_FALSE(token.is(name + "z"));
+      EXPECT_FALSE(token.is(repeated("n", size)));
     }
   }
 }

@@ -25,14 +25,16 @@ public:
   [[nodiscard]] std::size_t size() const { return view().size(); }
   [[nodiscard]] bool isBinary() const;
   /// Where `text`, which is not empty, next stands in the view; or npos.
-  [[nodiscard]] std::size_t find(llvm::StringRef text, std::size_t from = 0, std::size_t to = llvm::StringRef::npos) const;
+  [[nodiscard]] std::size_t find(llvm::StringRef text, std::size_t from = 0,
+                                 std::size_t to = llvm::StringRef::npos) const;
   [[nodiscard]] bool contains(llvm::StringRef text) const {
     return find(text) != llvm::StringRef::npos;
   }
 
   [[nodiscard]] bool containsIn(llvm::ArrayRef<Span> spans, llvm::StringRef text) const {
-    return std::ranges::any_of(
-        spans, [&](Span span) { return find(text, span.begin, span.end) != llvm::StringRef::npos; });
+    return std::ranges::any_of(spans, [&](Span span) {
+      return find(text, span.begin, span.end) != llvm::StringRef::npos;
+    });
   }
 
   /// Where a GBK character ends in 0x5C, which compilers take for a backslash.

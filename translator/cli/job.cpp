@@ -101,9 +101,12 @@ Job::Job(const Options &given, const std::vector<std::string> &paths,
     : failLevel_(parseFailLevel(given.value("fail-on"))) {
   const Direction direction = parseDirection(given.value("direction"));
   options_ = readSettings(given, paths, forced, direction);
-  const DiscoverOptions sought{given.values("exclude"), options_.translation.keepExtensions,
-                             options_.project.get(), direction,
-                             options_.translation.portsBuildFiles, forced.inlinesSupport};
+  const DiscoverOptions sought{given.values("exclude"),
+                               options_.translation.keepExtensions,
+                               options_.project.get(),
+                               direction,
+                               options_.translation.portsBuildFiles,
+                               forced.inlinesSupport};
   runBoth(
       options_.jobs, [&] { rules_ = readRules(given, options_.project.get(), direction); },
       [&] { tree_ = std::make_unique<Tree>(discover(paths, sought)); });

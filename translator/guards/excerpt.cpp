@@ -6,7 +6,7 @@ namespace musaport::guards {
 namespace {
 
 llvm::ArrayRef<Token> bodyOf(const Function &function, llvm::ArrayRef<Token> code) {
-  const auto beginOf = [](const Token &token) { return token.span.begin; };
+  const auto beginOf = [](const Token &token) { return token.span().begin; };
   return {std::ranges::lower_bound(code, function.body.begin, {}, beginOf),
           std::ranges::lower_bound(code, function.body.end, {}, beginOf)};
 }
@@ -36,15 +36,15 @@ Excerpt::Excerpt(const ScannedFile &file, llvm::ArrayRef<Function> functions,
     if (directive.opensConditional() || directive.startsNextBranch())
       pending.push_back(directive.tokens);
     else if (directive.name == "define" && !directive.tokens.empty())
-      addDefinition(directive.tokens.front().text, directive.tokens);
+      addDefinition(directive.tokens.front().text(), directive.tokens);
   }
   for (const Function &function : functions)
-    addDefinition(function.name->text, bodyOf(function, file.code));
+    addDefinition(function.name->text(), bodyOf(function, file.code));
   while (!pending.empty()) {
     const Text text = pending.back();
     pending.pop_back();
     for (const Token &token : llvm::make_filter_range(text, std::mem_fn(&Token::isIdentifier)))
-      if (const ShortKey key = shortKeyOf(token.text); mentioned_.insert(key).second)
+      if (const ShortKey key = shortKeyOf(token.text()); mentioned_.insert(key).second)
         for (unsigned other = lastOther.lookup(key); other != 0; other = others[other].second)
           pending.push_back(others[other].first);
   }

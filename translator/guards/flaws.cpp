@@ -21,11 +21,11 @@ bool assertsFalse(const Cursor &at) {
   const std::ptrdiff_t first = at[2].is("(") ? 3 : 2;
   const bool fails =
       (at[first].isOneOf({"false", "0"}) && at[first + 1].isOneOf({")", "&&", ",", "&"})) ||
-      (at[first].is("!") && at[first + 1].kind == TokenKind::String) ||
-      (at[first].kind == TokenKind::String && at[first + 1].is(")")) ||
-      (at[first].kind == TokenKind::String && at[first + 1].is("&&") &&
+      (at[first].is("!") && at[first + 1].kind() == TokenKind::String) ||
+      (at[first].kind() == TokenKind::String && at[first + 1].is(")")) ||
+      (at[first].kind() == TokenKind::String && at[first + 1].is("&&") &&
        at[first + 2].isOneOf({"false", "0"}));
-  return fails && (at->text.contains_insensitive("assert") || at->text.ends_with("CHECK"));
+  return fails && (at->text().contains_insensitive("assert") || at->text().ends_with("CHECK"));
 }
 
 /// Macros such as NOT_IMPLEMENTED(), which may come from outside the tree.
@@ -33,15 +33,15 @@ bool namesRefusal(const Cursor &at) {
   return at[-1].isOneOf({"", ";", "{", "}"}) && at[1].isOneOf({"(", ";"}) &&
          llvm::any_of(std::array{"NOT_IMPLEMENTED", "UNIMPLEMENTED", "UNREACHABLE", "UNSUPPORTED",
                                  "INVALID_CONTROL_PATH"},
-                      [&](const char *part) { return at->text.contains(part); });
+                      [&](const char *part) { return at->text().contains(part); });
 }
 
 /// `printf("not supported")`, which some kernels have in place of a body.
 bool printsRefusal(const Cursor &at) {
-  return at->is("printf") && at[2].kind == TokenKind::String &&
+  return at->is("printf") && at[2].kind() == TokenKind::String &&
          llvm::any_of(
              std::array{"fatal", "unsupported", "not supported", "not implemented", "requires"},
-             [&](const char *word) { return at[2].text.contains_insensitive(word); });
+             [&](const char *word) { return at[2].text().contains_insensitive(word); });
 }
 
 Flaw flawOf(const ptx::Lowering &lowering) {
@@ -65,17 +65,17 @@ FlawFinder::FlawFinder(const RuleSet &rules, const llvm::StringSet<> &ownNames,
 }
 
 Flaw FlawFinder::at(const Cursor &name) const {
-  if (const auto found = ptx_.find(name->span.begin); found != ptx_.end())
+  if (const auto found = ptx_.find(name->span().begin); found != ptx_.end())
     return found->second;
   if (name.isMemberAccess())
     return {};
   if (assertsFalse(name))
-    return {Harm::Trap, "a failing " + name->text.str()};
+    return {Harm::Trap, "a failing " + name->text().str()};
   if (name[1].is("(") && name->isOneOf({"__trap", "__brkpt", "abort", "__builtin_trap",
                                         "__builtin_unreachable", "__assert_fail", "__assertfail"}))
-    return {Harm::Trap, name->text.str() + "()"};
+    return {Harm::Trap, name->text().str() + "()"};
   if (namesRefusal(name))
-    return {Harm::Trap, name->text.str()};
+    return {Harm::Trap, name->text().str()};
   if (printsRefusal(name))
     return {Harm::Trap, "an error message"};
   return rules_.mayKnow(*name) ? ofName(name) : Flaw{};
@@ -83,21 +83,22 @@ Flaw FlawFinder::at(const Cursor &name) const {
 
 Flaw FlawFinder::ofName(const Cursor &at) const {
   const Rule *rule = nullptr;
-  if (at[1].is("::") && rules_.startsQualifiedName(at->text))
-    rule = rules_.findName(at->text.str() + "::" + at[2].text.str());
+  if (at[1].is("::") && rules_.startsQualifiedName(at->text()))
+    rule = rules_.findName(at->text().str() + "::" + at[2].text().str());
   if (rule == nullptr)
-    rule = rules_.findName(at->text);
+    rule = rules_.findName(at->text());
   if (rule == nullptr && !at.isQualified())
-    rule = rules_.matchName(at->text);
-  if (rule == nullptr || rule->kind == RuleKind::Framework || ownNames_.contains(at->text) ||
+    rule = rules_.matchName(at->text());
+  if (rule == nullptr || rule->kind == RuleKind::Framework || ownNames_.contains(at->text()) ||
       (rule->kind == RuleKind::Namespace && !at[1].is("::")))
     return {};
-  const std::string what = cite(rule->isPattern() ? at->text : rule->cuda);
+  const std::string what = cite(rule->isPattern() ? at->text() : rule->cuda);
   if (rule->status == Status::Unsupported)
-    return {isHint(at->text) ? Harm::Hint : Harm::Blocked, what, rule->evidence == "other-library"};
+    return {isHint(at->text()) ? Harm::Hint : Harm::Blocked, what,
+            rule->evidence == "other-library"};
   // Most unlisted names merely lack evidence. These wrap instructions of recent NVIDIA cards.
   if (rule->status == Status::Unlisted &&
-      startsWithAny(at->text, {"__reduce_", "__match_", "__nanosleep", "__cvta_", "__pipeline_"}))
+      startsWithAny(at->text(), {"__reduce_", "__match_", "__nanosleep", "__cvta_", "__pipeline_"}))
     return {Harm::Doubtful, what};
   return {};
 }
@@ -107,11 +108,11 @@ Flaw FlawFinder::at(const Directive &directive) const {
   if (directive.name == "error")
     return {Harm::Blocked, "#error"};
   if (directive.name == "pragma" &&
-      startsWithAny(first->text, {"nv_", "diag_", "hd_warning_disable"}))
-    return {Harm::Doubtful, "#pragma " + first->text.str()};
-  if (!directive.isInclude() || first->kind != TokenKind::HeaderName)
+      startsWithAny(first->text(), {"nv_", "diag_", "hd_warning_disable"}))
+    return {Harm::Doubtful, "#pragma " + first->text().str()};
+  if (!directive.isInclude() || first->kind() != TokenKind::HeaderName)
     return {};
-  const llvm::StringRef path = first->text.drop_front().drop_back();
+  const llvm::StringRef path = first->text().drop_front().drop_back();
   const Rule *rule = rules_.findHeader(path);
   const bool isBlocked = rule != nullptr && rule->status == Status::Unsupported;
   return isBlocked ? Flaw{Harm::Blocked, cite(path)} : Flaw{};

@@ -29,7 +29,8 @@ llvm::ArrayRef<GuardMacro> guardMacros();
 const GuardMacro *findGuardMacro(llvm::StringRef name);
 /// The same, and quicker for the many tokens that name none.
 inline const GuardMacro *findGuardMacro(const Token &token) {
-  return token.startsWithOneOf({"__C", "__N", "CUD", "MUS"}) ? findGuardMacro(token.text) : nullptr;
+  return token.startsWithOneOf({"__C", "__N", "CUD", "MUS"}) ? findGuardMacro(token.text())
+                                                             : nullptr;
 }
 
 /// USE_ROCM, __HIP_PLATFORM_AMD__, __gfx906__: never set in a build for MUSA.

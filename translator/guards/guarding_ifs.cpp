@@ -46,12 +46,12 @@ std::map<std::size_t, GuardingIf> findGuardingIfs(const ScannedFile &file) {
   const llvm::ArrayRef<Token> code = file.code;
   if (!testsGuard(code))
     return found;
-  llvm::StringMap<llvm::StringRef> constants;
+  llvm::StringMap<Token> constants;
   std::vector<std::size_t> ends;
   for (Cursor at(code, 0); !at.atEnd(); at.advance()) {
     if (at[-2].isOneOf({"const", "constexpr"}) && at[1].is("=") &&
-        integerLiteralValue(at[2].text) && at[3].is(";"))
-      constants[at->text] = at[2].text;
+        integerLiteralValue(at[2].text()) && at[3].is(";"))
+      constants[at->text()] = at[2];
     const std::size_t open = conditionOf(at);
     const std::size_t close = open != 0 ? findClosing(code, open) : code.size();
     if (close + 1 >= code.size() || !testsGuard(code.slice(open, close - open)))
@@ -62,19 +62,19 @@ std::map<std::size_t, GuardingIf> findGuardingIfs(const ScannedFile &file) {
       throw LimitError("nests tests of guard macros more than " +
                        std::to_string(deepestConditionals) + " deep");
     GuardingIf statement{code.slice(open, close + 1 - open),
-                         {at->span.begin, code[close].span.end}};
+                         {at->span().begin, code[close].span().end}};
     for (Token &token : statement.condition)
-      if (constants.contains(token.text))
-        token = {token.kind, constants.at(token.text), token.span};
+      if (constants.contains(token.text()))
+        token = constants.at(token.text());
     statement.elseBody = statement.end = endOfStatement(code, close + 1);
     if (Cursor(code, statement.end)->is("else"))
       statement.end = endOfStatement(code, ++statement.elseBody);
     ends.push_back(statement.end);
     const auto next =
-        std::ranges::upper_bound(file.directives, at->span.begin, {},
+        std::ranges::upper_bound(file.directives, at->span().begin, {},
                                  [](const Directive &directive) { return directive.span.begin; });
     if (statement.end > close + 1 &&
-        (next == file.directives.end() || next->span.begin > code[statement.end - 1].span.begin))
+        (next == file.directives.end() || next->span.begin > code[statement.end - 1].span().begin))
       found.emplace(close + 1, std::move(statement));
   }
   return found;

@@ -50,7 +50,7 @@ bool knowsMusa(const Chain &chain) {
 }
 
 unsigned offsetOf(const Token &token) {
-  return static_cast<unsigned>(token.span.begin);
+  return static_cast<unsigned>(token.span().begin);
 }
 
 class Outliner {
@@ -107,11 +107,11 @@ private:
       if (!run.empty())
         isDeclared_.resize(std::max(isDeclared_.size(), offsetOf(run.back()) + 1));
     forEachDeclaration(file_, file_.names, [&](const Token &name, Declared) {
-      if (!excerpt_.has(name.text))
+      if (!excerpt_.has(name.text()))
         return;
       isDeclared_[offsetOf(name)] = true;
-      if (findSpan(conditionals, name.span.begin) != nullptr)
-        conditionalNames_.insert(name.text);
+      if (findSpan(conditionals, name.span().begin) != nullptr)
+        conditionalNames_.insert(name.text());
     });
   }
 
@@ -127,7 +127,7 @@ private:
     } else if (directive.name == "endif" && open_.size() > 1) {
       closeChain(directive.span.begin);
     } else if (const auto macro = parseDefine(directive)) {
-      if (excerpt_.has(macro->name->text))
+      if (excerpt_.has(macro->name->text()))
         readMacro(directive, *macro);
     } else if (directive.name == "undef" && !directive.tokens.empty()) {
       define(Kind::Undef, directive.tokens.front());
@@ -147,15 +147,15 @@ private:
   /// An `if` statement's parts stand in for directives.
   void followIfStatements(const Cursor &at) {
     while (!statementsOpen_.empty() && at.index() >= statementsOpen_.back().end) {
-      closeChain(at->span.begin);
+      closeChain(at->span().begin);
       statementsOpen_.pop_back();
     }
     if (!statementsOpen_.empty() && at.index() == statementsOpen_.back().elseBody) {
-      closeBranch(at->span.begin);
-      openBranch(Directive{"else", {}, at[-1].span});
+      closeBranch(at->span().begin);
+      openBranch(Directive{"else", {}, at[-1].span()});
     }
     if (const auto found = ifStatements_.find(at.index()); found != ifStatements_.end()) {
-      openChain(at->span.begin).isStatement = true;
+      openChain(at->span().begin).isStatement = true;
       openBranch(Directive{"if", found->second.condition, found->second.head});
       statementsOpen_.push_back(found->second);
     }
@@ -203,7 +203,7 @@ private:
     Expression expression{.offset = directive.span.begin,
                           .keepsCudaMacros = isKept_(directive.span.begin)};
     for (Cursor at(tokens, 0); !at.atEnd(); at.advance()) {
-      expression.words.push_back(at->text.str());
+      expression.words.push_back(at->text().str());
       const GuardMacro *macro = findGuardMacro(*at);
       if (macro == nullptr || (macro->family != Family::Compiler && directive.testsDefinedness(at)))
         continue;
@@ -218,10 +218,10 @@ private:
 
   Definition &define(Kind kind, const Token &name, std::uint64_t salt = 0) {
     Definition &definition = outline_.definitions.emplace_back(
-        Definition{name.text.str(), keyOf(name.text) ^ salt, &branch(), kind});
-    definition.body.offset = name.span.begin;
+        Definition{name.text().str(), keyOf(name.text()) ^ salt, &branch(), kind});
+    definition.body.offset = name.span().begin;
     // The toolkit's own definition stands beside this one.
-    if (kind >= Kind::Function && flaws_.isToolkitName(name.text))
+    if (kind >= Kind::Function && flaws_.isToolkitName(name.text()))
       definition.key = 0;
     branch().definitions.push_back(&definition);
     return definition;
@@ -230,7 +230,7 @@ private:
   void readMacro(const Directive &directive, const MacroDefinition &macro) {
     const auto &tested = branch().condition.words;
     branch().definesItsTest |=
-        !tested.empty() && tested.front() == "!" && llvm::is_contained(tested, macro.name->text);
+        !tested.empty() && tested.front() == "!" && llvm::is_contained(tested, macro.name->text());
     Definition &definition = define(Kind::Macro, *macro.name);
     definition.isFunctionLike = macro.isFunctionLike;
     definition.parameters.assign(macro.parameters.begin(), macro.parameters.end());
@@ -240,7 +240,7 @@ private:
     StatementTracker statements;
     for (Cursor at(macro.body, 0); !at.atEnd(); at.advance()) {
       statements.read(at);
-      if (at->isIdentifier() && !llvm::is_contained(macro.parameters, at->text))
+      if (at->isIdentifier() && !llvm::is_contained(macro.parameters, at->text()))
         readName(at, &definition, statements.isGovernedSince(0));
     }
   }
@@ -248,9 +248,9 @@ private:
   void read(const Cursor &at) {
     if (!ifStatements_.empty())
       followIfStatements(at);
-    if (next_ < functions_.size() && at->span.begin == functions_[next_].body.begin)
+    if (next_ < functions_.size() && at->span().begin == functions_[next_].body.begin)
       enterFunction(functions_[next_++]);
-    Definition *function = functionAround(at->span.begin);
+    Definition *function = functionAround(at->span().begin);
     if (function == nullptr && !excerpt_.isWhole() && !isDeclared_[offsetOf(*at)])
       return;
     statements_.read(at);
@@ -260,7 +260,8 @@ private:
     if (!at->isIdentifier())
       return;
     const bool makesKernels = function == nullptr && at[1].is("(") &&
-                              at[-1].isOneOf({"", ";", "}", ")"}) && at->text.upper() == at->text;
+                              at[-1].isOneOf({"", ";", "}", ")"}) &&
+                              at->text().upper() == at->text();
     branch().kernels += at->is("__global__") || makesKernels ? 1 : 0;
     if (next_ < functions_.size() && &*at == functions_[next_].name)
       return;
@@ -268,14 +269,14 @@ private:
       readName(at, function,
                statements_.isGovernedSince(
                    std::max(branch().body.begin, function != nullptr ? body_.begin : 0)));
-    else if (conditionalNames_.contains(at->text) && !at[1].is("("))
+    else if (conditionalNames_.contains(at->text()) && !at[1].is("("))
       defineVariable(*at);
   }
 
   /// Prototypes repeat their parameters' names, and one definition in a branch says it all.
   void defineVariable(const Token &name) {
-    const std::uint64_t salt = saltAt(name.span.begin);
-    if (variables_.insert({&branch(), keyOf(name.text) ^ salt}).second)
+    const std::uint64_t salt = saltAt(name.span().begin);
+    if (variables_.insert({&branch(), keyOf(name.text()) ^ salt}).second)
       define(Kind::Variable, name, salt);
   }
 
@@ -283,19 +284,19 @@ private:
     Stretch &stretch = stretchOf(owner);
     if (Flaw flaw = flaws_.at(at); flaw.harm != Harm::Trap || !isGoverned)
       addFlaw(stretch, std::move(flaw));
-    const bool isConditionalName = conditionalNames_.contains(at->text) && !at.isMemberAccess();
+    const bool isConditionalName = conditionalNames_.contains(at->text()) && !at.isMemberAccess();
     if (!isConditionalName && !at[1].isOneOf({"(", "<", "<<<"}) &&
-        llvm::any_of(at->text, llvm::isLower))
+        llvm::any_of(at->text(), llvm::isLower))
       return;
-    stretch.uses.push_back({keyOf(at->text), isGoverned || at.isMemberAccess()});
-    if (isConditionalName && saltAt(at->span.begin) != 0)
-      stretch.uses.push_back({keyOf(at->text) ^ saltAt(at->span.begin), true});
+    stretch.uses.push_back({keyOf(at->text()), isGoverned || at.isMemberAccess()});
+    if (isConditionalName && saltAt(at->span().begin) != 0)
+      stretch.uses.push_back({keyOf(at->text()) ^ saltAt(at->span().begin), true});
   }
 
   /// Tells a function's parameters and locals from all others. 0 outside functions.
   [[nodiscard]] std::uint64_t saltAt(std::size_t offset) const {
     std::size_t function = body_.contains(offset) ? next_ : 0;
-    if (next_ < functions_.size() && offset > functions_[next_].name->span.begin)
+    if (next_ < functions_.size() && offset > functions_[next_].name->span().begin)
       function = next_ + 1;
     const std::array place{outline_.index, function};
     return function == 0 ? 0 : keyOf({reinterpret_cast<const char *>(place.data()), sizeof place});
@@ -328,10 +329,10 @@ private:
     leaveFunction();
     body_ = function.body;
     function_ = nullptr;
-    if (!excerpt_.has(function.name->text))
+    if (!excerpt_.has(function.name->text()))
       return;
     function_ = &define(Kind::Function, *function.name);
-    stretchOf(function_).redefinesToolkit = flaws_.isDeviceBuiltin(function.name->text);
+    stretchOf(function_).redefinesToolkit = flaws_.isDeviceBuiltin(function.name->text());
   }
 
   void leaveFunction() {
@@ -384,11 +385,12 @@ bool hasGuards(const ScannedFile &file, const NameSet &names) {
   return (macros.mayBeIn(names) && !findGuardingIfs(file).empty()) ||
          llvm::any_of(file.directives, [](const Directive &directive) {
            for (Cursor at(directive.tokens, 0); !at.atEnd(); at.advance())
-             if (at->startsWithOneOf({"__", "CUD", "MUS"}) && isCudaTest(at->text) && (!directive.testsDefinedness(at) || at->is("__NVCC__")))
+             if (at->startsWithOneOf({"__", "CUD", "MUS"}) && isCudaTest(at->text()) &&
+                 (!directive.testsDefinedness(at) || at->is("__NVCC__")))
                return true;
            return (directive.opensConditional() || directive.startsNextBranch()) &&
                   llvm::any_of(directive.tokens,
-                               [](const Token &token) { return isMusaMacro(token.text); });
+                               [](const Token &token) { return isMusaMacro(token.text()); });
          });
 }
 

@@ -5,7 +5,7 @@ namespace musaport::guards {
 StatementTracker::Kind StatementTracker::classify(const Cursor &first) {
   if (first->isOneOf({";", "{", "}"}) ||
       (first->is("(") && first[1].is("void") && first[4].is(";")) ||
-      (first[1].is("(") && first->text.contains_insensitive("unused")) ||
+      (first[1].is("(") && first->text().contains_insensitive("unused")) ||
       (first->is("return") && first[1].is(";")))
     return Kind::Idle;
   const bool returnsNothing =
@@ -19,7 +19,7 @@ void StatementTracker::read(const Cursor &at) {
   if (std::exchange(startsStatement_, false))
     kind_ = classify(at);
   if (at->isOneOf({"if", "else", "for", "while", "switch", "catch", "?"})) {
-    inStatement_ = at->span.begin + 1;
+    inStatement_ = at->span().begin + 1;
   } else if (at->isOneOf({"(", ")"})) {
     parentheses_ = std::max(parentheses_ + bracketStep(*at), 0);
   } else if (at->isOneOf({"{", "}"}) || (at->is(";") && parentheses_ == 0)) {

@@ -33,14 +33,14 @@ bool isOtherVendors(llvm::StringRef name, const RuleSet &rules) {
 std::vector<Redefinition> findRedefinitions(const ScannedFile &file, const RuleSet &rules) {
   std::vector<Redefinition> found;
   const auto add = [&](const Token &name, llvm::ArrayRef<Token> meaning, Span span) {
-    const Rule *rule = rules.findName(name.text);
+    const Rule *rule = rules.findName(name.text());
     if (rule != nullptr && rule->musa != rule->cuda && rule->kind != RuleKind::Namespace)
       found.push_back({rule, meaning, span});
   };
   for (const Directive &directive : file.directives)
     if (!directive.tokens.empty() && rules.mayKnow(directive.tokens.front()))
-     if (const auto macro = parseDefine(directive))
-      add(*macro->name, macro->body, directive.span);
+      if (const auto macro = parseDefine(directive))
+        add(*macro->name, macro->body, directive.span);
 
   constexpr std::size_t longestAlias = 16;
   for (const std::uint32_t index : file.names) {
@@ -48,11 +48,10 @@ std::vector<Redefinition> findRedefinitions(const ScannedFile &file, const RuleS
     if (!file.code[index].isOneOf({"typedef", "using"}) || (at->is("using") && !at[2].is("=")))
       continue;
     const auto statement =
-        file.code
-            .drop_front(at.index())
+        file.code.drop_front(at.index())
             .take_front(longestAlias)
             .take_until([](const Token &token) { return token.isOneOf({";", "{"}); });
-    const Span span{statement.front().span.begin, statement.back().span.end};
+    const Span span{statement.front().span().begin, statement.back().span().end};
     if (at->is("using"))
       add(at[1], statement.drop_front(std::min<std::size_t>(statement.size(), 3)), span);
     else
@@ -63,14 +62,14 @@ std::vector<Redefinition> findRedefinitions(const ScannedFile &file, const RuleS
 
 bool pointsElsewhere(const Redefinition &definition, const RuleSet &rules) {
   return llvm::any_of(definition.meaning, [&](const Token &token) {
-    return token.isIdentifier() && isOtherVendors(token.text, rules);
+    return token.isIdentifier() && isOtherVendors(token.text(), rules);
   });
 }
 
 /// Whether translating it would give `#define X X`.
 bool collapses(const Redefinition &definition, const RuleSet &rules) {
   const Rule *target =
-      definition.meaning.size() == 1 ? rules.findName(definition.meaning[0].text) : nullptr;
+      definition.meaning.size() == 1 ? rules.findName(definition.meaning[0].text()) : nullptr;
   return target != nullptr && target != definition.rule && target->musa == definition.rule->musa;
 }
 
@@ -109,8 +108,8 @@ std::vector<Span> findCudaAliasBranches(const ScannedFile &file, const RuleSet &
   std::set<std::size_t> offsets;
   for (const Directive &directive : file.directives)
     if (const auto macro = parseDefine(directive); macro && macro->body.size() == 1)
-      if (const Rule *rule = rules.findName(macro->body[0].text);
-          rule != nullptr && rule->musa == macro->name->text && !rule->isGuard())
+      if (const Rule *rule = rules.findName(macro->body[0].text());
+          rule != nullptr && rule->musa == macro->name->text() && !rule->isGuard())
         offsets.insert(directive.span.begin);
   return branchesHolding(file, std::move(offsets));
 }
@@ -144,11 +143,11 @@ std::vector<Span> findAliasDefinitions(const ScannedFile &file, const RuleSet &r
     const Directive &before = file.directives[i - 1];
     const Directive &define = file.directives[i];
     if (define.name != "define" || define.tokens.empty() ||
-        !aliased.contains(define.tokens[0].text) || before.name == "define")
+        !aliased.contains(define.tokens[0].text()) || before.name == "define")
       continue;
     for (const Token &token : before.tokens)
-      if (token.is(define.tokens[0].text))
-        spans.push_back(token.span);
+      if (token.is(define.tokens[0].text()))
+        spans.push_back(token.span());
   }
   return sortedApart(std::move(spans));
 }

@@ -20,9 +20,11 @@ public:
     planner_.file().forEachName(
         [&](const Token &token) { return mayTeach(token) || isVariable(token); },
         [&](const Cursor &at, const Directive *) { learn(at); });
-    const auto mayBePart = [&](const Token &token) { return token.is("major") || isVariable(token); };
+    const auto mayBePart = [&](const Token &token) {
+      return token.is("major") || isVariable(token);
+    };
     planner_.file().forEachName(mayBePart, [&](const Cursor &at, const Directive *) {
-      if (!covered_.contains(at->span.begin) && partAt(at) == Part::Major && !at[-1].is("&") &&
+      if (!covered_.contains(at->span().begin) && partAt(at) == Part::Major && !at[-1].is("&") &&
           !at[1].is("="))
         check(at);
     });
@@ -30,25 +32,25 @@ public:
 
 private:
   [[nodiscard]] bool isVariable(const Token &token) const {
-    return !variables_.empty() && variables_.contains(token.text);
+    return !variables_.empty() && variables_.contains(token.text());
   }
 
   /// Finds the variables that hold device properties or a compute capability.
   void learn(const Cursor &at) {
     if (at->isOneOf({"cudaDeviceProp", "hipDeviceProp_t"})) {
-      properties_.insert(at[at[1].isOneOf({"*", "&"}) ? 2 : 1].text);
+      properties_.insert(at[at[1].isOneOf({"*", "&"}) ? 2 : 1].text());
     } else if (at->isOneOf({"cudaDevAttrComputeCapabilityMajor",
                             "CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR"})) {
-      variables_[at[-2].text] = Part::Major;
+      variables_[at[-2].text()] = Part::Major;
     } else if (at->isOneOf({"cudaDevAttrComputeCapabilityMinor",
                             "CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR"})) {
-      variables_[at[-2].text] = Part::Minor;
+      variables_[at[-2].text()] = Part::Minor;
     } else if (at->is("cuDeviceComputeCapability") && at[2].is("&") && at[5].is("&")) {
-      variables_[at[3].text] = Part::Major;
-      variables_[at[6].text] = Part::Minor;
+      variables_[at[3].text()] = Part::Major;
+      variables_[at[6].text()] = Part::Minor;
     } else if (at.isMemberAccess() && at[-3].is("=") && at[-4].isIdentifier() &&
                at[1].isOneOf({";", ","}) && partAt(at) != Part::None) {
-      variables_[at[-4].text] = partAt(at);
+      variables_[at[-4].text()] = partAt(at);
     }
   }
 
@@ -56,12 +58,12 @@ private:
     if (!at->isIdentifier())
       return Part::None;
     if (!at.isMemberAccess() || !at->isOneOf({"major", "minor"}))
-      return variables_.lookup(at->text);
+      return variables_.lookup(at->text());
     const Token &object = at[startOfOperand(at)];
     const Token &nearest = at[-2].is(")") ? at[-4] : at[-2];
-    const bool isDevices = properties_.contains(object.text) ||
-                           object.text.contains_insensitive("prop") ||
-                           nearest.text.contains_insensitive("prop");
+    const bool isDevices = properties_.contains(object.text()) ||
+                           object.text().contains_insensitive("prop") ||
+                           nearest.text().contains_insensitive("prop");
     if (!isDevices)
       return Part::None;
     return at->is("major") ? Part::Major : Part::Minor;
@@ -81,7 +83,7 @@ private:
         depth += bracketStep(next) * static_cast<int>(step);
         if (depth < 0 || next.isOneOf({"", ";", "{", "}"}) ||
             (depth == 0 && (next.isOneOf({"&&", "||", "?", ":", ",", "=", "+=", "return"}) ||
-                            next.kind == TokenKind::String)))
+                            next.kind() == TokenKind::String)))
           break;
       }
       return from;
@@ -94,12 +96,12 @@ private:
       first = extend(first - 1, -1);
       last = extend(last + 1, 1);
     }
-    Formula formula{.span = {at[first].span.begin, at[last].span.end}};
+    Formula formula{.span = {at[first].span().begin, at[last].span().end}};
     for (std::ptrdiff_t i = last; i >= first; --i) {
       Cursor here = at;
       here.advance(i);
       const Part part = partAt(here);
-      formula.words.insert(formula.words.begin(), part == Part::None    ? here->text
+      formula.words.insert(formula.words.begin(), part == Part::None    ? here->text()
                                                   : part == Part::Major ? "@major"
                                                                         : "@minor");
       i += part == Part::None ? 0 : startOfOperand(here);
@@ -123,10 +125,10 @@ private:
   static bool isLookedUp(const Cursor &at) {
     const std::ptrdiff_t start = startOfOperand(at);
     return at[start - 1].is("(") && at[1].is(",") && at[start - 2].isIdentifier() &&
-           !at[2].text.contains("CAPABILITY_M") && !at[2].text.contains("CapabilityM") &&
+           !at[2].text().contains("CAPABILITY_M") && !at[2].text().contains("CapabilityM") &&
            llvm::none_of(
                std::array{"print", "log", "format", "string", "name", "pair", "tuple", "tie"},
-               [&](const char *part) { return at[start - 2].text.contains_insensitive(part); });
+               [&](const char *part) { return at[start - 2].text().contains_insensitive(part); });
   }
 
   void check(const Cursor &at) {
@@ -144,16 +146,16 @@ private:
                                  [&](int card) { return valueFor(formula, card, 0) == onTarget; }))
       return;
     // Tests for single cards come in runs, and MUSA's is none of them.
-    const Function *function = functionAt(planner_.functions(), at->span.begin);
+    const Function *function = functionAt(planner_.functions(), at->span().begin);
     if (onTarget == 0 && has({"=="}) && function != nullptr &&
         !withCardTests_.insert(function).second)
       return;
-    const Span line = planner_.source().lineAt(at->span.begin);
+    const Span line = planner_.source().lineAt(at->span().begin);
     covered_ = {line.begin, std::max(line.end, formula.span.end)};
-    if (isLookedUp(at) && !lookups_.insert(at[startOfOperand(at) - 2].text).second)
+    if (isLookedUp(at) && !lookups_.insert(at[startOfOperand(at) - 2].text()).second)
       return;
     planner_.reportHazard(
-        at->span.begin, FindingId::CapabilityTest, at->text,
+        at->span().begin, FindingId::CapabilityTest, at->text(),
         target.name.str() + " reports compute capability " + std::to_string(target.majorVersion()) +
             "." + std::to_string(target.minorVersion()) +
             ", so this takes it for an old NVIDIA card, while its device code is compiled as for " +

@@ -19,7 +19,7 @@ constexpr int deepest = 16;
 std::vector<std::string> wordsOf(llvm::ArrayRef<Token> tokens) {
   std::vector<std::string> words;
   for (const Token &token : tokens)
-    words.push_back(token.text.str());
+    words.push_back(token.text().str());
   return words;
 }
 
@@ -32,10 +32,10 @@ std::optional<std::int64_t> sizeOfBuiltIn(llvm::StringRef type) {
     };
     add(1, {"char", "uchar", "bool", "int8_t", "uint8_t", "__nv_fp8_e4m3", "__nv_fp8_e5m2"});
     add(2, {"short", "ushort", "int16_t", "uint16_t", "half", "__half", "nv_bfloat16",
-                "__nv_bfloat16"});
+            "__nv_bfloat16"});
     add(4, {"int", "uint", "unsigned", "float", "int32_t", "uint32_t"});
     add(8, {"long", "ulong", "longlong", "ulonglong", "double", "int64_t", "uint64_t", "size_t",
-                "cuComplex", "cuFloatComplex"});
+            "cuComplex", "cuFloatComplex"});
     add(16, {"cuDoubleComplex"});
     return all;
   }();
@@ -71,7 +71,7 @@ Constants::Constants(const Planner &planner, bool readsIncludes) {
 void Constants::add(const ScannedFile &file, const std::vector<Function> &functions) {
   for (const Directive &directive : file.directives)
     if (const auto macro = parseDefine(directive); macro && !macro->isFunctionLike)
-      meanings_[macro->name->text].push_back({wordsOf(macro->body), true, everywhere});
+      meanings_[macro->name->text()].push_back({wordsOf(macro->body), true, everywhere});
   bool isConstant = false;
   int parentheses = 0;
   for (Cursor at(file.code, 0); !at.atEnd(); at.advance()) {
@@ -80,28 +80,29 @@ void Constants::add(const ScannedFile &file, const std::vector<Function> &functi
       isConstant = !at->isOneOf({";", "template"});
     if (!at->isIdentifier() || !at[1].isOneOf({"=", ",", ">", ";", ")"}))
       continue;
-    const auto next = std::ranges::upper_bound(
-        functions, at->span.begin, {}, [](const Function &function) { return function.body.end; });
+    const auto next =
+        std::ranges::upper_bound(functions, at->span().begin, {},
+                                 [](const Function &function) { return function.body.end; });
     const bool isParameter =
         at[-1].isOneOf({"int", "unsigned", "size_t", "uint32_t", "typename", "class"}) &&
         !at[1].is(";") &&
         (parentheses > 0 || at[-2].isOneOf({"<", ","}) || at[-3].isOneOf({"<", ","}));
     Meaning meaning{.scope = everywhere};
-    if (next != functions.end() && (isParameter || next->body.contains(at->span.begin)))
-      meaning.scope = {at->span.begin, next->body.end};
+    if (next != functions.end() && (isParameter || next->body.contains(at->span().begin)))
+      meaning.scope = {at->span().begin, next->body.end};
     if (at[-2].is("typedef") && at[1].is(";")) {
-      meaning.words = {at[-1].text.str()};
+      meaning.words = {at[-1].text().str()};
     } else if (!isParameter && isConstant && at[1].is("=") && !at.isMemberAccess()) {
       int depth = 0;
-      meaning.words = wordsOf(
-          file.code.drop_front(at.index() + 2).take_until([&](const Token &token) {
+      meaning.words =
+          wordsOf(file.code.drop_front(at.index() + 2).take_until([&](const Token &token) {
             return (depth += bracketStep(token)) < 0 || token.is(";") ||
                    (depth == 0 && token.is(","));
           }));
     } else if (!isParameter) {
       continue;
     }
-    meanings_[at->text].push_back(std::move(meaning));
+    meanings_[at->text()].push_back(std::move(meaning));
   }
 }
 
@@ -145,7 +146,7 @@ void Constants::expand(llvm::ArrayRef<std::string> words, std::size_t offset, in
 
 std::optional<std::int64_t> Constants::valueOf(llvm::ArrayRef<Token> expression) const {
   std::vector<std::string> words;
-  expand(wordsOf(expression), expression.empty() ? 0 : expression.front().span.begin, 0, words);
+  expand(wordsOf(expression), expression.empty() ? 0 : expression.front().span().begin, 0, words);
   return evaluateConstant(std::vector<llvm::StringRef>(words.begin(), words.end()));
 }
 

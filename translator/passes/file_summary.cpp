@@ -10,11 +10,11 @@ FileSummary::FileSummary(const ScannedFile &file, llvm::ArrayRef<std::uint32_t> 
   const auto end = [&] { return static_cast<std::uint32_t>(words.size()); };
   for (const Directive &directive : file.directives)
     if ((directive.name == "define" || directive.name == "undef") && !directive.tokens.empty())
-      words.push_back(guards::shortKeyOf(directive.tokens.front().text));
+      words.push_back(guards::shortKeyOf(directive.tokens.front().text()));
   macrosEnd_ = end();
   for (const Function &function : findFunctions(file))
     if (function.name->isIdentifier())
-      words.push_back(guards::shortKeyOf(function.name->text));
+      words.push_back(guards::shortKeyOf(function.name->text()));
   definedEnd_ = end();
   llvm::append_range(words, includes);
   includesEnd_ = end();

@@ -15,8 +15,8 @@ FindingId idOf(Family family) {
 
 bool isComparedWithLiteral(const Cursor &at) {
   const auto compares = [](const Token &op, const Token &other) {
-    return op.isOneOf({"<", ">", "<=", ">=", "==", "!="}) && !other.text.empty() &&
-           llvm::isDigit(other.text.front());
+    return op.isOneOf({"<", ">", "<=", ">=", "==", "!="}) && !other.text().empty() &&
+           llvm::isDigit(other.text().front());
   };
   return compares(at[1], at[2]) || compares(at[-1], at[-2]);
 }
@@ -50,24 +50,24 @@ bool translateGuard(Planner &planner, const Cursor &at, const Directive *directi
   if (planner.direction().isBack)
     return false;
   const guards::GuardMacro *macro = guards::findGuardMacro(*at);
-  const Rule *rule = macro != nullptr ? planner.rules().findName(at->text) : nullptr;
+  const Rule *rule = macro != nullptr ? planner.rules().findName(at->text()) : nullptr;
   // A user's row of another kind takes the name over.
   const bool isGuard = rule != nullptr && at->is(macro->cuda) && rule->isGuard();
-  const std::size_t offset = at->span.begin;
+  const std::size_t offset = at->span().begin;
   if (directive != nullptr && (isGuard || at->isOneOf({"__CUDACC__", "__CUDA__"})) &&
       planner.guards().kept.contains(directive->span.begin)) {
-    planner.report(offset, idOf(isGuard ? macro->family : Family::Version), Severity::Note,
-                   at->text,
-                   cite(at->text) + " stays, and is undefined under mcc, because this conditional "
-                                    "has its own test for MUSA");
+    planner.report(
+        offset, idOf(isGuard ? macro->family : Family::Version), Severity::Note, at->text(),
+        cite(at->text()) + " stays, and is undefined under mcc, because this conditional "
+                           "has its own test for MUSA");
     return true;
   }
   if (!isGuard || (macro->family != Family::Compiler && directive != nullptr &&
                    directive->testsDefinedness(at)))
     return false;
   if (isBeingDefined(at, directive)) {
-    planner.report(offset, idOf(macro->family), Severity::Warning, at->text,
-                   "the tree sets " + cite(at->text) + " itself; under MUSA, its guards follow " +
+    planner.report(offset, idOf(macro->family), Severity::Warning, at->text(),
+                   "the tree sets " + cite(at->text()) + " itself; under MUSA, its guards follow " +
                        cite(macro->portable) + " instead");
     return true;
   }
@@ -84,8 +84,8 @@ bool translateGuard(Planner &planner, const Cursor &at, const Directive *directi
   if (spelling.starts_with("MUSAPORT_"))
     planner.need("guards.h", offset);
   if (macro->family == Family::Version && directive == nullptr && !isComparedWithLiteral(at))
-    planner.report(offset, FindingId::VersionGuard, Severity::Warning, at->text,
-                   cite(at->text) + " becomes " + cite(spelling) +
+    planner.report(offset, FindingId::VersionGuard, Severity::Warning, at->text(),
+                   cite(at->text()) + " becomes " + cite(spelling) +
                        ", the CUDA version that MUSA stands for. To print the SDK's version, or to "
                        "compare it with the driver's, use MUSART_VERSION");
   return true;

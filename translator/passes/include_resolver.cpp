@@ -36,12 +36,12 @@ IncludeResolver::IncludeResolver(const Tree &tree, std::vector<fs::path> include
 Include IncludeResolver::read(const Token &token, const SourceText &source) const {
   const auto toInclude = [&](std::string spelling) {
     std::ranges::replace(spelling, '\\', '/');
-    return Include{spelling, token.text.starts_with("\"")};
+    return Include{spelling, token.text().starts_with("\"")};
   };
-  if (!token.text.contains('$') && !token.text.contains('@'))
-    return toInclude(token.text.drop_front().drop_back().str());
+  if (!token.text().contains('$') && !token.text().contains('@'))
+    return toInclude(token.text().drop_front().drop_back().str());
   // A GBK file can name a file whose name is in UTF-8, or one whose name is in GBK too.
-  const Span inside{token.span.begin + 1, token.span.end - 1};
+  const Span inside{token.span().begin + 1, token.span().end - 1};
   Include verbatim = toInclude(source.bytes(inside).str());
   if (!tree_.withFileName(verbatim.name()).empty())
     return verbatim;

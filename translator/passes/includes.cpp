@@ -28,16 +28,16 @@ public:
       return;
     if (rule->renames() && !renameHeader(*rule, namesakes))
       return;
-    planner_.reportRule(token_.span.begin, *rule, path_);
+    planner_.reportRule(token_.span().begin, *rule, path_);
   }
 
 private:
   void warn(FindingId id, const std::string &message) {
-    planner_.report(token_.span.begin, id, Severity::Warning, path_, cite(path_) + message);
+    planner_.report(token_.span().begin, id, Severity::Warning, path_, cite(path_) + message);
   }
 
   bool renameHeader(const Rule &rule, llvm::ArrayRef<const Entry *> namesakes) {
-    if (!planner_.respell(token_, token_.text.front() + rule.musa.str() + token_.text.back()))
+    if (!planner_.respell(token_, token_.text().front() + rule.musa.str() + token_.text().back()))
       return false;
     if (!namesakes.empty() && include_.isQuoted)
       warn(FindingId::AmbiguousInclude, " is taken for the toolkit's header; if it means " +
@@ -81,19 +81,19 @@ private:
     if (llvm::StringRef(path_).starts_with("cub/") ||
         planner_.rules().matchHeader(path_) != nullptr)
       return false;
-    planner_.report(token_.span.begin, FindingId::UnportedInclude, Severity::Note, path_,
+    planner_.report(token_.span().begin, FindingId::UnportedInclude, Severity::Note, path_,
                     cite(path_) + " was not found, so the include stays");
     return true;
   }
 
   void changeExtension() {
-    if (planner_.isKept(token_.span.begin)) {
-      planner_.reportAlways(token_.span.begin, FindingId::UnportedInclude, Severity::Warning, path_,
-                            cite(path_) +
-                                " is renamed, but this line is not edited; change it by hand");
+    if (planner_.isKept(token_.span().begin)) {
+      planner_.reportAlways(
+          token_.span().begin, FindingId::UnportedInclude, Severity::Warning, path_,
+          cite(path_) + " is renamed, but this line is not edited; change it by hand");
       return;
     }
-    std::string spelling = token_.text.str();
+    std::string spelling = token_.text().str();
     spelling[spelling.rfind('.') + 1] = planner_.direction().to().extension[1];
     planner_.respell(token_, spelling);
   }
@@ -109,7 +109,7 @@ private:
 
 std::vector<const Entry *> includedSources(const Planner &planner, const Directive &directive) {
   const Cursor header(directive.tokens, 0);
-  if (!directive.isInclude() || header->kind != TokenKind::HeaderName)
+  if (!directive.isInclude() || header->kind() != TokenKind::HeaderName)
     return {};
   const IncludeResolver &resolver = planner.context().includes;
   auto entries = resolver.nearest(resolver.read(*header, planner.source()), planner.entry());
@@ -120,12 +120,12 @@ std::vector<const Entry *> includedSources(const Planner &planner, const Directi
 void translateIncludes(Planner &planner) {
   for (const Directive &directive : planner.file().directives) {
     for (const Token &token : directive.tokens)
-      if (token.kind == TokenKind::HeaderName)
+      if (token.kind() == TokenKind::HeaderName)
         IncludeTranslator(planner, token).run();
     if (const Cursor first(directive.tokens, 0); directive.isInclude() && first->isIdentifier())
       planner.report(
-          first->span.begin, FindingId::UnportedInclude, Severity::Note, first->text,
-          "the macro " + cite(first->text) +
+          first->span().begin, FindingId::UnportedInclude, Severity::Note, first->text(),
+          "the macro " + cite(first->text()) +
               " names this header; change it by hand if it is the toolkit's or is renamed");
   }
 }

@@ -30,9 +30,9 @@ public:
     const Cursor last(run,
                       static_cast<std::size_t>(&lowering_.statement.tokens.back() - run.data()));
     const bool hasSemicolon =
-        last[1].is(";") && view_.slice(span_.end, last[1].span.begin).trim(" \t").empty();
+        last[1].is(";") && view_.slice(span_.end, last[1].span().begin).trim(" \t").empty();
     if (hasSemicolon)
-      span_.end = last[1].span.end;
+      span_.end = last[1].span().end;
     commentOut();
 
     const auto &lines = lowering_.lines;
@@ -83,11 +83,11 @@ private:
     });
     append(hasComma ? "(" : "");
     for (Cursor at(expression, 0); !at.atEnd(); at.advance()) {
-      const std::string gap = at.index() > 0 && at[-1].span.end != at->span.begin ? " " : "";
-      const auto edit = std::ranges::lower_bound(respellings_, at->span.end, {},
+      const std::string gap = at.index() > 0 && at[-1].span().end != at->span().begin ? " " : "";
+      const auto edit = std::ranges::lower_bound(respellings_, at->span().end, {},
                                                  [](const Edit &each) { return each.span.end; });
-      const bool isRespelled = edit != respellings_.end() && edit->span.end == at->span.end;
-      append(gap, {at->span.begin, isRespelled ? edit->span.begin : at->span.end});
+      const bool isRespelled = edit != respellings_.end() && edit->span.end == at->span().end;
+      append(gap, {at->span().begin, isRespelled ? edit->span.begin : at->span().end});
       if (isRespelled)
         append(edit->text);
     }
@@ -137,7 +137,7 @@ std::vector<ptx::Lowering> findLowerings(const Planner &planner) {
               ? "an alias header cannot rewrite it. 'musaport translate' makes it C++"
               : "of --no-lower-ptx. Without that option it becomes C++";
     else if (llvm::any_of(lowering.statement.tokens,
-                          [&](const Token &token) { return planner.isKept(token.span.begin); }))
+                          [&](const Token &token) { return planner.isKept(token.span().begin); }))
       lowering.refusal = "this text is not edited. Rewrite it in C++ or with Math API calls";
   }
   return lowerings;

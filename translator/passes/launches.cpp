@@ -28,12 +28,12 @@ void checkLaunches(Planner &planner) {
     if (at[-1].is("operator"))
       return;
     if ((at->is("<<") && at[1].is("<")) || (at->is("<") && at[1].is("<<")))
-      report(at->span.begin, "<< <", "<<<");
+      report(at->span().begin, "<< <", "<<<");
     else if (at->is("<<<"))
-      open = at->span.begin;
+      open = at->span().begin;
     else if (open && ((at->is(">>") && at[1].is(">")) || (at->is(">") && at[1].is(">>"))) &&
              at[2].is("("))
-      report(at->span.begin, ">> >", ">>>");
+      report(at->span().begin, ">> >", ">>>");
     else if (at->is(";") || (at->is(">>>") && at[1].is("(")))
       open.reset();
   });

@@ -19,7 +19,7 @@ bool hasPaste(llvm::ArrayRef<Token> body) {
 }
 
 std::string pack(const MacroDefinition &definition, std::size_t offset) {
-  llvm::SmallString<256> packed = definition.name->text;
+  llvm::SmallString<256> packed = definition.name->text();
   packed.push_back('\0');
   for (const llvm::StringRef parameter : definition.parameters) {
     packed += parameter;
@@ -28,11 +28,11 @@ std::string pack(const MacroDefinition &definition, std::size_t offset) {
   packed.push_back('\0');
   for (const Token &token : definition.body) {
     std::array<std::uint8_t, 20> numbers{};
-    unsigned size = llvm::encodeULEB128(token.span.begin - std::exchange(offset, token.span.begin),
-                                        numbers.data());
-    size += llvm::encodeULEB128(token.text.size(), numbers.data() + size);
+    unsigned size = llvm::encodeULEB128(
+        token.span().begin - std::exchange(offset, token.span().begin), numbers.data());
+    size += llvm::encodeULEB128(token.text().size(), numbers.data() + size);
     packed.append(numbers.begin(), numbers.begin() + size);
-    packed += token.text;
+    packed += token.text();
   }
   return packed.str().str();
 }
@@ -64,11 +64,12 @@ std::vector<Macro> findMacros(const ScannedFile &file, std::size_t fileIndex) {
   llvm::StringMap<std::size_t> nextUndef;
   for (const Directive &directive : llvm::reverse(file.directives)) {
     if (directive.name == "undef" && !directive.tokens.empty())
-      nextUndef[directive.tokens[0].text] = directive.span.begin;
+      nextUndef[directive.tokens[0].text()] = directive.span.begin;
     const auto definition = parseDefine(directive);
     if (!definition || llvm::none_of(definition->body, std::mem_fn(&Token::isIdentifier)))
       continue;
-    const auto undef = nextUndef.empty() ? nextUndef.end() : nextUndef.find(definition->name->text);
+    const auto undef =
+        nextUndef.empty() ? nextUndef.end() : nextUndef.find(definition->name->text());
     macros.push_back(
         {pack(*definition, directive.span.begin),
          fileIndex,

@@ -49,9 +49,13 @@ public:
   void findPastingMacros();
 
   /// Whether expanding `name` can lead to a `##`.
-  [[nodiscard]] bool pastes(llvm::StringRef name) const { return mayBeName(name) && pasting_.contains(name); }
+  [[nodiscard]] bool pastes(llvm::StringRef name) const {
+    return mayBeName(name) && pasting_.contains(name);
+  }
   [[nodiscard]] auto pastingNames() const { return pasting_.keys(); }
-  [[nodiscard]] bool defines(llvm::StringRef name) const { return mayBeName(name) && byName_.contains(name); }
+  [[nodiscard]] bool defines(llvm::StringRef name) const {
+    return mayBeName(name) && byName_.contains(name);
+  }
 
   /// What `name` can mean at a place: that file's live definitions, or else the nearest others.
   [[nodiscard]] std::vector<const Macro *> definitionsAt(llvm::StringRef name, std::size_t file,
@@ -65,7 +69,8 @@ public:
 private:
   /// Spares marks the search.
   static bool mayBeName(llvm::StringRef word) {
-    return !word.empty() && (isNamePart(word.front()) || word.front() == '$' || word.front() == '\\');
+    return !word.empty() &&
+           (isNamePart(word.front()) || word.front() == '$' || word.front() == '\\');
   }
   [[nodiscard]] llvm::ArrayRef<const Macro *> definitionsIn(llvm::StringRef name,
                                                             std::size_t file) const;

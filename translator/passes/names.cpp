@@ -27,14 +27,14 @@ public:
   void run() {
     const auto isWanted = [&](const Token &token) {
       return rules_.mayKnow(token) ||
-             (pastes_ != nullptr && pastes_->tokensByOffset.contains(token.span.begin));
+             (pastes_ != nullptr && pastes_->tokensByOffset.contains(token.span().begin));
     };
     // What a qualified name has covered.
     Span done;
     planner_.file().forEachName(isWanted, [&](const Cursor &at, const Directive *directive) {
       directive_ = directive;
-      if (!done.contains(at->span.begin))
-        done = {at->span.begin, at[2 * (translate(at) - 1)].span.end};
+      if (!done.contains(at->span().begin))
+        done = {at->span().begin, at[2 * (translate(at) - 1)].span().end};
     });
     if (pastes_ != nullptr)
       reportFormedNames();
@@ -47,9 +47,9 @@ private:
       return 1;
     if (const std::ptrdiff_t parts = translateQualified(at); parts > 0)
       return parts;
-    if (const Rule *rule = rules_.findName(at->text))
+    if (const Rule *rule = rules_.findName(at->text()))
       translateName(at, *rule);
-    else if (const Rule *pattern = rules_.matchName(at->text))
+    else if (const Rule *pattern = rules_.matchName(at->text()))
       checkLookalike(at, *pattern);
     return 1;
   }
@@ -57,9 +57,9 @@ private:
   void translateName(const Cursor &at, const Rule &rule) {
     if (const auto &semantics = planner_.context().facts.semantics;
         semantics && rule.renames() && semantics->isOwn(planner_.entry(), at)) {
-      if (ownReported_.insert(at->text).second)
-        planner_.report(at->span.begin, FindingId::KeptName, Severity::Note, at->text,
-                        cite(at->text) +
+      if (ownReported_.insert(at->text()).second)
+        planner_.report(at->span().begin, FindingId::KeptName, Severity::Note, at->text(),
+                        cite(at->text()) +
                             " stays, because it is the tree's own and not the toolkit's");
       return;
     }
@@ -68,59 +68,59 @@ private:
     if (rule.kind == RuleKind::Namespace)
       translateNamespace(at, rule);
     else if (rule.isGuard() && (!rule.renames() || !testsDefinedness(at)))
-      reportGuard(at->span.begin, rule);
+      reportGuard(at->span().begin, rule);
     else if ((rule.renames() || isToolkitsUse(at, rule)) && !applyPolyfill(at, rule))
       apply(*at, rule);
   }
 
   /// True if the call now goes to a polyfill.
   bool handleOverload(const Cursor &at) {
-    const auto calls = planner_.semantics().at(SemanticFact::Kind::Call, at->span.begin);
+    const auto calls = planner_.semantics().at(SemanticFact::Kind::Call, at->span().begin);
     const auto *unlisted = llvm::find_if(calls, [&](const SemanticFact &call) {
       return lacksOverload(rules_, call.name, call.detail);
     });
     if (unlisted == calls.end() &&
-        (!planner_.options().polyfillsOverloads || own_.defined.contains(at->text)))
+        (!planner_.options().polyfillsOverloads || own_.defined.contains(at->text())))
       return false;
-    const auto polyfill = findOverloadPolyfill(at->text);
+    const auto polyfill = findOverloadPolyfill(at->text());
     if (polyfill && planner_.options().polyfills && planner_.respell(*at, polyfill->name)) {
-      planner_.need(polyfill->header, at->span.begin);
+      planner_.need(polyfill->header, at->span().begin);
       return true;
     }
     if (unlisted != calls.end())
-      planner_.report(at->span.begin, FindingId::UnlistedOverload, Severity::Warning, at->text,
-                      cite(at->text) + " is in the MUSA Math API Reference, but not for " +
+      planner_.report(at->span().begin, FindingId::UnlistedOverload, Severity::Warning, at->text(),
+                      cite(at->text()) + " is in the MUSA Math API Reference, but not for " +
                           cite(unlisted->detail) + (polyfill ? "; --polyfill replaces it" : ""));
     return false;
   }
 
   bool applyPolyfill(const Cursor &at, const Rule &rule) {
     // A tree that defines the name, or tests for it, has its own answer to its absence.
-    if (!planner_.options().polyfills || own_.defined.contains(at->text) || at.isQualified() ||
+    if (!planner_.options().polyfills || own_.defined.contains(at->text()) || at.isQualified() ||
         testsDefinedness(at))
       return false;
     const auto polyfill = findPolyfill(rule);
     if (!polyfill)
       return false;
     if (planner_.respell(*at, polyfill->name))
-      planner_.need(polyfill->header, at->span.begin);
+      planner_.need(polyfill->header, at->span().begin);
     return true;
   }
 
   void apply(const Token &token, const Rule &rule) {
     if (!rule.renames() || planner_.respell(token, rule.musa))
-      planner_.reportRule(token.span.begin, rule, token.text);
+      planner_.reportRule(token.span().begin, rule, token.text());
   }
 
   /// For a name that stays. `y1` and `saturate` are everyday words outside a call in device code.
   [[nodiscard]] bool isToolkitsUse(const Cursor &at, const Rule &rule) const {
     if (at.isMemberAccess() ||
-        (rule.kind == RuleKind::Framework && own_.defined.contains(at->text)))
+        (rule.kind == RuleKind::Framework && own_.defined.contains(at->text())))
       return false;
-    if (rule.musa.empty() || at->text.starts_with("__"))
+    if (rule.musa.empty() || at->text().starts_with("__"))
       return true;
-    return at[1].isOneOf({"(", "<"}) && !at.isQualified() && !own_.defined.contains(at->text) &&
-           (planner_.isInDeviceBody(at->span.begin) || llvm::any_of(at->text, llvm::isUpper));
+    return at[1].isOneOf({"(", "<"}) && !at.isQualified() && !own_.defined.contains(at->text()) &&
+           (planner_.isInDeviceBody(at->span().begin) || llvm::any_of(at->text(), llvm::isUpper));
   }
 
   [[nodiscard]] bool testsDefinedness(const Cursor &at) const {
@@ -140,30 +140,30 @@ private:
   }
 
   void checkLookalike(const Cursor &at, const Rule &pattern) {
-    if (at.isMemberAccess() || at.isQualified() || own_.claims(at->text, pattern))
+    if (at.isMemberAccess() || at.isQualified() || own_.claims(at->text(), pattern))
       return;
     // What only the preprocessor sees comes from the build's flags, unless its name is reserved.
     const bool isBuildFlag = directive_ != nullptr && directive_->name != "define" &&
-                             pattern.status != Status::Unsupported && !at->text.starts_with("__");
+                             pattern.status != Status::Unsupported && !at->text().starts_with("__");
     if (!isBuildFlag)
-      planner_.reportRule(at->span.begin, pattern, at->text);
+      planner_.reportRule(at->span().begin, pattern, at->text());
   }
 
   /// Applies the longest row such as `thrust::system::cuda`, and returns its number of parts.
   std::ptrdiff_t translateQualified(const Cursor &at) {
-    if (!at[1].is("::") || !rules_.startsQualifiedName(at->text) || at.isQualified())
+    if (!at[1].is("::") || !rules_.startsQualifiedName(at->text()) || at.isQualified())
       return 0;
     const Rule *rule = nullptr;
-    std::string name = at->text.str();
+    std::string name = at->text().str();
     for (std::ptrdiff_t i = 1; i < longestQualifiedName && at[(2 * i) - 1].is("::"); ++i)
-      if (const Rule *longer = rules_.findName(name += "::" + at[2 * i].text.str()))
+      if (const Rule *longer = rules_.findName(name += "::" + at[2 * i].text().str()))
         rule = longer;
     if (rule == nullptr)
       return 0;
     const auto parts = static_cast<std::ptrdiff_t>(rule->cuda.count("::")) + 1;
-    if (at->is(stdNamespace_) && own_.cudaMembers.contains(at[2].text)) {
+    if (at->is(stdNamespace_) && own_.cudaMembers.contains(at[2].text())) {
       if (own_.includesLibcudacxx)
-        planner_.report(at->span.begin, FindingId::NameCollision, Severity::Warning, rule->cuda,
+        planner_.report(at->span().begin, FindingId::NameCollision, Severity::Warning, rule->cuda,
                         cite(rule->cuda) + " stays, because the tree's own namespace " +
                             stdNamespace_.str() +
                             " declares "
@@ -179,7 +179,7 @@ private:
       musa = rest;
     }
     if (isApplied)
-      planner_.reportRule(at->span.begin, *rule, rule->cuda);
+      planner_.reportRule(at->span().begin, *rule, rule->cuda);
     return parts;
   }
 
@@ -192,10 +192,10 @@ private:
       apply(*at, rule);
     } else if (!own_.hasCudaNamespace) {
       const std::string name =
-          stdNamespace_.str() + (at[1].is("::") ? "::" + at[2].text.str() : "");
-      planner_.reportRule(at->span.begin, {.kind = RuleKind::Pattern}, name);
+          stdNamespace_.str() + (at[1].is("::") ? "::" + at[2].text().str() : "");
+      planner_.reportRule(at->span().begin, {.kind = RuleKind::Pattern}, name);
     } else if (own_.includesLibcudacxx && at[-2].is("using")) {
-      planner_.report(at->span.begin, FindingId::NameCollision, Severity::Warning, at->text,
+      planner_.report(at->span().begin, FindingId::NameCollision, Severity::Warning, at->text(),
                       cite(stdNamespace_) +
                           " stays, because the tree has a namespace of that name; if libcu++ "
                           "is meant too, add 'using namespace " +
@@ -207,13 +207,13 @@ private:
   bool translatePasted(const Token &token) {
     if (pastes_ == nullptr)
       return false;
-    const auto found = pastes_->tokensByOffset.find(token.span.begin);
+    const auto found = pastes_->tokensByOffset.find(token.span().begin);
     if (found == pastes_->tokensByOffset.end())
       return false;
     const auto &wanted = found->second.wanted;
     const auto report = [&](Severity severity, const std::string &reason) {
-      planner_.report(token.span.begin, FindingId::TokenPaste, severity, token.text,
-                      cite(token.text) + " stays, because " + reason);
+      planner_.report(token.span().begin, FindingId::TokenPaste, severity, token.text(),
+                      cite(token.text()) + " stays, because " + reason);
     };
     if (wanted.empty()) {
       report(Severity::Warning, "it is pasted, and no use shows whether it forms toolkit names");
@@ -221,9 +221,9 @@ private:
       report(Severity::Warning, "it is pasted, and its uses need different spellings: " +
                                     cite(wanted.begin()->second) + " and " +
                                     cite(wanted.rbegin()->second) + "; split the macro by hand");
-    } else if (const auto &[spelling, formed] = *wanted.begin(); spelling != token.text) {
+    } else if (const auto &[spelling, formed] = *wanted.begin(); spelling != token.text()) {
       planner_.respell(token, spelling);
-    } else if (const Rule *rule = rules_.findName(token.text);
+    } else if (const Rule *rule = rules_.findName(token.text());
                rule != nullptr && rule->renames() && rule->kind != RuleKind::Namespace) {
       report(Severity::Note, "it is only pasted into " + cite(formed));
     }

@@ -18,7 +18,7 @@ bool computesInDouble(const Cursor &at) {
 }
 
 bool isInDeviceFunction(const Planner &planner, const Cursor &at) {
-  if (planner.isInDeviceBody(at->span.begin))
+  if (planner.isInDeviceBody(at->span().begin))
     return true;
   constexpr std::ptrdiff_t farthest = 64;
   for (std::ptrdiff_t back = -1; back > -farthest && !at[back].isOneOf({"", ";", "{", "}"}); --back)
@@ -36,7 +36,7 @@ void checkNumberFormats(Planner &planner) {
     return;
   llvm::StringSet<> reported;
   planner.forEachToken([&](const Cursor &at, const Directive *) {
-    const std::size_t offset = at->span.begin;
+    const std::size_t offset = at->span().begin;
     const auto reportOnce = [&](llvm::StringRef format, const std::string &message) {
       if (findSpan(planner.guards().offDevice, offset) == nullptr && !planner.isKept(offset) &&
           reported.insert(format).second)
@@ -44,13 +44,13 @@ void checkNumberFormats(Planner &planner) {
                              message + " (first use in this file)");
     };
     // A test of a type is no use of it.
-    if (!at->isIdentifier() || at[-4].text.starts_with("is_same") ||
-        at[-2].text.starts_with("is_same"))
+    if (!at->isIdentifier() || at[-4].text().starts_with("is_same") ||
+        at[-2].text().starts_with("is_same"))
       return;
-    if (target.arch == 210 && isBfloat(at->text))
+    if (target.arch == 210 && isBfloat(at->text()))
       reportOnce("bf16", "the vendor's own code avoids bf16 on mp_21. Use fp16 or fp32 there, "
                          "behind a guard for 800");
-    else if (isFp8(at->text))
+    else if (isFp8(at->text()))
       reportOnce("fp8",
                  target.arch == 210
                      ? "whether mp_21 has fp8 is unknown. Use fp16 there, behind a guard for 890"

@@ -28,7 +28,8 @@ std::size_t parenthesisedSize(llvm::ArrayRef<Word> words) {
 
 } // namespace
 
-PasteExpander::Arguments PasteExpander::splitArguments(llvm::ArrayRef<Word> list, const Macro &macro) {
+PasteExpander::Arguments PasteExpander::splitArguments(llvm::ArrayRef<Word> list,
+                                                       const Macro &macro) {
   Arguments arguments(1);
   const std::size_t count = macro.parameters().size();
   int depth = 0;
@@ -65,7 +66,8 @@ Word PasteExpander::makeWord(const Piece &piece) {
 Word PasteExpander::join(const Word &left, const Word &right) {
   llvm::SmallVector<Piece> pieces(left.pieces);
   llvm::append_range(pieces, right.pieces);
-  return {llvm::StringSaver(arena_).save(left.text + right.text), llvm::ArrayRef(pieces).copy(arena_)};
+  return {llvm::StringSaver(arena_).save(left.text + right.text),
+          llvm::ArrayRef(pieces).copy(arena_)};
 }
 
 void PasteExpander::start(std::size_t file, std::size_t offset, Visit visit) {
@@ -84,10 +86,10 @@ bool PasteExpander::spend(std::size_t words) {
 }
 
 bool PasteExpander::expandCall(llvm::ArrayRef<Token> call, std::size_t file, Visit visit) {
-  start(file, call.front().span.begin, visit);
+  start(file, call.front().span().begin, visit);
   Words words;
   for (const Token &token : call)
-    words.push_back(makeWord({token.text, file, token.span.begin}));
+    words.push_back(makeWord({token.text(), file, token.span().begin}));
   rescan(words);
   return budget_ > 0;
 }
@@ -150,8 +152,7 @@ void PasteExpander::expand(const Macro &macro, const Arguments &arguments,
   active_.pop_back();
 }
 
-PasteExpander::Words PasteExpander::substitute(const Macro &macro,
-                                               const Arguments &arguments) {
+PasteExpander::Words PasteExpander::substitute(const Macro &macro, const Arguments &arguments) {
   const llvm::ArrayRef<BodyPiece> body = bodyOf(macro);
   Words result;
   result.reserve(2 * body.size());

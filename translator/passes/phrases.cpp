@@ -10,8 +10,8 @@ void translatePhrases(Planner &planner) {
   const llvm::StringRef view = planner.source().view();
   std::vector<Span> strings;
   planner.forEachToken([&](const Cursor &at, const Directive *) {
-    if (at->kind == TokenKind::String)
-      strings.push_back({at->span.begin + 1, at->span.end});
+    if (at->kind() == TokenKind::String)
+      strings.push_back({at->span().begin + 1, at->span().end});
   });
   llvm::append_range(strings, planner.file().comments);
   const std::vector<Span> prose = sortedApart(std::move(strings));

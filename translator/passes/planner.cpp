@@ -23,39 +23,40 @@ std::string describeUnlisted(const Rule &rule) {
 
 /// The edit that turns a token into `spelling`. Line splices keep their places.
 Edit editFor(const Token &token, llvm::StringRef spelling, llvm::StringRef view) {
-  const llvm::StringRef written = view.slice(token.span.begin, token.span.end);
-  if (written.size() == token.text.size()) {
+  const llvm::StringRef written = view.slice(token.span().begin, token.span().end);
+  if (written.size() == token.text().size()) {
     // Only the part that differs, because a path may hold masked characters.
     const auto same =
         static_cast<std::size_t>(std::ranges::mismatch(written, spelling).in1 - written.begin());
-    return {{token.span.begin + same, token.span.end}, spelling.drop_front(same).str()};
+    return {{token.span().begin + same, token.span().end}, spelling.drop_front(same).str()};
   }
   std::string text;
   std::size_t used = 0;
   for (const char c : written) {
-    const bool isSpelling = used < token.text.size() && c == token.text[used];
+    const bool isSpelling = used < token.text().size() && c == token.text()[used];
     if (!isSpelling)
       text += c;
-    else if (++used == token.text.size())
+    else if (++used == token.text().size())
       text += spelling.substr(used - 1);
     else
       text += spelling.substr(used - 1, 1);
   }
-  return {token.span, text};
+  return {token.span(), text};
 }
 
 /// The text from `offset` to the end of its statement or directive, without what a formatter
 /// changes: white space, comments, and the places where a string is split.
 std::string restOfStatement(const ScannedFile &file, std::size_t offset) {
   constexpr std::size_t longest = 200;
-  const auto endOf = [](const auto &item) { return item.span.end; };
-  const auto directive = std::ranges::upper_bound(file.directives, offset, {}, endOf);
+  const auto directive = std::ranges::upper_bound(
+      file.directives, offset, {}, [](const Directive &each) { return each.span.end; });
   const bool isInDirective = directive != file.directives.end() && directive->span.contains(offset);
   const llvm::ArrayRef<Token> run = isInDirective ? directive->tokens : file.code;
   std::string text;
-  for (const auto *at = std::ranges::upper_bound(run, offset, {}, endOf);
+  for (const auto *at = std::ranges::upper_bound(
+           run, offset, {}, [](const Token &token) { return token.span().end; });
        at != run.end() && !at->isOneOf({";", "{", "}"}) && text.size() < longest; ++at)
-    llvm::copy_if(at->text.take_front(4 * longest), std::back_inserter(text),
+    llvm::copy_if(at->text().take_front(4 * longest), std::back_inserter(text),
                   [](char c) { return c > ' ' && c != '"'; });
   return text.substr(0, longest);
 }
@@ -114,17 +115,18 @@ bool Planner::isSettled(Span span) const {
 }
 
 bool Planner::respell(const Token &token, llvm::StringRef spelling) {
-  if (isSettled(token.span))
+  if (isSettled(token.span()))
     return false;
-  if (isKept(token.span.begin)) {
-    const llvm::StringRef name = token.text.trim("<>\"");
-    report(token.span.begin, FindingId::KeptName, Severity::Warning, name,
+  if (isKept(token.span().begin)) {
+    const llvm::StringRef name = token.text().trim("<>\"");
+    report(token.span().begin, FindingId::KeptName, Severity::Warning, name,
            cite(name) + " stays, because existing " + direction().to().name.str() +
                " files are not edited");
     return false;
   }
-  respellings_.emplace_hint(respellings_.end(), token.span.begin, editFor(token, spelling, source_.view()));
-  ++(token.kind == TokenKind::HeaderName ? plan_.includesChanged : plan_.namesChanged);
+  respellings_.emplace_hint(respellings_.end(), token.span().begin,
+                            editFor(token, spelling, source_.view()));
+  ++(token.kind() == TokenKind::HeaderName ? plan_.includesChanged : plan_.namesChanged);
   return true;
 }
 
@@ -210,7 +212,8 @@ FilePlan Planner::finish() && {
   plan_.edits.reserve(plan_.edits.size() + respellings_.size());
   for (auto &[offset, edit] : respellings_)
     plan_.edits.push_back(std::move(edit));
-  sortStably(plan_.edits, [](const Edit &edit) { return std::pair(edit.span.begin, edit.span.end); });
+  sortStably(plan_.edits,
+             [](const Edit &edit) { return std::pair(edit.span.begin, edit.span.end); });
   const auto key = [](const Finding &finding) {
     return std::tie(finding.position, finding.id, finding.name);
   };

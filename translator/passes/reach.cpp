@@ -8,8 +8,9 @@ bool needsMacro(const Directive &directive) {
   const Cursor at(directive.tokens, 0);
   const bool testsOne =
       directive.name == "ifdef" || (at->is("defined") && directive.tokens.size() <= 4);
-  return testsOne && llvm::none_of(directive.tokens,
-                                   [](const Token &token) { return token.text.starts_with("__"); });
+  return testsOne && llvm::none_of(directive.tokens, [](const Token &token) {
+           return token.text().starts_with("__");
+         });
 }
 
 } // namespace

@@ -106,17 +106,17 @@ const FileSemantics &Semantics::of(const Entry &entry) const {
 
 bool Semantics::isOwn(const Entry &entry, const Cursor &name) const {
   const FileSemantics &file = of(entry);
-  const std::size_t offset = name->span.begin;
-  if (entangled_.contains(name->text) || !file.at(Kind::ToolkitUse, offset).empty())
+  const std::size_t offset = name->span().begin;
+  if (entangled_.contains(name->text()) || !file.at(Kind::ToolkitUse, offset).empty())
     return false;
   if (!file.at(Kind::OwnUse, offset).empty() ||
-      (file.depth == Depth::Tokens && onlyOwn_.contains(name->text)))
+      (file.depth == Depth::Tokens && onlyOwn_.contains(name->text())))
     return true;
-  if ((name.isMemberAccess() || name.isQualified()) && members_.contains(name->text))
+  if ((name.isMemberAccess() || name.isQualified()) && members_.contains(name->text()))
     return true;
   const bool isGlobal = name[-1].is("::") && !name.isQualified();
   return llvm::any_of(file.all(Kind::OwnScope), [&](const SemanticFact &scope) {
-    return scope.name == name->text && scope.span.contains(offset) &&
+    return scope.name == name->text() && scope.span.contains(offset) &&
            (!isGlobal || scope.span.begin == 0);
   });
 }

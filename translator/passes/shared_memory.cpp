@@ -35,7 +35,7 @@ public:
         },
         [&](const Cursor &at) {
           if (at->is("__shared__") &&
-              findSpan(planner_.guards().offDevice, at->span.begin) == nullptr)
+              findSpan(planner_.guards().offDevice, at->span().begin) == nullptr)
             addDeclaration(at);
           else if (at->is("cudaFuncAttributeMaxDynamicSharedMemorySize") && at[1].is(","))
             checkRequest(at);
@@ -63,27 +63,27 @@ private:
 
   /// What cannot be worked out counts as nothing, so the total is a lower bound.
   void addDeclaration(const Cursor &start) {
-    if (const Function *function = functionAt(planner_.functions(), start->span.begin);
+    if (const Function *function = functionAt(planner_.functions(), start->span().begin);
         function == nullptr || function != function_) {
       function_ = function;
       total_ = 0;
       isReported_ = function != nullptr && measured_.contains(function->body.begin);
       llvm::fill(open_, Conditional{0, 0});
     }
-    std::optional<std::int64_t> element = constants_.sizeOf(start[-1].text);
+    std::optional<std::int64_t> element = constants_.sizeOf(start[-1].text());
     for (Cursor at = start; !at.atEnd() && !at->isOneOf({";", "{", "<"}); at.advance()) {
       if (at->is("(")) {
         at = Cursor(code_, findClosing(code_, at.index()));
       } else if (at->is("[")) {
         total_ = llvm::SaturatingAdd(total_, readArray(at, element.value_or(1)));
-      } else if (const auto size = constants_.sizeOf(at->text);
+      } else if (const auto size = constants_.sizeOf(at->text());
                  size && !(at->is("int") && at[-1].isOneOf({"long", "short"}))) {
         element = size;
       }
     }
     if (total_ > limit() && !std::exchange(isReported_, true))
-      report(start->span.begin,
-             (function_ != nullptr ? cite(function_->name->text) : "this") + " declares at least",
+      report(start->span().begin,
+             (function_ != nullptr ? cite(function_->name->text()) : "this") + " declares at least",
              total_, Severity::Error);
   }
 
@@ -107,7 +107,7 @@ private:
           return (depth += bracketStep(token)) < 0 || token.is(";");
         }));
     if (bytes && std::cmp_greater(*bytes, limit()))
-      report(at->span.begin, "this asks for", static_cast<std::uint64_t>(*bytes),
+      report(at->span().begin, "this asks for", static_cast<std::uint64_t>(*bytes),
              Severity::Warning);
   }
 

@@ -17,7 +17,7 @@ llvm::StringRef calleeAround(const Cursor &at) {
        --back) {
     depth += bracketStep(at[back]);
     if (depth > 0)
-      return at[back - 1].text;
+      return at[back - 1].text();
   }
   return {};
 }
@@ -71,20 +71,19 @@ std::string judge(const Planner &planner, const Cursor &at, llvm::StringRef text
 } // namespace
 
 void checkStrings(Planner &planner) {
-  const auto isString = [](const Token &token) { return token.kind == TokenKind::String; };
+  const auto isString = [](const Token &token) { return token.kind() == TokenKind::String; };
   planner.forEachToken(isString, [&](const Cursor &at, const Directive *directive) {
-    if (at[-1].kind == TokenKind::String || (directive != nullptr && directive->name != "define"))
+    if (at[-1].kind() == TokenKind::String || (directive != nullptr && directive->name != "define"))
       return;
     std::string decoded;
-    const bool isAsWritten = at->text.starts_with("\"") && at->text.ends_with("\"") &&
-                             !at->text.contains('\\') && at[1].kind != TokenKind::String;
-    for (std::ptrdiff_t i = 0; !isAsWritten && at[i].kind == TokenKind::String; ++i)
+    const bool isAsWritten = at->text().starts_with("\"") && at->text().ends_with("\"") &&
+                             !at->text().contains('\\') && at[1].kind() != TokenKind::String;
+    for (std::ptrdiff_t i = 0; !isAsWritten && at[i].kind() == TokenKind::String; ++i)
       decoded += literalText(at[i]);
-    const llvm::StringRef text = isAsWritten ? at->text.drop_front().drop_back() : decoded;
+    const llvm::StringRef text = isAsWritten ? at->text().drop_front().drop_back() : decoded;
     if (std::string message = judge(planner, at, text); !message.empty())
-      planner.reportHazard(at->span.begin, FindingId::ApiInString,
-                           text.contains(' ') ? "source" : text,
-                           std::move(message));
+      planner.reportHazard(at->span().begin, FindingId::ApiInString,
+                           text.contains(' ') ? "source" : text, std::move(message));
   });
 }
 

@@ -24,14 +24,14 @@ struct Index {
     const ScannedFile file = scan(source);
     std::vector<std::string> &included = includes[header];
     for (const Directive &directive : file.directives) {
-      if (directive.isInclude() && directive.tokens[0].text.starts_with("\""))
-        included.push_back(directive.tokens[0].text.trim('"').str());
+      if (directive.isInclude() && directive.tokens[0].text().starts_with("\""))
+        included.push_back(directive.tokens[0].text().trim('"').str());
       else if (const auto macro = parseDefine(directive))
-        homes[macro->name->text] = header;
+        homes[macro->name->text()] = header;
     }
     // fp16.h overloads some of floats.h, and is needed for its types anyway.
     for (const Function &function : findFunctions(file))
-      if (std::string &home = homes[function.name->text]; home.empty() || home == "fp16.h")
+      if (std::string &home = homes[function.name->text()]; home.empty() || home == "fp16.h")
         home = header;
   }
 

@@ -12,10 +12,10 @@ namespace {
 /// The support header that a directive includes, as an earlier port left it. Empty if none.
 std::string supportHeaderIn(const Directive &directive) {
   const Cursor header(directive.tokens, 0);
-  if (!directive.isInclude() || header->kind != TokenKind::HeaderName ||
-      !header->text.contains(supportFolderName))
+  if (!directive.isInclude() || header->kind() != TokenKind::HeaderName ||
+      !header->text().contains(supportFolderName))
     return {};
-  const fs::path path = header->text.drop_front().drop_back().str();
+  const fs::path path = header->text().drop_front().drop_back().str();
   const bool isOurs = path.parent_path().filename() == supportFolderName.data() &&
                       !supportText(path.filename().native()).empty();
   return isOurs ? path.filename().native() : "";
@@ -47,7 +47,7 @@ void addNeedsOf(const Entry &first, const TreeContext &context, std::set<std::st
 void needForNestedIncludes(Planner &planner) {
   const ScannedFile &file = planner.file();
   if (file.code.empty() || llvm::none_of(file.directives, [&](const Directive &directive) {
-        return directive.isInclude() && directive.span.begin > file.code.front().span.begin;
+        return directive.isInclude() && directive.span.begin > file.code.front().span().begin;
       }))
     return;
   std::map<const Entry *, std::set<std::string>> needs;
@@ -86,7 +86,7 @@ std::size_t lineAfter(const Planner &planner, std::size_t offset) {
 std::size_t lineOfFirstToken(const Planner &planner) {
   const ScannedFile &file = planner.file();
   std::size_t offset = std::min(
-      file.code.empty() ? planner.source().size() : file.code.front().span.begin,
+      file.code.empty() ? planner.source().size() : file.code.front().span().begin,
       file.directives.empty() ? planner.source().size() : file.directives.front().span.begin);
   for (offset = planner.source().lineAt(offset).begin; offset > 0;) {
     const Span *comment = findSpan(file.comments, offset - 1);
@@ -120,7 +120,7 @@ std::vector<std::size_t> findBranchEnds(const ScannedFile &file, std::size_t fil
 std::size_t placeFor(const Planner &planner, Span uses) {
   const ScannedFile &file = planner.file();
   const std::size_t limit =
-      std::min(uses.begin, file.code.empty() ? uses.begin : file.code.front().span.begin);
+      std::min(uses.begin, file.code.empty() ? uses.begin : file.code.front().span().begin);
   const std::vector<std::size_t> branchEnds = findBranchEnds(file, planner.source().size());
   std::size_t place = lineOfFirstToken(planner);
   bool isWanted = false;
@@ -130,7 +130,7 @@ std::size_t placeFor(const Planner &planner, Span uses) {
         (i == 1 && directive.name == "define" && file.directives[0].name == "ifndef") ||
         (directive.name == "pragma" && Cursor(directive.tokens, 0)->is("once"));
     const bool configures =
-        !directive.tokens.empty() && directive.tokens[0].text.starts_with("__CUDA_NO_");
+        !directive.tokens.empty() && directive.tokens[0].text().starts_with("__CUDA_NO_");
     isWanted |= directive.isInclude() || isIncludeGuard || configures;
     if (const std::size_t next = lineAfter(planner, directive.span.end - 1);
         isWanted && branchEnds[i] >= uses.end && next <= limit) {
@@ -147,7 +147,9 @@ void includeSupport(Planner &planner) {
   if (planner.options().aliases)
     return;
   needForNestedIncludes(planner);
-  if (planner.needs().empty() && llvm::all_of(planner.file().directives, [](const Directive &directive) { return supportHeaderIn(directive).empty(); }))
+  if (planner.needs().empty() &&
+      llvm::all_of(planner.file().directives,
+                   [](const Directive &directive) { return supportHeaderIn(directive).empty(); }))
     return;
   const fs::path folder = planner.context()
                               .supportFolder(planner.entry())
@@ -159,7 +161,7 @@ void includeSupport(Planner &planner) {
     if (header.empty())
       continue;
     includedAt.emplace(header, directive.span.begin);
-    if (directive.tokens[0].text.drop_front().starts_with(folder.native()))
+    if (directive.tokens[0].text().drop_front().starts_with(folder.native()))
       headers.insert(header);
   }
 

@@ -71,18 +71,18 @@ void PasteVotes::vote(const Word &word, Place site) {
 void PasteVotes::addCalls(llvm::ArrayRef<Token> run, std::size_t file, PasteExpander &expander) {
   for (std::size_t begin = 0; begin < run.size(); ++begin) {
     const Token &name = run[begin];
-    if (!name.isIdentifier() || !macros_.defines(name.text))
+    if (!name.isIdentifier() || !macros_.defines(name.text()))
       continue;
     std::size_t end = begin + 1;
     for (int depth = 0; end < run.size() && (depth > 0 || run[end].is("(")); ++end)
       depth += (run[end].is("(") ? 1 : 0) - (run[end].is(")") ? 1 : 0);
     const auto call = run.slice(begin, end - begin);
     begin = end - 1;
-    if (llvm::none_of(call, [&](const Token &token) { return macros_.pastes(token.text); }))
+    if (llvm::none_of(call, [&](const Token &token) { return macros_.pastes(token.text()); }))
       continue;
     if (!expander.expandCall(call, file,
-                             [&](const Word &word) { vote(word, {file, name.span.begin}); }))
-      facts_[file].abandonedCalls.push_back({name.span.begin, name.text.str()});
+                             [&](const Word &word) { vote(word, {file, name.span().begin}); }))
+      facts_[file].abandonedCalls.push_back({name.span().begin, name.text().str()});
   }
 }
 

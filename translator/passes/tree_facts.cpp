@@ -22,14 +22,15 @@ std::vector<Span> findCudaNamespaces(const ScannedFile &file, llvm::StringRef na
   const std::uint32_t tag = tagOf(name);
   for (const std::uint32_t index : file.names) {
     Cursor at(file.code, index);
-    if (file.code[index].tag() != tag || (!bodies.empty() && at->span.begin < bodies.back().end) ||
+    if (file.code[index].tag() != tag ||
+        (!bodies.empty() && at->span().begin < bodies.back().end) ||
         !opensOwnCudaNamespace(at, name))
       continue;
-    Span body = at->span;
+    Span body = at->span();
     for (int depth = 0; !at.atEnd(); at.advance()) {
       depth += at->is("{") ? 1 : 0;
       depth -= at->is("}") ? 1 : 0;
-      body.end = at->span.end;
+      body.end = at->span().end;
       if (depth == 0 && at->isOneOf({"}", ";"}))
         break;
     }
@@ -40,9 +41,9 @@ std::vector<Span> findCudaNamespaces(const ScannedFile &file, llvm::StringRef na
 
 bool bringsLibcudacxx(const Directive &directive, const RuleSet &rules) {
   if (!directive.isInclude() || directive.tokens.empty() ||
-      directive.tokens[0].kind != TokenKind::HeaderName)
+      directive.tokens[0].kind() != TokenKind::HeaderName)
     return false;
-  const llvm::StringRef path = directive.tokens[0].text.drop_front().drop_back();
+  const llvm::StringRef path = directive.tokens[0].text().drop_front().drop_back();
   return path.contains('/') && path.split('/').first == rules.direction().from().stdNamespace &&
          rules.findHeader(path) != nullptr;
 }
@@ -74,15 +75,17 @@ OwnNames findOwnNames(const ScannedFile &file, const RuleSet &rules) {
   for (const std::uint32_t index : file.names)
     if (rules.mayKnow(file.code[index])) [[unlikely]]
       known.push_back(index);
-  forEachDeclaration(file, own.hasCudaNamespace ? file.names : llvm::ArrayRef(known), [&](const Token &name, Declared how) {
-    if (findSpan(cudaNamespaces, name.span.begin) != nullptr)
-      own.cudaMembers.insert(name.text);
-    if (rules.findName(name.text) == nullptr && rules.matchName(name.text) == nullptr)
-      return;
-    own.declared.insert(name.text);
-    if (how == Declared::AndDefined)
-      own.defined.insert(name.text);
-  });
+  forEachDeclaration(file, own.hasCudaNamespace ? file.names : llvm::ArrayRef(known),
+                     [&](const Token &name, Declared how) {
+                       if (findSpan(cudaNamespaces, name.span().begin) != nullptr)
+                         own.cudaMembers.insert(name.text());
+                       if (rules.findName(name.text()) == nullptr &&
+                           rules.matchName(name.text()) == nullptr)
+                         return;
+                       own.declared.insert(name.text());
+                       if (how == Declared::AndDefined)
+                         own.defined.insert(name.text());
+                     });
   return own;
 }
 

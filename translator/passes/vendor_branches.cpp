@@ -7,8 +7,8 @@ namespace {
 bool selectsVendor(const Directive &directive) {
   const auto isVendors = [](const Token &token) {
     // A port has __MUSACC__ and __MUSA_ARCH__ wherever CUDA had their twins.
-    return guards::isOtherVendors(token.text) || token.text.contains("USE_MUSA") ||
-           token.text.contains("WITH_MUSA");
+    return guards::isOtherVendors(token.text()) || token.text().contains("USE_MUSA") ||
+           token.text().contains("WITH_MUSA");
   };
   if (directive.tokens.empty() || directive.name.ends_with("ndef"))
     return false;

@@ -12,7 +12,7 @@ bool statementMentions(const Cursor &at, std::initializer_list<llvm::StringRef> 
     for (std::ptrdiff_t i = step; i * step < farthest && !at[i].isOneOf({"", ";", "{", "}"});
          i += step)
       if (at[i].isIdentifier() && llvm::any_of(parts, [&](llvm::StringRef part) {
-            return at[i].text.contains_insensitive(part);
+            return at[i].text().contains_insensitive(part);
           }))
         return true;
   return false;
@@ -69,8 +69,8 @@ void checkWarpSize(Planner &planner) {
   };
   planner.forEachToken([&](const Cursor &at, const Directive *directive) {
     if (at->is("warpSize") && (!isFixed || at.isMemberAccess()) && countsLanes(at, directive) &&
-        planner.semantics().at(SemanticFact::Kind::OwnWarpSize, at->span.begin).empty())
-      report(at->span.begin, "'warpSize'");
+        planner.semantics().at(SemanticFact::Kind::OwnWarpSize, at->span().begin).empty())
+      report(at->span().begin, "'warpSize'");
   });
   for (const SemanticFact &use : planner.semantics().all(SemanticFact::Kind::WarpSizeUse))
     report(use.span.begin, use.name == "warpSize"

@@ -38,36 +38,36 @@ bool isComparedWithNvidiaNumber(const Cursor &at) {
   return llvm::any_of(std::array{1, -1}, [&](std::ptrdiff_t side) {
     unsigned number = 0;
     return at[side].isOneOf({"<", ">", "<=", ">=", "==", "!="}) &&
-           !at[2 * side].text.getAsInteger(10, number) && number >= 350;
+           !at[2 * side].text().getAsInteger(10, number) && number >= 350;
   });
 }
 
 void translateValue(Planner &planner, const Cursor &at, const Rule &rule) {
   const bool isArch = rule.kind == RuleKind::Arch;
   const auto warn = [&](const std::string &message) {
-    planner.report(at->span.begin, isArch ? FindingId::ArchGuard : FindingId::VersionGuard,
-                   Severity::Warning, at->text, cite(at->text) + message);
+    planner.report(at->span().begin, isArch ? FindingId::ArchGuard : FindingId::VersionGuard,
+                   Severity::Warning, at->text(), cite(at->text()) + message);
   };
   // The values that the shim has: mp_31's warp is like NVIDIA's.
   const std::map<llvm::StringRef, int> values{
       {"__MUSA_ARCH__", 310},      {"MUSART_VERSION", 50200},   {"MUSA_VERSION", 50200},
       {"__MUSACC_VER_MAJOR__", 5}, {"__MUSACC_VER_MINOR__", 2}, {"__MUSACC_VER_BUILD__", 0}};
-  const auto value = values.find(at->text);
+  const auto value = values.find(at->text());
   if (value == values.end()) {
-    planner.settle({at->span, at->text.str()});
+    planner.settle({at->span(), at->text().str()});
     warn(" stays, and reads 0 in #if; " + cite(rule.musa) +
          " has other numbers, so decide by hand");
   } else if (isArch && isComparedWithNvidiaNumber(at)) {
     warn(" is compared with an NVIDIA number, so it becomes " + cite(rule.musa) +
          ", and the test can change its result");
-    planner.settle({at->span, rule.musa.str()});
+    planner.settle({at->span(), rule.musa.str()});
   } else {
     const std::string number = std::to_string(value->second);
     warn(" has other numbers than " + cite(rule.musa) + ", so it now reads " + number +
          ", as for mp_31 with SDK 5.2");
     const std::string present =
-        isArch || at->text.starts_with("MUSA") ? rule.musa.str() : "__CUDACC_VER_MAJOR__";
-    planner.settle({at->span, "(" + present + " ? " + number + " : 0)"});
+        isArch || at->text().starts_with("MUSA") ? rule.musa.str() : "__CUDACC_VER_MAJOR__";
+    planner.settle({at->span(), "(" + present + " ? " + number + " : 0)"});
   }
 }
 
@@ -75,7 +75,7 @@ void removeGuardsHeader(Planner &planner) {
   const SourceText &source = planner.source();
   for (const Directive &directive : planner.file().directives)
     if (directive.isInclude() && !planner.isKept(directive.span.begin) &&
-        Cursor(directive.tokens, 0)->text.ends_with("musaport_support/guards.h\""))
+        Cursor(directive.tokens, 0)->text().ends_with("musaport_support/guards.h\""))
       planner.settle({source.lineAt(directive.span.begin)});
   if (planner.entry().kind == EntryKind::Native)
     return;
@@ -90,19 +90,20 @@ void translateGuardsBack(Planner &planner) {
   const std::set<const Directive *> forBoth = findChainsForBoth(planner.file());
   removeGuardsHeader(planner);
   planner.forEachToken([&](const Cursor &at, const Directive *directive) {
-    if (!at->text.contains("MU") && !at->text.starts_with("MCCL"))
+    if (!at->text().contains("MU") && !at->text().starts_with("MCCL"))
       return;
-    const Rule *rule = planner.rules().findName(at->text);
-    if (planner.isKept(at->span.begin))
+    const Rule *rule = planner.rules().findName(at->text());
+    if (planner.isKept(at->span().begin))
       return;
-    if (const guards::GuardMacro *macro = guards::findGuardMacro(at->text)) {
-      planner.settle({at->span, macro->cuda.str()});
+    if (const guards::GuardMacro *macro = guards::findGuardMacro(at->text())) {
+      planner.settle({at->span(), macro->cuda.str()});
       ++planner.plan().guardsChanged;
     } else if (rule != nullptr && forBoth.contains(directive) &&
-               (rule->isGuard() || at->text.starts_with("__"))) {
-      planner.report(at->span.begin, FindingId::ArchGuard, Severity::Note, at->text,
-                     cite(at->text) + " stays, because this conditional has its own test for CUDA");
-      planner.settle({at->span, at->text.str()});
+               (rule->isGuard() || at->text().starts_with("__"))) {
+      planner.report(at->span().begin, FindingId::ArchGuard, Severity::Note, at->text(),
+                     cite(at->text()) +
+                         " stays, because this conditional has its own test for CUDA");
+      planner.settle({at->span(), at->text().str()});
     } else if (rule != nullptr && rule->isGuard() &&
                (directive == nullptr || !directive->testsDefinedness(at))) {
       translateValue(planner, at, *rule);

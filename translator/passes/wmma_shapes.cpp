@@ -17,7 +17,7 @@ void checkWmmaShapes(Planner &planner) {
       if (at[i].is(","))
         arguments.emplace_back();
       else
-        arguments.back() += at[i].text;
+        arguments.back() += at[i].text();
     }
     if (arguments.size() <= 4 || !(llvm::StringRef(arguments[0]).contains("matrix_") ||
                                    llvm::StringRef(arguments[0]).ends_with("accumulator")))
@@ -25,10 +25,10 @@ void checkWmmaShapes(Planner &planner) {
     const std::string shape = llvm::join(llvm::ArrayRef(arguments).slice(1, 3), "x");
     const bool isKnown = target.arch == 220;
     if ((isKnown && shape.starts_with("32x32x")) ||
-        findSpan(planner.guards().offDevice, at->span.begin) != nullptr ||
+        findSpan(planner.guards().offDevice, at->span().begin) != nullptr ||
         !reported.insert(shape).second)
       return;
-    planner.reportHazard(at->span.begin, FindingId::WmmaShape, shape,
+    planner.reportHazard(at->span().begin, FindingId::WmmaShape, shape,
                          "this wmma tile is " + shape +
                              (isKnown ? " over 32 threads, while code for mp_22 uses 32x32 tiles "
                                         "over 128. Retile the kernel"

@@ -223,7 +223,8 @@ private:
 
 std::map<std::size_t, guards::FileGuards> surveyGuards(const TreeContext &context, unsigned jobs,
                                                        GuardedFiles &guarded) {
-  auto settled = guards::settleGuards(GuardSurvey(context, jobs, guarded).run(), context.options.target);
+  auto settled =
+      guards::settleGuards(GuardSurvey(context, jobs, guarded).run(), context.options.target);
   std::erase_if(settled, [&](const auto &file) { return !guarded.mayHave(file.first); });
   return settled;
 }

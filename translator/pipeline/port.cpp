@@ -59,7 +59,8 @@ EarlyResults portEarly(const Tree &tree, const GuardedFiles &guarded,
   EarlyResults results;
   // Code comes last, to give the guarded files time to become known.
   for (const bool takesCode : {false, true})
-    for (std::size_t i = 0; i < tree.entries().size() && isSettling && results.size() < mostHeld; ++i)
+    for (std::size_t i = 0; i < tree.entries().size() && isSettling && results.size() < mostHeld;
+         ++i)
       if (tree.entries()[i].isCode() == takesCode && !(takesCode && guarded.mayHave(i)))
         results.emplace(i, portAt(i));
   return results;

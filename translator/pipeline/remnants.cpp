@@ -52,7 +52,7 @@ void excuseOwnNames(std::vector<Remnant> &remnants, const Tree &original,
         std::filesystem::path(entry.ported()).lexically_relative(original.root());
     const auto count = [&](llvm::ArrayRef<Token> run) {
       for (Cursor at(run, 0); !at.atEnd(); at.advance())
-        if (const auto left = excess.find({ported, at->text.str()});
+        if (const auto left = excess.find({ported, at->text().str()});
             left != excess.end() && semantics.isOwn(entry, at))
           --left->second;
     };
@@ -74,9 +74,9 @@ public:
       unsigned line = 0;
       if (directive.name.getAsInteger(10, line) || directive.tokens.empty())
         continue;
-      const auto [known, isNew] = files.try_emplace(directive.tokens[0].text);
+      const auto [known, isNew] = files.try_emplace(directive.tokens[0].text());
       if (isNew) {
-        const Span quoted = directive.tokens[0].span;
+        const Span quoted = directive.tokens[0].span();
         const Entry *entry = tree.find(
             fs::path(text.bytes({quoted.begin + 1, quoted.end - 1}).str()).lexically_normal());
         known->second =
@@ -143,9 +143,8 @@ std::vector<Remnant> findLive(std::string preprocessed, const Tree &ported, cons
   const SourceText text(std::move(preprocessed));
   ScannedFile file = scan(text);
   const LineMarkers markers(text, file, ported);
-  file.dropCode([&](const Token &token) {
-    return markers.placeOf(token.span.begin).file.empty();
-  });
+  file.dropCode(
+      [&](const Token &token) { return markers.placeOf(token.span().begin).file.empty(); });
   file.directives.clear();
   const OwnNames own = findOwnNames(file, rules);
 
@@ -158,13 +157,13 @@ std::vector<Remnant> findLive(std::string preprocessed, const Tree &ported, cons
   for (const ptx::Lowering &lowering : ptx::lowerFile(file, {}, true))
     add(lowering.statement.span().begin, lowering.instruction, true);
   for (Cursor at(file.code, 0); !at.atEnd(); at.advance()) {
-    if (!at->isIdentifier() || at.isMemberAccess() || own.defined.contains(at->text))
+    if (!at->isIdentifier() || at.isMemberAccess() || own.defined.contains(at->text()))
       continue;
-    const Rule *rule = rules.findName(at->text);
-    rule = rule != nullptr ? rule : rules.matchName(at->text);
+    const Rule *rule = rules.findName(at->text());
+    rule = rule != nullptr ? rule : rules.matchName(at->text());
     if (rule != nullptr && rule->status == Status::Unsupported &&
         (rule->kind != RuleKind::Namespace || at[1].is("::")))
-      add(at->span.begin, at->text, false);
+      add(at->span().begin, at->text(), false);
   }
   return live;
 }

@@ -55,7 +55,7 @@ FileSurvey surveyFile(const Entry &entry, const Round &round) try {
   llvm::SmallVector<std::uint32_t> includes;
   for (const Directive &directive : file.directives) {
     const Cursor first(directive.tokens, 0);
-    if (first->kind != TokenKind::HeaderName)
+    if (first->kind() != TokenKind::HeaderName)
       continue;
     const Include include = round.includes.read(*first, source);
     if (directive.isInclude())
@@ -96,7 +96,7 @@ std::map<std::size_t, PasteFacts> followPastes(const Tree &tree, MacroTable macr
 }
 
 TreeFacts survey(Tree &tree, const RuleSet &rules, const IncludeResolver &includes,
- MacroTable &macros, unsigned jobs) {
+                 MacroTable &macros, unsigned jobs) {
   TreeFacts facts;
   facts.files.resize(tree.entries().size());
   std::vector<std::size_t> files;

@@ -7,9 +7,10 @@
 
 namespace musaport {
 
-/// Reads all code for what planning must know about the whole tree, and adds its macros. A file of another kind that
-/// some source includes becomes a source. Throws UserError.
-TreeFacts survey(Tree &tree, const RuleSet &rules, const IncludeResolver &includes, MacroTable &macros, unsigned jobs);
+/// Reads all code for what planning must know about the whole tree, and adds its macros. A file of
+/// another kind that some source includes becomes a source. Throws UserError.
+TreeFacts survey(Tree &tree, const RuleSet &rules, const IncludeResolver &includes,
+                 MacroTable &macros, unsigned jobs);
 
 /// Reads the code again that may paste tokens, and settles how they are spelled. Throws UserError.
 std::map<std::size_t, PasteFacts> followPastes(const Tree &tree, MacroTable macros,

@@ -71,7 +71,7 @@ private:
     const ScannedFile file = scan(source);
     for (const Directive &directive : file.directives)
       if (const Cursor header(directive.tokens, 0);
-          directive.isInclude() && header->kind == TokenKind::HeaderName)
+          directive.isInclude() && header->kind() == TokenKind::HeaderName)
         found->second.push_back(resolver_.read(*header, source));
     return found->second;
   }

@@ -9,7 +9,7 @@ bool isKeyword(const Token &token) {
 
 std::string readLiterals(Cursor &at) {
   std::string text;
-  for (; at->kind == TokenKind::String; at.advance())
+  for (; at->kind() == TokenKind::String; at.advance())
     text += literalText(*at);
   return text;
 }
@@ -30,7 +30,7 @@ bool readOperand(Cursor &at, llvm::ArrayRef<Token> run, AsmStatement &statement)
 void readParts(llvm::ArrayRef<Token> run, AsmStatement &statement) {
   Cursor at(run, 0);
   for (; !at.atEnd() && !at->isOneOf({":", "::"}); at.advance()) {
-    if (at->kind == TokenKind::String)
+    if (at->kind() == TokenKind::String)
       statement.text += literalText(*at);
     else
       statement.isLiteral = false;
@@ -38,9 +38,9 @@ void readParts(llvm::ArrayRef<Token> run, AsmStatement &statement) {
   constexpr std::size_t clobbers = 3;
   for (std::size_t list = 0; !at.atEnd() && statement.isWellFormed;) {
     if (at->isOneOf({":", "::", ","})) {
-      list += at->text.count(':');
+      list += at->text().count(':');
       at.advance();
-    } else if (at->kind != TokenKind::String || list > clobbers) {
+    } else if (at->kind() != TokenKind::String || list > clobbers) {
       statement.isWellFormed = false;
     } else if (list == clobbers) {
       statement.clobbersMemory |= readLiterals(at) == "memory";
@@ -60,7 +60,7 @@ std::vector<AsmStatement> findAsmStatements(llvm::ArrayRef<Token> run) {
     const std::size_t first = at.index();
     AsmStatement statement;
     for (; at[1].isIdentifier() && !isKeyword(at[1]); at.advance()) {
-      statement.isVolatile |= at[1].text.contains_insensitive("volatile");
+      statement.isVolatile |= at[1].text().contains_insensitive("volatile");
       statement.isWellFormed &= !at[1].is("goto");
     }
     if (!at[1].is("("))

@@ -33,7 +33,9 @@ struct AsmStatement {
   /// False if the lists could not be read, in which case `operands` is incomplete.
   bool isWellFormed = true;
 
-  [[nodiscard]] Span span() const { return {tokens.front().span.begin, tokens.back().span.end}; }
+  [[nodiscard]] Span span() const {
+    return {tokens.front().span().begin, tokens.back().span().end};
+  }
 };
 
 /// The statements in a run of tokens, in order.

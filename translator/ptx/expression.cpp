@@ -135,7 +135,7 @@ std::optional<std::uint64_t> integerValue(llvm::StringRef text) {
   std::vector<llvm::StringRef> words;
   words.reserve(file.code.size());
   for (const Token &token : file.code)
-    words.push_back(token.text);
+    words.push_back(token.text());
   const auto value = evaluateConstant(words);
   return value ? std::optional(static_cast<std::uint64_t>(*value)) : std::nullopt;
 }

@@ -7,7 +7,7 @@ namespace musaport::ptx {
 namespace {
 
 bool isNumber(const Token &token) {
-  return !token.text.empty() && llvm::isDigit(token.text.front());
+  return !token.text().empty() && llvm::isDigit(token.text().front());
 }
 
 /// The type that ends at the cursor, if it is a standard one and not volatile.
@@ -15,7 +15,7 @@ const Type *readTypeBackwards(Cursor at) {
   std::string words;
   for (; at->isIdentifier() && !at->isOneOf({"else", "do", "return"}); at.advance(-1))
     if (!at->isOneOf({"const", "constexpr", "static"}))
-      words.insert(0, at->text.str() + " ");
+      words.insert(0, at->text().str() + " ");
   if (at->is("::") && !at[-1].is("std"))
     return nullptr;
   return findType(llvm::StringSwitch<llvm::StringRef>(llvm::StringRef(words).rtrim())
@@ -39,7 +39,7 @@ struct Declaration {
 
 /// Reads the declaration at a name. Empty if the name is only used there.
 std::optional<Declaration> readDeclaration(Cursor at, bool isInParentheses) {
-  Declaration declaration{.isIndexed = at[1].is("["), .offset = at->span.begin};
+  Declaration declaration{.isIndexed = at[1].is("["), .offset = at->span().begin};
   if (at[-1].is(",") && !isInParentheses) {
     while (at[-1].is(",") && at[-2].isIdentifier())
       at.advance(-2);
@@ -63,7 +63,7 @@ Declaration findDeclaration(Cursor at, llvm::StringRef name) {
   int parentheses = 0;
   // Only in the head of a scope that encloses us do parentheses declare anything that we can see.
   bool isInHead = false;
-  for (int i = 0; i < farthest && !at->text.empty(); ++i, at.advance(-1)) {
+  for (int i = 0; i < farthest && !at->text().empty(); ++i, at.advance(-1)) {
     if (at->isOneOf({"__device__", "__global__", "template", "struct", "class", "namespace"}))
       break;
     if (at->is("}")) {
@@ -134,13 +134,13 @@ std::vector<OperandFacts> findOperandFacts(const AsmStatement &statement, const 
     if (!facts.isPrimary || (expression.size() > 1 && !isElement))
       continue;
     const auto start = static_cast<std::size_t>(statement.tokens.data() - file.code.data());
-    const Declaration found = findDeclaration(Cursor(file.code, start), expression.front().text);
+    const Declaration found = findDeclaration(Cursor(file.code, start), expression.front().text());
     if (found.type != nullptr && found.isIndexed == isElement &&
         !endsBranchBetween(file, found.offset, statement.span().begin)) {
       facts.declared = found.type;
       facts.isStable = facts.isPlain && !found.isReference && !isElement;
     } else if (expression.size() == 1 &&
-               expression.front().text.upper() == expression.front().text) {
+               expression.front().text().upper() == expression.front().text()) {
       facts = {}; // Probably a macro.
     }
   }

@@ -38,7 +38,7 @@ std::string assignment(const std::string &place, const Type *placeType, const st
 Registers::Registers(const AsmStatement &statement, llvm::ArrayRef<OperandFacts> facts,
                      const Plan &plan) {
   for (const Token &token : statement.tokens)
-    usedNames_.insert(token.text);
+    usedNames_.insert(token.text());
   for (std::size_t i = 0; i < statement.operands.size(); ++i)
     addOperand(i, statement.operands[i], facts[i], plan);
 }

@@ -70,11 +70,13 @@ std::string Painter::paint(llvm::StringRef code, llvm::StringRef text) const {
 }
 
 std::string formatFinding(llvm::StringRef file, const Finding &finding, Painter painter) {
-  const std::string place = llvm::join_items(':', printable(file), llvm::utostr(finding.position.line),
-                            llvm::utostr(finding.position.column), "");
-  return llvm::join_items("", painter.bold(place), " ",
-         painter.inColourOf(finding.severity, spelling(finding.severity).str() + ':'), " ",
-         printable(finding.message), " [", spelling(finding.id), "]\n");
+  const std::string place =
+      llvm::join_items(':', printable(file), llvm::utostr(finding.position.line),
+                       llvm::utostr(finding.position.column), "");
+  return llvm::join_items(
+      "", painter.bold(place), " ",
+      painter.inColourOf(finding.severity, spelling(finding.severity).str() + ':'), " ",
+      printable(finding.message), " [", spelling(finding.id), "]\n");
 }
 
 } // namespace musaport

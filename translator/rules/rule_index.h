@@ -44,7 +44,9 @@ private:
   static constexpr unsigned sampleBits = 17;
   static constexpr std::uint32_t mixer = 0x9E3779B1U;
   /// From the first three characters.
-  static std::uint32_t startOf(std::uint32_t tag) { return (tag * (mixer << 8U)) >> (32 - startBits); }
+  static std::uint32_t startOf(std::uint32_t tag) {
+    return (tag * (mixer << 8U)) >> (32 - startBits);
+  }
   static std::uint32_t sampleOf(llvm::StringRef name, std::uint32_t tag) {
     return (((tag * mixer) + name.bytes_end()[-1]) * mixer) >> (32 - sampleBits);
   }

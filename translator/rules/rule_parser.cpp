@@ -133,7 +133,7 @@ std::vector<Rule> parseRules(llvm::StringRef text, llvm::StringRef file, llvm::S
 }
 
 void forEachTrustedRule(llvm::StringRef text, llvm::StringRef family,
- llvm::function_ref<void(const Rule &)> visit) {
+                        llvm::function_ref<void(const Rule &)> visit) {
   while (!text.empty()) {
     const llvm::StringRef line = text.take_front(text.find('\n'));
     text = text.substr(line.size() + 1);

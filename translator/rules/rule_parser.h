@@ -11,6 +11,6 @@ std::vector<Rule> parseRules(llvm::StringRef text, llvm::StringRef file, llvm::S
 
 /// The same rows, for a built-in table. A test has parseRules() check those, so this does not.
 void forEachTrustedRule(llvm::StringRef text, llvm::StringRef family,
- llvm::function_ref<void(const Rule &)> visit);
+                        llvm::function_ref<void(const Rule &)> visit);
 
 } // namespace musaport

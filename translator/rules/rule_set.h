@@ -32,7 +32,9 @@ public:
 
   /// False only if no row or pattern is for this token, or starts with it. Most fail at once.
   template <typename Token>
-  [[nodiscard]] bool mayKnow(const Token &name) const { return names_.mayKnow(name.text, name.tag()); }
+  [[nodiscard]] bool mayKnow(const Token &name) const {
+    return names_.mayKnow(name.text(), name.tag());
+  }
   /// The row for an identifier or a qualified name.
   [[nodiscard]] const Rule *findName(llvm::StringRef name) const { return names_.find(name); }
   [[nodiscard]] const Rule *findHeader(llvm::StringRef path) const { return headers_.find(path); }

@@ -19,15 +19,15 @@ bool followsType(const Cursor &at) {
   if (at[back].is("(") && back < -1 && at[1].is(")") && at[2].isOneOf({"(", "["}))
     return true;
   if (at[back].isOneOf({">", ">>"})) // Not `a > b`.
-    return at[back - 1].span.end == at[back].span.begin;
+    return at[back - 1].span().end == at[back].span().begin;
   if (!at[back].isIdentifier() || startsExpression(at[back]))
     return false;
   // `flags & MASK` and `n * SIZE` are spaced evenly, but so is some people's `T * x`.
-  const bool looksBinary =
-      back == -2 && at[-2].span.end != at[-1].span.begin && at[-1].span.end != at->span.begin;
+  const bool looksBinary = back == -2 && at[-2].span().end != at[-1].span().begin &&
+                           at[-1].span().end != at->span().begin;
   if (looksBinary)
     return !at[-3].isOneOf({"=", "return", "[", "+", "-", ".", "->", "|="}) &&
-           at->text.upper() != at->text;
+           at->text().upper() != at->text();
   // After these a type may follow as well: `f(const T)`.
   return back < -1 || !at[-1].isOneOf({"const", "volatile", "using", "operator", "template"}) ||
          at[-2].is("*") || at[1].is("=");
@@ -95,9 +95,9 @@ private:
   };
 
   void readPunctuation(const Token &token) {
-    if (bracketStep(token) == 0 && token.kind != TokenKind::Separator)
+    if (bracketStep(token) == 0 && token.kind() != TokenKind::Separator)
       return;
-    const char c = token.text.front();
+    const char c = token.text().front();
     if (c == '{' || c == '(' || c == '[') {
       const bool isEnum = std::exchange(scopes_.back().sawEnum, false) && c == '{';
       scopes_.push_back({.isEnum = isEnum, .isParenthesis = c != '{'});
@@ -161,7 +161,7 @@ std::vector<Span> findDeviceBodies(const ScannedFile &file) {
   for (const std::uint32_t index : file.names) {
     const Token &name = file.code[index];
     if (!name.isOneOf({"__device__", "__global__"}) ||
-        (!bodies.empty() && name.span.begin < bodies.back().end))
+        (!bodies.empty() && name.span().begin < bodies.back().end))
       continue;
     while (next != end && (*next < index || file.code[*next].is("}")))
       ++next;
@@ -170,7 +170,8 @@ std::vector<Span> findDeviceBodies(const ScannedFile &file) {
     const Token &open = file.code[*next];
     for (int depth = 0; next != end && (depth += bracketStep(file.code[*next])) > 0;)
       ++next;
-    bodies.push_back({open.span.begin, (next != end ? file.code[*next] : file.code.back()).span.end});
+    bodies.push_back(
+        {open.span().begin, (next != end ? file.code[*next] : file.code.back()).span().end});
   }
   return bodies;
 }

@@ -11,8 +11,8 @@ enum class Declared : std::uint8_t {
   AndDefined,
 };
 
-/// Visits the names that the file seems to declare, judged by the tokens around them. Of the code's,
-/// it may leave out any whose index is not in `names`.
+/// Visits the names that the file seems to declare, judged by the tokens around them. Of the
+/// code's, it may leave out any whose index is not in `names`.
 void forEachDeclaration(const ScannedFile &file, llvm::ArrayRef<std::uint32_t> names,
                         llvm::function_ref<void(const Token &, Declared)> visit);
 

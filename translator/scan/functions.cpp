@@ -8,7 +8,7 @@ namespace {
 bool isAttribute(const Token &token) {
   return token.isOneOf({"alignas", "decltype", "noexcept", "requires", "throw", "sizeof",
                         "__declspec", "_Pragma"}) ||
-         (token.text.starts_with("__") && token.text.ends_with("__"));
+         (token.text().starts_with("__") && token.text().ends_with("__"));
 }
 
 /// The name before the parenthesis at `open`, past any template arguments.
@@ -17,9 +17,9 @@ const Token *nameBefore(llvm::ArrayRef<Token> head, std::size_t open) {
   if (at[-1].is("operator") || at[-2].is("operator") || at[-3].is("operator"))
     return &*at;
   at.advance(-1);
-  for (std::size_t depth = 0; !at->text.empty() && (depth > 0 || at->isOneOf({">", ">>"}));
+  for (std::size_t depth = 0; !at->text().empty() && (depth > 0 || at->isOneOf({">", ">>"}));
        at.advance(-1))
-    depth = at->is("<") ? depth - 1 : depth + (at->isOneOf({">", ">>"}) ? at->text.size() : 0);
+    depth = at->is("<") ? depth - 1 : depth + (at->isOneOf({">", ">>"}) ? at->text().size() : 0);
   return at->isIdentifier() && !isAttribute(*at) ? &*at : nullptr;
 }
 
@@ -62,10 +62,10 @@ public:
     const Token &token = code_[index];
     if (depth_ > 0) {
       depth_ += bracketStep(token);
-      functions.back().body.end = token.span.end;
+      functions.back().body.end = token.span().end;
     } else if (token.is("{")) {
       if (const Token *name = functionName(code_.slice(headStart_, index - headStart_))) {
-        functions.push_back({name, token.span});
+        functions.push_back({name, token.span()});
         depth_ = 1;
       }
     }
@@ -75,7 +75,7 @@ public:
   /// A body that is never closed runs to the end.
   void finish() {
     if (depth_ > 0 && !functions.empty())
-      functions.back().body.end = code_.back().span.end;
+      functions.back().body.end = code_.back().span().end;
   }
 
   std::vector<Function> functions;
@@ -99,7 +99,7 @@ std::vector<Function> findFunctions(const ScannedFile &file) {
   FunctionFinder finder(file);
   auto next = file.directives.begin();
   for (const std::uint32_t separator : file.separators) {
-    const std::size_t offset = file.code[separator].span.begin;
+    const std::size_t offset = file.code[separator].span().begin;
     for (; next != file.directives.end() && next->span.begin < offset; ++next)
       finder.read(*next);
     finder.readSeparator(separator);

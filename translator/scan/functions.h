@@ -24,7 +24,7 @@ void forEachInOrder(const ScannedFile &file, const OnDirective &onDirective,
   Cursor at(file.code, 0);
   for (auto next = file.directives.begin();; onDirective(*next++)) {
     const std::size_t end = next != file.directives.end() ? next->span.begin : SIZE_MAX;
-    for (; !at.atEnd() && at->span.begin < end; at.advance())
+    for (; !at.atEnd() && at->span().begin < end; at.advance())
       onToken(at);
     if (next == file.directives.end())
       return;

@@ -8,12 +8,12 @@ std::optional<MacroDefinition> parseDefine(const Directive &directive) {
     return std::nullopt;
   MacroDefinition macro;
   macro.name = &*at;
-  macro.isFunctionLike = at[1].is("(") && at[1].span.begin == at->span.end;
+  macro.isFunctionLike = at[1].is("(") && at[1].span().begin == at->span().end;
   if (macro.isFunctionLike) {
     for (at.advance(2); !at.atEnd() && !at->is(")"); at.advance()) {
       macro.isVariadic = at->is("...");
       if (at->isIdentifier())
-        macro.parameters.push_back(at->text);
+        macro.parameters.push_back(at->text());
       else if (macro.isVariadic && !at[-1].isIdentifier())
         macro.parameters.emplace_back("__VA_ARGS__");
     }

@@ -30,7 +30,7 @@ NameSet::Hash NameSet::hashOf(llvm::StringRef name) {
   std::size_t count = hashes.size();
   hashes.resize_for_overwrite(count + file.names.size() + file.directiveTokens.size());
   const auto add = [&](const Token &token) {
-    const Hash hash = hashes[count] = hashOf(token.text);
+    const Hash hash = hashes[count] = hashOf(token.text());
     count += std::exchange(recent[hash % recent.size()], hash) != hash ? 1 : 0;
   };
   for (const std::uint32_t index : file.names)

@@ -33,9 +33,8 @@ MUSAPORT_HOT_LOOP NumberTable findNumberTable(llvm::StringRef text, std::size_t 
     const std::uint64_t afterWords =
         (words << 1U) | (isOf(text[base - 1], Letter | Digit) ? 1U : 0U);
     std::uint64_t commas = window.bitsWhere([](auto c) { return c == ','; });
-    const std::uint64_t plain =
-        (words & (afterWords | ~letters)) | commas |
-        window.bitsWhere([](auto c) { return (c == ' ') | (c == '\n'); });
+    const std::uint64_t plain = (words & (afterWords | ~letters)) | commas |
+                                window.bitsWhere([](auto c) { return (c == ' ') | (c == '\n'); });
     for (std::uint64_t others = ~plain;; others &= others - 1) {
       const std::uint64_t before = ~others & (others - 1);
       if (depth == 0 && (commas & before) != 0)

@@ -32,7 +32,8 @@ struct CharTraits {
   CharClass of = Unusual;
   /// What may come right after a plain token that starts with this character.
   std::uint8_t followers = 0;
-  Token::Lead lead;
+  TokenKind kind = TokenKind::Other;
+  std::int8_t bracketStep = 0;
   /// All ones where a run that starts with it must be one of the usual operators.
   std::uint32_t operatorMask = ~0U;
 };
@@ -41,10 +42,10 @@ inline constexpr auto charTraits = [] {
   std::array<CharTraits, 256> traits;
   const auto set = [&](std::string_view characters, CharClass of, unsigned followers) {
     for (const char c : characters)
-      traits[static_cast<unsigned char>(c)] = {
-          of, static_cast<std::uint8_t>(followers),
-          of == Letter ? Token::Lead{TokenKind::Identifier} : Token::leadOfMark(c),
-          (of & (Letter | Digit | Bracket)) != 0 ? 0 : ~0U};
+      traits[static_cast<unsigned char>(c)] = {of, static_cast<std::uint8_t>(followers),
+                                               of == Letter ? TokenKind::Identifier : kindOfMark(c),
+                                               bracketStep(c),
+                                               (of & (Letter | Digit | Bracket)) != 0 ? 0 : ~0U};
   };
   constexpr unsigned afterMark = Letter | Space | Bracket;
   set("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_", Letter,
@@ -76,7 +77,7 @@ inline bool isOf(char c, unsigned classes) {
     for (const std::string_view mark :
          {"%=", "^=", "<<=", ">>=", "...", "<<<", ">>>", "/=", "&=", "|=", "*=", "-=", "--", "~",
           "^",  "%",  "?",   "|",   "!",   "<=",  ">=",  "||", "&&", "!=", "==", "+=", "++", ">>",
-          "<<", "/",  ":",   "::",  "->",  "<",   ">",   "-",  "+",  "&",  "*",  ".",  "=", ""})
+          "<<", "/",  ":",   "::",  "->",  "<",   ">",   "-",  "+",  "&",  "*",  ".",  "=",  ""})
       slots[slotOf(tagOf(mark))] = tagOf(mark);
     return slots;
   }();
@@ -120,7 +121,8 @@ struct TokenEdges {
 
 /// Adds the tokens that start at `firsts` and end at `lasts`, counted from `base`, while they are
 /// plain names, integers or marks. Those are most, and a lexer that decides on each is slowed by
-/// mispredicted branches. It also stops where `brackets` would leave its limits. True if it took all.
+/// mispredicted branches. It also stops where `brackets` would leave its limits. True if it took
+/// all.
 [[gnu::always_inline]] inline bool addPlainTokens(const char *text, std::size_t base,
                                                   std::uint64_t firsts, std::uint64_t lasts,
                                                   int &brackets, Token *&out) {
@@ -129,17 +131,18 @@ struct TokenEdges {
     const CharTraits &first = traitsOf(text[span.begin]);
     const std::uint32_t tag = tagInWindow(text + span.begin, span.size());
     if (!isPlainOperator(tag & first.operatorMask) || !isOf(text[span.end], first.followers) ||
-        static_cast<unsigned>(brackets + first.lead.bracketStep) > deepestBrackets) [[unlikely]]
+        static_cast<unsigned>(brackets + first.bracketStep) > deepestBrackets) [[unlikely]]
       return false;
-    brackets += first.lead.bracketStep;
-    std::construct_at(out++, first.lead, tag, llvm::StringRef(text + span.begin, span.size()), span);
+    brackets += first.bracketStep;
+    std::construct_at(out++, first.kind, tag, text + span.begin, span.begin);
   }
   return true;
 }
 
 /// Whether addPlainTokens() can read a window there.
 inline bool hasWindow(llvm::StringRef text, std::size_t at) {
-  return at + CharacterWindow::size + sizeof(std::uint32_t) <= text.size();
+  return at + CharacterWindow::size + sizeof(std::uint32_t) <= text.size() &&
+         Token::fits(CharacterWindow::size, at + CharacterWindow::size);
 }
 
 /// The end of the `//` comment or the string at `at`. 0 if it is neither, or needs Clang.

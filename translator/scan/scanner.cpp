@@ -42,7 +42,13 @@ bool holdsProse(const Directive &directive) {
 bool expectsHeaderName(const Directive &directive) {
   const Cursor next(directive.tokens, directive.tokens.size());
   return (directive.tokens.empty() && directive.isInclude()) ||
-         (next[-1].is("(") && next[-2].text.starts_with("__has_include"));
+         (next[-1].is("(") && next[-2].text().starts_with("__has_include"));
+}
+
+TokenKind kindOf(const clang::Token &raw) {
+  if (raw.is(clang::tok::raw_identifier))
+    return TokenKind::Identifier;
+  return clang::tok::isStringLiteral(raw.getKind()) ? TokenKind::String : TokenKind::Other;
 }
 
 constexpr std::size_t keptOfTable = 256;
@@ -59,7 +65,7 @@ void listNamesAndSeparators(ScannedFile &file) {
   // Without a branch, which would be mispredicted.
 #pragma GCC unroll 4
   for (const Token &token : file.code) {
-    const auto kind = static_cast<std::size_t>(token.kind);
+    const auto kind = static_cast<std::size_t>(token.kind());
     *name = *separator = index++;
     name += kind & 1U;
     separator += (kind >> 1U) & 1U;
@@ -137,7 +143,7 @@ private:
     brackets_ = brackets;
     if (code_.items().size() > before) {
       startsLine_ = false;
-      at_ = code_.items().back().span.end;
+      at_ = code_.items().back().span().end;
     }
   }
 
@@ -150,14 +156,14 @@ private:
     if (out != first && isOrdinary({first, out})) {
       directiveTokens_.endAt(out);
       extendDirective(static_cast<std::size_t>(out - first));
-      at_ = directive_->span.end = out[-1].span.end;
+      at_ = directive_->span.end = out[-1].span().end;
       brackets_ = brackets;
       return;
     }
     // Each is copied before any is written over it.
     for (const Token token : llvm::ArrayRef(first, out)) {
       add(token);
-      if (at_ != token.span.end)
+      if (at_ != token.span().end)
         break;
     }
   }
@@ -176,7 +182,7 @@ private:
     else if (const std::size_t end = first == '/' ? endOfPlainComment(text_, at_) : 0)
       file_.comments.push_back({std::exchange(at_, end), end});
     else if (const std::size_t close = first == '"' ? endOfPlainString(text_, at_) : 0)
-      add({TokenKind::String, text_.slice(at_, close), {at_, close}});
+      add(makeToken(TokenKind::String, {at_, close}, /*mayHaveSplices=*/false));
     else
       return first == '/' && text_.data()[at_ + 1] == '*';
     return at_ != start;
@@ -198,7 +204,7 @@ private:
     else if (startsLine_ && raw.is(clang::tok::hash))
       openDirective(span);
     else
-      add(makeToken(raw, span));
+      add(makeToken(kindOf(raw), span, raw.needsCleaning()));
     return true;
   }
 
@@ -215,7 +221,7 @@ private:
 
   void add(const Token &token) {
     directive_ = std::exchange(startsLine_, false) ? nullptr : directive_;
-    at_ = token.span.end;
+    at_ = token.span().end;
     brackets_ = std::max(brackets_ + bracketStep(token), 0);
     if (brackets_ > deepestBrackets)
       throw LimitError("nests brackets more than " + std::to_string(deepestBrackets) + " deep");
@@ -235,7 +241,7 @@ private:
       }
     }
     testedForNames_ = code.size();
-    if (code.size() < nextTableTest_ || !code.back().is(",") || code.back().span.end != at_)
+    if (code.size() < nextTableTest_ || !code.back().is(",") || code.back().span().end != at_)
       return;
     for (; countedParentheses_ < code.size(); ++countedParentheses_)
       if (const Token &token = code[countedParentheses_]; token.isOneOf({"(", ")"}))
@@ -261,36 +267,36 @@ private:
                        " deep");
   }
 
-  Token makeToken(const clang::Token &raw, Span span) {
-    Token token(TokenKind::Other, text_.slice(span.begin, span.end), span);
-    if (raw.is(clang::tok::raw_identifier))
-      token.kind = TokenKind::Identifier;
-    else if (clang::tok::isStringLiteral(raw.getKind()))
-      token.kind = TokenKind::String;
-    if (raw.needsCleaning())
-      removeSplices(token);
-    return token;
+  Token makeToken(TokenKind kind, Span span, bool mayHaveSplices) {
+    Token::Spelling spelling{text_.slice(span.begin, span.end), span};
+    if (mayHaveSplices)
+      removeSplices(spelling);
+    if (kind == TokenKind::Other && spelling.text.size() == 1)
+      kind = kindOfMark(spelling.text.front());
+    if (mayHaveSplices || !Token::fits(span.size(), span.begin))
+      return {kind, file_.storage.spellings.emplace_back(spelling)};
+    return {kind, tagOf(spelling.text), spelling.text.data(), span.begin};
   }
 
-  [[gnu::noinline]] void removeSplices(Token &token) {
+  [[gnu::noinline]] void removeSplices(Token::Spelling &spelling) {
     std::string &joined = file_.storage.joinedSpellings.emplace_back();
-    for (llvm::StringRef rest = token.text; !rest.empty();) {
+    for (llvm::StringRef rest = spelling.text; !rest.empty();) {
       const std::size_t splice = spliceSize(rest);
       if (splice == 0)
         joined += rest.front();
       else if (joined.empty())
-        token.span.begin += splice;
+        spelling.span.begin += splice;
       rest = rest.drop_front(std::max<std::size_t>(splice, 1));
     }
-    token = {token.kind, joined, token.span};
+    spelling.text = joined;
   }
 
   void addToDirective(Token token) {
-    if ((token.is("<") || token.kind == TokenKind::String) && expectsHeaderName(*directive_))
+    if ((token.is("<") || token.kind() == TokenKind::String) && expectsHeaderName(*directive_))
       readHeaderName(token);
-    directive_->span.end = token.span.end;
+    directive_->span.end = token.span().end;
     if (directive_->name.empty()) {
-      directive_->name = token.text;
+      directive_->name = token.text();
       countConditional(*directive_);
     } else if (directive_->tokens.size() > 1 || !holdsProse(*directive_)) {
       directiveTokens_.append(token);
@@ -304,21 +310,18 @@ private:
 
   /// The raw lexer splits `<a/b.h>`, and would take the `//` in `<a//b.h>` for a comment.
   [[gnu::noinline]] void readHeaderName(Token &token) {
+    Span span = token.span();
     if (token.is("<")) {
-      std::size_t close = token.span.end;
-      while (close < text_.size() && !llvm::StringRef(">\r\n").contains(text_[close]))
-        close += std::max<std::size_t>(spliceSize(text_.drop_front(close)), 1);
-      if (close == text_.size() || text_[close] != '>')
+      while (span.end < text_.size() && !llvm::StringRef(">\r\n").contains(text_[span.end]))
+        span.end += std::max<std::size_t>(spliceSize(text_.drop_front(span.end)), 1);
+      if (span.end == text_.size() || text_[span.end] != '>')
         return;
-      token = {token.kind, text_.slice(token.span.begin, close + 1), {token.span.begin, close + 1}};
-      if (token.text.contains('\\'))
-        removeSplices(token);
-      at_ = token.span.end;
-    } else if (token.kind != TokenKind::String || !token.text.starts_with("\"") ||
-               !token.text.ends_with("\"")) {
+      at_ = ++span.end;
+    } else if (!token.text().starts_with("\"") || !token.text().ends_with("\"")) {
       return;
     }
-    token.kind = TokenKind::HeaderName;
+    token =
+        makeToken(TokenKind::HeaderName, span, text_.slice(span.begin, span.end).contains('\\'));
   }
 
   llvm::StringRef text_;

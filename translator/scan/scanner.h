@@ -45,6 +45,7 @@ struct ScannedFile {
     FillList<Token> directiveTokens;
     FillList<std::uint32_t> names;
     FillList<std::uint32_t> separators;
+    std::list<Token::Spelling> spellings;
     /// The text of tokens that have line splices.
     std::list<std::string> joinedSpellings;
   } storage;

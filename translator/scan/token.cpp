@@ -14,7 +14,7 @@ bool Cursor::isQualified() const {
   if (!colons.is("::") || startsExpression(scope) || !(scope.isIdentifier() || scope.is(">")))
     return false;
   // Only the spacing tells `const ::cuda::x` and `Result ::cuda::f()` from `at::cuda::x`.
-  return scope.span.end == colons.span.begin || colons.span.end != (*this)->span.begin;
+  return scope.span().end == colons.span().begin || colons.span().end != (*this)->span().begin;
 }
 
 std::size_t findClosing(llvm::ArrayRef<Token> run, std::size_t open) {
@@ -39,7 +39,7 @@ std::ptrdiff_t startOfOperand(const Cursor &at) {
 }
 
 std::string literalText(const Token &literal) {
-  const auto [prefix, rest] = literal.text.split('"');
+  const auto [prefix, rest] = literal.text().split('"');
   if (prefix.ends_with("R"))
     return rest.split('(').second.rsplit(')').first.str();
   std::string text;

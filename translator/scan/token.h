@@ -6,6 +6,7 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 
+#include <array>
 #include <cstdint>
 #include <string>
 
@@ -23,31 +24,58 @@ enum class TokenKind : std::uint8_t {
   HeaderName = 8,
 };
 
-struct Token {
-  /// What its first character decides.
-  struct Lead {
-    TokenKind kind = TokenKind::Other;
-    std::int8_t bracketStep = 0;
+/// The kind of a character that is a token, and no name.
+constexpr TokenKind kindOfMark(char c) {
+  return c == ';' || c == '{' || c == '}' ? TokenKind::Separator : TokenKind::Other;
+}
+
+/// 1 for an opening bracket of any kind, -1 for a closing one, or else 0.
+constexpr std::int8_t bracketStep(char c) {
+  return static_cast<std::int8_t>(static_cast<int>(c == '(' || c == '[' || c == '{') -
+                                  static_cast<int>(c == ')' || c == ']' || c == '}'));
+}
+
+/// Sixteen bytes, since every pass takes a file's tokens through the cache.
+class Token {
+public:
+  /// What a token that does not fit() points to.
+  struct Spelling {
+    llvm::StringRef text;
+    Span span;
   };
 
-  constexpr Token() = default;
-  Token(Lead lead, std::uint32_t ofTag, llvm::StringRef spelling, Span place)
-      : kind(lead.kind), bracketStep_(lead.bracketStep), tag_(ofTag), text(spelling), span(place) {}
-  Token(TokenKind ofKind, llvm::StringRef spelling, Span place)
-      : Token(ofKind == TokenKind::Other && spelling.size() == 1 ? leadOfMark(spelling.front())
-                                                                 : Lead{ofKind},
-              tagOf(spelling), spelling, place) {}
+  static constexpr bool fits(std::size_t size, std::size_t offset) {
+    return size < 255 && offset < std::size_t{1} << (32 - flagBits);
+  }
 
-  static constexpr Lead leadOfMark(char c) {
-    return {c == ';' || c == '{' || c == '}' ? TokenKind::Separator : TokenKind::Other,
-            static_cast<std::int8_t>(static_cast<int>(c == '(' || c == '[' || c == '{') -
-                                     static_cast<int>(c == ')' || c == ']' || c == '}'))};
+  constexpr Token() = default;
+  /// For one that fits(), and stands at `offset` just as `start` spells it.
+  Token(TokenKind kind, std::uint32_t tag, const char *start, std::size_t offset)
+      : data_(start), tag_(tag),
+        place_(static_cast<std::uint32_t>(offset << flagBits) + static_cast<std::uint32_t>(kind)) {}
+  /// `spelling` must outlive it.
+  Token(TokenKind kind, const Spelling &spelling)
+      : data_(&spelling), tag_(tagOf(spelling.text)),
+        place_(static_cast<std::uint32_t>(kind) | hasSpelling) {}
+
+  [[nodiscard]] TokenKind kind() const { return static_cast<TokenKind>(place_ % hasSpelling); }
+  /// Without line splices.
+  [[nodiscard, gnu::always_inline]] llvm::StringRef text() const {
+    if ((place_ & hasSpelling) != 0) [[unlikely]]
+      return static_cast<const Spelling *>(data_)->text;
+    return {static_cast<const char *>(data_), tag_ >> 24U};
+  }
+  [[nodiscard, gnu::always_inline]] Span span() const {
+    if ((place_ & hasSpelling) != 0) [[unlikely]]
+      return static_cast<const Spelling *>(data_)->span;
+    return {place_ >> flagBits, (place_ >> flagBits) + (tag_ >> 24U)};
   }
 
   // Inlined and unrolled, a comparison with a literal is one of two integers, and nearly always
   // fails. Testing the size first was mispredicted for every other token.
   [[nodiscard, gnu::always_inline]] bool is(std::string_view spelling) const {
-    return tag_ == tagOf(spelling) && (spelling.size() <= 3 || std::string_view(text) == spelling);
+    return tag_ == tagOf(spelling) &&
+           (spelling.size() <= 3 || std::string_view(text()) == spelling);
   }
   [[nodiscard, gnu::always_inline]] bool
   isOneOf(std::initializer_list<std::string_view> spellings) const {
@@ -66,23 +94,33 @@ struct Token {
       isFound = isFound || ((tag_ ^ tagOf(prefix)) & ((1U << (8 * prefix.size())) - 1)) == 0;
     return isFound;
   }
-  [[nodiscard]] bool isIdentifier() const { return kind == TokenKind::Identifier; }
+  [[nodiscard]] bool isIdentifier() const {
+    return (place_ & static_cast<std::uint32_t>(TokenKind::Identifier)) != 0;
+  }
   [[nodiscard]] std::uint32_t tag() const { return tag_; }
 
-  /// 1 for an opening bracket of any kind, -1 for a closing one, or else 0.
-  friend int bracketStep(const Token &token) { return token.bracketStep_; }
-
-  TokenKind kind = TokenKind::Other;
-
 private:
-  std::int8_t bracketStep_ = 0;
-  std::uint32_t tag_ = 0;
+  /// Above the kind's bits.
+  static constexpr std::uint32_t hasSpelling = 16;
+  static constexpr unsigned flagBits = 5;
 
-public:
-  /// Without line splices. For another text, make another token.
-  llvm::StringRef text;
-  Span span;
+  /// The first character, or a Spelling.
+  const void *data_ = nullptr;
+  std::uint32_t tag_ = 0;
+  /// The offset, and below it the flags.
+  std::uint32_t place_ = 0;
 };
+
+inline int bracketStep(const Token &token) {
+  static constexpr auto steps = [] {
+    std::array<std::int8_t, 128> table{};
+    for (std::size_t c = 0; c < table.size(); ++c)
+      table[c] = bracketStep(static_cast<char>(c));
+    return table;
+  }();
+  // Without its size, the tag of one character is that character.
+  return steps[std::min<std::size_t>(token.tag() ^ (1U << 24U), steps.size() - 1)];
+}
 
 /// A place in a run of tokens. Beyond either end lie empty tokens, so looking around is safe.
 class Cursor {

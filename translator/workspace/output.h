@@ -36,7 +36,8 @@ public:
   virtual void begin(Failures &) {}
   /// Called before end() where one file's port depends on the CUDA text of another.
   virtual void expectInterlockedFiles() {}
-  /// Called for each entry, on any thread and in any order. Returns what belongs on standard output.
+  /// Called for each entry, on any thread and in any order. Returns what belongs on standard
+  /// output.
   virtual std::string write(const PortedEntry &item) = 0;
   /// The folder of the input whose counterpart holds the entry's support headers.
   [[nodiscard]] virtual std::filesystem::path supportRoot(const Tree &tree,
