@@ -25,6 +25,7 @@ files '*.sh' '*.bash' .ci/run shim/toolkit/bin/mcc | xargs -0 shellcheck --exter
 files '*.py' | xargs -0 "$python_tools/ruff" check --quiet
 files '*.py' | xargs -0 "$python_tools/ruff" format --check --quiet
 files '*.py' ':!tests' | xargs -0 "$python_tools/mypy" --strict
-files 'translator/*.cpp' 'tests/*.cpp' |
-  xargs -0 -n 1 -P "$(nproc)" "clang-tidy$llvm_suffix" -p build --quiet --extra-arg=-Wno-error
+# Up to a dozen sources make one unit of the build, and share the time to parse LLVM's headers.
+"run-clang-tidy$llvm_suffix" -p build -quiet -j "$(nproc)" -extra-arg=-Wno-error \
+  -clang-tidy-binary "clang-tidy$llvm_suffix"
 echo "Format, lint and types are clean."

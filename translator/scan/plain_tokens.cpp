@@ -45,7 +45,8 @@ MUSAPORT_HOT_LOOP NumberTable findNumberTable(llvm::StringRef text, std::size_t 
       const std::size_t at = base + lowestBit(others);
       const char c = text.data()[at];
       depth += static_cast<int>(c == '{') - static_cast<int>(c == '}');
-      if (depth < 0 || depth > deepestRow || !(isOf(c, Space | NumberMark) || c == '{' || c == '}'))
+      const bool belongs = isOf(c, Space | NumberMark) || c == '{' || c == '}';
+      if (depth < 0 || depth > deepestRow || !belongs)
         return {lastComma, at};
     }
   }

@@ -134,7 +134,7 @@ private:
       const TokenEdges edges = findTokenEdges(classify_(text_.data() + base));
       Token *out = code_.roomFor(CharacterWindow::size);
       const bool tookAll =
-          addPlainTokens(text_.data(), base, edges.firsts, edges.lasts, brackets, out);
+          addPlainTokens(text_.begin(), base, edges.firsts, edges.lasts, brackets, out);
       code_.endAt(out);
       if (!tookAll || edges.size == 0)
         break;
@@ -152,7 +152,7 @@ private:
     Token *const first = directiveTokens_.roomFor(CharacterWindow::size);
     Token *out = first;
     int brackets = brackets_;
-    addPlainTokens(text_.data(), at_, edges.firsts & edges.onFirstLine, edges.lasts, brackets, out);
+    addPlainTokens(text_.begin(), at_, edges.firsts & edges.onFirstLine, edges.lasts, brackets, out);
     if (out != first && isOrdinary({first, out})) {
       directiveTokens_.endAt(out);
       extendDirective(static_cast<std::size_t>(out - first));
@@ -275,7 +275,7 @@ private:
       kind = kindOfMark(spelling.text.front());
     if (mayHaveSplices || !Token::fits(span.size(), span.begin))
       return {kind, file_.storage.spellings.emplace_back(spelling)};
-    return {kind, tagOf(spelling.text), spelling.text.data(), span.begin};
+    return {kind, tagOf(spelling.text), spelling.text.begin(), span.begin};
   }
 
   [[gnu::noinline]] void removeSplices(Token::Spelling &spelling) {
