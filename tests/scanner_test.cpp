@@ -5,9 +5,11 @@
 
 #include "clang/Basic/LangOptions.h"
 #include "clang/Lex/Lexer.h"
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/TargetParser/Triple.h"
 
 #include <cctype>
+#include <malloc.h>
 #include <map>
 
 namespace musaport::test {
@@ -128,6 +130,22 @@ TEST(Scanner, ATokenOfAnyLengthKeepsItsTextAndPlace) {
       EXPECT_FALSE(token.is(name + "z"));
       EXPECT_FALSE(token.is(repeated("n", size)));
     }
+  }
+}
+
+TEST(Scanner, KnowsADirectivesTokensWhileTheirListGrows) {
+  // Freed memory is overwritten, so that reading it shows without a sanitizer.
+  mallopt(M_PERTURB, 0xA5);
+  const llvm::scope_exit restore([] { mallopt(M_PERTURB, 0); });
+  const std::string gap(100, ' ');
+  for (std::size_t count = 0; count < 300; ++count) {
+    // Comments take memory behind the list, which then cannot grow where it is.
+    const SourceText source("#if " + repeated("a+/**/", count) + "__has_include(" + gap +
+                            "<a//b.h>)" + gap + "\n");
+    const ScannedFile file = scan(source);
+    ASSERT_EQ(file.directives.size(), 1);
+    ASSERT_EQ(file.directives[0].tokens.size(), (2 * count) + 4) << count;
+    EXPECT_EQ(file.directives[0].tokens[(2 * count) + 2].text(), "<a//b.h>");
   }
 }
 

@@ -150,9 +150,12 @@ private:
   MUSAPORT_HOT_LOOP void readPlainDirective() {
     const TokenEdges edges = findTokenEdges(classify_(text_.data() + at_));
     Token *const first = directiveTokens_.roomFor(CharacterWindow::size);
+    // Making room may have moved the tokens that it has.
+    extendDirective(0);
     Token *out = first;
     int brackets = brackets_;
-    addPlainTokens(text_.begin(), at_, edges.firsts & edges.onFirstLine, edges.lasts, brackets, out);
+    addPlainTokens(text_.begin(), at_, edges.firsts & edges.onFirstLine, edges.lasts, brackets,
+                   out);
     if (out != first && isOrdinary({first, out})) {
       directiveTokens_.endAt(out);
       extendDirective(static_cast<std::size_t>(out - first));
