@@ -138,10 +138,10 @@ TEST(Scanner, KnowsADirectivesTokensWhileTheirListGrows) {
   mallopt(M_PERTURB, 0xA5);
   const llvm::scope_exit restore([] { mallopt(M_PERTURB, 0); });
   const std::string gap(100, ' ');
+  const std::string ending = "__has_include(" + gap + "<a//b.h>)" + gap + "\n";
   for (std::size_t count = 0; count < 300; ++count) {
     // Comments take memory behind the list, which then cannot grow where it is.
-    const SourceText source("#if " + repeated("a+/**/", count) + "__has_include(" + gap +
-                            "<a//b.h>)" + gap + "\n");
+    const SourceText source("#if " + repeated("a+/**/", count) + ending);
     const ScannedFile file = scan(source);
     ASSERT_EQ(file.directives.size(), 1);
     ASSERT_EQ(file.directives[0].tokens.size(), (2 * count) + 4) << count;
