@@ -1,3 +1,4 @@
+#include "scan/plain_tokens.h"
 #include "scan/scanner.h"
 #include "scan/window_classes.h"
 #include "support/scratch.h"
@@ -94,6 +95,14 @@ TEST(Scanner, SplitsEveryRunOfThreeMarksAsClangDoes) {
         ASSERT_EQ(piecesOf(scan(source)), piecesByClang(source.view())) << source.view().str();
       }
     }
+  }
+}
+
+TEST(Scanner, EveryByteThatNoShortCutKnowsIsUnusual) {
+  for (int byte = 0; byte <= UCHAR_MAX; ++byte) {
+    const auto c = static_cast<char>(byte);
+    const bool isAsciiText = std::isgraph(byte) != 0 || std::isspace(byte) != 0;
+    EXPECT_EQ(isOf(c, Unusual), !isAsciiText || llvm::StringRef("#$@\\`").contains(c)) << byte;
   }
 }
 

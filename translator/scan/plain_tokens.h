@@ -29,17 +29,19 @@ enum CharClass : std::uint8_t {
 
 /// Looked up, because the compiler would make branches of the tests.
 struct CharTraits {
-  CharClass of = Unusual;
+  CharClass of;
   /// What may come right after a plain token that starts with this character.
-  std::uint8_t followers = 0;
-  TokenKind kind = TokenKind::Other;
-  std::int8_t bracketStep = 0;
+  std::uint8_t followers;
+  TokenKind kind;
+  std::int8_t bracketStep;
   /// All ones where a run that starts with it must be one of the usual operators.
-  std::uint32_t operatorMask = ~0U;
+  std::uint32_t operatorMask;
 };
 
 inline constexpr auto charTraits = [] {
   std::array<CharTraits, 256> traits;
+  // Not by member defaults, for which GCC 14 writes zeros into such a table.
+  traits.fill({Unusual, 0, TokenKind::Other, 0, ~0U});
   const auto set = [&](std::string_view characters, CharClass of, unsigned followers) {
     for (const char c : characters)
       traits[static_cast<unsigned char>(c)] = {of, static_cast<std::uint8_t>(followers),
