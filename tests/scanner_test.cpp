@@ -1,4 +1,3 @@
-#include "scan/plain_tokens.h"
 #include "scan/scanner.h"
 #include "scan/window_classes.h"
 #include "support/scratch.h"
@@ -98,11 +97,16 @@ TEST(Scanner, SplitsEveryRunOfThreeMarksAsClangDoes) {
   }
 }
 
-TEST(Scanner, EveryByteThatNoShortCutKnowsIsUnusual) {
+TEST(Scanner, ReadsEveryByteAfterEveryKindOfTokenAsClangDoes) {
   for (int byte = 0; byte <= UCHAR_MAX; ++byte) {
-    const auto c = static_cast<char>(byte);
-    const bool isAsciiText = std::isgraph(byte) != 0 || std::isspace(byte) != 0;
-    EXPECT_EQ(isOf(c, Unusual), !isAsciiText || llvm::StringRef("#$@\\`").contains(c)) << byte;
+    for (const char *before : {"x ", "x", "1", "x+", "x(", "\"t\""}) {
+      for (const char *after : {"", "y;", "\ni;", "\xA4y;"}) {
+        std::string text = before;
+        text.append(1, static_cast<char>(byte)).append(after);
+        const SourceText source(text.append(2 * CharacterWindow::size, ' '));
+        ASSERT_EQ(piecesOf(scan(source)), piecesByClang(source.view())) << byte << " in " << text;
+      }
+    }
   }
 }
 
