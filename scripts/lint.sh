@@ -8,7 +8,8 @@ cd "$root"
 if apt_install clang-format-22 clang-tidy-22 shellcheck; then
   llvm_suffix=-22
 else
-  conda_install lint clang-format=22 clang-tools=22 shellcheck
+  # clang-22 has the resource headers that clang-tidy reads.
+  conda_install lint clang-22 clang-format=22 clang-tools=22 shellcheck
   llvm_suffix=
 fi
 set_up_python
