@@ -29,4 +29,14 @@ files '*.py' ':!tests' | xargs -0 "$python_tools/mypy" --strict
 # Up to a dozen sources make one unit of the build, and share the time to parse LLVM's headers.
 "run-clang-tidy$llvm_suffix" -p build -quiet -j "$(nproc)" -extra-arg=-Wno-error \
   -clang-tidy-binary "clang-tidy$llvm_suffix"
+
+# These checks miss a source inside a unit, so the sources that they could flag are read alone.
+alone='-*,misc-unused-*-decls,readability-redundant-preprocessor,bugprone-suspicious-include'
+could_flag='^\s*(using\s[^=]*$|namespace\s+\w+\s*=|#\s*(if|include.*\.c(c|pp|xx)?[">]))'
+set_up_llvm
+set_up_cuda
+cmake --preset default -B build/per-file -DCMAKE_UNITY_BUILD=OFF "${cmake_options[@]}" >/dev/null
+files 'translator/*.cpp' 'tests/*.cpp' | xargs -0 grep -lE --null "$could_flag" |
+  xargs -0 -n 1 -P "$(nproc)" "clang-tidy$llvm_suffix" -p build/per-file --quiet \
+    --checks="$alone" --extra-arg=-Wno-error
 echo "Format, lint and types are clean."
