@@ -53,6 +53,19 @@ foreach(name schemas html)
   endif()
 endforeach()
 
+# Each folder of faults/ is an input that was once ported wrongly, with what is right for it.
+find_package(Python3 COMPONENTS Interpreter)
+file(GLOB faults CONFIGURE_DEPENDS faults/*/case.json)
+foreach(description IN LISTS faults)
+  cmake_path(GET description PARENT_PATH folder)
+  cmake_path(GET folder FILENAME name)
+  add_test(NAME Faults.${name} COMMAND "${Python3_EXECUTABLE}"
+           "${CMAKE_CURRENT_SOURCE_DIR}/faults/run_case.py" "$<TARGET_FILE:musaport>" "${folder}")
+  if(NOT Python3_FOUND OR NOT MUSAPORT_NVCC)
+    set_tests_properties(Faults.${name} PROPERTIES DISABLED ON)
+  endif()
+endforeach()
+
 # Only the preset fuzz links it; here it is compiled, and so linted.
 add_library(fuzz_entry OBJECT fuzz/main.cpp)
 target_link_libraries(fuzz_entry PRIVATE musaport_base)

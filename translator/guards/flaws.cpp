@@ -50,9 +50,7 @@ Flaw flawOf(const ptx::Lowering &lowering) {
     return {isHint(lowering.instruction) ? Harm::Hint : Harm::Blocked, what};
   if (lowering.instruction == "trap" || lowering.instruction == "brkpt")
     return {Harm::Trap, what};
-  const bool usesSharedAddress = llvm::any_of(
-      lowering.lines, [](llvm::StringRef line) { return line.contains("__cvta_shared_"); });
-  return usesSharedAddress ? Flaw{Harm::Doubtful, what} : Flaw{};
+  return lowering.usesSharedAddress() ? Flaw{Harm::Doubtful, what} : Flaw{};
 }
 
 } // namespace

@@ -221,6 +221,10 @@ private:
 
 } // namespace
 
+bool Lowering::usesSharedAddress() const {
+  return llvm::any_of(lines, [](llvm::StringRef line) { return line.contains("__cvta_shared_"); });
+}
+
 std::vector<Lowering> lowerFile(const ScannedFile &file, const std::vector<Span> &deviceBodies,
                                 bool isCudaFile) {
   std::vector<Lowering> lowerings;

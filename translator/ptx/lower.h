@@ -34,6 +34,8 @@ struct Lowering {
   std::vector<Remark> remarks;
 
   [[nodiscard]] bool isLowered() const { return refusal.empty(); }
+  /// Whether it turns a 32-bit address of shared memory into a pointer.
+  [[nodiscard]] bool usesSharedAddress() const;
 };
 
 /// Finds the PTX among a file's asm statements and lowers what it can. Code comes before macros.
