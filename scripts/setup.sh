@@ -70,10 +70,11 @@ set_up_cuda() {
     libcublas-dev libcurand-dev libcufft-dev libcusparse-dev libcusolver-dev
 }
 
-# The tools that test the reports and lint the scripts, in .toolchain/python.
+# The tools that test the reports, read machine code and lint the scripts, in .toolchain/python.
 set_up_python() {
   local prefix=$toolchain/python
-  local packages=('ruff==0.14.*' 'mypy==1.18.*' 'pytest==8.*' 'playwright==1.*' 'jsonschema==4.*' 'sarif-om==1.0.4')
+  local packages=('ruff==0.14.*' 'mypy==1.18.*' 'pytest==8.*' 'playwright==1.*' 'jsonschema==4.*' 'sarif-om==1.0.4'
+    'nvidia-cuda-nvdisasm==13.*')
   [[ $(cat "$prefix/.packages" 2>/dev/null) != "${packages[*]}" ]] || return 0
   apt_install python3-venv || conda_install interpreter python
   python3 -m venv --clear "$prefix"

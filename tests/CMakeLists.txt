@@ -40,6 +40,12 @@ target_link_libraries(ptx-check PRIVATE "${MPFR_ARCHIVE}" "${GMP_ARCHIVE}" ${CMA
 add_dependencies(musaport_tests ptx-check)
 target_compile_definitions(musaport_tests PRIVATE MUSAPORT_PTX_CHECK="$<TARGET_FILE:ptx-check>")
 
+# scripts/test.sh installs nvdisasm among its Python packages.
+file(GLOB nvdisasm_folders "${PROJECT_SOURCE_DIR}/.toolchain/python/lib/python3*/site-packages/nvidia/*/bin")
+find_program(MUSAPORT_NVDISASM nvdisasm HINTS ${nvdisasm_folders} NO_CACHE)
+set_source_files_properties(ptx_oracles_test.cpp PROPERTIES
+  COMPILE_DEFINITIONS MUSAPORT_NVDISASM="$<$<BOOL:${MUSAPORT_NVDISASM}>:${MUSAPORT_NVDISASM}>")
+
 # scripts/test.sh installs pytest, with what these tests import.
 find_program(MUSAPORT_PYTEST pytest HINTS "${PROJECT_SOURCE_DIR}/.toolchain/python/bin" NO_DEFAULT_PATH NO_CACHE)
 foreach(name schemas html)

@@ -31,7 +31,7 @@ TEST_F(InlinePtx, OperandsAreTranslatedButTheCommentIsNot) {
   const std::string statement =
       "asm(\"neg.f32 %0, %1;\" : \"=f\"(x) : \"f\"(float(*(__nv_bfloat16 *)p)));";
   EXPECT_THAT(portCode(inFunction(statement)).out,
-              HasSubstr("/* " + statement + " */\nx = -float(*(__mt_bfloat16 *)p);"));
+              HasSubstr("/* " + statement + " */\nx = -(float(*(__mt_bfloat16 *)p));"));
 }
 
 TEST_F(InlinePtx, KeepsTheEncodingAndLineEnds) {
@@ -47,8 +47,56 @@ TEST_F(InlinePtx, AShadowedOrConditionalDeclarationGivesNoType) {
   for (const std::string before :
        {"{ T b = 0;", "{ int b = 0;", "{ int c = 1, b = 0;", "{ auto [c, b] = g();",
         "for (int b : v) {", "{\n#if A\nint b;\n#else\nunsigned b;\n#endif\n"})
-    EXPECT_THAT(portCode(inFunction(before + shift + "}")).out, HasSubstr("musaport::u32(b) >> 1"))
+    EXPECT_THAT(portCode(inFunction(before + shift + "}")).out, HasSubstr("musaport_u32(b) >> 1"))
         << before;
+}
+
+TEST_F(InlinePtx, AnOperandThatMayBeAMacroIsParenthesisedAndReadOnce) {
+  EXPECT_THAT(
+      portCode(inFunction("asm(\"mul.lo.u32 %0, %1, 3;\" : \"=r\"(a) : \"n\"(width));")).out,
+      HasSubstr("static_cast<musaport_u32_t>(width) * 3u"));
+  EXPECT_THAT(portCode(inFunction("asm(\"mul.f32 %0, %1, %1;\" : \"=f\"(x) : \"f\"(next));")).out,
+              HasSubstr("__ptx_in1 = next;"));
+  EXPECT_THAT(portCode(inFunction("asm(\"neg.f32 %0, %1;\" : \"=f\"(x) : \"f\"(sum));")).out,
+              HasSubstr("x = -(sum);"));
+}
+
+TEST_F(InlinePtx, AMacroForAsmIsLoweredWhereItIsUsed) {
+  for (const std::string macros :
+       {"#define PTX asm volatile\n", "#define PTX(...) __asm__ __volatile__(__VA_ARGS__)\n",
+        "#define KEYWORD asm\n#define PTX KEYWORD volatile\n"}) {
+    const Outcome port =
+        portTree({{"m.h", macros}, {"a.cu", inFunction("PTX(\"not.b32 %0, %0;\" : \"+r\"(a));")}});
+    EXPECT_THAT(readFile("out/a.mu"), HasSubstr("*/\na = ~a;")) << macros;
+    EXPECT_THAT(port.findings(), IsEmpty());
+  }
+}
+
+TEST_F(InlinePtx, PtxThatMacrosHideIsAnError) {
+  const std::string use = inFunction("PTX(\"not.b32 %0, %0;\" : \"+r\"(a));");
+  for (const auto &[macros, code] : std::vector<std::pair<std::string, std::string>>{
+           {"", use},
+           {"#if A\n#define PTX(...) asm(__VA_ARGS__)\n#else\n#define PTX(...)\n#endif\n", use},
+           {"#define OP(name, r) asm(#name \".b32 %0, %0;\" : \"+r\"(r))\n",
+            inFunction("OP(not, a);")},
+           {"#define WAIT asm volatile(\"yield;\")\n", inFunction("WAIT;")}})
+    EXPECT_THAT(portTree({{"m.h", macros}, {"a.cu", code}}).err,
+                HasSubstr("a.cu:2:1: error: inline PTX"))
+        << macros;
+}
+
+TEST_F(InlinePtx, PtxThatBecomesAStringStaysAndIsReported) {
+  const std::string statement = "asm(\"not.b32 %0, %0;\" : \"+r\"(a));";
+  const Outcome port =
+      portCode("#define S(...) #__VA_ARGS__\n#define T(n, ...) auto n = S(__VA_ARGS__)\nT(text, " +
+               inFunction(statement) + ");\n");
+  EXPECT_THAT(port.findings(), ElementsAre("3:1 api-in-string", "4:1 inline-ptx"));
+  EXPECT_THAT(port.out, Not(HasSubstr("~a")));
+  EXPECT_THAT(portCode("auto text = R\"(" + statement + ")\";").findings(),
+              ElementsAre("1:13 api-in-string"));
+  // An assertion's argument is code first.
+  EXPECT_THAT(portCode("#define RUN(x) puts(#x); x\n" + inFunction("RUN(" + statement + ")")).out,
+              HasSubstr("a = ~a;"));
 }
 
 TEST_F(InlinePtx, OrderingBecomesFencesOnTheRightSide) {
@@ -56,13 +104,13 @@ TEST_F(InlinePtx, OrderingBecomesFencesOnTheRightSide) {
     return llvm::StringRef(portCode(inFunction(statement)).out).split("*/").second.str();
   };
   EXPECT_THAT(lowered("asm(\"ld.acquire.sys.u32 %0, [%1];\" : \"=r\"(a) : \"l\"(p));"),
-              testing::ContainsRegex("atomic_load.*__threadfence_system"));
+              testing::ContainsRegex("atomic_load.*musaport_threadfence_system"));
   EXPECT_THAT(lowered("asm(\"st.release.gpu.u32 [%0], %1;\" :: \"l\"(p), \"r\"(g()));"),
-              testing::ContainsRegex("g\\(\\).*__threadfence\\(\\).*atomic_store"));
+              testing::ContainsRegex("g\\(\\).*musaport_threadfence\\(\\).*atomic_store"));
   EXPECT_THAT(lowered("asm(\"atom.acq_rel.cta.add.u32 %0, [%1], 1;\" : \"=r\"(a) : \"l\"(p));"),
               testing::ContainsRegex("fence_block.*atomicAdd.*fence_block"));
   EXPECT_THAT(lowered("asm volatile(\"ld.cg.u32 %0, [%1];\" : \"=r\"(a) : \"l\"(p));"),
-              testing::ContainsRegex("compiler_barrier.*__ldcg"));
+              testing::ContainsRegex("compiler_barrier.*musaport_ldcg"));
 }
 
 TEST_F(InlinePtx, ApproximationsAndUnlistedCallsAreReported) {

@@ -1,29 +1,25 @@
 #include "base/read_file.h"
 #include "rules/rule_set.h"
 #include "scan/scanner.h"
-#include "support/host_device.h"
+#include "support/ptx_forms.h"
 #include "support/tables.h"
+
+#include "llvm/ADT/StringExtras.h"
 
 #include <set>
 
 namespace musaport::test {
 namespace {
 
-constexpr std::array groups{"integer", "logic",  "float", "half", "compare",
-                            "convert", "memory", "warp",  "sm100"};
+using PtxValues = PtxFormsTest;
 
-class PtxValues : public HostDeviceTest {
-protected:
-  static Outcome ptxCheck(const std::string &group, std::vector<std::string> libraries = {}) {
-    libraries.insert(libraries.begin(), {MUSAPORT_PTX_CHECK, ptxFolder() / "forms.txt", group});
-    return execute(libraries);
-  }
-
-  static Outcome checkOnHost(const std::string &group) {
-    EXPECT_TRUE(succeeded(compileForHost({"-shared", "-fPIC", "out/forms.mu", "-o", "forms.so"})));
-    return ptxCheck(group, {"./forms.so"});
-  }
-};
+std::string withoutIncludes(llvm::StringRef text) {
+  std::string kept;
+  for (const llvm::StringRef line : llvm::split(text, '\n'))
+    if (!line.starts_with("#include"))
+      kept += line.str() + "\n";
+  return kept;
+}
 
 class PtxGroup : public PtxValues, public testing::WithParamInterface<const char *> {};
 
@@ -32,13 +28,13 @@ TEST_P(PtxGroup, GivesTheModelsValues) {
   EXPECT_TRUE(succeeded(checkOnHost(GetParam())));
 }
 
-INSTANTIATE_TEST_SUITE_P(, PtxGroup, testing::ValuesIn(groups),
+INSTANTIATE_TEST_SUITE_P(, PtxGroup, testing::ValuesIn(ptxGroups),
                          [](const auto &each) { return each.param; });
 
 TEST_F(PtxValues, AWrongLoweringFails) {
   portTree({{"forms.cu", ptxCheck("float").out}});
   std::string ported = readFile("out/forms.mu");
-  ported.replace(ported.find("__fadd_rd"), 9, "__fadd_rz");
+  ported.replace(ported.find("_fadd_rd"), 8, "_fadd_rz");
   writeFiles("out", {{"forms.mu", ported}});
   const Outcome outcome = checkOnHost("float");
   EXPECT_EQ(outcome.status, 1);
@@ -54,7 +50,7 @@ TEST_F(PtxValues, WholeStatementsKeepTheirMeaning) {
 TEST_F(PtxValues, OnlyListedOrReportedFunctionsAreCalled) {
   Files files{{"polyfills.cu",
                "void f() { __powf(1, 2); __nv_cvt_fp8_to_halfraw(1, 2); CUDART_INF_F; }\n"}};
-  for (const std::string group : groups)
+  for (const std::string group : ptxGroups)
     files[group + ".cu"] = ptxCheck(group).out;
   const std::string reported = portTree(files, {"--polyfill"}).err;
   std::set<std::string> listed{"__attribute__",   "__asm__",          "__volatile__",
@@ -63,22 +59,30 @@ TEST_F(PtxValues, OnlyListedOrReportedFunctionsAreCalled) {
   for (const auto &row : readMusaTable("math-signatures.tsv"))
     listed.insert(row.at(1));
   const RuleSet rules;
+  const Files port = readFiles("out");
+  std::string preprocessed;
+  for (const auto &[path, text] : port)
+    if (path.starts_with("musaport_support/"))
+      preprocessed += withoutIncludes(text);
+  writeFiles(
+      ".", {{"support.h", withoutIncludes(port.at("musaport_support/exports.h")) + preprocessed}});
+  const SourceText source(execute({MUSAPORT_CXX, "-x", "c++", "-E", "-P", "-D__MUSACC__",
+                                   "-I" + shimFolder().native(), "support.h"})
+                              .out);
+  const ScannedFile file = scan(source);
   std::size_t calls = 0;
-  for (const auto &[path, text] : readFiles("out")) {
-    const SourceText source(text);
-    const ScannedFile file = scan(source);
-    for (Cursor at(file.code, 0); !at.atEnd(); at.advance()) {
-      const Rule *rule = rules.findName(at->text());
-      if (!at[1].is("(") || at.isQualified() || (rule == nullptr && !at->text().starts_with("__")))
-        continue;
-      ++calls;
-      EXPECT_TRUE(listed.contains(at->text().str()) ||
-                  (rule != nullptr && rule->status <= Status::Attested) ||
-                  reported.find(cite(at->text())) != std::string::npos)
-          << path << " calls " << at->text().str();
-    }
+  for (Cursor at(file.code, 0); !at.atEnd(); at.advance()) {
+    const Rule *rule = rules.findName(at->text());
+    if (!at[1].is("(") || at.isQualified() || (rule == nullptr && !at->text().starts_with("__")))
+      continue;
+    ++calls;
+    // The translator reports these two wherever it uses them, and no form here does.
+    EXPECT_TRUE(listed.contains(at->text().str()) || at->text().starts_with("__cvta_") ||
+                (rule != nullptr && rule->status <= Status::Attested) ||
+                reported.find(cite(at->text())) != std::string::npos)
+        << "a support header calls " << at->text().str();
   }
-  EXPECT_GT(calls, 1000);
+  EXPECT_GT(calls, 600);
 }
 
 TEST_F(PtxValues, EachAsmEqualsItsLoweringOnTheGpu) {

@@ -1,5 +1,5 @@
 #include "base/read_file.h"
-#include "support/cuda.h"
+#include "support/ptx_forms.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -107,6 +107,50 @@ TEST_F(SupportHeaders, AnEditedOneIsNotOverwritten) {
 }
 
 using SupportHeadersWithCuda = CudaTest;
+
+TEST_F(SupportHeadersWithCuda, ThoseOfTheFirstReleaseAreReplacedAndItsPortStillCompiles) {
+  fs::copy(sourceFolder() / "tests/stored/port-1", "tree", fs::copy_options::recursive);
+  writeFiles("tree", {{"new.cu", halfSum()}});
+  ASSERT_TRUE(succeeded(musaport({"translate", "tree", "-i"})));
+  for (const std::string file : {"tree/old.mu", "tree/new.mu"})
+    EXPECT_TRUE(succeeded(nvcc({"-ptx", "-include", "musaport/prelude.h", file})));
+}
+
+TEST_F(SupportHeadersWithCuda, ServeAScopeThatAnIncludedFileOpens) {
+  portTree({{"a.cu", "#include \"open.h\"\n#include \"sum.inl\"\n#include \"close.h\"\n" +
+                         halfSum() + "__global__ void k(unsigned *p) { *p = n::sum(sum(*p)); }\n"},
+            {"open.h", "namespace n {\n"},
+            {"close.h", "}\n"},
+            {"sum.inl", halfSum()}});
+  EXPECT_TRUE(succeeded(nvcc({"-ptx", "-include", "musaport/prelude.h", "out/a.mu"})));
+}
+
+TEST_F(SupportHeadersWithCuda, LeaveTheProgramsOwnHalfAloneButNotTheToolkits) {
+  portTree({{"types.h", "struct half { unsigned short bits; };\nusing half2 = unsigned;\n"},
+            {"sum.cuh", halfSum()},
+            {"own.cu", "#include \"sum.cuh\"\n#include \"types.h\"\nhalf h{1};\n"},
+            {"theirs.cu", "#include \"sum.cuh\"\n#include <cuda_fp16.h>\n"
+                          "namespace n { struct half; }\nhalf2 h;\n"}});
+  for (const std::string file : {"out/own.mu", "out/theirs.mu"})
+    EXPECT_TRUE(succeeded(nvcc({"-ptx", "-include", "musaport/prelude.h", file})));
+}
+
+TEST_F(SupportHeadersWithCuda, EveryLoweringCanBeReadByAHostCompiler) {
+  Files files;
+  for (const std::string group : ptxGroups)
+    files[group + ".cu"] =
+        execute({MUSAPORT_PTX_CHECK, sourceFolder() / "tests/ptx/forms.txt", group}).out;
+  portTree(files);
+  writeFiles("out",
+             {{"runner.h", "using Word = unsigned long long;\n"
+                           "#define FORM(n) inline void form##n(Word *in, Word *out)\n"
+                           "template <typename T> T fromBits(Word);\n"
+                           "template <typename T> Word toBits(T);\n"
+                           "template <void (*)(Word *, Word *)> int runAll(Word *, int);\n"}});
+  for (const std::string group : ptxGroups)
+    EXPECT_TRUE(succeeded(execute({MUSAPORT_CXX, "-x", "c++", "-std=c++11", "-fsyntax-only",
+                                   "-Iout", "out/" + group + ".mu"})));
+}
 
 TEST_F(SupportHeadersWithCuda, ServeFilesIncludedInsideBracesAndHostCompilers) {
   portTree({{"a.cu", "namespace n {\n#include \"sum.inl\"\n}\n__global__ void k(unsigned *p) { *p "

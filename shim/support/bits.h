@@ -1,9 +1,10 @@
 // From musaport: reads and writes values as PTX registers do, by their bits.
-#if defined(__MUSACC__) && !defined(MUSAPORT_SUPPORT_BITS_H)
+#if defined(__cplusplus) && !defined(MUSAPORT_SUPPORT_BITS_H)
 #define MUSAPORT_SUPPORT_BITS_H
 
-#define MUSAPORT_INLINE __host__ __device__ inline __attribute__((always_inline))
-#define MUSAPORT_DEVICE __device__ inline __attribute__((always_inline))
+#include "exports.h"
+
+#include "enter.h"
 
 namespace musaport {
 
@@ -107,11 +108,40 @@ MUSAPORT_INLINE Bits<T> bits(T value) {
   return {value};
 }
 
+#ifdef __MUSACC__
 /// Keeps the compiler from moving, merging or dropping memory accesses. It emits no instruction.
 MUSAPORT_DEVICE void compiler_barrier() {
   __asm__ __volatile__("" ::: "memory");
 }
+#endif
 
 } // namespace musaport
 
+// These are real for a host compiler too, so that what it reads has the right types.
+using musaport_pred_t = bool;
+using musaport_s8_t = signed char;
+using musaport_u8_t = unsigned char;
+using musaport_s16_t = short;
+using musaport_u16_t = unsigned short;
+using musaport_s32_t = int;
+using musaport_u32_t = unsigned;
+using musaport_s64_t = long long;
+using musaport_u64_t = unsigned long long;
+using musaport_f32_t = float;
+using musaport_f64_t = double;
+MUSAPORT_FORWARD(musaport_s8, musaport::s8)
+MUSAPORT_FORWARD(musaport_u8, musaport::u8)
+MUSAPORT_FORWARD(musaport_s16, musaport::s16)
+MUSAPORT_FORWARD(musaport_u16, musaport::u16)
+MUSAPORT_FORWARD(musaport_s32, musaport::s32)
+MUSAPORT_FORWARD(musaport_u32, musaport::u32)
+MUSAPORT_FORWARD(musaport_s64, musaport::s64)
+MUSAPORT_FORWARD(musaport_u64, musaport::u64)
+MUSAPORT_FORWARD(musaport_f32, musaport::f32)
+MUSAPORT_FORWARD(musaport_f64, musaport::f64)
+MUSAPORT_FORWARD(musaport_bits, musaport::bits)
+
+MUSAPORT_EXPORT(compiler_barrier)
+
+#include "leave.h"
 #endif

@@ -1,8 +1,11 @@
 // From musaport: double-precision division and square root in each rounding mode.
-#if defined(__MUSACC__) && !defined(MUSAPORT_SUPPORT_DIRECTED_H)
+#if defined(__cplusplus) && !defined(MUSAPORT_SUPPORT_DIRECTED_H)
 #define MUSAPORT_SUPPORT_DIRECTED_H
 
 #include "floats.h"
+
+#include "enter.h"
+#ifdef __MUSACC__
 
 namespace musaport {
 
@@ -49,6 +52,35 @@ MUSAPORT_DEVICE double square_root(double a, Round mode) {
   return ldexp(redirect(root, __fma_rn(-root, root, x), mode == Round::ru), exponent / 2);
 }
 
+MUSAPORT_DEVICE double divide_rz(double a, double b) {
+  return divide(a, b, Round::rz);
+}
+MUSAPORT_DEVICE double square_root_rz(double a) {
+  return square_root(a, Round::rz);
+}
+MUSAPORT_DEVICE double divide_rd(double a, double b) {
+  return divide(a, b, Round::rd);
+}
+MUSAPORT_DEVICE double square_root_rd(double a) {
+  return square_root(a, Round::rd);
+}
+MUSAPORT_DEVICE double divide_ru(double a, double b) {
+  return divide(a, b, Round::ru);
+}
+MUSAPORT_DEVICE double square_root_ru(double a) {
+  return square_root(a, Round::ru);
+}
+
 } // namespace musaport
 
+#endif
+
+MUSAPORT_EXPORT(divide_rz)
+MUSAPORT_EXPORT(divide_rd)
+MUSAPORT_EXPORT(divide_ru)
+MUSAPORT_EXPORT(square_root_rz)
+MUSAPORT_EXPORT(square_root_rd)
+MUSAPORT_EXPORT(square_root_ru)
+
+#include "leave.h"
 #endif

@@ -1,8 +1,12 @@
 // From musaport: half-precision values in PTX's integer registers.
-#if defined(__MUSACC__) && !defined(MUSAPORT_SUPPORT_FP16_H)
+#if defined(__cplusplus) && !defined(MUSAPORT_SUPPORT_FP16_H)
 #define MUSAPORT_SUPPORT_FP16_H
 
 #include "floats.h"
+#include "halves.h"
+
+#include "enter.h"
+#ifdef __MUSACC__
 
 #include <musa_fp16.h>
 
@@ -44,6 +48,43 @@ MUSAPORT_INLINE __half2 e4m3x2_to_half2(unsigned short x) {
   return f16x2(u32(e4m3_to_half(u8(x))) | u32(e4m3_to_half(u8(x >> 8))) << 16);
 }
 
+// Under names of their own, since musaport_ftz and musaport_relu see only the overloads for floats.
+template <typename Half>
+MUSAPORT_INLINE Half half_ftz(Half x) {
+  return musaport::ftz(x);
+}
+template <typename Half>
+MUSAPORT_DEVICE Half half_relu(Half x) {
+  return musaport::relu(x);
+}
+
 } // namespace musaport
 
+#endif
+
+MUSAPORT_TYPE(f16, __half)
+MUSAPORT_TYPE(f16x2, __half2)
+
+MUSAPORT_EXPORT(f16)
+MUSAPORT_EXPORT(f16x2)
+MUSAPORT_EXPORT(e5m2x2_to_half2)
+MUSAPORT_EXPORT(e4m3x2_to_half2)
+MUSAPORT_EXPORT(half_ftz)
+MUSAPORT_EXPORT(half_relu)
+
+MUSAPORT_INTRINSIC(half2float)
+MUSAPORT_INTRINSIC(half22float2)
+MUSAPORT_INTRINSIC(double2half)
+MUSAPORT_INTRINSIC(floats2half2_rn)
+MUSAPORT_INTRINSIC(halves2half2)
+MUSAPORT_INTRINSIC(low2half)
+MUSAPORT_INTRINSIC(high2half)
+
+MUSAPORT_ROUNDED(float2half)
+MUSAPORT_ROUNDED(int2half)
+MUSAPORT_ROUNDED(uint2half)
+MUSAPORT_ROUNDED(ll2half)
+MUSAPORT_ROUNDED(ull2half)
+
+#include "leave.h"
 #endif

@@ -1,8 +1,11 @@
 // From musaport: PTX's integer and bit instructions that have no operator or Math API call.
-#if defined(__MUSACC__) && !defined(MUSAPORT_SUPPORT_INTEGERS_H)
+#if defined(__cplusplus) && !defined(MUSAPORT_SUPPORT_INTEGERS_H)
 #define MUSAPORT_SUPPORT_INTEGERS_H
 
 #include "bits.h"
+
+#include "enter.h"
+#ifdef __MUSACC__
 
 namespace musaport {
 
@@ -36,12 +39,26 @@ MUSAPORT_INLINE T wrapping_abs(T x) {
 }
 
 template <typename T>
-MUSAPORT_INLINE T add_with_carry(T a, T b, bool in, bool &out) {
+MUSAPORT_INLINE T min(T a, T b) {
+  return b < a ? b : a;
+}
+template <typename T>
+MUSAPORT_INLINE T max(T a, T b) {
+  return a < b ? b : a;
+}
+
+template <typename T>
+MUSAPORT_INLINE T add_carrying(T a, T b, bool in, bool *out) {
   const T sum = a + b + in;
-  out = sum < a || (in && sum == a);
+  *out = sum < a || (in && sum == a);
   return sum;
 }
 
+// Ports that musaport 0.1.0 made call these two.
+template <typename T>
+MUSAPORT_INLINE T add_with_carry(T a, T b, bool in, bool &out) {
+  return musaport::add_carrying(a, b, in, &out);
+}
 template <typename T>
 MUSAPORT_INLINE T sub_with_borrow(T a, T b, bool in, bool &out) {
   out = a < b || (in && a == b);
@@ -69,12 +86,16 @@ MUSAPORT_INLINE unsigned funnel_right(unsigned low, unsigned high, unsigned coun
 }
 
 /// Any function of three bits: bit 4a + 2b + c of the table is its result.
+MUSAPORT_INLINE unsigned lop3(unsigned a, unsigned b, unsigned c, unsigned table) {
+  return (table & 0x80 ? a & b & c : 0) | (table & 0x40 ? a & b & ~c : 0) |
+         (table & 0x20 ? a & ~b & c : 0) | (table & 0x10 ? a & ~b & ~c : 0) |
+         (table & 0x08 ? ~a & b & c : 0) | (table & 0x04 ? ~a & b & ~c : 0) |
+         (table & 0x02 ? ~a & ~b & c : 0) | (table & 0x01 ? ~a & ~b & ~c : 0);
+}
+/// Ports that musaport 0.1.0 made call this form.
 template <unsigned Table>
 MUSAPORT_INLINE unsigned lop3(unsigned a, unsigned b, unsigned c) {
-  return (Table & 0x80 ? a & b & c : 0) | (Table & 0x40 ? a & b & ~c : 0) |
-         (Table & 0x20 ? a & ~b & c : 0) | (Table & 0x10 ? a & ~b & ~c : 0) |
-         (Table & 0x08 ? ~a & b & c : 0) | (Table & 0x04 ? ~a & b & ~c : 0) |
-         (Table & 0x02 ? ~a & ~b & c : 0) | (Table & 0x01 ? ~a & ~b & ~c : 0);
+  return musaport::lop3(a, b, c, Table);
 }
 
 /// __byte_perm, and where a selector has bit 3, that byte's sign in all of its bits.
@@ -84,20 +105,28 @@ MUSAPORT_DEVICE unsigned prmt(unsigned a, unsigned b, unsigned selectors) {
   return (bytes & ~wantsSign) | ((bytes >> 7 & 0x01010101) * 0xFF & wantsSign);
 }
 
+/// The start or length of a bit field. NVIDIA reads 8 bits of it for a word, but all for 64 bits.
+template <typename T>
+MUSAPORT_INLINE unsigned field_bound(unsigned bound) {
+  return sizeof(T) == 8 ? bound : bound & 0xFF;
+}
+
 template <typename T>
 MUSAPORT_INLINE T extract_bits(T x, unsigned start, unsigned length) {
   using Unsigned = typename Integer<T>::Unsigned;
-  const auto field = static_cast<Unsigned>(musaport::shr(x, start & 0xFF));
-  const Unsigned above = musaport::shl(~Unsigned(0), length & 0xFF);
-  const bool isNegative = Integer<T>::isSigned && (length & 0xFF) != 0 &&
-                          (musaport::shr(static_cast<T>(field), (length & 0xFF) - 1) & 1) != 0;
+  length = musaport::field_bound<T>(length);
+  const auto field = static_cast<Unsigned>(musaport::shr(x, musaport::field_bound<T>(start)));
+  const Unsigned above = musaport::shl(~Unsigned(0), length);
+  const bool isNegative = Integer<T>::isSigned && length != 0 &&
+                          (musaport::shr(static_cast<T>(field), length - 1) & 1) != 0;
   return static_cast<T>(isNegative ? field | above : field & ~above);
 }
 
 template <typename T>
 MUSAPORT_INLINE T insert_bits(T field, T into, unsigned start, unsigned length) {
-  const T mask = musaport::shl<T>(~musaport::shl(~T(0), length & 0xFF), start & 0xFF);
-  return (into & ~mask) | (musaport::shl(field, start & 0xFF) & mask);
+  start = musaport::field_bound<T>(start);
+  const T mask = musaport::shl<T>(~musaport::shl(~T(0), musaport::field_bound<T>(length)), start);
+  return (into & ~mask) | (musaport::shl(field, start) & mask);
 }
 
 /// The place of the highest bit that is not a sign bit, or 0xFFFFFFFF.
@@ -136,4 +165,76 @@ MUSAPORT_INLINE unsigned dot(unsigned a, unsigned b, unsigned c) {
 
 } // namespace musaport
 
+#endif
+
+MUSAPORT_EXPORT_TYPED(clamp_to)
+MUSAPORT_EXPORT_TYPED(clamp_unsigned_to)
+MUSAPORT_EXPORT_TYPED(add_carrying)
+MUSAPORT_EXPORT_TYPED(dot)
+
+MUSAPORT_EXPORT(wrapping_abs)
+MUSAPORT_EXPORT(min)
+MUSAPORT_EXPORT(max)
+MUSAPORT_EXPORT(shl)
+MUSAPORT_EXPORT(shr)
+MUSAPORT_EXPORT(funnel_left)
+MUSAPORT_EXPORT(funnel_right)
+MUSAPORT_EXPORT(lop3)
+MUSAPORT_EXPORT(prmt)
+MUSAPORT_EXPORT(extract_bits)
+MUSAPORT_EXPORT(insert_bits)
+MUSAPORT_EXPORT(highest_bit)
+MUSAPORT_EXPORT(highest_bit_shift)
+MUSAPORT_EXPORT(nth_set_bit)
+
+MUSAPORT_INTRINSIC(mulhi)
+MUSAPORT_INTRINSIC(umulhi)
+MUSAPORT_INTRINSIC(mul64hi)
+MUSAPORT_INTRINSIC(umul64hi)
+MUSAPORT_INTRINSIC(mul24)
+MUSAPORT_INTRINSIC(umul24)
+MUSAPORT_INTRINSIC(sad)
+MUSAPORT_INTRINSIC(usad)
+MUSAPORT_INTRINSIC(dp4a)
+MUSAPORT_INTRINSIC(dp2a_lo)
+MUSAPORT_INTRINSIC(dp2a_hi)
+MUSAPORT_INTRINSIC(byte_perm)
+MUSAPORT_INTRINSIC(popc)
+MUSAPORT_INTRINSIC(popcll)
+MUSAPORT_INTRINSIC(clz)
+MUSAPORT_INTRINSIC(clzll)
+MUSAPORT_INTRINSIC(brev)
+MUSAPORT_INTRINSIC(brevll)
+MUSAPORT_INTRINSIC(vimin_s16x2_relu)
+MUSAPORT_INTRINSIC(vimax_s16x2_relu)
+MUSAPORT_INTRINSIC(vadd2)
+MUSAPORT_INTRINSIC(vsub2)
+MUSAPORT_INTRINSIC(vaddss2)
+MUSAPORT_INTRINSIC(vaddus2)
+MUSAPORT_INTRINSIC(vsubss2)
+MUSAPORT_INTRINSIC(vsubus2)
+MUSAPORT_INTRINSIC(vabsdiffs2)
+MUSAPORT_INTRINSIC(vabsdiffu2)
+MUSAPORT_INTRINSIC(vmins2)
+MUSAPORT_INTRINSIC(vminu2)
+MUSAPORT_INTRINSIC(vmaxs2)
+MUSAPORT_INTRINSIC(vmaxu2)
+MUSAPORT_INTRINSIC(vsads2)
+MUSAPORT_INTRINSIC(vsadu2)
+MUSAPORT_INTRINSIC(vadd4)
+MUSAPORT_INTRINSIC(vsub4)
+MUSAPORT_INTRINSIC(vaddss4)
+MUSAPORT_INTRINSIC(vaddus4)
+MUSAPORT_INTRINSIC(vsubss4)
+MUSAPORT_INTRINSIC(vsubus4)
+MUSAPORT_INTRINSIC(vabsdiffs4)
+MUSAPORT_INTRINSIC(vabsdiffu4)
+MUSAPORT_INTRINSIC(vmins4)
+MUSAPORT_INTRINSIC(vminu4)
+MUSAPORT_INTRINSIC(vmaxs4)
+MUSAPORT_INTRINSIC(vmaxu4)
+MUSAPORT_INTRINSIC(vsads4)
+MUSAPORT_INTRINSIC(vsadu4)
+
+#include "leave.h"
 #endif

@@ -6,6 +6,8 @@
 #include "directed.h"
 #include "integers.h"
 
+#include "enter.h"
+
 MUSAPORT_DEVICE float musaport_cosf(float x) {
   return cosf(x);
 }
@@ -157,4 +159,5 @@ MUSAPORT_DEVICE double musaport_rnorm4d(double a, double b, double c, double d) 
   return 1 / musaport_norm4d(a, b, c, d);
 }
 
+#include "leave.h"
 #endif

@@ -5,6 +5,8 @@
 
 #include "fp16.h"
 
+#include "enter.h"
+
 MUSAPORT_DEVICE __half musaport_hfma_relu(__half a, __half b, __half c) {
   return musaport::relu(__hfma(a, b, c));
 }
@@ -49,4 +51,5 @@ MUSAPORT_INLINE unsigned musaport_hequ2_mask(T a, T b) {
   return __hequ2_mask(a, b);
 }
 
+#include "leave.h"
 #endif

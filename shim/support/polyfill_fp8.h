@@ -3,6 +3,8 @@
 #if __has_include(<musa_fp8.h>) && !defined(MUSAPORT_SUPPORT_POLYFILL_FP8_H)
 #define MUSAPORT_SUPPORT_POLYFILL_FP8_H
 
+#include "enter.h"
+
 #include <musa_bf16.h>
 #include <musa_fp16.h>
 #include <musa_fp8.h>
@@ -88,4 +90,5 @@ MUSAPORT_FP8_FUNCTION __half2_raw musaport_cvt_fp8x2_to_halfraw2(__mt_fp8x2_stor
   return raw;
 }
 
+#include "leave.h"
 #endif

@@ -67,8 +67,10 @@ Model conversionModel(const Form &form) {
       return true;
     };
   const bool makesWhole = form.has("rni") || form.has("rzi") || form.has("rmi") || form.has("rpi");
+  // On the way to fp16, .ftz has no effect.
   return [=, format = formatOf(from), lanes = to.ends_with("x2") ? 2U : 1U,
-          hasTwoSources = form.sources.size() == 2, ftz = form.has("ftz") && from == "f32",
+          hasTwoSources = form.sources.size() == 2,
+          ftz = form.has("ftz") && from == "f32" && to != "f16",
           padding = to == "tf32" ? 13U : 0U](Words &w, unsigned) {
     for (unsigned lane = 0; lane < lanes; ++lane) {
       // Of two sources, the first goes to the upper half.
@@ -76,6 +78,11 @@ Model conversionModel(const Form &form) {
                                       : lowBits(w.in[0] >> (lane * format.width), format.width);
       if (format.top == Format::Top::Finite && bits >= 2 * format.signBit())
         return false;
+      if (finish.mode == MPFR_RNDNA && format.isNan(bits)) {
+        // A NaN just loses its low bits, and .satfinite steps back from whatever is left.
+        w.out[0] = ((bits >> padding) - (finish.satfinite ? 1 : 0)) << padding;
+        return true;
+      }
       Real x(ftz ? format.flushed(bits) : bits, format);
       if (format.fractionBits == 0 && bits != 255)
         mpfr_set_ui_2exp(x.get(), 1, static_cast<long>(bits) - 127, MPFR_RNDN);

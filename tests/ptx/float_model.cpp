@@ -97,6 +97,15 @@ Bits Finish::apply(Real &value) const {
     mpfr_set_zero(value.get(), 1);
   if (sat && mpfr_cmp_ui(value.get(), 1) > 0)
     mpfr_set_ui(value.get(), 1, MPFR_RNDN);
+  // An fp32 result is rounded to 24 bits, whatever its exponent, and then flushed.
+  if (ftz && format.width == 32 && mpfr_regular_p(value.get())) {
+    constexpr long scale = 64;
+    const Real scaled;
+    mpfr_mul_2si(scaled.get(), value.get(), scale, MPFR_RNDN);
+    const Bits rounded = scaled.encode(format, mode);
+    if ((rounded & (format.signBit() - 1)) >> format.fractionBits <= scale)
+      return rounded & format.signBit();
+  }
   const Bits bits = value.encode(format, mode, satfinite);
   return ftz ? format.flushed(bits) : bits;
 }

@@ -123,6 +123,12 @@ bool isInteger(const std::string &type) {
          ((type[0] == 's' || type[0] == 'u' || type[0] == 'b') && type[1] != 'f' && type[1] != 'e');
 }
 
+std::vector<Form> expandForms(const std::string &line) {
+  std::vector<Form> forms;
+  expandBraces(line, forms);
+  return forms;
+}
+
 std::vector<Form> readForms(const std::string &file, const std::string &group) {
   std::ifstream lines(file);
   std::vector<Form> forms;

@@ -51,7 +51,26 @@ inline Bits lowBits(Bits value, unsigned width) {
   return width >= 64 ? value : value & ((Bits{1} << width) - 1);
 }
 
+/// The forms that one line stands for.
+std::vector<Form> expandForms(const std::string &line);
 std::vector<Form> readForms(const std::string &file, const std::string &group);
+
+/// An operand of a form's asm statement, and the word of input or output that it stands for.
+struct Operand {
+  std::string constraint;
+  std::size_t word;
+  bool isOutput;
+};
+/// The input whose lowest bit is the carry flag.
+constexpr std::size_t carryWord = 4;
+
+struct Template {
+  std::string text;
+  /// In the order of their numbers.
+  std::vector<Operand> operands;
+};
+
+Template templateOf(const Form &form);
 /// CUDA source with one function for each form, and the code that runs them.
 std::string generateSource(const std::vector<Form> &forms);
 /// Edge cases, seeded random inputs, and each value of each 16-bit operand. A multiple of 32.

@@ -10,7 +10,8 @@ class FunctionWriter {
 public:
   explicit FunctionWriter(const Form &form) : form_(form) {}
 
-  std::string write(std::size_t index) {
+  /// The asm statement's template. Call it once.
+  std::string writeTemplate() {
     std::vector<std::string> results;
     results.reserve(form_.results.size());
     for (const std::string &type : form_.results)
@@ -21,8 +22,8 @@ public:
     for (std::size_t i = form_.isOneOf({"atom", "red"}) ? 1 : 0; i < form_.sources.size(); ++i)
       sources.push_back(addSource(i));
     if (form_.readsCarry())
-      before_ +=
-          ".reg .u32 sum; add.cc.u32 sum, " + addInput("r", "unsigned(in[4] & 1)") + ", -1; ";
+      before_ += ".reg .u32 sum; add.cc.u32 sum, " +
+                 addInput("r", "unsigned(in[4] & 1)", carryWord) + ", -1; ";
     if (form_.isOneOf({"shfl", "vote"}))
       sources.emplace_back("0xffffffff");
 
@@ -30,7 +31,7 @@ public:
     if (!results.empty())
       operands.push_back(form_.hasTwoResults ? join(results, "|") : vector(results));
     if (form_.reachesMemory())
-      operands.push_back("[" + addInput("l", "in") + (form_.opcode == "st" ? "+64]" : "]"));
+      operands.push_back("[" + addInput("l", "in", 0) + (form_.opcode == "st" ? "+64]" : "]"));
     if (form_.opcode == "st")
       sources = {vector(sources)};
     operands.insert(operands.end(), sources.begin(), sources.end());
@@ -38,6 +39,13 @@ public:
     std::string text = form_.name + " " + join(operands, ", ") + ";";
     if (!before_.empty() || !after_.empty())
       text = "{ " + before_ + text + " " + after_ + "}";
+    return text;
+  }
+
+  [[nodiscard]] const std::vector<Operand> &operands() const { return operands_; }
+
+  std::string write(std::size_t index) {
+    const std::string text = writeTemplate();
     return "FORM(" + std::to_string(index) + ") {\n" + declarations_ + "  asm volatile(\"" + text +
            "\" : " + join(outputs_, ", ") + " : " + join(inputs_, ", ") +
            (form_.reachesMemory() ? " : \"memory\"" : "") + ");\n" + copies_ + "}\n";
@@ -75,6 +83,7 @@ private:
     const Register reg = registerFor(type);
     declarations_ += "  " + reg.cType + " d" + number + ";\n";
     copies_ += "  out[" + number + "] = toBits(d" + number + ");\n";
+    operands_.push_back({reg.constraint, outputs_.size(), true});
     outputs_.push_back("\"=" + reg.constraint + "\"(d" + number + ")");
     if (type != "pred" && type != "e2m1x2")
       return "%" + number;
@@ -84,7 +93,9 @@ private:
     return "r" + number;
   }
 
-  std::string addInput(const std::string &constraint, const std::string &expression) {
+  std::string addInput(const std::string &constraint, const std::string &expression,
+                       std::size_t word) {
+    operands_.push_back({constraint, word, false});
     inputs_.push_back("\"" + constraint + "\"(" + expression + ")");
     return "%" + std::to_string(outputs_.size() + inputs_.size() - 1);
   }
@@ -97,7 +108,7 @@ private:
     const Register reg = registerFor(type);
     declarations_ += "  const " + reg.cType + " s" + number + " = fromBits<" + reg.cType + ">(in[" +
                      number + "]);\n";
-    std::string operand = addInput(reg.constraint, "s" + number);
+    std::string operand = addInput(reg.constraint, "s" + number, index);
     if (type != "pred" && type != "e2m1x2")
       return operand;
     before_ += type == "pred"
@@ -113,9 +124,16 @@ private:
   std::string copies_;
   std::vector<std::string> outputs_;
   std::vector<std::string> inputs_;
+  std::vector<Operand> operands_;
 };
 
 } // namespace
+
+Template templateOf(const Form &form) {
+  FunctionWriter writer(form);
+  std::string text = writer.writeTemplate();
+  return {std::move(text), writer.operands()};
+}
 
 std::string generateSource(const std::vector<Form> &forms) {
   std::ostringstream source;

@@ -299,10 +299,16 @@ template <typename T>
 T greater(T a, T b) {
   return -lesser(-a, -b);
 }
-#define fminf lesser<float>
-#define fmaxf greater<float>
-#define fmin lesser<double>
-#define fmax greater<double>
+// Support headers hide macros with plain names, so these are inline definitions, which take the
+// place of the C library's.
+#define DEVICE_EXTREME(name, T, model)                                                             \
+  extern "C" inline __attribute__((always_inline, gnu_inline)) T name(T a, T b) noexcept {         \
+    return model(a, b);                                                                            \
+  }
+// clang-format off
+DEVICE_EXTREME(fminf, float, lesser) DEVICE_EXTREME(fmaxf, float, greater)
+DEVICE_EXTREME(fmin, double, lesser) DEVICE_EXTREME(fmax, double, greater)
+// clang-format on
 
 // Rounding twice in one direction equals rounding once.
 #define TO_BF16(name, r)                                                                           \
@@ -311,7 +317,7 @@ T greater(T a, T b) {
     return __float2bfloat16_##r(__##name##2float_##r(x));                                          \
   }
 #define ALL_TO_BF16(r) TO_BF16(int, r) TO_BF16(uint, r) TO_BF16(ll, r) TO_BF16(ull, r)
-// clang-format off
+    // clang-format off
 ALL_TO_BF16(rz) ALL_TO_BF16(rd) ALL_TO_BF16(ru)
 // clang-format on
 
@@ -325,7 +331,7 @@ ALL_TO_BF16(rz) ALL_TO_BF16(rd) ALL_TO_BF16(ru)
   T name##Pair(T a, T b) {                                                                         \
     return T(name##Scalar(a.x, b.x), name##Scalar(a.y, b.y));                                      \
   }
-    NAN_AWARE(maxNan, __hmax) NAN_AWARE(minNan, __hmin)
+        NAN_AWARE(maxNan, __hmax) NAN_AWARE(minNan, __hmin)
 #define __hmax_nan maxNanScalar
 #define __hmax2_nan maxNanPair
 #define __hmin_nan minNanScalar

@@ -22,9 +22,9 @@ std::vector<Bits> floatEdges(const Format &format) {
   const Bits top = ((Bits{1} << format.exponentBits) - 1) * unit;
   const Bits one = (top / unit / 2) * unit;
   std::vector<Bits> edges;
-  for (const Bits value :
-       {Bits{0}, Bits{1}, unit - 1, unit, one - unit, one - 1, one, one + 1, one + (unit / 2),
-        one + unit + (unit / 4), top - 1, top, top + (unit / 2)})
+  for (const Bits value : {Bits{0}, Bits{1}, unit - 1, unit, unit + 1, (2 * unit) - 1, one - 2,
+                           top + 1, one - unit, one - 1, one, one + 1, one + (unit / 2),
+                           one + unit + (unit / 4), top - 1, top, top + (unit / 2)})
     edges.insert(edges.end(), {value, value | (top + unit)});
   return edges;
 }

@@ -29,13 +29,15 @@ Model multiplyModel(const Form &form) {
   };
 }
 
+/// After a subtraction, and before one, the flag means "no borrow".
 Model carryModel(const Form &form) {
   return [width = widthOf(form.types[0]), adds = form.opcode[0] == 'a', reads = form.readsCarry(),
           writes = form.has("cc")](Words &w, unsigned) {
-    const Wide other = Wide{w.in[1]} + (reads ? w.in[4] & 1U : 0);
+    const bool isOneMore = reads && ((w.in[4] & 1U) != 0) == adds;
+    const Wide other = Wide{w.in[1]} + (isOneMore ? 1 : 0);
     const Wide result = adds ? w.in[0] + other : w.in[0] - other;
     w.out[0] = lowBits(static_cast<Bits>(result), width);
-    w.out[1] = writes && result >> width != 0 ? 1 : 0;
+    w.out[1] = writes && (result >> width != 0) == adds ? 1 : 0;
     return true;
   };
 }

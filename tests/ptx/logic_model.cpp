@@ -32,6 +32,8 @@ BitRule permuteRule(const Form &form) {
 
 BitRule bitRule(const Form &form) {
   const Bits top = widthOf(form.types[0]) - 1;
+  // The 64-bit bfe and bfi read all of a start and a length, the others only 8 bits.
+  const Bits bounds = top == 63 ? 0xFFFFFFFF : 0xFF;
   const bool isSigned = form.types[0][0] == 's';
   const auto limited = [clamps = form.has("clamp")](Bits count) {
     return clamps ? std::min<Bits>(count, 32) : count & 31U;
@@ -61,16 +63,16 @@ BitRule bitRule(const Form &form) {
       {"prmt", permuteRule(form)},
       {"bfe",
        [=](const auto &in, Bits i) {
-         const Bits place = in[1] & 255U;
-         const Bits length = in[2] & 255U;
+         const Bits place = in[1] & bounds;
+         const Bits length = in[2] & bounds;
          if (i < length && place + i <= top)
            return bit(in[0], place + i);
          return isSigned && length != 0 && bit(in[0], std::min(place + length - 1, top));
        }},
       {"bfi",
-       [](const auto &in, Bits i) {
-         const Bits place = in[2] & 255U;
-         return i >= place && i - place < (in[3] & 255U) ? bit(in[0], i - place) : bit(in[1], i);
+       [=](const auto &in, Bits i) {
+         const Bits place = in[2] & bounds;
+         return i >= place && i - place < (in[3] & bounds) ? bit(in[0], i - place) : bit(in[1], i);
        }},
       {"bmsk", [=](const auto &in,
                    Bits i) { return i >= limited(in[0]) && i < limited(in[0]) + limited(in[1]); }},

@@ -14,6 +14,11 @@ public:
   FileSummary(const ScannedFile &file, llvm::ArrayRef<std::uint32_t> includes);
 
   [[nodiscard]] bool hasGuards() const { return hasGuards_; }
+  /// Whether it declares a `half` or `half2` of its own outside functions, which the toolkit's
+  /// typedefs would clash with.
+  [[nodiscard]] bool declaresHalf() const { return declaresHalf_; }
+  /// Whether it seems to end inside a brace, or on a macro that may open one.
+  [[nodiscard]] bool leavesScopeOpen() const { return leavesScopeOpen_; }
   /// The macros and functions that its outline would define.
   [[nodiscard]] llvm::ArrayRef<guards::ShortKey> defined() const { return part(0, definedEnd_); }
   [[nodiscard]] llvm::ArrayRef<guards::ShortKey> macros() const { return part(0, macrosEnd_); }
@@ -32,6 +37,8 @@ private:
   std::uint32_t definedEnd_ = 0;
   std::uint32_t includesEnd_ = 0;
   bool hasGuards_ = false;
+  bool declaresHalf_ = false;
+  bool leavesScopeOpen_ = false;
 };
 
 } // namespace musaport

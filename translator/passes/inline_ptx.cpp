@@ -1,9 +1,6 @@
-#include "base/characters.h"
 #include "passes/passes.h"
 #include "passes/support_headers.h"
-#include "ptx/expression.h"
-
-#include "llvm/ADT/StringExtras.h"
+#include "ptx/print.h"
 
 namespace musaport {
 namespace {
@@ -35,20 +32,19 @@ public:
       span_.end = last[1].span().end;
     commentOut();
 
-    const auto &lines = lowering_.lines;
-    if (lines.size() == 1 && !declares(lines[0])) {
-      write(newLine_ + llvm::StringRef(lines[0]).drop_back(hasSemicolon ? 0 : 1).str());
-      return;
+    const ptx::AsmAlias *alias = lowering_.statement.alias;
+    const bool endsInSemicolon = hasSemicolon || (alias != nullptr && alias->endsStatement);
+    for (const ptx::cxx::Line &line : ptx::cxx::print(lowering_.code, endsInSemicolon)) {
+      append(newLine_);
+      for (const ptx::cxx::Piece &piece : line) {
+        append(piece.text);
+        if (piece.operand)
+          writeOperand(lowering_.statement.operands[*piece.operand].expression);
+      }
     }
-    write(newLine_ + (hasSemicolon ? "{" : "do {"));
-    for (const std::string &line : lines)
-      write(newLine_ + "  " + line);
-    write(newLine_ + (hasSemicolon ? "}" : "} while (0)"));
   }
 
 private:
-  static bool declares(llvm::StringRef line) { return line.split(" = ").first.contains(" ptx_"); }
-
   void commentOut() {
     planner_.edit({{span_.begin, span_.begin}, "/* "});
     // Comments do not nest, and a line splice between the two characters would not part them.
@@ -61,17 +57,6 @@ private:
 
   void append(std::string text, Span copied = {}) {
     planner_.edit({{span_.end, span_.end}, std::move(text), copied});
-  }
-
-  void write(llvm::StringRef text) {
-    while (!text.empty()) {
-      const auto [before, rest] = text.split(ptx::placeholderStart);
-      append(before.str());
-      const auto [number, after] = rest.split(ptx::placeholderEnd);
-      if (std::size_t index = 0; !number.getAsInteger(10, index))
-        writeOperand(lowering_.statement.operands[index].expression);
-      text = after;
-    }
   }
 
   /// On one line and without comments, with its names translated.
@@ -105,29 +90,34 @@ private:
 /// Asks for the headers behind the lowering's names, and reports those that MUSA may lack.
 void accountForNames(Planner &planner, const ptx::Lowering &lowering) {
   const std::size_t offset = lowering.statement.span().begin;
-  for (llvm::StringRef rest : lowering.lines) {
-    while (!(rest = rest.drop_until(isNamePart)).empty()) {
-      const bool isInMusaport = rest.consume_front("musaport::");
-      const llvm::StringRef name = rest.take_while(isNamePart);
-      rest = rest.drop_front(name.size());
-      if (const llvm::StringRef header = supportHeaderFor(name, isInMusaport); !header.empty())
-        planner.need(header, offset);
-      const Rule *rule = isInMusaport ? nullptr : planner.rules().findName(name);
-      if (rule != nullptr && rule->status >= Status::Unlisted)
-        planner.report(offset, FindingId::UnlistedApi, Severity::Warning, name,
-                       cite(lowering.instruction) + " becomes a call of " + cite(name) +
-                           ", which is not known to exist in MUSA");
-    }
+  for (const std::string &name : ptx::cxx::exportedNames(lowering.code))
+    planner.need(headerExporting(name), offset);
+  for (const std::string &name : ptx::cxx::calledFunctions(lowering.code)) {
+    const Rule *rule = planner.rules().findName(name);
+    if (rule != nullptr && rule->status >= Status::Unlisted)
+      planner.report(offset, FindingId::UnlistedApi, Severity::Warning, name,
+                     cite(lowering.instruction) + " becomes a call of " + cite(name) +
+                         ", which is not known to exist in MUSA");
   }
 }
 
 } // namespace
 
+bool mayHaveAsm(const TreeFacts &facts, const FileSummary &file) {
+  const auto isMentioned = [&](llvm::StringRef name) { return file.names().mayHave(name); };
+  return isMentioned("asm") || isMentioned("__asm") || isMentioned("__asm__") ||
+         llvm::any_of(facts.macroRoles.asmAliases.keys(), isMentioned);
+}
+
 std::vector<ptx::Lowering> findLowerings(const Planner &planner) {
-  if (!planner.mayMention({"asm", "__asm", "__asm__"}))
+  const TreeFacts &facts = planner.context().facts;
+  if (!mayHaveAsm(facts, planner.context().summaryOf(planner.entry())))
     return {};
-  auto lowerings = ptx::lowerFile(planner.file(), planner.deviceBodies(),
-                                  hasCudaExtension(planner.entry().source()));
+  auto lowerings =
+      ptx::lowerFile(planner.file(), planner.deviceBodies(),
+                     hasCudaExtension(planner.entry().source()), facts.macroRoles.asmAliases);
+  const auto strings =
+      lowerings.empty() ? std::vector<StringizedSource>() : findStringizedSource(planner);
   for (ptx::Lowering &lowering : lowerings) {
     if (!lowering.isLowered())
       continue;
@@ -139,6 +129,15 @@ std::vector<ptx::Lowering> findLowerings(const Planner &planner) {
     else if (llvm::any_of(lowering.statement.tokens,
                           [&](const Token &token) { return planner.isKept(token.span().begin); }))
       lowering.refusal = "this text is not edited. Rewrite it in C++ or with Math API calls";
+    else if (llvm::any_of(strings, [&](const StringizedSource &source) {
+               return source.text.contains(lowering.statement.span().begin);
+             }))
+      lowering.refusal = "a macro turns it into a string, which cannot use the support headers. "
+                         "Move the source to a file and port that";
+    else if (llvm::any_of(ptx::cxx::exportedNames(lowering.code),
+                          [](const std::string &name) { return headerExporting(name).empty(); }))
+      lowering.refusal =
+          "this form of it has no lowering. Rewrite it in C++ or with Math API calls";
   }
   return lowerings;
 }

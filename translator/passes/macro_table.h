@@ -22,6 +22,7 @@ struct Macro {
   };
 
   [[nodiscard]] llvm::StringRef name() const { return llvm::StringRef(packed).split('\0').first; }
+  [[nodiscard]] bool isUndefinedLater() const { return lifetime.end != SIZE_MAX; }
   [[nodiscard]] llvm::SmallVector<llvm::StringRef> parameters() const;
   [[nodiscard]] llvm::SmallVector<BodyToken, 32> body() const;
 
@@ -67,7 +68,7 @@ public:
   [[nodiscard]] const std::deque<Macro> &macros() const { return macros_; }
 
 private:
-  /// Spares marks the search.
+  /// Punctuation is no macro, and need not be looked up.
   static bool mayBeName(llvm::StringRef word) {
     return !word.empty() &&
            (isNamePart(word.front()) || word.front() == '$' || word.front() == '\\');

@@ -18,7 +18,8 @@ FilePlan planFile(const TreeContext &context, const Entry &entry, const SourceTe
     for (const auto pass :
          {translateNames, translateIncludes, translateInlinePtx, includeSupport, reportGuards,
           reportSemantics, checkEncoding, checkWarpSize, checkCapabilityTests, checkNumberFormats,
-          checkWmmaShapes, checkSharedMemory, checkStrings, checkLaunches, checkFrameworkGlue})
+          checkWmmaShapes, checkSharedMemory, checkStrings, checkStringizedSource, checkHiddenPtx,
+          checkLaunches, checkFrameworkGlue})
       pass(planner);
   }
   if (context.options.assesses)

@@ -31,6 +31,9 @@ void checkNumberFormats(Planner &planner);
 void checkWmmaShapes(Planner &planner);
 void checkSharedMemory(Planner &planner);
 void checkStrings(Planner &planner);
+void checkStringizedSource(Planner &planner);
+/// PTX behind macros that no lowering can see through.
+void checkHiddenPtx(Planner &planner);
 void checkLaunches(Planner &planner);
 void checkFrameworkGlue(Planner &planner);
 
@@ -40,6 +43,16 @@ void noteReach(Planner &planner);
 /// Runs them all.
 FilePlan planFile(const TreeContext &context, const Entry &entry, const SourceText &source);
 
+/// The arguments of a macro call that becomes a string, and is not just an assertion's message.
+struct StringizedSource {
+  const Token *macro;
+  Span text;
+  bool holdsDeviceFunction;
+};
+std::vector<StringizedSource> findStringizedSource(const Planner &planner);
+
+/// False only if the file has no asm statement, under any name.
+bool mayHaveAsm(const TreeFacts &facts, const FileSummary &file);
 /// The file's PTX, with a refusal wherever the options or kept text forbid its lowering.
 std::vector<ptx::Lowering> findLowerings(const Planner &planner);
 /// What the tree-wide choice of guards needs from this file: all, or just what the `asked` names

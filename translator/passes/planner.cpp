@@ -92,7 +92,7 @@ const std::vector<Function> &Planner::functions() const {
 }
 
 bool Planner::mayMention(std::initializer_list<llvm::StringRef> names) const {
-  const NameSet known = context_.facts.files[context_.tree.indexOf(entry_)].names();
+  const NameSet known = context_.summaryOf(entry_).names();
   return llvm::any_of(names, [&](llvm::StringRef name) { return known.mayHave(name); });
 }
 

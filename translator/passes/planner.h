@@ -22,6 +22,10 @@ struct TreeContext {
   /// Where an entry's support headers would be among the inputs.
   std::function<std::filesystem::path(const Entry &)> supportFolder;
   bool deliversSupport = true;
+
+  [[nodiscard]] const FileSummary &summaryOf(const Entry &entry) const {
+    return facts.files[tree.indexOf(entry)];
+  }
 };
 
 /// Takes the passes' proposals for one file, and holds back those that touch text which must stay.

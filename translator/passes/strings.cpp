@@ -1,4 +1,5 @@
 #include "passes/passes.h"
+#include "ptx/recognise.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -34,10 +35,16 @@ bool isNvidiaLibrary(llvm::StringRef path) {
                             name.take_while(llvm::isAlpha));
 }
 
+bool holdsAsmStatement(llvm::StringRef text) {
+  const llvm::StringRef statement = text.split("asm").second;
+  return statement.contains('"') && ptx::readsAsPtx(statement.split('"').second);
+}
+
 /// What is wrong with a string, or "".
 std::string judge(const Planner &planner, const Cursor &at, llvm::StringRef text) {
   // The search for one character is the faster, and rules out most strings.
-  if (text.contains('(') && text.contains("__global__") && text.contains("void"))
+  if (text.contains('(') &&
+      ((text.contains("__global__") && text.contains("void")) || holdsAsmStatement(text)))
     return "this string holds CUDA source, which is not translated. Move it to a file and port "
            "that, or rename its names by hand";
   if (text.contains('.') &&

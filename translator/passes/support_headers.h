@@ -16,9 +16,11 @@ llvm::StringRef supportText(llvm::StringRef header);
 
 std::set<std::string> withTheirIncludes(std::set<std::string> headers);
 
-/// The header that defines `musaport::name`, or declares a Math API name that lowered PTX uses.
-/// Empty if none is needed.
-llvm::StringRef supportHeaderFor(llvm::StringRef name, bool isInMusaport);
+/// The header that gives lowered PTX a name, such as "musaport_hadd". Empty if none does.
+llvm::StringRef headerExporting(llvm::StringRef name);
+
+/// Whether it includes the toolkit's fp16 header, directly or through that of another format.
+bool bringsToolkitHalf(const std::string &header);
 
 struct Polyfill {
   std::string name;

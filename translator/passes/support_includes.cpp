@@ -21,52 +21,117 @@ std::string supportHeaderIn(const Directive &directive) {
   return isOurs ? path.filename().native() : "";
 }
 
-/// Adds what a source, and all that it includes, will need once it is ported.
-void addNeedsOf(const Entry &first, const TreeContext &context, std::set<std::string> &headers) {
-  llvm::SetVector<const Entry *> entries;
-  entries.insert(&first);
-  for (std::size_t i = 0; i < entries.size(); ++i) {
-    const SourceText source = readSource(*entries[i]);
-    if (source.isBinary())
-      continue;
-    Planner planner(context, *entries[i], source);
-    if (context.options.polyfills)
-      translateNames(planner);
-    translateInlinePtx(planner);
-    for (const auto &[header, offset] : planner.needs())
-      headers.insert(header);
-    for (const Directive &directive : planner.file().directives) {
-      headers.insert(supportHeaderIn(directive));
-      entries.insert_range(includedSources(planner, directive));
-    }
-  }
+/// These sources and all that they include.
+llvm::SetVector<const Entry *> closureOf(llvm::ArrayRef<const Entry *> sources,
+                                         const TreeContext &context) {
+  llvm::SetVector<const Entry *> entries(sources.begin(), sources.end());
+  for (std::size_t i = 0; i < entries.size(); ++i)
+    for (const std::uint32_t index : context.summaryOf(*entries[i]).includes())
+      if (context.tree.entries()[index].isCode())
+        entries.insert(&context.tree.entries()[index]);
+  return entries;
 }
 
-/// A header that declares things cannot be read first inside braces, so the file with the braces
-/// reads it for the files that it includes there.
-void needForNestedIncludes(Planner &planner) {
-  const ScannedFile &file = planner.file();
-  if (file.code.empty() || llvm::none_of(file.directives, [&](const Directive &directive) {
-        return directive.isInclude() && directive.span.begin > file.code.front().span().begin;
-      }))
-    return;
-  std::map<const Entry *, std::set<std::string>> needs;
-  int depth = 0;
-  const auto onDirective = [&](const Directive &directive) {
-    if (depth <= 0 || planner.isKept(directive.span.begin))
-      return;
-    for (const Entry *included : includedSources(planner, directive)) {
-      const auto [headers, isNew] = needs.try_emplace(included);
+/// The support headers that included sources will need once they are ported.
+class IncludedNeeds {
+public:
+  explicit IncludedNeeds(const Planner &planner) : planner_(planner), context_(planner.context()) {}
+
+  std::set<std::string> of(const Directive &include) {
+    std::set<std::string> headers;
+    for (const Entry *entry : closureOf(includedSources(planner_, include), context_)) {
+      const auto [known, isNew] = byEntry_.try_emplace(entry);
       if (isNew)
-        addNeedsOf(*included, planner.context(), headers->second);
-      for (const std::string &header : headers->second)
-        if (!header.empty() && header != "guards.h")
-          planner.need(header, directive.span.begin);
+        known->second = read(*entry);
+      headers.insert(known->second.begin(), known->second.end());
     }
+    return headers;
+  }
+
+private:
+  [[nodiscard]] std::set<std::string> read(const Entry &entry) const {
+    if (!context_.options.polyfills && !mayHaveAsm(context_.facts, context_.summaryOf(entry)))
+      return {};
+    const SourceText source = readSource(entry);
+    if (source.isBinary())
+      return {};
+    Planner planner(context_, entry, source);
+    if (context_.options.polyfills)
+      translateNames(planner);
+    translateInlinePtx(planner);
+    std::set<std::string> headers;
+    for (const auto &[header, offset] : planner.needs())
+      if (header != "guards.h")
+        headers.insert(header);
+    return headers;
+  }
+
+  const Planner &planner_;
+  const TreeContext &context_;
+  std::map<const Entry *, std::set<std::string>> byEntry_;
+};
+
+/// Up to here the file is surely outside all braces. After any code it may not be, since a macro
+/// can open a namespace, and so can an included file.
+std::size_t endOfPreamble(const Planner &planner) {
+  const ScannedFile &file = planner.file();
+  const std::size_t code =
+      file.code.empty() ? planner.source().size() : file.code.front().span().begin;
+  for (const Directive &directive : file.directives) {
+    if (directive.span.begin > code)
+      break;
+    for (const Entry *included : includedSources(planner, directive))
+      if (planner.context().summaryOf(*included).leavesScopeOpen())
+        return directive.span.begin;
+  }
+  return code;
+}
+
+/// A header that declares things cannot be read first inside braces, so a file that may have opened
+/// some reads it beforehand for the files that it includes there.
+void needForNestedIncludes(Planner &planner, IncludedNeeds &needs) {
+  const auto &directives = planner.file().directives;
+  const auto &summaries = planner.context().facts.files;
+  const auto included = planner.context().summaryOf(planner.entry()).includes();
+  if (included.empty())
+    return;
+  const bool mayOpenEarly =
+      llvm::any_of(included, [&](std::uint32_t i) { return summaries[i].leavesScopeOpen(); });
+  if (!mayOpenEarly && planner.file().code.empty())
+    return;
+  const std::size_t preamble =
+      mayOpenEarly ? endOfPreamble(planner) : planner.file().code.front().span().begin;
+  for (const Directive &directive : directives)
+    if (directive.isInclude() && directive.span.begin > preamble &&
+        !planner.isKept(directive.span.begin))
+      for (const std::string &header : needs.of(directive))
+        planner.need(header, directive.span.begin);
+}
+
+/// Where a unit has a `half` of its own and none of the toolkit's, the toolkit's fp16 header must
+/// be read without its typedefs before any support header reads it.
+void needForOwnHalf(Planner &planner, IncludedNeeds &needs) {
+  const TreeContext &context = planner.context();
+  if (!context.facts.hasOwnHalf || context.facts.isIncluded[context.tree.indexOf(planner.entry())])
+    return;
+  if (llvm::none_of(closureOf({&planner.entry()}, context),
+                    [&](const Entry *entry) { return context.summaryOf(*entry).declaresHalf(); }))
+    return;
+  std::size_t first = SIZE_MAX;
+  for (const auto &[header, offset] : planner.needs())
+    if (bringsToolkitHalf(header))
+      first = std::min(first, offset);
+  for (const Directive &directive : planner.file().directives)
+    if (directive.span.begin < first && llvm::any_of(needs.of(directive), bringsToolkitHalf))
+      first = directive.span.begin;
+  const auto includesToolkitHalf = [&](const Entry *entry) {
+    const SourceText source = readSource(*entry);
+    return llvm::any_of(std::array{"_fp16.h", "_bf16.h", "_fp8.h", "<mma.h>", "<cublas"},
+                        [&](llvm::StringRef name) { return source.view().contains(name); });
   };
-  forEachInOrder(planner.file(), onDirective, [&](const Cursor &at) {
-    depth += static_cast<int>(at->is("{")) - static_cast<int>(at->is("}"));
-  });
+  if (first != SIZE_MAX && !planner.isKept(first) &&
+      llvm::none_of(closureOf({&planner.entry()}, context), includesToolkitHalf))
+    planner.need("own_half.h", first);
 }
 
 /// Where the line after a directive starts, past any comment that runs on from it.
@@ -119,8 +184,7 @@ std::vector<std::size_t> findBranchEnds(const ScannedFile &file, std::size_t fil
 /// toolkit's headers come first; but before each use, and in a branch that holds them all.
 std::size_t placeFor(const Planner &planner, Span uses) {
   const ScannedFile &file = planner.file();
-  const std::size_t limit =
-      std::min(uses.begin, file.code.empty() ? uses.begin : file.code.front().span().begin);
+  const std::size_t limit = std::min(uses.begin, endOfPreamble(planner));
   const std::vector<std::size_t> branchEnds = findBranchEnds(file, planner.source().size());
   std::size_t place = lineOfFirstToken(planner);
   bool isWanted = false;
@@ -130,7 +194,7 @@ std::size_t placeFor(const Planner &planner, Span uses) {
         (i == 1 && directive.name == "define" && file.directives[0].name == "ifndef") ||
         (directive.name == "pragma" && Cursor(directive.tokens, 0)->is("once"));
     const bool configures =
-        !directive.tokens.empty() && directive.tokens[0].text().starts_with("__CUDA_NO_");
+        !directive.tokens.empty() && directive.tokens[0].text().ltrim('_').starts_with("CUDA_NO_");
     isWanted |= directive.isInclude() || isIncludeGuard || configures;
     if (const std::size_t next = lineAfter(planner, directive.span.end - 1);
         isWanted && branchEnds[i] >= uses.end && next <= limit) {
@@ -146,7 +210,9 @@ std::size_t placeFor(const Planner &planner, Span uses) {
 void includeSupport(Planner &planner) {
   if (planner.options().aliases)
     return;
-  needForNestedIncludes(planner);
+  IncludedNeeds includedNeeds(planner);
+  needForNestedIncludes(planner, includedNeeds);
+  needForOwnHalf(planner, includedNeeds);
   if (planner.needs().empty() &&
       llvm::all_of(planner.file().directives,
                    [](const Directive &directive) { return supportHeaderIn(directive).empty(); }))
@@ -182,7 +248,10 @@ void includeSupport(Planner &planner) {
     planner.edit({{place, place}, inlinedSupport(missing, planner.source().lineEndAt(place))});
     return;
   }
-  for (const std::string &header : missing) {
+  auto ordered = llvm::to_vector(missing);
+  std::ranges::stable_partition(ordered,
+                                [](const std::string &header) { return header == "own_half.h"; });
+  for (const std::string &header : ordered) {
     if (llvm::any_of(missing, [&](const std::string &other) {
           return other != header && withTheirIncludes({other}).contains(header);
         }))

@@ -3,6 +3,7 @@
 #include "base/tree.h"
 #include "guards/guards.h"
 #include "passes/file_summary.h"
+#include "passes/macro_roles.h"
 #include "passes/semantics.h"
 #include "rules/rule_set.h"
 #include "scan/declarations.h"
@@ -54,12 +55,15 @@ struct OwnNames {
 /// What must be known about all files before any is planned.
 struct TreeFacts {
   OwnNames own;
+  MacroRoles macroRoles;
   /// These go by entry index.
   std::vector<FileSummary> files;
+  std::vector<bool> isIncluded;
   /// Why a file is past the limits.
   std::map<std::size_t, std::string> refusals;
   std::map<std::size_t, PasteFacts> pastes;
   std::optional<Semantics> semantics;
+  bool hasOwnHalf = false;
   bool hasGuards = false;
   std::map<std::size_t, guards::FileGuards> guards;
 };

@@ -153,11 +153,6 @@ void port(Tree &tree, const RuleSet &rules, const PortOptions &options, Output &
   facts.guards = std::move(settled);
   if (!facts.pastes.empty() || !facts.guards.empty())
     output.expectInterlockedFiles();
-  // A summary makes room once its file is planned, unless an includer's plan may still read it.
-  std::vector<bool> isIncluded(facts.files.size());
-  for (const FileSummary &file : facts.files)
-    for (const std::uint32_t index : file.includes())
-      isIncluded[index] = true;
   mapInOrder(
       tree.entries().size(), options.jobs,
       [&](std::size_t i) {
@@ -165,7 +160,8 @@ void port(Tree &tree, const RuleSet &rules, const PortOptions &options, Output &
         return done != early.end() ? std::move(done->second) : portAt(i);
       },
       [&](std::size_t i, const EntryResult &result) {
-        if (!isIncluded[i])
+        // A summary makes room once its file is planned, unless an includer's plan may read it.
+        if (!facts.isIncluded[i])
           facts.files[i] = {};
         results << result.printed;
         report.add(tree.entries()[i], result.plan);

@@ -154,7 +154,7 @@ std::vector<Remnant> findLive(std::string preprocessed, const Tree &ported, cons
     remnant.name = name;
     remnant.isPtx = isPtx;
   };
-  for (const ptx::Lowering &lowering : ptx::lowerFile(file, {}, true))
+  for (const ptx::Lowering &lowering : ptx::lowerFile(file, {}, true, {}))
     add(lowering.statement.span().begin, lowering.instruction, true);
   for (Cursor at(file.code, 0); !at.atEnd(); at.advance()) {
     if (!at->isIdentifier() || at.isMemberAccess() || own.defined.contains(at->text()))

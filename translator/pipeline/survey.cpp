@@ -115,6 +115,7 @@ TreeFacts survey(Tree &tree, const RuleSet &rules, const IncludeResolver &includ
         [&](std::size_t i, FileSurvey file) {
           facts.own.merge(file.own);
           facts.hasGuards |= file.summary.hasGuards();
+          facts.hasOwnHalf |= file.summary.declaresHalf();
           facts.files[files[i]] = std::move(file.summary);
           macros.add(std::move(file.macros));
           included.insert(file.includedOthers.begin(), file.includedOthers.end());
@@ -130,6 +131,11 @@ TreeFacts survey(Tree &tree, const RuleSet &rules, const IncludeResolver &includ
       facts.refusals[index] = std::move(refusal);
     }
   }
+  facts.macroRoles = findMacroRoles(tree, macros, facts.files);
+  facts.isIncluded.resize(facts.files.size());
+  for (const FileSummary &file : facts.files)
+    for (const std::uint32_t index : file.includes())
+      facts.isIncluded[index] = true;
   return facts;
 }
 

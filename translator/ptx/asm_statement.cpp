@@ -3,10 +3,6 @@
 namespace musaport::ptx {
 namespace {
 
-bool isKeyword(const Token &token) {
-  return token.isIdentifier() && token.isOneOf({"asm", "__asm", "__asm__"});
-}
-
 std::string readLiterals(Cursor &at) {
   std::string text;
   for (; at->kind() == TokenKind::String; at.advance())
@@ -52,21 +48,37 @@ void readParts(llvm::ArrayRef<Token> run, AsmStatement &statement) {
 
 } // namespace
 
-std::vector<AsmStatement> findAsmStatements(llvm::ArrayRef<Token> run) {
+bool isAsmKeyword(llvm::StringRef word) {
+  return word == "asm" || word == "__asm" || word == "__asm__";
+}
+
+bool mayMeanVolatile(llvm::StringRef qualifier) {
+  return qualifier.trim('_') != "inline";
+}
+
+std::vector<AsmStatement> findAsmStatements(llvm::ArrayRef<Token> run, const AsmAliases &aliases) {
+  const auto isKeyword = [&](const Token &token) {
+    return token.isIdentifier() &&
+           (isAsmKeyword(token.text()) || (!aliases.empty() && aliases.contains(token.text())));
+  };
   std::vector<AsmStatement> statements;
   for (Cursor at(run, 0); !at.atEnd(); at.advance()) {
     if (!isKeyword(*at))
       continue;
     const std::size_t first = at.index();
     AsmStatement statement;
+    if (const auto alias = aliases.find(at->text()); alias != aliases.end()) {
+      statement.alias = &alias->second;
+      statement.isVolatile = alias->second.isVolatile;
+    }
     for (; at[1].isIdentifier() && !isKeyword(at[1]); at.advance()) {
-      statement.isVolatile |= at[1].text().contains_insensitive("volatile");
+      statement.isVolatile |= mayMeanVolatile(at[1].text());
       statement.isWellFormed &= !at[1].is("goto");
     }
     if (!at[1].is("("))
       continue;
     // With #if inside, the parentheses may not pair; the statement then ends at its semicolon.
-    const auto rest = run.drop_front(at.index() + 1).take_until([](const Token &token) {
+    const auto rest = run.drop_front(at.index() + 1).take_until([&](const Token &token) {
       return token.is(";") || isKeyword(token);
     });
     const std::size_t close = findClosing(rest, 0);

@@ -2,7 +2,8 @@
 
 #include "scan/token.h"
 
-#include <optional>
+#include "llvm/ADT/StringMap.h"
+
 #include <string>
 #include <vector>
 
@@ -18,6 +19,18 @@ struct AsmOperand {
   }
 };
 
+/// A macro that stands for the keyword, as `#define ASM asm volatile` does, or that hands its
+/// arguments to it unchanged.
+struct AsmAlias {
+  bool isVolatile = false;
+  /// Whether the macro supplies the statement's semicolon.
+  bool endsStatement = false;
+  /// Whether the tree also defines the name in another way.
+  bool isAmbiguous = false;
+};
+
+using AsmAliases = llvm::StringMap<AsmAlias>;
+
 /// A GNU `asm` statement, in any assembly language.
 struct AsmStatement {
   /// From the keyword to the closing parenthesis.
@@ -26,6 +39,8 @@ struct AsmStatement {
   std::string text;
   /// Outputs, then inputs, as %0 and the rest count them.
   std::vector<AsmOperand> operands;
+  /// What stands in place of the keyword, or null.
+  const AsmAlias *alias = nullptr;
   bool isVolatile = false;
   bool clobbersMemory = false;
   /// False if macros supply some of the template.
@@ -39,6 +54,10 @@ struct AsmStatement {
 };
 
 /// The statements in a run of tokens, in order.
-std::vector<AsmStatement> findAsmStatements(llvm::ArrayRef<Token> run);
+std::vector<AsmStatement> findAsmStatements(llvm::ArrayRef<Token> run, const AsmAliases &aliases);
+
+bool isAsmKeyword(llvm::StringRef word);
+/// Whether a word between the keyword and the parenthesis may mean `volatile`, as a macro may.
+bool mayMeanVolatile(llvm::StringRef qualifier);
 
 } // namespace musaport::ptx

@@ -20,22 +20,26 @@ llvm::StringRef takeRelation(Instruction &ins, const Type &type) {
       {"eq", "ne", "lt", "le", "gt", "ge", "equ", "neu", "ltu", "leu", "gtu", "geu", "num", "nan"});
 }
 
-llvm::StringRef comparisonPattern(llvm::StringRef relation, const Type &type) {
-  return llvm::StringSwitch<llvm::StringRef>(relation)
-      .Case("eq", "$0 == $1")
-      .Case("ne", type.isInteger() ? "$0 != $1" : "~less_or_greater($0, $1)")
-      .Cases({"lt", "lo"}, "$0 < $1")
-      .Cases({"le", "ls"}, "$0 <= $1")
-      .Cases({"gt", "hi"}, "$0 > $1")
-      .Cases({"ge", "hs"}, "$0 >= $1")
-      .Case("equ", "!~less_or_greater($0, $1)")
-      .Case("neu", "$0 != $1")
-      .Case("ltu", "!($0 >= $1)")
-      .Case("leu", "!($0 > $1)")
-      .Case("gtu", "!($0 <= $1)")
-      .Case("geu", "!($0 < $1)")
-      .Case("num", "!~unordered($0, $1)")
-      .Default("~unordered($0, $1)");
+Expression comparison(llvm::StringRef relation, const Type &type, const Expression &a,
+                      const Expression &b) {
+  const auto holds = [&](llvm::StringRef operation) { return cxx::binary(a, operation, b); };
+  const Expression differ = call("less_or_greater", {a, b});
+  const Expression unordered = call("unordered", {a, b});
+  return llvm::StringSwitch<Expression>(relation)
+      .Case("eq", holds("=="))
+      .Case("ne", type.isInteger() ? holds("!=") : differ)
+      .Cases({"lt", "lo"}, holds("<"))
+      .Cases({"le", "ls"}, holds("<="))
+      .Cases({"gt", "hi"}, holds(">"))
+      .Cases({"ge", "hs"}, holds(">="))
+      .Case("equ", !differ)
+      .Case("neu", holds("!="))
+      .Case("ltu", !holds(">="))
+      .Case("leu", !holds(">"))
+      .Case("gtu", !holds("<="))
+      .Case("geu", !holds("<"))
+      .Case("num", !unordered)
+      .Default(unordered);
 }
 
 const Type &takeComparedType(Instruction &ins) {
@@ -44,35 +48,31 @@ const Type &takeComparedType(Instruction &ins) {
 }
 
 /// The comparison of operands 1 and 2: one truth, or for a pair the low lane's and the high lane's.
-std::vector<std::string> compare(Instruction &ins, const Type &type) {
-  const llvm::StringRef pattern = comparisonPattern(takeRelation(ins, type), type);
-  const bool ftz = type.isOneOf({"f32", "f16", "f16x2"}) && ins.take("ftz");
-  const std::string a = flushed(ins.read(1, type), ftz);
-  const std::string b = flushed(ins.read(2, type), ftz);
+std::vector<Expression> compare(Instruction &ins, const Type &type) {
+  const llvm::StringRef relation = takeRelation(ins, type);
+  const auto sources =
+      flushedSources(ins, type, 2, type.isOneOf({"f32", "f16", "f16x2"}) && ins.take("ftz"));
   if (!type.isPair())
-    return {fill(pattern, {asFloat(a, type), asFloat(b, type)})};
-  const std::array pairs{ins.let(type, "a", a), ins.let(type, "b", b)};
+    return {comparison(relation, type, asFloat(sources[0], type), asFloat(sources[1], type))};
+  const Expression a = ins.let(type, "a", sources[0]);
+  const Expression b = ins.let(type, "b", sources[1]);
   const auto lane = [&](llvm::StringRef get) {
-    return fill(pattern, {fill(get, {pairs[0]}), fill(get, {pairs[1]})});
+    return comparison(relation, type, call(get, {a}), call(get, {b}));
   };
-  return {lane("__low2float($0)"), lane("__high2float($0)")};
+  return {lane("__low2float"), lane("__high2float")};
 }
 
 /// Joins each truth with operand 3, if the instruction has .and, .or or .xor.
-void combine(Instruction &ins, std::vector<std::string> &truths) {
+void combine(Instruction &ins, std::vector<Expression> &truths) {
   const llvm::StringRef logic = ins.takeOneOf({"and", "or", "xor"});
   if (logic.empty())
     return;
-  const llvm::StringRef pattern = llvm::StringSwitch<llvm::StringRef>(logic)
-                                      .Case("and", "$0 && $1")
-                                      .Case("or", "$0 || $1")
-                                      .Default("$0 != $1");
   // The first result may go to the register that the second still needs.
-  const std::string other = truths.size() > 1
-                                ? ins.let(predicate(), "other", ins.read(3, predicate()))
-                                : ins.read(3, predicate());
-  for (std::string &truth : truths)
-    truth = fill(pattern, {truth, other});
+  const Expression other = truths.size() > 1
+                               ? ins.let(predicate(), "other", ins.read(3, predicate()))
+                               : ins.read(3, predicate());
+  for (Expression &truth : truths)
+    truth = logicOfTruths(logic, truth, other);
 }
 
 /// Whether a pair's comparison has a function in the reference, and its name if so.
@@ -91,12 +91,12 @@ std::string pairFunction(Instruction &ins, const Type &result) {
 
 void lowerSetp(Instruction &ins) {
   const Type &type = takeComparedType(ins);
-  std::vector<std::string> truths = compare(ins, type);
+  std::vector<Expression> truths = compare(ins, type);
   const bool hasTwo = ins[0].kind == Argument::Kind::Pair;
   Instruction::require(hasTwo || !type.isPair());
   if (hasTwo && !type.isPair()) {
-    const std::string holds = ins.let(predicate(), "holds", truths[0]);
-    truths = {holds, "!" + holds};
+    const Expression holds = ins.let(predicate(), "holds", truths[0]);
+    truths = {holds, !holds};
   }
   combine(ins, truths);
   for (std::size_t i = 0; i < truths.size(); ++i)
@@ -113,42 +113,41 @@ void lowerSet(Instruction &ins) {
   if (const std::string function = type.isPair() ? pairFunction(ins, result) : "";
       !function.empty()) {
     const bool ftz = !type.isBfloat() && ins.take("ftz");
-    return ins.write(result, fill(function + "($0, $1)", {flushed(ins.read(1, type), ftz),
-                                                          flushed(ins.read(2, type), ftz)}));
+    return ins.write(result, call(function, flushedSources(ins, type, 2, ftz)));
   }
-  std::vector<std::string> truths = compare(ins, type);
+  std::vector<Expression> truths = compare(ins, type);
   combine(ins, truths);
   if (result.is("f32"))
-    return ins.write(result, fill("$0 ? 1.0f : 0.0f", truths));
+    return ins.write(result, cxx::conditional(truths[0], literal("1.0f"), literal("0.0f")));
   const std::string one = result.isInteger() ? "0xFFFF" : result.isBfloat() ? "0x3F80" : "0x3C00";
-  const std::string bits =
-      type.isPair() ? fill("($0 ? " + one + "u : 0u) | ($1 ? " + one + "0000u : 0u)", truths)
-                    : fill("$0 ? " + (result.width == 32 ? "0xFFFFFFFF" : one) + "u : 0u", truths);
-  ins.write(result, result.isInteger() ? bits : reinterpreted(bits, nullptr, result));
+  const auto bitsIf = [&](std::size_t lane, const std::string &digits) {
+    return cxx::conditional(truths[lane], literal(digits + "u"), literal("0u"));
+  };
+  const Expression bits = type.isPair() ? bitsIf(0, one) | bitsIf(1, one + "0000")
+                                        : bitsIf(0, result.width == 32 ? "0xFFFFFFFF" : one);
+  ins.write(result, result.isInteger() ? bits : bitsAs(result, bits));
 }
 
 void lowerSelect(Instruction &ins) {
   const Type &type =
       ins.takeType({"b16", "b32", "b64", "u16", "u32", "u64", "s16", "s32", "s64", "f32", "f64"});
+  const auto [first, second] = ins.sources<2>(type);
   if (ins.opcode() == "selp")
-    return ins.write(type, fill("$0 ? $1 : $2",
-                                {ins.read(3, predicate()), ins.read(1, type), ins.read(2, type)}));
+    return ins.write(type, cxx::conditional(ins.read(3, predicate()), first, second));
   const Type &tested = ins.takeType({"s32", "f32"});
   // Both are evaluated, whichever is chosen.
-  const std::string a = ins.let(type, "a", ins.read(1, type));
-  const std::string b = ins.let(type, "b", ins.read(2, type));
-  ins.write(type, fill("$0 >= 0 ? $1 : $2",
-                       {flushed(ins.read(3, tested), tested.is("f32") && ins.take("ftz")), a, b}));
+  const Expression a = ins.let(type, "a", first);
+  const Expression b = ins.let(type, "b", second);
+  const Expression sign = flushed(ins.read(3, tested), tested.is("f32") && ins.take("ftz"));
+  ins.write(type, cxx::conditional(cxx::binary(sign, ">=", number(0)), a, b));
 }
 
 void lowerTest(Instruction &ins) {
   const llvm::StringRef test =
       ins.requireOneOf({"finite", "infinite", "number", "notanumber", "normal", "subnormal"});
-  const std::string function = llvm::StringSwitch<std::string>(test)
-                                   .Case("number", "!~is_nan")
-                                   .Case("notanumber", "~is_nan")
-                                   .Default("~is_" + test.str());
-  ins.write(predicate(), fill(function + "($0)", {ins.read(1, ins.takeType({"f32", "f64"}))}));
+  const Expression holds = call("is_" + (test.ends_with("number") ? "nan" : test),
+                                {ins.read(1, ins.takeType({"f32", "f64"}))});
+  ins.write(predicate(), test == "number" ? !holds : holds);
 }
 
 } // namespace musaport::ptx

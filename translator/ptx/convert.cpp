@@ -20,9 +20,9 @@ std::string apiName(const Type &type) {
       .Default("float");
 }
 
-std::string conversion(const Type &from, const Type &to, const std::string &rounding,
-                       const std::string &value) {
-  return fill("__" + apiName(from) + "2" + apiName(to) + "_" + rounding + "($0)", {value});
+Expression conversion(const Type &from, const Type &to, const std::string &rounding,
+                      const Expression &value) {
+  return call("__" + apiName(from) + "2" + apiName(to) + "_" + rounding, {value});
 }
 
 /// "rn", "rz", "rd" or "ru" for .rni and its kin, or "".
@@ -35,12 +35,12 @@ std::string takeIntegerRounding(Instruction &ins) {
       .Default("");
 }
 
-std::string saturated(const std::string &value, const Type &from, const Type &to) {
+Expression saturated(const Expression &value, const Type &from, const Type &to) {
   const bool isHuge = from.width == 64 && !from.isSigned();
-  return fill((isHuge ? "~clamp_unsigned_to<" : "~clamp_to<") + to.cType.str() + ">($0)", {value});
+  return cxx::typedCall(isHuge ? "clamp_unsigned_to" : "clamp_to", {to.cxxType()}, {value});
 }
 
-std::string floatToInteger(Instruction &ins, const Type &to, const Type &from) {
+Expression floatToInteger(Instruction &ins, const Type &to, const Type &from) {
   const std::string rounding = takeIntegerRounding(ins);
   // From fp64, NaN gives a narrow unsigned result that no clamp reproduces.
   Instruction::require(!rounding.empty() && (!from.is("f64") || to.width >= 32 || to.isSigned()));
@@ -48,12 +48,12 @@ std::string floatToInteger(Instruction &ins, const Type &to, const Type &from) {
   const Type &wide = from.is("f64") ? from : typeNamed("f32");
   const bool ftz = from.is("f32") && ins.take("ftz");
   const Type &whole = to.width < 32 ? typeNamed("s32") : to;
-  const std::string value =
+  const Expression value =
       conversion(wide, whole, rounding, flushed(asFloat(ins.read(1, from), from), ftz));
   return to.width < 32 ? saturated(value, whole, to) : value;
 }
 
-std::string integerToFloat(Instruction &ins, const Type &to, const Type &from) {
+Expression integerToFloat(Instruction &ins, const Type &to, const Type &from) {
   const std::string rounding = ins.takeRounding();
   Instruction::require(!rounding.empty());
   if (to.is("f32"))
@@ -63,40 +63,54 @@ std::string integerToFloat(Instruction &ins, const Type &to, const Type &from) {
 }
 
 /// From a float, with the modifiers that clamp. They commute with rounding, so they come first.
-std::string narrowed(const std::string &source, const Type &to, bool relu, bool keepsFinite) {
-  const std::string value = relu ? fill("~relu($0)", {source}) : source;
-  const llvm::StringRef largest = to.is("tf32")   ? "3.40116213e38f"
-                                  : to.isBfloat() ? "3.38953139e38f"
-                                                  : "65504.0f";
-  return keepsFinite ? fill("~clamp_finite($0, $1)", {value, largest.str()}) : value;
+Expression narrowed(const Expression &source, const Type &to, bool relu, bool keepsFinite) {
+  const Expression value = relu ? call("relu", {source}) : source;
+  const char *largest = to.is("tf32")   ? "3.40116213e38f"
+                        : to.isBfloat() ? "3.38953139e38f"
+                                        : "65504.0f";
+  return keepsFinite ? call("clamp_finite", {value, literal(largest)}) : value;
 }
 
-std::string floatsToPair(Instruction &ins, const Type &to, const Type &from) {
+Expression floatsToPair(Instruction &ins, const Type &to, const Type &from) {
   Instruction::require(from.is("f32"));
   const std::string rounding = ins.requireOneOf({"rn", "rz"}).str();
   const bool relu = ins.take("relu");
   const bool keepsFinite = ins.take("satfinite");
   // PTX names the high half first.
-  const std::string low = narrowed(ins.read(2, from), to, relu, keepsFinite);
-  const std::string high = narrowed(ins.read(1, from), to, relu, keepsFinite);
+  const Expression low = narrowed(ins.read(2, from), to, relu, keepsFinite);
+  const Expression high = narrowed(ins.read(1, from), to, relu, keepsFinite);
   if (rounding == "rn")
-    return fill("__floats2" + apiName(to) + "2_rn($0, $1)", {low, high});
-  return fill("__halves2" + apiName(to) + "2($0, $1)",
+    return call("__floats2" + apiName(to) + "2_rn", {low, high});
+  return call("__halves2" + apiName(to) + "2",
               {conversion(from, to, rounding, low), conversion(from, to, rounding, high)});
 }
 
-std::string floatToTf32(Instruction &ins, const Type &to, const Type &from) {
+Expression floatToTf32(Instruction &ins, const Type &to, const Type &from) {
   Instruction::require(from.is("f32"));
-  const std::string rounding = ins.requireOneOf({"rna", "rn", "rz"}).str();
-  const bool relu = ins.take("relu");
-  return fill("~tf32_" + rounding + "($0)",
-              {narrowed(ins.read(1, from), to, relu, ins.take("satfinite"))});
+  const llvm::StringRef rounding = ins.requireOneOf({"rna", "rn", "rz"});
+  const bool keepsFinite = ins.take("satfinite");
+  if (rounding == "rna")
+    return call(keepsFinite ? "tf32_rna_finite" : "tf32_rna", {ins.read(1, from)});
+  return call("tf32_" + rounding, {narrowed(ins.read(1, from), to, ins.take("relu"), keepsFinite)});
 }
 
-std::string floatToFloat(Instruction &ins, const Type &to, const Type &from) {
+Expression doubleToFloat(Instruction &ins, const std::string &rounding, const Expression &source,
+                         bool ftz) {
+  const Type &from = typeNamed("f64");
+  const auto convert = [&](const Expression &value) {
+    return conversion(from, typeNamed("f32"), rounding, value);
+  };
+  if (!ftz)
+    return convert(source);
+  const Expression value = ins.let(from, "a", source);
+  return call("ftz_result", {convert(value), convert(value + value)});
+}
+
+Expression floatToFloat(Instruction &ins, const Type &to, const Type &from) {
   const bool ftz = (from.is("f32") || to.is("f32")) && ins.take("ftz");
-  std::string value = flushed(asFloat(ins.read(1, from), from), ftz && from.is("f32"));
-  const std::string suffix = from.is("f64") ? "" : "f";
+  // NVIDIA ignores .ftz on the way to fp16, though not to bf16.
+  Expression value =
+      flushed(asFloat(ins.read(1, from), from), ftz && from.is("f32") && !to.is("f16"));
   std::string rounding = &to == &from ? takeIntegerRounding(ins) : "";
   if (!rounding.empty()) {
     const auto function = llvm::StringSwitch<std::string>(rounding)
@@ -104,28 +118,28 @@ std::string floatToFloat(Instruction &ins, const Type &to, const Type &from) {
                               .Case("rz", "trunc")
                               .Case("rd", "floor")
                               .Default("ceil");
-    value = fill("::" + function + suffix + "($0)", {value});
+    value = call(function + (from.is("f64") ? "" : "f"), {value});
   }
   if (to.is("f64"))
-    return from.is("f64") ? value : fill("static_cast<double>($0)", {value});
+    return from.is("f64") ? value : cxx::cast(to.cxxType(), value);
   if (to.is("f32") && !from.is("f64")) {
     value = flushed(value, ftz && from.isBfloat());
-    return ins.take("sat") ? fill("__saturatef($0)", {value}) : value;
+    return ins.take("sat") ? call("__saturatef", {value}) : value;
   }
   rounding = &to == &from ? "rn" : ins.takeRounding();
   if (rounding.empty() && from.isHalf())
     rounding = "rn";
   Instruction::require(!rounding.empty());
   if (to.is("f32"))
-    return flushed(conversion(from, to, rounding, value), ftz);
+    return doubleToFloat(ins, rounding, value, ftz);
   if (from.is("f64")) {
     if (rounding == "rn")
-      return fill("__double2" + apiName(to) + "($0)", {value});
+      return call("__double2" + apiName(to), {value});
     // Rounding twice in one direction equals rounding once.
-    value = conversion(from, typeNamed("f32"), rounding, value);
+    value = doubleToFloat(ins, rounding, value, false);
   }
   if (ins.take("sat"))
-    value = fill("__saturatef($0)", {value});
+    value = call("__saturatef", {value});
   const bool relu = ins.take("relu");
   return conversion(typeNamed("f32"), to, rounding,
                     narrowed(value, to, relu, ins.take("satfinite")));
@@ -141,10 +155,12 @@ void lowerPack(Instruction &ins) {
     return reinterpreted(saturated(ins.read(index, from), from, narrow), &narrow,
                          integerType(false, narrow.width));
   };
+  const Expression high = lane(1);
+  const Expression low = lane(2);
   if (narrow.width == 16)
-    return ins.write(word, fill("~u32($0) << 16 | $1", {lane(1), lane(2)}));
+    return ins.write(word, bitsAs(word, high) << number(16) | low);
   ins.takeType({"b32"});
-  ins.write(word, fill("$2 << 16 | $0 << 8 | $1", {lane(1), lane(2), ins.read(3, word)}));
+  ins.write(word, ins.read(3, word) << number(16) | high << number(8) | low);
 }
 
 } // namespace
@@ -175,7 +191,7 @@ void lowerConvert(Instruction &ins) {
                                           : floatToFloat(ins, to, from));
   if (!from.isInteger())
     return ins.write(to, floatToInteger(ins, to, from));
-  const std::string value = ins.read(1, from);
+  const Expression value = ins.read(1, from);
   ins.write(to, ins.take("sat") ? saturated(value, from, to) : reinterpreted(value, &from, to));
 }
 

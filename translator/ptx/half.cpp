@@ -21,15 +21,11 @@ void lowerHalfArithmetic(Instruction &ins) {
     suffix = "_relu";
   else if (!type.isBfloat() && ins.take("sat"))
     suffix = "_sat";
-  std::vector<std::string> sources;
-  for (std::size_t i = 1; i <= (isFused ? 3 : 2); ++i)
-    sources.push_back(flushed(ins.read(i, type), ftz));
-  const std::string value = flushed(fill("__h" + ins.opcode().str() + twoIfPair(type) + suffix +
-                                             (isFused ? "($0, $1, $2)" : "($0, $1)"),
-                                         sources),
-                                    ftz);
+  const Expression value = flushedHalf(call("__h" + ins.opcode() + twoIfPair(type) + suffix,
+                                            flushedSources(ins, type, isFused ? 3 : 2, ftz)),
+                                       ftz);
   // The reference lists __hfma_relu for bf16 only.
-  ins.write(type, relu && !type.isBfloat() ? fill("~relu($0)", {value}) : value);
+  ins.write(type, relu && !type.isBfloat() ? call("half_relu", {value}) : value);
 }
 
 void lowerHalfMinMax(Instruction &ins) {
@@ -37,42 +33,45 @@ void lowerHalfMinMax(Instruction &ins) {
   const bool ftz = !type.isBfloat() && ins.take("ftz");
   const std::string function =
       "__h" + ins.opcode().str() + twoIfPair(type) + (ins.take("NaN") ? "_nan" : "");
-  const std::array sources{flushed(ins.read(1, type), ftz), flushed(ins.read(2, type), ftz)};
+  const std::vector<Expression> sources = flushedSources(ins, type, 2, ftz);
   if (!ins.take("xorsign"))
-    return ins.write(type, fill(function + "($0, $1)", sources));
+    return ins.write(type, call(function, sources));
   ins.requireOneOf({"abs"});
-  const std::string magnitude = "__habs" + twoIfPair(type);
-  const std::array named{ins.let(type, "a", sources[0]), ins.let(type, "b", sources[1])};
-  ins.write(type, fill("~" + type.cast.str() + "(~u32(" + function + "(" + magnitude + "($0), " +
-                           magnitude + "($1))) | ((~u32($0) ^ ~u32($1)) & " +
-                           (type.isPair() ? "0x80008000u))" : "0x8000u))"),
-                       named));
+  const std::string absolute = "__habs" + twoIfPair(type);
+  const Expression a = ins.let(type, "a", sources[0]);
+  const Expression b = ins.let(type, "b", sources[1]);
+  const Expression magnitude = call(function, {call(absolute, {a}), call(absolute, {b})});
+  const Expression sign =
+      (call("u32", {a}) ^ call("u32", {b})) & literal(type.isPair() ? "0x80008000u" : "0x8000u");
+  ins.write(type, bitsAs(type, call("u32", {magnitude}) | sign));
 }
 
 void lowerHalfUnary(Instruction &ins) {
   const Type &type = ins.takeType();
+  const Expression source = ins.read(1, type);
   if (ins.opcode() == "abs" || ins.opcode() == "neg")
-    return ins.write(type, fill("__h" + ins.opcode().str() + twoIfPair(type) + "($0)",
-                                {flushed(ins.read(1, type), !type.isBfloat() && ins.take("ftz"))}));
+    return ins.write(type, call("__h" + ins.opcode() + twoIfPair(type),
+                                {flushedHalf(source, !type.isBfloat() && ins.take("ftz"))}));
   Instruction::require(ins.take("approx") && (ins.opcode() == "ex2" || ins.opcode() == "tanh"));
   if (ins.opcode() == "tanh" && type.is("f16x2")) { // The reference lists h2tanh for bf16 only.
     ins.approximatedBy("htanh");
-    return ins.write(type, fill("__halves2half2(htanh(__low2half($0)), htanh(__high2half($0)))",
-                                {ins.let(type, "a", ins.read(1, type))}));
+    const Expression pair = ins.let(type, "a", source);
+    return ins.write(type, call("__halves2half2", {call("htanh", {call("__low2half", {pair})}),
+                                                   call("htanh", {call("__high2half", {pair})})}));
   }
   if (type.isBfloat() && ins.opcode() == "ex2") {
     ins.requireOneOf({"ftz"});
     ins.approximatedBy("exp2f");
+    const auto power = [](const Expression &x) { return flushed(call("exp2f", {x}), true); };
     if (!type.isPair())
-      return ins.write(
-          type, fill("__float2bfloat16_rn(~ftz(::exp2f($0)))", {asFloat(ins.read(1, type), type)}));
-    return ins.write(type, fill("__floats2bfloat162_rn(~ftz(::exp2f(__low2float($0))), "
-                                "~ftz(::exp2f(__high2float($0))))",
-                                {ins.let(type, "a", ins.read(1, type))}));
+      return ins.write(type, call("__float2bfloat16_rn", {power(asFloat(source, type))}));
+    const Expression pair = ins.let(type, "a", source);
+    return ins.write(type, call("__floats2bfloat162_rn", {power(call("__low2float", {pair})),
+                                                          power(call("__high2float", {pair}))}));
   }
   const std::string function = "h" + twoIfPair(type) + (ins.opcode() == "ex2" ? "exp2" : "tanh");
   ins.approximatedBy(function);
-  ins.write(type, fill(function + "($0)", {ins.read(1, type)}));
+  ins.write(type, call(function, {source}));
 }
 
 } // namespace musaport::ptx

@@ -1,6 +1,7 @@
 #include "ptx/instruction.h"
 
 #include "base/finding.h"
+#include "ptx/constant.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -9,26 +10,21 @@ namespace musaport::ptx {
 namespace {
 
 /// A special register as an unsigned expression. Empty if it has none.
-std::string specialRegister(llvm::StringRef name) {
+std::optional<Expression> specialRegister(llvm::StringRef name) {
   const auto [group, axis] = name.split('.');
-  if (axis == "x" || axis == "y" || axis == "z") {
-    const std::string variable = llvm::StringSwitch<std::string>(group)
-                                     .Case("%tid", "threadIdx")
-                                     .Case("%ntid", "blockDim")
-                                     .Case("%ctaid", "blockIdx")
-                                     .Case("%nctaid", "gridDim")
-                                     .Default("");
-    return variable.empty() ? "" : variable + "." + axis.str();
-  }
-  return fill(llvm::StringSwitch<llvm::StringRef>(name)
-                  .Case("%laneid", "~lane_id()")
-                  .Case("%lanemask_eq", "1u << ~lane_id()")
-                  .Case("%lanemask_lt", "(1u << ~lane_id()) - 1")
-                  .Case("%lanemask_le", "(2u << ~lane_id()) - 1")
-                  .Case("%lanemask_ge", "0xFFFFFFFFu << ~lane_id()")
-                  .Case("%lanemask_gt", "0xFFFFFFFEu << ~lane_id()")
-                  .Case("WARP_SZ", "32u")
-                  .Default(""));
+  if (llvm::is_contained({"x", "y", "z"}, axis) &&
+      llvm::is_contained({"%tid", "%ntid", "%ctaid", "%nctaid"}, group))
+    return call(group.drop_front() + "_" + axis);
+  const auto shifted = [](const char *mask) { return literal(mask) << call("lane_id"); };
+  return llvm::StringSwitch<std::optional<Expression>>(name)
+      .Case("%laneid", call("lane_id"))
+      .Case("%lanemask_eq", shifted("1u"))
+      .Case("%lanemask_lt", shifted("1u") - number(1))
+      .Case("%lanemask_le", shifted("2u") - number(1))
+      .Case("%lanemask_ge", shifted("0xFFFFFFFFu"))
+      .Case("%lanemask_gt", shifted("0xFFFFFFFEu"))
+      .Case("WARP_SZ", literal("32u"))
+      .Default(std::nullopt);
 }
 
 } // namespace
@@ -89,31 +85,38 @@ const Argument &Instruction::operator[](std::size_t index) {
   return arguments_[index];
 }
 
-std::string Instruction::readAs(const Argument &argument, const Type &type, const Type &as) {
+Expression Instruction::readAs(const Argument &argument, const Type &type, const Type &as) {
   const bool isPredicate = type.kind == Type::Kind::Predicate;
   require(isPredicate || !argument.isNegated);
-  std::string value;
+  Expression value;
   if (argument.kind == Argument::Kind::Constant) {
-    value = constant(argument.text, as.cType == type.cType ? type : as);
+    value = constant(argument.text, as.heldAs == type.heldAs ? type : as);
   } else if (registers_.has(argument.text)) {
     value = registers_.read(argument.text, type, as, allowsWider_);
-  } else if (const std::string special = specialRegister(argument.text);
-             !special.empty() && type.isInteger() && type.width <= 32) {
-    value = reinterpreted(special, &typeNamed("u32"), as);
+  } else if (const auto special = specialRegister(argument.text);
+             special && type.isInteger() && type.width <= 32) {
+    value = reinterpreted(*special, &typeNamed("u32"), as);
   } else if (llvm::StringRef(argument.text).starts_with("%") && argument.text.size() > 1 &&
              llvm::isAlpha(argument.text[1])) {
     throw Refusal("the register " + cite(argument.text) + " has no portable form");
   } else {
     throw Refusal(cite(argument.text) + " is not a register of this statement");
   }
-  return argument.isNegated ? fill("!$0", {value}) : value;
+  return argument.isNegated ? !value : value;
 }
 
-std::string Instruction::read(const Argument &argument, const Type &type) {
+Expression Instruction::read(const Argument &argument, const Type &type) {
   return readAs(argument, type, type);
 }
 
-std::string Instruction::readWrapping(std::size_t index, const Type &type) {
+std::vector<Expression> Instruction::sources(const Type &type, std::size_t count) {
+  std::vector<Expression> values;
+  for (std::size_t i = 1; i <= count; ++i)
+    values.push_back(read(i, type));
+  return values;
+}
+
+Expression Instruction::readWrapping(std::size_t index, const Type &type) {
   return readAs((*this)[index], type, integerType(false, std::max(type.width, 32U)));
 }
 
@@ -122,10 +125,10 @@ std::optional<std::uint64_t> Instruction::literal(std::size_t index) {
   return argument.kind == Argument::Kind::Constant ? integerValue(argument.text) : std::nullopt;
 }
 
-void Instruction::write(const Argument &argument, const Type &type, const std::string &value) {
+void Instruction::write(const Argument &argument, const Type &type, const Expression &value) {
   require(argument.kind == Argument::Kind::Name && !argument.isNegated);
   if (argument.text == "_")
-    registers_.emit(fill("static_cast<void>($0);", {value}));
+    registers_.evaluate(value);
   else
     registers_.write(argument.text, type, value, allowsWider_);
 }

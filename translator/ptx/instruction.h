@@ -1,13 +1,12 @@
 #pragma once
 
-#include "ptx/expression.h"
 #include "ptx/lower.h"
 #include "ptx/program.h"
 #include "ptx/registers.h"
 
 namespace musaport::ptx {
 
-/// What the instructions of one statement add up to, beside its lines.
+/// What the instructions of one statement add up to, beside its C++.
 struct Effects {
   std::vector<Remark> remarks;
   /// A volatile statement must keep this access in its place.
@@ -43,20 +42,28 @@ public:
   /// Counts as used; an argument that no one uses refuses the statement.
   const Argument &operator[](std::size_t index);
 
-  std::string read(std::size_t index, const Type &type) { return read((*this)[index], type); }
-  std::string read(const Argument &argument, const Type &type);
+  Expression read(std::size_t index, const Type &type) { return read((*this)[index], type); }
+  Expression read(const Argument &argument, const Type &type);
+  /// Reads the arguments from number 1 on, in order.
+  std::vector<Expression> sources(const Type &type, std::size_t count);
+  template <std::size_t Count>
+  std::array<Expression, Count> sources(const Type &type) {
+    std::array<Expression, Count> values;
+    std::ranges::move(sources(type, Count), values.begin());
+    return values;
+  }
   /// As an unsigned number of 32 bits or more, in which sums and products wrap. Higher bits are
   /// junk.
-  std::string readWrapping(std::size_t index, const Type &type);
+  Expression readWrapping(std::size_t index, const Type &type);
   /// The value of a literal argument.
   std::optional<std::uint64_t> literal(std::size_t index);
-  void write(const Type &type, const std::string &value) { write((*this)[0], type, value); }
-  void write(const Argument &argument, const Type &type, const std::string &value);
+  void write(const Type &type, const Expression &value) { write((*this)[0], type, value); }
+  void write(const Argument &argument, const Type &type, const Expression &value);
   /// From here on, registers may be wider than their operands.
   void allowWiderRegisters() { allowsWider_ = true; }
 
-  std::string let(const Type &type, llvm::StringRef hint, const std::string &value) {
-    return registers_.let(type.cType, hint, value);
+  Expression let(const Type &type, llvm::StringRef hint, Expression value) {
+    return registers_.let(type.cxxType(), hint, std::move(value));
   }
   void remark(std::string message);
   /// Notes that the instruction is approximate and `function` stands for it.
@@ -68,7 +75,7 @@ public:
   void finish() const;
 
 private:
-  std::string readAs(const Argument &argument, const Type &type, const Type &as);
+  Expression readAs(const Argument &argument, const Type &type, const Type &as);
 
   const Statement &statement_;
   Registers &registers_;

@@ -67,11 +67,22 @@ void lowerActiveMask(Instruction &);
 void lowerTrap(Instruction &);
 
 /// `value`, flushed to zero if it is subnormal and `isWanted`.
-inline std::string flushed(const std::string &value, bool isWanted) {
-  return isWanted ? fill("~ftz($0)", {value}) : value;
+inline Expression flushed(const Expression &value, bool isWanted) {
+  return isWanted ? call("ftz", {value}) : value;
 }
 
+inline Expression flushedHalf(const Expression &value, bool isWanted) {
+  return isWanted ? call("half_ftz", {value}) : value;
+}
+
+/// The arguments from number 1 on, each flushed if `ftz`.
+std::vector<Expression> flushedSources(Instruction &ins, const Type &type, std::size_t count,
+                                       bool ftz);
+
+/// "and", "or" or "xor" of two predicates.
+Expression logicOfTruths(llvm::StringRef logic, const Expression &a, const Expression &b);
+
 /// A 16-bit float or one of 32 bits, as a float.
-std::string asFloat(const std::string &value, const Type &type);
+Expression asFloat(const Expression &value, const Type &type);
 
 } // namespace musaport::ptx

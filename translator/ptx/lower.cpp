@@ -3,6 +3,7 @@
 #include "base/finding.h"
 #include "ptx/instructions.h"
 #include "ptx/recognise.h"
+#include "scan/macro_definition.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -74,6 +75,9 @@ private:
   void checkStatement() const {
     if (!statement_.isLiteral)
       throw Refusal("macros supply some of its text");
+    if (statement_.alias != nullptr && statement_.alias->isAmbiguous)
+      throw Refusal("the macro " + cite(statement_.tokens.front().text()) +
+                    " stands for asm in only some of its definitions");
     const Span span = statement_.span();
     const auto next =
         std::ranges::upper_bound(file_.directives, span.begin, {},
@@ -122,13 +126,10 @@ private:
   }
 
   [[nodiscard]] bool needsVariable(std::size_t index) const {
-    std::size_t uses = 0;
-    for (const llvm::StringRef line : result_.lines)
-      uses += line.count(placeholder(index));
+    const std::size_t uses = cxx::countUses(result_.code, index);
     const AsmOperand &operand = statement_.operands[index];
     // What an input's expression writes must come before a release.
-    const bool isReleased = llvm::any_of(
-        result_.lines, [](llvm::StringRef line) { return line.starts_with("__threadfence"); });
+    const bool isReleased = cxx::hasFence(result_.code);
     if (!operand.isOutput() && isReleased && !facts_[index].isPlain && !canRepeat(index))
       return true;
     if (!operand.isOutput())
@@ -168,23 +169,10 @@ private:
     }
     if (effects.leavesCarry)
       throw Refusal("another statement may read the carry flag that it sets");
-    const bool needsBarriers =
+    const bool isFixedInPlace =
         statement_.clobbersMemory || (statement_.isVolatile && effects.hasWeakAccess);
-    const std::string barrier = needsBarriers ? fill("~compiler_barrier();") : "";
-    result_.lines = std::move(registers).finish(barrier, barrier);
-    dropBarriersBesideFences(barrier);
+    result_.code = std::move(registers).finish(isFixedInPlace);
     result_.remarks = std::move(effects.remarks);
-  }
-
-  void dropBarriersBesideFences(const std::string &barrier) {
-    auto &lines = result_.lines;
-    const auto isFence = [&](std::size_t i) {
-      return i < lines.size() && (lines[i].starts_with("__threadfence") ||
-                                  lines[i].starts_with("__sync") || lines[i].starts_with("__trap"));
-    };
-    for (std::size_t i = lines.size(); i-- > 0;)
-      if (lines[i] == barrier && (isFence(i - 1) || isFence(i + 1)))
-        lines.erase(lines.begin() + static_cast<std::ptrdiff_t>(i));
   }
 
   void declare(const Statement &statement, Registers &registers, bool isInBraces) const {
@@ -222,16 +210,16 @@ private:
 } // namespace
 
 bool Lowering::usesSharedAddress() const {
-  return llvm::any_of(lines, [](llvm::StringRef line) { return line.contains("__cvta_shared_"); });
+  return cxx::calledFunctions(code).contains("__cvta_shared_to_generic");
 }
 
 std::vector<Lowering> lowerFile(const ScannedFile &file, const std::vector<Span> &deviceBodies,
-                                bool isCudaFile) {
+                                bool isCudaFile, const AsmAliases &aliases) {
   std::vector<Lowering> lowerings;
   std::vector<Program> programs;
   llvm::StringSet<> borrowed;
   const auto collect = [&](llvm::ArrayRef<Token> run, const Directive *macro) {
-    for (AsmStatement &statement : findAsmStatements(run)) {
+    for (AsmStatement &statement : findAsmStatements(run, aliases)) {
       Program program = parseProgram(statement.text);
       if (!isPtx(statement, program, findSpan(deviceBodies, statement.span().begin) != nullptr,
                  isCudaFile))
@@ -242,8 +230,10 @@ std::vector<Lowering> lowerFile(const ScannedFile &file, const std::vector<Span>
     }
   };
   collect(file.code, nullptr);
+  // An alias holds no PTX of its own: that stands where it is used.
   for (const Directive &directive : file.directives)
-    collect(directive.tokens, &directive);
+    if (const auto macro = parseDefine(directive); macro && !aliases.contains(macro->name->text()))
+      collect(macro->body, &directive);
   for (std::size_t i = 0; i < lowerings.size(); ++i)
     StatementLowerer(lowerings[i], programs[i], file, borrowed).run();
   return lowerings;

@@ -1,10 +1,12 @@
 #pragma once
 
-// The chain: findAsmStatements (asm_statement.h) reads the C++ side and parseProgram (program.h)
-// the template. Each instruction then goes to its row of the table (instructions.h), which reads
-// and writes registers (registers.h) as C++ expressions (expression.h).
+// Inline PTX becomes C++ in four steps. findAsmStatements (asm_statement.h) reads the C++ side of
+// an asm statement, and parseProgram (program.h) its template. Each instruction then goes to its
+// row of the table (instructions.h), which reads and writes registers (registers.h) and so builds a
+// tree of C++ statements (cxx.h). That tree is printed last (print.h).
 
 #include "ptx/asm_statement.h"
+#include "ptx/cxx.h"
 #include "scan/scanner.h"
 
 #include <optional>
@@ -29,8 +31,7 @@ struct Lowering {
   std::string instruction;
   /// Why it stays, and what to use instead. Empty if it is lowered.
   std::string refusal;
-  /// C++ statements, with placeholders for the operands' expressions.
-  std::vector<std::string> lines;
+  std::vector<cxx::Statement> code;
   std::vector<Remark> remarks;
 
   [[nodiscard]] bool isLowered() const { return refusal.empty(); }
@@ -40,6 +41,6 @@ struct Lowering {
 
 /// Finds the PTX among a file's asm statements and lowers what it can. Code comes before macros.
 std::vector<Lowering> lowerFile(const ScannedFile &file, const std::vector<Span> &deviceBodies,
-                                bool isCudaFile);
+                                bool isCudaFile, const AsmAliases &aliases);
 
 } // namespace musaport::ptx

@@ -1,12 +1,19 @@
 #include "ptx/instructions.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 
 namespace musaport::ptx {
 namespace {
 
-constexpr std::array<llvm::StringRef, 4> members{".x", ".y", ".z", ".w"};
+constexpr std::array<llvm::StringRef, 4> members{"x", "y", "z", "w"};
+
+void emitFence(Instruction &ins, llvm::StringRef scope) {
+  ins.registers().evaluate(call(llvm::StringSwitch<llvm::StringRef>(scope)
+                                    .Case("cta", "__threadfence_block")
+                                    .Case("sys", "__threadfence_system")
+                                    .Default("__threadfence")),
+                           cxx::Ordering::Fence);
+}
 
 /// What all instructions that reach memory share: an address, an order and a scope.
 class Access {
@@ -26,25 +33,21 @@ public:
   }
 
   /// Evaluates the address now, for several accesses.
-  void holdAddress() { base_ = ins_.registers().let("auto", "address", base_); }
+  void holdAddress() { base_ = ins_.registers().let(std::nullopt, "address", base_); }
 
-  [[nodiscard]] std::string pointer(llvm::StringRef cType, unsigned further = 0) const {
-    std::string offset = offset_;
-    if (further != 0)
-      offset += (offset.empty() ? "" : " + ") + std::to_string(further);
-    return fill("~at<" + cType.str() + (offset.empty() ? ">($0)" : ">($0, $1)"), {base_, offset});
+  /// A pointer to a `type`, `further` bytes after the address.
+  [[nodiscard]] Expression pointer(const cxx::TypeName &type, unsigned further) const {
+    std::vector arguments{base_};
+    if (offset_)
+      arguments.push_back(further == 0 ? *offset_ : *offset_ + number(further));
+    else if (further != 0)
+      arguments.push_back(number(further));
+    return cxx::typedCall("at", {type}, arguments);
   }
 
   [[nodiscard]] bool isAtomic() const { return !order.empty() && order != "weak"; }
   void fenceBefore() const { fenceIf(order == "release" || order == "acq_rel"); }
   void fenceAfter() const { fenceIf(order == "acquire" || order == "acq_rel"); }
-
-  static std::string fence(llvm::StringRef scope) {
-    return llvm::StringSwitch<std::string>(scope)
-        .Case("cta", "__threadfence_block();")
-        .Case("sys", "__threadfence_system();")
-        .Default("__threadfence();");
-  }
 
   llvm::StringRef order;
   llvm::StringRef scope;
@@ -53,7 +56,7 @@ public:
 private:
   void fenceIf(bool isNeeded) const {
     if (isNeeded)
-      ins_.registers().emit(fence(scope));
+      emitFence(ins_, scope);
   }
 
   void readAddress(const Argument &address) {
@@ -62,7 +65,7 @@ private:
     Registers &registers = ins_.registers();
     if (isShared)
       base_ =
-          fill("__cvta_shared_to_generic($0)",
+          call("__cvta_shared_to_generic",
                {ins_.read(base, integerType(false, registers.widthOf(base.text) == 64 ? 64 : 32))});
     else
       base_ = registers.readAddress(base.text);
@@ -75,8 +78,8 @@ private:
   }
 
   Instruction &ins_;
-  std::string base_;
-  std::string offset_;
+  Expression base_;
+  std::optional<Expression> offset_;
 };
 
 /// The registers of a scalar or vector operand.
@@ -96,40 +99,29 @@ const Type &takeStoredType(Instruction &ins) {
                        "s64", "f32", "f64"});
 }
 
-/// `count` elements as one C++ type: uint4, float2, unsigned.
-std::string vectorType(const Type &type, std::size_t count) {
+/// `count` elements as one C++ type: uint4, float2, u32.
+cxx::TypeName vectorType(const Type &type, std::size_t count) {
   if (count == 1)
-    return type.cType.str();
-  const auto stem = llvm::StringSwitch<std::string>(type.cType)
-                        .EndsWith("char", "char")
-                        .EndsWith("short", "short")
-                        .EndsWith("long", "longlong")
-                        .Case("unsigned", "int")
-                        .Default(type.cType.str());
-  return (type.isInteger() && !type.isSigned() ? "u" : "") + stem + std::to_string(count);
+    return type.cxxType();
+  const auto stem = llvm::StringSwitch<std::string>(type.name)
+                        .Case("f32", "float")
+                        .Case("f64", "double")
+                        .EndsWith("8", "char")
+                        .EndsWith("16", "short")
+                        .EndsWith("32", "int")
+                        .Default("longlong");
+  return {(type.isInteger() && !type.isSigned() ? "u" : "") + stem + std::to_string(count)};
 }
 
-/// How many elements one access moves. C++ has no vector of more than 16 bytes or 4 elements, and
-/// no atomic access of more than 8 bytes.
+/// How many elements one access moves. C++ has no vector of more than 16 bytes or 4 elements.
 std::size_t elementsAtOnce(Instruction &ins, Access &access, const Type &type, std::size_t count) {
-  const std::size_t most =
-      std::min({count, std::size_t{4}, std::size_t{(access.isAtomic() ? 64 : 128) / type.width}});
-  if (most == count)
-    return count;
-  access.holdAddress();
-  if (access.isAtomic())
-    ins.remark("becomes several accesses of 8 bytes. PTX allows that, but check any protocol that "
-               "needs all of it at once");
+  const std::size_t most = std::min({count, std::size_t{4}, std::size_t{128 / type.width}});
+  if (most < count)
+    access.holdAddress();
+  if (access.isAtomic() && count * type.width > 64)
+    ins.remark("moves more than 8 bytes, which MUSA is not known to do at once. PTX does not "
+               "promise that either, but check any protocol that needs it");
   return most;
-}
-
-/// The integer as which `count` elements move atomically.
-std::string atomicType(const Type &type, std::size_t count) {
-  return integerType(false, type.width * static_cast<unsigned>(count)).cType.str();
-}
-
-std::string bitCast(const std::string &value, const std::string &cType) {
-  return fill("~as<" + cType + ">($0)", {value});
 }
 
 unsigned bytesOf(const Type &type, std::size_t count) {
@@ -163,24 +155,21 @@ void lowerLoad(Instruction &ins) {
   if (ins.take("nc") || ins.opcode() == "ldu")
     function = "__ldg";
   else if (function == "__ld" || access.isShared)
-    function = "~load";
+    function = "load";
   else if (function == "__ldlu") // Unlisted, and the same as .cs for global memory.
     function = "__ldcs";
   ins.effects().hasWeakAccess |= !access.isAtomic();
 
   const std::size_t step = elementsAtOnce(ins, access, type, elements.size());
-  const std::string cType = vectorType(type, step);
-  std::vector<std::string> values;
+  const cxx::TypeName moved = vectorType(type, step);
+  std::vector<Expression> values;
   for (std::size_t first = 0; first < elements.size(); first += step) {
-    const std::string moved = access.isAtomic() ? atomicType(type, step) : cType;
-    std::string value = fill((access.isAtomic() ? "~atomic_load" : function) + "($0)",
-                             {access.pointer(moved, bytesOf(type, first))});
-    if (moved != cType)
-      value = bitCast(value, cType);
+    Expression value = call(access.isAtomic() ? "atomic_load" : function,
+                            {access.pointer(moved, bytesOf(type, first))});
     if (elements.size() > 1)
-      value = ins.registers().let(cType, "loaded", value);
+      value = ins.registers().let(moved, "loaded", value);
     for (std::size_t i = 0; i < step; ++i)
-      values.push_back(step == 1 ? value : value + members.at(i).str());
+      values.push_back(step == 1 ? value : call(members.at(i), {value}));
   }
   for (std::size_t i = 0; i < elements.size(); ++i)
     ins.write(elements[i], type, values[i]);
@@ -194,26 +183,22 @@ void lowerStore(Instruction &ins) {
   const std::vector<Argument> elements = takeElements(ins, 1);
   const Type &type = takeStoredType(ins);
   const llvm::StringRef cache = ins.takeOneOf({"wb", "cg", "cs", "wt"});
-  const std::string function = cache.empty() || access.isShared ? "~store" : "__st" + cache.str();
+  const std::string function = cache.empty() || access.isShared ? "store" : "__st" + cache.str();
   ins.effects().hasWeakAccess |= !access.isAtomic();
 
-  std::vector<std::string> values;
+  std::vector<Expression> values;
   values.reserve(elements.size());
   for (const Argument &element : elements)
     values.push_back(ins.read(element, type));
   const std::size_t step = elementsAtOnce(ins, access, type, elements.size());
   access.fenceBefore();
-  const std::string cType = vectorType(type, step);
+  const cxx::TypeName moved = vectorType(type, step);
   for (std::size_t first = 0; first < values.size(); first += step) {
-    const std::string moved = access.isAtomic() ? atomicType(type, step) : cType;
-    std::string value = step == 1
-                            ? values[first]
-                            : "make_" + cType + "(" +
-                                  llvm::join(llvm::ArrayRef(values).slice(first, step), ", ") + ")";
-    if (moved != cType)
-      value = bitCast(value, moved);
-    ins.registers().emit(fill((access.isAtomic() ? "~atomic_store" : function) + "($0, $1);",
-                              {access.pointer(moved, bytesOf(type, first)), value}));
+    const Expression value =
+        step == 1 ? values[first]
+                  : call("make_" + moved.name, llvm::ArrayRef(values).slice(first, step));
+    ins.registers().evaluate(call(access.isAtomic() ? "atomic_store" : function,
+                                  {access.pointer(moved, bytesOf(type, first)), value}));
   }
 }
 
@@ -235,14 +220,14 @@ void lowerAtomic(Instruction &ins) {
     access.holdAddress();
   access.fenceBefore();
   for (std::size_t i = 0; i < elements.size(); ++i) {
-    const std::string call =
-        fill(function + (isSwap ? "($0, $1, $2)" : "($0, $1)"),
-             {access.pointer(type.cType, bytesOf(type, i)), ins.read(elements[i], type),
-              isSwap ? ins.read(address + 2, type) : ""});
+    std::vector arguments{access.pointer(type.cxxType(), bytesOf(type, i)),
+                          ins.read(elements[i], type)};
+    if (isSwap)
+      arguments.push_back(ins.read(address + 2, type));
     if (returns)
-      ins.write(type, call);
+      ins.write(type, call(function, arguments));
     else
-      ins.registers().emit(call + ";");
+      ins.registers().evaluate(call(function, arguments));
   }
   access.fenceAfter();
 }
@@ -251,7 +236,7 @@ void lowerFence(Instruction &ins) {
   if (ins.take("proxy"))
     throw Refusal("it orders NVIDIA's asynchronous units, which have no portable form");
   ins.takeOneOf({"sc", "acq_rel", "acquire", "release"});
-  ins.registers().emit(Access::fence(ins.requireOneOf({"cta", "cluster", "gl", "gpu", "sys"})));
+  emitFence(ins, ins.requireOneOf({"cta", "cluster", "gl", "gpu", "sys"}));
 }
 
 } // namespace musaport::ptx

@@ -1,7 +1,5 @@
 #include "ptx/instructions.h"
 
-#include "llvm/ADT/StringExtras.h"
-
 namespace musaport::ptx {
 namespace {
 
@@ -13,33 +11,27 @@ const Type &partType(const Type &whole, const Argument &vector) {
 
 void lowerPack(Instruction &ins, const Type &type) {
   const Type &part = partType(type, ins[1]);
-  std::vector<std::string> terms;
-  for (const Argument &argument : ins[1].parts) {
-    const std::string value = ins.read(argument, part);
-    terms.push_back(terms.empty() ? fill("$0 ", {value})
-                                  : fill(" ~" + type.cast.str() + "($0) << " +
-                                             std::to_string(terms.size() * part.width) + " ",
-                                         {value}));
-  }
-  ins.write(type, llvm::StringRef(llvm::join(terms, "|")).rtrim().str());
+  const std::vector<Argument> &parts = ins[1].parts;
+  Expression whole = ins.read(parts[0], part);
+  for (std::size_t i = 1; i < parts.size(); ++i)
+    whole = whole | bitsAs(type, ins.read(parts[i], part)) << number(i * part.width);
+  ins.write(type, whole);
 }
 
 void lowerUnpack(Instruction &ins, const Type &type) {
   const Type &part = partType(type, ins[0]);
-  const std::string whole = ins.let(type, "whole", ins.read(1, type));
+  const Expression whole = ins.let(type, "whole", ins.read(1, type));
   unsigned shift = 0;
   for (const Argument &argument : ins[0].parts) {
     if (argument.text != "_")
-      ins.write(argument, part,
-                reinterpreted(shift == 0 ? whole : whole + " >> " + std::to_string(shift), nullptr,
-                              part));
+      ins.write(argument, part, bitsAs(part, shift == 0 ? whole : whole >> number(shift)));
     shift += part.width;
   }
 }
 
 void lowerVectorMove(Instruction &ins, const Type &type, std::size_t count) {
   Instruction::require(ins[0].parts.size() == count && ins[1].parts.size() == count);
-  std::vector<std::string> values;
+  std::vector<Expression> values;
   for (const Argument &argument : ins[1].parts)
     values.push_back(ins.let(type, "value", ins.read(argument, type)));
   for (std::size_t i = 0; i < count; ++i)
@@ -69,10 +61,11 @@ void lowerConvertAddress(Instruction &ins) {
   if (!isShared)
     ins.write(type, ins.read(1, type));
   else if (isFromGeneric)
-    ins.write(type, fill("__cvta_generic_to_shared(~at<void>($0))",
-                         {ins.registers().readAddress(ins[1].text)}));
+    ins.write(type,
+              call("__cvta_generic_to_shared",
+                   {cxx::typedCall("at", {{"u8"}}, {ins.registers().readAddress(ins[1].text)})}));
   else
-    ins.write(type, fill("~u64(__cvta_shared_to_generic($0))", {ins.read(1, type)}));
+    ins.write(type, bitsAs(type, call("__cvta_shared_to_generic", {ins.read(1, type)})));
 }
 
 } // namespace musaport::ptx

@@ -31,21 +31,34 @@ const Type *readTypeBackwards(Cursor at) {
 }
 
 struct Declaration {
+  /// Null if it is no standard type.
   const Type *type = nullptr;
   bool isReference = false;
-  bool isIndexed = false;
+  /// How many subscripts lead to that type: two for `float *a[2]`.
+  std::size_t levels = 0;
   std::size_t offset = 0;
 };
 
+/// The subscripts that follow a name, and the index of what follows them.
+std::pair<std::size_t, std::size_t> countSubscripts(llvm::ArrayRef<Token> run, std::size_t name) {
+  std::size_t count = 0;
+  std::size_t next = name + 1;
+  for (; Cursor(run, next)->is("["); ++count)
+    next = findClosing(run, next) + 1;
+  return {count, next};
+}
+
 /// Reads the declaration at a name. Empty if the name is only used there.
-std::optional<Declaration> readDeclaration(Cursor at, bool isInParentheses) {
-  Declaration declaration{.isIndexed = at[1].is("["), .offset = at->span().begin};
+std::optional<Declaration> readDeclaration(llvm::ArrayRef<Token> run, Cursor at,
+                                           bool isInParentheses) {
+  Declaration declaration{.levels = countSubscripts(run, at.index()).first,
+                          .offset = at->span().begin};
   if (at[-1].is(",") && !isInParentheses) {
     while (at[-1].is(",") && at[-2].isIdentifier())
       at.advance(-2);
   } else if (at[-1].isOneOf({"&", "*"})) {
     declaration.isReference = true;
-    declaration.isIndexed |= at[-1].is("*");
+    declaration.levels += static_cast<std::size_t>(at[-1].is("*"));
     at.advance(-1);
   } else if (!at[-1].isOneOf({">", ">>", "&&", ")", "}", "[", "..."}) &&
              (!at[-1].isIdentifier() || startsExpression(at[-1]))) {
@@ -57,7 +70,9 @@ std::optional<Declaration> readDeclaration(Cursor at, bool isInParentheses) {
 }
 
 /// Looks back through the enclosing scopes. Any doubt gives no type, which only costs a cast.
-Declaration findDeclaration(Cursor at, llvm::StringRef name) {
+std::optional<Declaration> findDeclaration(llvm::ArrayRef<Token> run, std::size_t from,
+                                           llvm::StringRef name) {
+  Cursor at(run, from);
   constexpr int farthest = 600;
   int closedBraces = 0;
   int parentheses = 0;
@@ -77,8 +92,8 @@ Declaration findDeclaration(Cursor at, llvm::StringRef name) {
       isInHead = false;
     } else if (closedBraces == 0 && at->is(name) && !at.isMemberAccess() &&
                (parentheses <= 0 || isInHead)) {
-      if (const auto declaration = readDeclaration(at, parentheses > 0))
-        return *declaration;
+      if (auto declaration = readDeclaration(run, at, parentheses > 0))
+        return declaration;
     }
   }
   return {};
@@ -128,20 +143,17 @@ std::vector<OperandFacts> findOperandFacts(const AsmStatement &statement, const 
     // In a macro, any name can stand for any expression.
     if (macro != nullptr)
       continue;
-    facts = readShape(expression);
-    const bool isElement = expression.size() > 1 && expression[1].is("[") &&
-                           findClosing(expression, 1) + 1 == expression.size();
-    if (!facts.isPrimary || (expression.size() > 1 && !isElement))
-      continue;
+    // So can a name that is not declared nearby, since it may be a macro.
     const auto start = static_cast<std::size_t>(statement.tokens.data() - file.code.data());
-    const Declaration found = findDeclaration(Cursor(file.code, start), expression.front().text());
-    if (found.type != nullptr && found.isIndexed == isElement &&
-        !endsBranchBetween(file, found.offset, statement.span().begin)) {
-      facts.declared = found.type;
-      facts.isStable = facts.isPlain && !found.isReference && !isElement;
-    } else if (expression.size() == 1 &&
-               expression.front().text().upper() == expression.front().text()) {
-      facts = {}; // Probably a macro.
+    const auto found = findDeclaration(file.code, start, expression.front().text());
+    if (!found)
+      continue;
+    facts = readShape(expression);
+    const auto [subscripts, end] = countSubscripts(expression, 0);
+    if (facts.isPrimary && end == expression.size() && subscripts == found->levels &&
+        !endsBranchBetween(file, found->offset, statement.span().begin)) {
+      facts.declared = found->type;
+      facts.isStable = found->type != nullptr && !found->isReference && subscripts == 0;
     }
   }
   return all;

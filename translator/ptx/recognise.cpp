@@ -30,6 +30,12 @@ bool hasForeignConstraint(const AsmOperand &operand) {
 
 } // namespace
 
+bool readsAsPtx(llvm::StringRef text) {
+  return text.contains(';') && llvm::any_of(parseProgram(text), [](const Statement &statement) {
+           return statement.isInstruction() && isPtxOpcode(statement.name);
+         });
+}
+
 bool isPtx(const AsmStatement &statement, llvm::ArrayRef<Statement> program, bool isInDeviceBody,
            bool isInCudaFile) {
   if (program.empty() && statement.isLiteral)

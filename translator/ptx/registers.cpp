@@ -1,7 +1,6 @@
 #include "ptx/registers.h"
 
 #include "base/finding.h"
-#include "ptx/expression.h"
 #include "ptx/program.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -24,13 +23,19 @@ const Type &typeOfConstraint(llvm::StringRef constraint) {
   return *type;
 }
 
-/// `place` is the user's, and `placeType` null if only its size is known.
-std::string assignment(const std::string &place, const Type *placeType, const std::string &value,
-                       const Type &type) {
+using DeclarationKind = cxx::Declaration::Kind;
+
+/// `value` as it is assigned to a place, whose type is null if only its size is known.
+Expression assigned(const Expression &value, const Type &type, const Type *placeType) {
   if (placeType == nullptr)
-    return fill("$0 = ~bits($1);", {place, value});
-  const bool converts = placeType->isInteger() && type.isInteger();
-  return fill("$0 = $1;", {place, converts ? value : reinterpreted(value, &type, *placeType)});
+    return call("bits", {value});
+  return placeType->isInteger() && type.isInteger() ? value
+                                                    : reinterpreted(value, &type, *placeType);
+}
+
+/// A barrier or a fence binds the compiler by itself.
+bool needsCompilerBarrier(const cxx::Statement &neighbour) {
+  return neighbour.ordering() == cxx::Ordering::None;
 }
 
 } // namespace
@@ -46,10 +51,11 @@ Registers::Registers(const AsmStatement &statement, llvm::ArrayRef<OperandFacts>
 void Registers::addOperand(std::size_t index, const AsmOperand &operand, const OperandFacts &facts,
                            const Plan &plan) {
   const std::string number = std::to_string(index);
-  std::string text = facts.isPrimary ? placeholder(index) : "(" + placeholder(index) + ")";
+  Expression users = cxx::operand(index, facts.isPrimary);
   const auto define = [&](Register &reg, const Type *from) {
-    head_.push_back(fill((reg.isReadOnly ? "const " : "") + reg.type->cType.str() + " $0 = $1;",
-                         {reg.text, reinterpreted(text, from, *reg.type)}));
+    head_.push_back({cxx::Declaration{
+        reg.isReadOnly ? DeclarationKind::Constant : DeclarationKind::Variable, reg.type->cxxType(),
+        reg.value.text, reinterpreted(users, from, *reg.type)}});
     reg.isDeclared = true;
   };
   if (llvm::all_of(operand.constraint, llvm::isDigit)) {
@@ -71,26 +77,26 @@ void Registers::addOperand(std::size_t index, const AsmOperand &operand, const O
                   ", which does not fit \"" + operand.constraint + "\"");
   if (plan.referenced.contains(index)) {
     const std::string name = freshName("place" + number);
-    head_.push_back(fill("auto &$0 = $1;", {name, text}));
-    text = name;
+    head_.push_back({cxx::Declaration{DeclarationKind::Reference, std::nullopt, name, users}});
+    users = cxx::variable(name);
   }
   if (!plan.copied.contains(index)) {
-    reg.text = text;
+    reg.value = users;
     reg.held = known;
-    reg.isOperandItself = true;
     return;
   }
-  reg.text = freshName((operand.isOutput() ? "out" : "in") + number);
+  reg.value = cxx::variable(freshName((operand.isOutput() ? "out" : "in") + number));
   reg.held = &type;
   if (!operand.isOutput() && type.is("b64")) {
     // A pointer stays one, so that the compiler still knows what it points into.
-    head_.push_back(fill("const auto $0 = $1;", {reg.text, text}));
+    head_.push_back(
+        {cxx::Declaration{DeclarationKind::Constant, std::nullopt, reg.value.text, users}});
     reg.held = known;
     return;
   }
   reg.isDeclared = false;
   if (operand.isOutput()) {
-    reg.place = text;
+    reg.place = users;
     reg.placeType = known;
   }
   if (!llvm::StringRef(operand.constraint).contains('='))
@@ -104,8 +110,8 @@ void Registers::closeScope() {
 }
 
 void Registers::declare(llvm::StringRef name, const Type &type) {
-  scopes_.back()[name] = &registers_.emplace_back(
-      Register{.type = &type, .text = freshName(name), .held = &type, .isDeclared = false});
+  scopes_.back()[name] = &registers_.emplace_back(Register{
+      .type = &type, .value = cxx::variable(freshName(name)), .held = &type, .isDeclared = false});
 }
 
 Registers::Register *Registers::find(llvm::StringRef name) const {
@@ -139,49 +145,55 @@ Registers::Register &Registers::checked(llvm::StringRef name, const Type &type, 
 void Registers::ensureDeclared(Register &reg) {
   if (std::exchange(reg.isDeclared, true))
     return;
+  cxx::Declaration declaration{.type = reg.type->cxxType(), .name = reg.value.text};
   // Code counts on an output keeping its value where a predicate skips the write.
-  const bool keepsValue = !reg.place.empty();
-  head_.push_back(fill(reg.type->cType.str() + (keepsValue ? " $0 = $1;" : " $0{};"),
-                       {reg.text, reinterpreted(reg.place, reg.placeType, *reg.type)}));
+  if (reg.place)
+    declaration.value = reinterpreted(*reg.place, reg.placeType, *reg.type);
+  head_.push_back({std::move(declaration)});
 }
 
-std::string Registers::read(llvm::StringRef name, const Type &type, const Type &readAs,
-                            bool allowsWider) {
+Expression Registers::read(llvm::StringRef name, const Type &type, const Type &readAs,
+                           bool allowsWider) {
   Register &reg = checked(name, type, allowsWider);
-  if (reg.isImmediate && (reg.held == nullptr || reg.held->cType != readAs.cType))
-    return fill("static_cast<" + readAs.cType.str() + ">($0)", {reg.text});
+  if (reg.isImmediate && (reg.held == nullptr || reg.held->heldAs != readAs.heldAs))
+    return cxx::cast(readAs.cxxType(), reg.value);
   ensureDeclared(reg);
-  return reinterpreted(reg.text, reg.held, readAs);
+  return reinterpreted(reg.value, reg.held, readAs);
 }
 
-std::string Registers::readAddress(llvm::StringRef name) {
+Expression Registers::readAddress(llvm::StringRef name) {
   Register &reg = checked(name, typeNamed("u64"), false);
   ensureDeclared(reg);
-  return reg.text;
+  return reg.value;
 }
 
-void Registers::write(llvm::StringRef name, const Type &type, const std::string &value,
+void Registers::write(llvm::StringRef name, const Type &type, const Expression &value,
                       bool allowsWider) {
   Register &reg = checked(name, type, allowsWider);
   if (reg.isReadOnly)
     throw Refusal("it writes to " + cite(name) + ", which is an input");
-  if (!condition_.empty())
+  if (guarded_)
     ensureDeclared(reg);
-  const std::string declaration =
-      std::exchange(reg.isDeclared, true) ? "" : reg.type->cType.str() + " ";
-  emit(declaration + assignment(reg.text, reg.held, value, type));
+  Expression converted = assigned(value, type, reg.held);
+  if (std::exchange(reg.isDeclared, true))
+    emit({cxx::Assignment{reg.value, std::move(converted)}});
+  else
+    emit({cxx::Declaration{DeclarationKind::Variable, reg.type->cxxType(), reg.value.text,
+                           std::move(converted)}});
 }
 
-std::string Registers::carry(bool isWritten) {
-  if (carry_.empty() && (!isWritten || !condition_.empty()))
+Expression Registers::carry(bool isWritten) {
+  if (carry_)
+    return *carry_;
+  if (!isWritten || guarded_)
     throw Refusal("it takes the carry flag from another statement");
-  if (carry_.empty())
-    head_.push_back("bool " + (carry_ = freshName("carry")) + " = false;");
-  return carry_;
+  const std::string name = freshName("carry");
+  head_.push_back({cxx::Declaration{.type = typeNamed("pred").cxxType(), .name = name}});
+  return carry_.emplace(cxx::variable(name));
 }
 
 std::string Registers::freshName(llvm::StringRef hint) {
-  std::string stem = "ptx_";
+  std::string stem = "__ptx_";
   llvm::copy_if(hint.ltrim("_%$"), std::back_inserter(stem),
                 [](char c) { return llvm::isAlnum(c) || c == '_'; });
   std::string name = stem;
@@ -190,36 +202,42 @@ std::string Registers::freshName(llvm::StringRef hint) {
   return name;
 }
 
-std::string Registers::let(llvm::StringRef cType, llvm::StringRef hint, const std::string &value) {
-  std::string name = freshName(hint);
-  emit(fill("const " + cType.str() + " $0 = $1;", {name, value}));
-  return name;
+Expression Registers::let(std::optional<cxx::TypeName> type, llvm::StringRef hint,
+                          Expression value) {
+  const std::string name = freshName(hint);
+  emit({cxx::Declaration{DeclarationKind::Constant, std::move(type), name, std::move(value)}});
+  return cxx::variable(name);
 }
 
-void Registers::beginIf(std::string condition) {
-  condition_ = std::move(condition);
-  conditionalFrom_ = body_.size();
+void Registers::evaluate(Expression value, cxx::Ordering ordering) {
+  emit({cxx::Evaluation{std::move(value), ordering}});
+}
+
+void Registers::emit(cxx::Statement statement) {
+  (guarded_ ? guarded_->body : body_).push_back(std::move(statement));
+}
+
+void Registers::beginIf(Expression condition) {
+  guarded_ = cxx::Guarded{std::move(condition)};
 }
 
 void Registers::endIf() {
-  const auto first = body_.begin() + static_cast<std::ptrdiff_t>(conditionalFrom_);
-  const bool needsBraces = body_.end() - first != 1;
-  std::for_each(first, body_.end(), [](std::string &line) { line.insert(0, "  "); });
-  body_.insert(first, fill(needsBraces ? "if ($0) {" : "if ($0)", {std::exchange(condition_, "")}));
-  if (needsBraces)
-    emit("}");
+  if (auto guarded = std::exchange(guarded_, std::nullopt))
+    emit({std::move(*guarded)});
 }
 
-std::vector<std::string> Registers::finish(llvm::StringRef before, llvm::StringRef after) && {
+std::vector<cxx::Statement> Registers::finish(bool isFixedInPlace) && {
   if (scopes_.size() > 1)
     throw Refusal("it opens a brace that another statement closes");
-  if (!before.empty())
-    head_.push_back(before.str());
-  if (!after.empty())
-    emit(after.str());
+  const cxx::Statement barrier{
+      cxx::Evaluation{call("compiler_barrier"), cxx::Ordering::CompilerBarrier}};
+  if (isFixedInPlace && !body_.empty() && needsCompilerBarrier(body_.front()))
+    head_.push_back(barrier);
+  if (isFixedInPlace && (body_.empty() || needsCompilerBarrier(body_.back())))
+    emit(barrier);
   for (const Register &reg : registers_)
-    if (!reg.place.empty() && reg.isDeclared)
-      emit(assignment(reg.place, reg.placeType, reg.text, *reg.type));
+    if (reg.place && reg.isDeclared)
+      emit({cxx::Assignment{*reg.place, assigned(reg.value, *reg.type, reg.placeType)}});
   llvm::append_range(head_, body_);
   return std::move(head_);
 }

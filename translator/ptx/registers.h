@@ -33,39 +33,39 @@ public:
   [[nodiscard]] unsigned widthOf(llvm::StringRef name) const;
 
   /// Checks the register against `type`, and gives its bits as `readAs`.
-  std::string read(llvm::StringRef name, const Type &type, const Type &readAs, bool allowsWider);
+  Expression read(llvm::StringRef name, const Type &type, const Type &readAs, bool allowsWider);
   /// A pointer, or an integer that holds an address.
-  std::string readAddress(llvm::StringRef name);
+  Expression readAddress(llvm::StringRef name);
   /// `value` has the C++ type of `type`, or for an integer of the register's width, any integer
   /// type.
-  void write(llvm::StringRef name, const Type &type, const std::string &value, bool allowsWider);
+  void write(llvm::StringRef name, const Type &type, const Expression &value, bool allowsWider);
 
   /// The carry flag. To read it before it is written is refused.
-  std::string carry(bool isWritten);
+  Expression carry(bool isWritten);
 
-  /// Evaluates `value` now, and returns the name that holds it.
-  std::string let(llvm::StringRef cType, llvm::StringRef hint, const std::string &value);
-  void emit(std::string line) { body_.push_back(std::move(line)); }
+  /// Evaluates `value` now, and returns the variable that holds it. No type means `auto`.
+  Expression let(std::optional<cxx::TypeName> type, llvm::StringRef hint, Expression value);
+  void evaluate(Expression value, cxx::Ordering ordering = cxx::Ordering::None);
   /// What is emitted between these runs only if `condition` holds.
-  void beginIf(std::string condition);
+  void beginIf(Expression condition);
   void endIf();
 
-  /// `before` and `after` go around the instructions, inside the copying of operands.
-  std::vector<std::string> finish(llvm::StringRef before, llvm::StringRef after) &&;
+  /// With `isFixedInPlace`, compiler barriers go around the instructions, inside the copying of
+  /// operands.
+  std::vector<cxx::Statement> finish(bool isFixedInPlace) &&;
 
 private:
   struct Register {
     const Type *type = nullptr;
-    /// A variable's name, or an operand's placeholder.
-    std::string text;
-    /// The C++ type of `text`. Null if only its size is known.
+    /// A variable, or the user's operand.
+    Expression value;
+    /// The C++ type of `value`. Null if only its size is known.
     const Type *held = nullptr;
-    bool isOperandItself = false;
     bool isImmediate = false;
     bool isReadOnly = false;
     bool isDeclared = true;
     /// For an output with a variable of its own: the user's expression, and its type if known.
-    std::string place;
+    std::optional<Expression> place;
     const Type *placeType = nullptr;
   };
 
@@ -74,16 +74,17 @@ private:
   [[nodiscard]] Register *find(llvm::StringRef name) const;
   Register &checked(llvm::StringRef name, const Type &type, bool allowsWider);
   void ensureDeclared(Register &reg);
+  void emit(cxx::Statement statement);
   std::string freshName(llvm::StringRef hint);
 
   std::deque<Register> registers_;
   std::vector<llvm::StringMap<Register *>> scopes_{1};
   llvm::StringSet<> usedNames_;
-  std::vector<std::string> head_;
-  std::vector<std::string> body_;
-  std::string carry_;
-  std::string condition_;
-  std::size_t conditionalFrom_ = 0;
+  std::vector<cxx::Statement> head_;
+  std::vector<cxx::Statement> body_;
+  std::optional<Expression> carry_;
+  /// What is emitted between beginIf and endIf.
+  std::optional<cxx::Guarded> guarded_;
 };
 
 } // namespace musaport::ptx

@@ -12,33 +12,15 @@ namespace {
 using enum Type::Kind;
 
 constexpr std::array<Type, 27> types{{
-    {"pred", Predicate, 1, "bool", ""},
-    {"s8", Signed, 8, "signed char", "s8"},
-    {"s16", Signed, 16, "short", "s16"},
-    {"s32", Signed, 32, "int", "s32"},
-    {"s64", Signed, 64, "long long", "s64"},
-    {"u8", Unsigned, 8, "unsigned char", "u8"},
-    {"u16", Unsigned, 16, "unsigned short", "u16"},
-    {"u32", Unsigned, 32, "unsigned", "u32"},
-    {"u64", Unsigned, 64, "unsigned long long", "u64"},
-    {"b8", Typeless, 8, "unsigned char", "u8"},
-    {"b16", Typeless, 16, "unsigned short", "u16"},
-    {"b32", Typeless, 32, "unsigned", "u32"},
-    {"b64", Typeless, 64, "unsigned long long", "u64"},
-    {"f16", Float, 16, "__half", "f16"},
-    {"f16x2", Float, 32, "__half2", "f16x2"},
-    {"bf16", Float, 16, "__mt_bfloat16", "bf16"},
-    {"bf16x2", Float, 32, "__mt_bfloat162", "bf16x2"},
-    {"tf32", Float, 32, "float", "f32"},
-    {"f32", Float, 32, "float", "f32"},
-    {"f32x2", Float, 64, "float2", "as<float2>"},
-    {"f64", Float, 64, "double", "f64"},
-    {"e4m3x2", Float, 16, "unsigned short", "u16"},
-    {"e5m2x2", Float, 16, "unsigned short", "u16"},
-    {"e2m3x2", Float, 16, "unsigned short", "u16"},
-    {"e3m2x2", Float, 16, "unsigned short", "u16"},
-    {"e2m1x2", Float, 8, "unsigned char", "u8"},
-    {"ue8m0x2", Float, 16, "unsigned short", "u16"},
+    {"pred", Predicate, 1, "pred"}, {"s8", Signed, 8, "s8"},         {"s16", Signed, 16, "s16"},
+    {"s32", Signed, 32, "s32"},     {"s64", Signed, 64, "s64"},      {"u8", Unsigned, 8, "u8"},
+    {"u16", Unsigned, 16, "u16"},   {"u32", Unsigned, 32, "u32"},    {"u64", Unsigned, 64, "u64"},
+    {"b8", Typeless, 8, "u8"},      {"b16", Typeless, 16, "u16"},    {"b32", Typeless, 32, "u32"},
+    {"b64", Typeless, 64, "u64"},   {"f16", Float, 16, "f16"},       {"f16x2", Float, 32, "f16x2"},
+    {"bf16", Float, 16, "bf16"},    {"bf16x2", Float, 32, "bf16x2"}, {"tf32", Float, 32, "f32"},
+    {"f32", Float, 32, "f32"},      {"f32x2", Float, 64, "f32x2"},   {"f64", Float, 64, "f64"},
+    {"e4m3x2", Float, 16, "u16"},   {"e5m2x2", Float, 16, "u16"},    {"e2m3x2", Float, 16, "u16"},
+    {"e3m2x2", Float, 16, "u16"},   {"e2m1x2", Float, 8, "u8"},      {"ue8m0x2", Float, 16, "u16"},
 }};
 
 } // namespace
@@ -64,6 +46,14 @@ const Type &typeNamed(llvm::StringRef name) {
 
 const Type &integerType(bool isSigned, unsigned width) {
   return typeNamed((isSigned ? "s" : "u") + std::to_string(width));
+}
+
+Expression bitsAs(const Type &type, Expression value) {
+  return call(type.heldAs, {std::move(value)});
+}
+
+Expression reinterpreted(Expression value, const Type *from, const Type &to) {
+  return from != nullptr && from->heldAs == to.heldAs ? value : bitsAs(to, std::move(value));
 }
 
 bool areCompatible(const Type &reg, const Type &operand, bool allowsWider) {

@@ -1,11 +1,16 @@
 #pragma once
 
-#include "llvm/ADT/StringRef.h"
+#include "ptx/cxx.h"
 
 #include <cstdint>
 #include <string>
 
 namespace musaport::ptx {
+
+using cxx::call;
+using cxx::Expression;
+using cxx::literal;
+using cxx::number;
 
 /// A PTX type, and the C++ type that holds its values.
 struct Type {
@@ -14,10 +19,11 @@ struct Type {
   llvm::StringRef name;
   Kind kind;
   unsigned width;
-  llvm::StringRef cType;
-  /// The function of the support headers that reads any bits as cType.
-  llvm::StringRef cast;
+  /// The PTX type that names its C++ type: "u32" for b32. The support headers have a function of
+  /// that name, which reads any bits as that type.
+  llvm::StringRef heldAs;
 
+  [[nodiscard]] cxx::TypeName cxxType() const { return {heldAs.str()}; }
   [[nodiscard]] bool is(llvm::StringRef other) const { return name == other; }
   [[nodiscard]] bool isOneOf(std::initializer_list<llvm::StringRef> names) const;
   [[nodiscard]] bool isInteger() const { return kind < Kind::Float; }
@@ -34,6 +40,11 @@ const Type *findType(llvm::StringRef name);
 /// For a name that is known to exist.
 const Type &typeNamed(llvm::StringRef name);
 const Type &integerType(bool isSigned, unsigned width);
+
+/// The bits of `value` as a `type`: cut to fit, or extended by the sign if it has one.
+Expression bitsAs(const Type &type, Expression value);
+/// The same, but `value` itself if `from`, its type where that is known, is held like `to`.
+Expression reinterpreted(Expression value, const Type *from, const Type &to);
 
 /// Whether a register may stand for an operand: their widths are equal, and so are their kinds,
 /// unless both are integers or one is typeless. ld, st and cvt also take wider registers.

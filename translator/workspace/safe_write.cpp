@@ -3,6 +3,7 @@
 #include "base/finding.h"
 #include "base/read_file.h"
 #include "base/user_error.h"
+#include "workspace/released_headers.h"
 
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
@@ -128,9 +129,10 @@ void addFile(const fs::path &path, llvm::StringRef bytes, bool force) {
   makeFolder(path.parent_path());
   std::error_code missing;
   const fs::file_status status = fs::symlink_status(path, missing);
-  if (fs::is_regular_file(status) && readFile(path) == bytes)
+  const std::string present = fs::is_regular_file(status) ? readFile(path) : "";
+  if (present == bytes)
     return;
-  if (!missing && !force)
+  if (!missing && !force && !isReleasedSupportHeader(present))
     throw UserError(path,
                     "exists with other contents; it is left as it is (--force overwrites it)");
   // Runs on different files of one folder share these, and must not share a temporary name.

@@ -37,8 +37,8 @@ void stageFile(const std::filesystem::path &path, llvm::StringRef bytes,
                std::filesystem::perms permissions, const std::filesystem::path &original);
 void stageLink(const std::filesystem::path &path, const std::filesystem::path &target);
 
-/// Writes a file of musaport's own, and its folder. One that is there with other contents stays,
-/// and is an error, unless `force`.
+/// Writes a support header, and its folder. One that is there with other contents stays, and is an
+/// error, unless a release wrote it or `force`.
 void addFile(const std::filesystem::path &path, llvm::StringRef bytes, bool force);
 /// Makes a folder whose parent exists. A link in its place could lead writes out of the output.
 void makeFolder(const std::filesystem::path &path);

@@ -1,4 +1,4 @@
-#include "ptx/expression.h"
+#include "ptx/constant.h"
 
 #include "base/finding.h"
 #include "ptx/program.h"
@@ -16,58 +16,37 @@
 namespace musaport::ptx {
 namespace {
 
-/// Whether it needs no parentheses as an operand. Binary operators are always spaced.
-bool isPrimary(llvm::StringRef expression) {
-  int depth = 0;
-  for (const char c : expression) {
-    depth += static_cast<int>(c == '(') - static_cast<int>(c == ')');
-    if (depth == 0 && llvm::StringRef(" -~!*").contains(c))
-      return false;
-  }
-  return true;
-}
-
-bool isInParentheses(llvm::StringRef expression) {
-  int depth = 0;
-  for (const char c : expression.drop_back(expression.empty() ? 0 : 1)) {
-    depth += static_cast<int>(c == '(') - static_cast<int>(c == ')');
-    if (depth == 0)
-      return false;
-  }
-  return depth > 0;
-}
-
 template <typename Float>
-std::string floatLiteral(Float value, const Type &type) {
+Expression floatLiteral(Float value, const Type &type) {
   using Bits = std::conditional_t<sizeof(Float) == 4, std::uint32_t, std::uint64_t>;
   if (!std::isnormal(value) && value != 0)
-    return fill("~" + type.cast.str() + "(0x" + llvm::utohexstr(std::bit_cast<Bits>(value)) +
-                (sizeof(Float) == 4 ? "u)" : "ull)"));
+    return bitsAs(type, literal("0x" + llvm::utohexstr(std::bit_cast<Bits>(value)) +
+                                (sizeof(Float) == 4 ? "u" : "ull")));
   std::array<char, 32> digits{};
   std::string text(digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr);
   if (text.find_first_of(".e") == std::string::npos)
     text += ".0";
-  return sizeof(Float) == 4 ? text + "f" : text;
+  return literal(sizeof(Float) == 4 ? text + "f" : text);
 }
 
-std::string integerLiteral(std::uint64_t bits, const Type &type, bool isHex) {
+Expression integerLiteral(std::uint64_t bits, const Type &type, bool isHex) {
   bits &= llvm::maskTrailingOnes<std::uint64_t>(type.width);
   const std::int64_t value = llvm::SignExtend64(bits, type.width);
   const std::string digits = isHex ? "0x" + llvm::utohexstr(bits) : std::to_string(bits);
   if (type.width < 32)
-    return fill("~" + type.cast.str() + "(" + digits + ")");
+    return bitsAs(type, literal(digits));
   const std::string suffix = type.width == 64 ? "ll" : "";
   if (!type.isSigned())
-    return digits + "u" + suffix;
+    return literal(digits + "u" + suffix);
   if (value >= 0)
-    return digits + suffix;
+    return literal(digits + suffix);
   if (value == llvm::minIntN(type.width))
-    return "(" + std::to_string(value + 1) + suffix + " - 1)";
-  return std::to_string(value) + suffix;
+    return literal(std::to_string(value + 1) + suffix) - number(1);
+  return literal(std::to_string(value) + suffix);
 }
 
 /// `0f3F800000`, `0d3FF0000000000000` or `1.0`.
-std::optional<std::string> floatConstant(llvm::StringRef text, const Type &type) {
+std::optional<Expression> floatConstant(llvm::StringRef text, const Type &type) {
   const bool isNegative = text.consume_front("-");
   const bool isSingle = text.consume_front_insensitive("0f");
   double value = 0;
@@ -96,39 +75,6 @@ std::optional<std::string> floatConstant(llvm::StringRef text, const Type &type)
 
 } // namespace
 
-std::string placeholder(std::size_t operand) {
-  return placeholderStart + std::to_string(operand) + placeholderEnd;
-}
-
-std::string fill(llvm::StringRef pattern, llvm::ArrayRef<std::string> arguments) {
-  std::string text;
-  for (std::size_t i = 0; i < pattern.size(); ++i) {
-    const llvm::StringRef rest = pattern.drop_front(i + 1);
-    if (pattern[i] == '~' && !rest.empty() && llvm::isAlpha(rest.front())) {
-      text += "musaport::";
-    } else if (pattern[i] != '$') {
-      text += pattern[i];
-    } else {
-      const llvm::StringRef argument = arguments[static_cast<std::size_t>(rest.front() - '0')];
-      const llvm::StringRef before = pattern.take_front(i++);
-      const bool standsAlone = (before.empty() || before.ends_with("(") || before.ends_with(", ") ||
-                                before.ends_with(" = ")) &&
-                               (rest.size() == 1 || llvm::StringRef(",);").contains(rest[1]));
-      if (standsAlone)
-        text += isInParentheses(argument) ? argument.drop_front().drop_back() : argument;
-      else
-        text += isPrimary(argument) ? argument.str() : "(" + argument.str() + ")";
-    }
-  }
-  return text;
-}
-
-std::string reinterpreted(const std::string &expression, const Type *from, const Type &to) {
-  if (from != nullptr && from->cType == to.cType)
-    return expression;
-  return fill("~" + to.cast.str() + "($0)", {expression});
-}
-
 std::optional<std::uint64_t> integerValue(llvm::StringRef text) {
   const SourceText source(text.str());
   const ScannedFile file = scan(source);
@@ -140,12 +86,12 @@ std::optional<std::uint64_t> integerValue(llvm::StringRef text) {
   return value ? std::optional(static_cast<std::uint64_t>(*value)) : std::nullopt;
 }
 
-std::string constant(llvm::StringRef text, const Type &type) {
-  if (auto literal = floatConstant(text, type))
-    return *literal;
+Expression constant(llvm::StringRef text, const Type &type) {
+  if (auto real = floatConstant(text, type))
+    return *real;
   const auto value = integerValue(text);
   if (value && type.kind == Type::Kind::Predicate)
-    return *value != 0 ? "true" : "false";
+    return literal(*value != 0 ? "true" : "false");
   if (!value || !type.isInteger())
     throw Refusal(cite(text) + " is not a constant of type " + type.reportedName());
   return integerLiteral(*value, type, text.contains_insensitive('x') || text.starts_with("-"));

@@ -1,0 +1,59 @@
+// From musaport: gives functions and types the names that lowered PTX uses. Each starts with
+// musaport_, so no macro, macro parameter, member or local of the program's can change its meaning.
+#if defined(__cplusplus) && !defined(MUSAPORT_SUPPORT_EXPORTS_H)
+#define MUSAPORT_SUPPORT_EXPORTS_H
+
+#ifdef __MUSACC__
+#define MUSAPORT_INLINE __host__ __device__ inline __attribute__((always_inline))
+#define MUSAPORT_DEVICE __device__ inline __attribute__((always_inline))
+#else
+#define MUSAPORT_INLINE inline
+#endif
+
+// Between a name and its arguments, this keeps a function-like macro of that name from expanding.
+#define MUSAPORT_NOTHING
+
+// The target is looked up only when the wrapper is called, so a toolkit may lack the unused ones.
+#define MUSAPORT_FORWARD(wrapper, target)                                                          \
+  template <typename... Arguments>                                                                 \
+  MUSAPORT_INLINE auto wrapper(Arguments... arguments)                                             \
+      -> decltype(target MUSAPORT_NOTHING(arguments...)) {                                         \
+    return target MUSAPORT_NOTHING(arguments...);                                                  \
+  }
+
+#ifdef __MUSACC__
+#define MUSAPORT_WRAP(wrapper, target) MUSAPORT_FORWARD(wrapper, target)
+#define MUSAPORT_EXPORT_TYPED(name)                                                                \
+  template <typename... Types, typename... Arguments>                                              \
+  MUSAPORT_INLINE auto musaport_##name(Arguments... arguments)                                     \
+      -> decltype(musaport::name<Types...>(arguments...)) {                                        \
+    return musaport::name<Types...>(arguments...);                                                 \
+  }
+#define MUSAPORT_TYPE(name, type) using musaport_##name##_t = type;
+#else
+// A host compiler reads device functions but never calls them, so placeholders do. A call that does
+// reach one fails to link.
+#define MUSAPORT_WRAP(wrapper, target)                                                             \
+  template <typename... Types, typename... Arguments>                                              \
+  int wrapper(Arguments...) {                                                                      \
+    extern int musaport_lowered_ptx_needs_a_device_compiler;                                       \
+    return musaport_lowered_ptx_needs_a_device_compiler;                                           \
+  }
+#define MUSAPORT_EXPORT_TYPED(name) MUSAPORT_WRAP(musaport_##name, )
+#define MUSAPORT_TYPE(name, type) using musaport_##name##_t = int;
+#endif
+
+// musaport_ftz for musaport::ftz.
+#define MUSAPORT_EXPORT(name) MUSAPORT_WRAP(musaport_##name, musaport::name)
+// musaport_fabsf for the toolkit's fabsf.
+#define MUSAPORT_LIBRARY(name) MUSAPORT_WRAP(musaport_##name, name)
+// musaport_popc for the toolkit's __popc.
+#define MUSAPORT_INTRINSIC(name) MUSAPORT_WRAP(musaport_##name, __##name)
+// The same in each rounding mode.
+#define MUSAPORT_ROUNDED(name)                                                                     \
+  MUSAPORT_INTRINSIC(name##_rn)                                                                    \
+  MUSAPORT_INTRINSIC(name##_rz) MUSAPORT_INTRINSIC(name##_rd) MUSAPORT_INTRINSIC(name##_ru)
+// musaport_float4_t and musaport_make_float4.
+#define MUSAPORT_VECTOR(name) MUSAPORT_TYPE(name, name) MUSAPORT_LIBRARY(make_##name)
+
+#endif

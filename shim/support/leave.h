@@ -1,0 +1,3 @@
+// From musaport: undoes enter.h.
+}
+// The hidden names:

@@ -1,0 +1,158 @@
+#include "ptx/print.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace musaport::ptx::cxx {
+namespace {
+
+class Printer {
+public:
+  std::vector<Line> print(llvm::ArrayRef<Statement> statements, bool endsInSemicolon) && {
+    if (isOneSimpleStatement(statements)) {
+      startLine();
+      writeSimple(statements.front());
+      write(endsInSemicolon ? ";" : "");
+    } else {
+      startLine(endsInSemicolon ? "{" : "do {");
+      writeIndented(statements);
+      startLine(endsInSemicolon ? "}" : "} while (0)");
+    }
+    return std::move(lines_);
+  }
+
+private:
+  /// A lone declaration would leak its name, and a lone `if` would take the user's `else`.
+  static bool isOneSimpleStatement(llvm::ArrayRef<Statement> statements) {
+    return statements.size() == 1 && !std::holds_alternative<Declaration>(statements[0].form) &&
+           !std::holds_alternative<Guarded>(statements[0].form);
+  }
+
+  void startLine(llvm::StringRef text = "") {
+    lines_.push_back({{std::string(2 * depth_, ' ') + text.str()}});
+  }
+
+  void write(const llvm::Twine &text) { lines_.back().back().text += text.str(); }
+
+  void writeIndented(llvm::ArrayRef<Statement> statements) {
+    ++depth_;
+    for (const Statement &statement : statements) {
+      startLine();
+      if (const auto *guarded = std::get_if<Guarded>(&statement.form)) {
+        writeGuarded(*guarded);
+      } else {
+        writeSimple(statement);
+        write(";");
+      }
+    }
+    --depth_;
+  }
+
+  void writeGuarded(const Guarded &guarded) {
+    const bool needsBraces = !isOneSimpleStatement(guarded.body);
+    write("if (");
+    writeWhole(guarded.condition);
+    write(needsBraces ? ") {" : ")");
+    writeIndented(guarded.body);
+    if (needsBraces)
+      startLine("}");
+  }
+
+  void writeSimple(const Statement &statement) {
+    if (const auto *declaration = std::get_if<Declaration>(&statement.form)) {
+      writeDeclaration(*declaration);
+    } else if (const auto *assignment = std::get_if<Assignment>(&statement.form)) {
+      writeTightly(assignment->place);
+      write(" = ");
+      writeWhole(assignment->value);
+    } else if (const Expression &value = std::get<Evaluation>(statement.form).value;
+               value.kind == Expression::Kind::Call) {
+      writeWhole(value);
+    } else {
+      write("static_cast<void>");
+      writeArguments(value);
+    }
+  }
+
+  void writeDeclaration(const Declaration &declaration) {
+    write(declaration.kind == Declaration::Kind::Constant ? "const " : "");
+    write(declaration.type ? exportedName(*declaration.type) : "auto");
+    write((declaration.kind == Declaration::Kind::Reference ? " &" : " ") + declaration.name);
+    write(declaration.value ? " = " : "{}");
+    if (declaration.value)
+      writeWhole(*declaration.value);
+  }
+
+  void writeArguments(llvm::ArrayRef<Expression> arguments) {
+    write("(");
+    llvm::interleave(
+        arguments, [&](const Expression &argument) { writeWhole(argument); }, [&] { write(", "); });
+    write(")");
+  }
+
+  void writeTypes(llvm::ArrayRef<TypeName> types) {
+    if (types.empty())
+      return;
+    write("<");
+    llvm::interleave(
+        types, [&](const TypeName &type) { write(exportedName(type)); }, [&] { write(", "); });
+    write(">");
+  }
+
+  /// Operators get parentheses even where precedence would do, since compilers warn of mixes.
+  void writeTightly(const Expression &expression) {
+    using enum Expression::Kind;
+    const bool isLoose = llvm::is_contained({Unary, Binary, Conditional}, expression.kind) ||
+                         !expression.isPrimary || expression.text.starts_with('-');
+    if (isLoose)
+      writeArguments(expression);
+    else
+      writeWhole(expression);
+  }
+
+  void writeWhole(const Expression &expression) {
+    using enum Expression::Kind;
+    const std::vector<Expression> &arguments = expression.arguments;
+    switch (expression.kind) {
+    case Literal:
+    case Variable:
+      return write(expression.text);
+    case Operand:
+      lines_.back().back().operand = expression.operand;
+      lines_.back().emplace_back();
+      return;
+    case Call:
+    case Cast:
+      write(expression.kind == Call ? exportedName(expression.text) : "static_cast");
+      writeTypes(expression.types);
+      return writeArguments(arguments);
+    case Unary:
+      write(expression.text);
+      return writeTightly(arguments[0]);
+    case Binary:
+      if (arguments[0].kind == Binary && arguments[0].text == expression.text &&
+          llvm::is_contained({"+", "|", "^"}, expression.text))
+        writeWhole(arguments[0]);
+      else
+        writeTightly(arguments[0]);
+      write(" " + expression.text + " ");
+      return writeTightly(arguments[1]);
+    case Conditional:
+      writeTightly(arguments[0]);
+      write(" ? ");
+      writeTightly(arguments[1]);
+      write(" : ");
+      return writeTightly(arguments[2]);
+    }
+  }
+
+  std::vector<Line> lines_;
+  std::size_t depth_ = 0;
+};
+
+} // namespace
+
+std::vector<Line> print(llvm::ArrayRef<Statement> statements, bool endsInSemicolon) {
+  return Printer().print(statements, endsInSemicolon);
+}
+
+} // namespace musaport::ptx::cxx

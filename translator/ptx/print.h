@@ -1,0 +1,20 @@
+#pragma once
+
+#include "ptx/cxx.h"
+
+namespace musaport::ptx::cxx {
+
+/// A part of a printed line: text, and then perhaps the user's expression for an operand. That is
+/// left to the caller, because the file may be in any encoding.
+struct Piece {
+  std::string text;
+  std::optional<std::size_t> operand;
+};
+
+using Line = std::vector<Piece>;
+
+/// Prints statements as one C++ statement, which can stand wherever the asm stood. Without
+/// `endsInSemicolon` it still needs one, as the body of a macro often does.
+std::vector<Line> print(llvm::ArrayRef<Statement> statements, bool endsInSemicolon);
+
+} // namespace musaport::ptx::cxx
