@@ -27,8 +27,7 @@ protected:
 
   static Outcome checkFolding(const std::string &group) {
     writeFiles(".", {{"constants.ptx", ptxCheck(group, {"--constants"}).out}});
-    const std::string sass =
-        disassemble("constants.ptx", {group == "sm100" ? "-arch=sm_100a" : "-arch=sm_90"});
+    const std::string sass = disassemble("constants.ptx", {"-arch=sm_90"});
     EXPECT_TRUE(succeeded(compileForHost({"-shared", "-fPIC", "out/forms.mu", "-o", "forms.so"})));
     return ptxCheck(group,
                     {"--folded", sass, "./forms.so", ptxFolder() / "folding_exceptions.txt"});
@@ -58,6 +57,7 @@ TEST_P(PtxFolding, GivesTheLoweringsValues) {
   std::cout << outcome.out;
 }
 
+// ptxas folds none of the forms of the other groups.
 INSTANTIATE_TEST_SUITE_P(, PtxFolding,
                          testing::Values("integer", "logic", "float", "half", "compare", "convert",
                                          "sm100"),

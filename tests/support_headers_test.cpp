@@ -116,6 +116,13 @@ TEST_F(SupportHeadersWithCuda, ThoseOfTheFirstReleaseAreReplacedAndItsPortStillC
     EXPECT_TRUE(succeeded(nvcc({"-ptx", "-include", "musaport/prelude.h", file})));
 }
 
+TEST_F(SupportHeadersWithCuda, ServeAFunctionForHostAndDeviceThatOnlyTheDeviceCalls) {
+  portTree({{"a.cu", "__host__ " + halfSum() +
+                         "__global__ void k(unsigned *p) { *p = sum(*p); }\n"
+                         "int main() {}\n"}});
+  EXPECT_TRUE(succeeded(nvcc({"-include", "musaport/prelude.h", "out/a.mu"})));
+}
+
 TEST_F(SupportHeadersWithCuda, ServeAScopeThatAnIncludedFileOpens) {
   portTree({{"a.cu", "#include \"open.h\"\n#include \"sum.inl\"\n#include \"close.h\"\n" +
                          halfSum() + "__global__ void k(unsigned *p) { *p = n::sum(sum(*p)); }\n"},

@@ -13,7 +13,8 @@
 // Between a name and its arguments, this keeps a function-like macro of that name from expanding.
 #define MUSAPORT_NOTHING
 
-// The target is looked up only when the wrapper is called, so a toolkit may lack the unused ones.
+// A wrapper serves host and device, since an asm statement may stand in a function that does. Its
+// target is looked up only when it is called, so a toolkit may lack the unused ones.
 #define MUSAPORT_FORWARD(wrapper, target)                                                          \
   template <typename... Arguments>                                                                 \
   MUSAPORT_INLINE auto wrapper(Arguments... arguments)                                             \
@@ -21,7 +22,7 @@
     return target MUSAPORT_NOTHING(arguments...);                                                  \
   }
 
-#ifdef __MUSACC__
+#if defined(__MUSACC__) && (defined(__CUDA_ARCH__) || !defined(__NVCC__))
 #define MUSAPORT_WRAP(wrapper, target) MUSAPORT_FORWARD(wrapper, target)
 #define MUSAPORT_EXPORT_TYPED(name)                                                                \
   template <typename... Types, typename... Arguments>                                              \
@@ -31,11 +32,11 @@
   }
 #define MUSAPORT_TYPE(name, type) using musaport_##name##_t = type;
 #else
-// A host compiler reads device functions but never calls them, so placeholders do. A call that does
-// reach one fails to link.
+// A host compiler, or nvcc's host pass, reads device functions but never calls them, so
+// placeholders do. A call that does reach one fails to link.
 #define MUSAPORT_WRAP(wrapper, target)                                                             \
   template <typename... Types, typename... Arguments>                                              \
-  int wrapper(Arguments...) {                                                                      \
+  MUSAPORT_INLINE int wrapper(Arguments...) {                                                      \
     extern int musaport_lowered_ptx_needs_a_device_compiler;                                       \
     return musaport_lowered_ptx_needs_a_device_compiler;                                           \
   }

@@ -86,10 +86,20 @@ std::set<std::string> readExceptions(const std::string &file) {
   return names;
 }
 
-std::string listed(const std::multiset<std::string> &accesses) {
+/// The machine's instructions for a form. The kernel's other accesses only fetch the form's
+/// operands and store its results.
+std::set<std::string> opcodesFor(const Form &form) {
+  if (form.isOneOf({"atom", "red"}))
+    return {"ATOM", "ATOMG", "RED", "REDG"};
+  if (form.opcode == "st")
+    return {"ST", "STG"};
+  return {"LD", "LDG"};
+}
+
+std::string listed(const std::multiset<unsigned> &widths) {
   std::string text;
-  for (const std::string &access : accesses)
-    text += " [" + access + "]";
+  for (const unsigned width : widths)
+    text += " " + std::to_string(width);
   return text;
 }
 
@@ -97,11 +107,8 @@ std::string listed(const std::multiset<std::string> &accesses) {
 
 std::string generateConstantKernels(const std::vector<Form> &forms) {
   std::ostringstream ptx;
-  ptx << ".version 8.8\n.target " << (forms[0].text.ends_with("f32x2") ? "sm_100a" : "sm_90")
-      << "\n.address_size 64\n";
+  ptx << ".version 8.8\n.target sm_90\n.address_size 64\n";
   for (std::size_t index = 0; index < forms.size(); ++index) {
-    if (forms[index].reachesMemory())
-      continue;
     ptx << ".visible .entry form" << index << "(.param .u64 results) {\n"
         << ".reg .u64 base;\nld.param.u64 base, [results];\n";
     const Template statement = templateOf(forms[index]);
@@ -123,8 +130,6 @@ int checkFolding(const std::vector<Form> &forms, const std::string &sass, Run lo
   std::size_t failed = 0;
   for (std::size_t index = 0; index < forms.size(); ++index) {
     const Form &form = forms[index];
-    if (form.reachesMemory())
-      continue;
     const auto stored = findStoredConstants(kernels.at("form" + std::to_string(index)));
     const Template statement = templateOf(form);
     std::vector<Words> inputs;
@@ -164,8 +169,8 @@ int checkAccessWidths(const std::vector<Form> &forms, const std::string &origina
     });
     if (original == originals.end())
       throw std::runtime_error(originalSass + " has no kernel for " + forms[index].text);
-    const auto want = findAccesses(original->second);
-    const auto got = findAccesses(lowered.at(original->first));
+    const auto want = findAccessWidths(original->second, opcodesFor(forms[index]));
+    const auto got = findAccessWidths(lowered.at(original->first), opcodesFor(forms[index]));
     if (!want.empty() && want == got)
       ++agreeing;
     else

@@ -94,9 +94,8 @@ private:
       return read(operands.at(1));
     if (opcode == "CS2R" && operands.at(1) == "SRZ")
       return 0;
-    if (opcode.starts_with("IMAD") && operands.size() == 4 && operands[1] == "RZ" &&
-        opcode.find("WIDE") == std::string::npos)
-      return read(operands[3]);
+    if ((opcode.starts_with("IMAD.MOV") || opcode == "IMAD.U32") && operands.at(1) == "RZ")
+      return read(operands.at(3));
     if (!opcode.starts_with("HFMA2") || operands.size() != 5 || operands[1] != "-RZ")
       return std::nullopt;
     const auto high = bitsOfHalf(operands[3]);
@@ -151,16 +150,13 @@ std::map<std::size_t, Bits> findStoredConstants(const SassKernel &kernel) {
   return stored;
 }
 
-std::multiset<std::string> findAccesses(const SassKernel &kernel) {
-  static const std::map<std::string, std::string> kinds{
-      {"LD", "load"},     {"LDG", "load"},     {"ST", "store"},   {"STG", "store"},
-      {"ATOM", "atomic"}, {"ATOMG", "atomic"}, {"RED", "atomic"}, {"REDG", "atomic"}};
-  std::multiset<std::string> accesses;
+std::multiset<unsigned> findAccessWidths(const SassKernel &kernel,
+                                         const std::set<std::string> &opcodes) {
+  std::multiset<unsigned> widths;
   for (const SassInstruction &instruction : kernel)
-    if (const auto kind = kinds.find(instruction.opcode.substr(0, instruction.opcode.find('.')));
-        kind != kinds.end())
-      accesses.insert(kind->second + " " + std::to_string(widthOfAccess(instruction.opcode)));
-  return accesses;
+    if (opcodes.contains(instruction.opcode.substr(0, instruction.opcode.find('.'))))
+      widths.insert(widthOfAccess(instruction.opcode));
+  return widths;
 }
 
 } // namespace ptxcheck

@@ -23,7 +23,8 @@ std::map<std::string, SassKernel> readSass(const std::string &file);
 /// The constants that a kernel stores, by their offsets. A value that it computes is left out.
 std::map<std::size_t, Bits> findStoredConstants(const SassKernel &kernel);
 
-/// Such as "load 128" for each access to global or generic memory.
-std::multiset<std::string> findAccesses(const SassKernel &kernel);
+/// In bits, for each instruction that has one of these opcodes.
+std::multiset<unsigned> findAccessWidths(const SassKernel &kernel,
+                                         const std::set<std::string> &opcodes);
 
 } // namespace ptxcheck

@@ -80,6 +80,8 @@ struct Index {
     for (Cursor at(file.code, 0); !at.atEnd(); at.advance()) {
       if (at->is("using") && at[1].text().starts_with("musaport_"))
         exporters[at[1].text()] = name;
+      if (at->is("MUSAPORT_VECTOR"))
+        header.hidable.insert("make_" + at[2].text().str());
       if (at[1].is("("))
         for (const std::string &exported : namesExportedBy(at->text(), at[2].text()))
           exporters[exported] = name;
