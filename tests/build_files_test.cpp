@@ -85,7 +85,7 @@ TEST_F(BuildFiles, WhatDoesNotPortStaysWithAFinding) {
               HasSubstr("find_package(MUSAToolkit REQUIRED)\nfind_package(CUDAToolkit QUIET)"));
   EXPECT_THAT(outcome.out, HasSubstr("(x CUDA::nvrtc)"));
   EXPECT_THAT(port("x.cmake", "set(F -Xcompiler ${HOST})\n").findings(),
-              ElementsAre("1:7 build-file"));
+              ElementsAre("1:18 build-file"));
   EXPECT_THAT(port("x.cmake", "project(p CUDA)\nset(a \"").err, HasSubstr("'set' is never closed"));
 }
 
@@ -106,11 +106,87 @@ TEST_F(BuildFiles, AMakefile) {
       "  -fPIC -Wall -g\n"
       "LIBS = -L$(MUSA_PATH)/lib -lmublas -lmusa -lm\n"
       "%.mu.o: %.mu\n\t$(CC) $(FLAGS) -c $<\n"
-      "app: $(SOURCES:.mu=.mu.o)\n\t$(CC) $^ $(LIBS) -L$(MUSA_PATH)/lib -lmusart && tar -t -f "
+      "app: $(SOURCES:.mu=.mu.o)\n\t$(CC) --offload-arch=mp_31 $^ $(LIBS) -L$(MUSA_PATH)/lib "
+      "-lmusart && tar -t -f "
       "x\n\t@echo nvcc is done\n");
   EXPECT_THAT(make("a: a.cu\n\tnvcc a.cu -o a\n"),
               EndsWith("/usr/local/musa)\na: a.mu\n\t$(MUSA_PATH)/bin/mcc --offload-arch=mp_31 "
                        "a.mu -o a -L$(MUSA_PATH)/lib -lmusart\n"));
+}
+
+TEST_F(BuildFiles, MakeLines) {
+  const std::map<std::string, std::string> ports{
+      {"NVCCFLAGS = -rdc=$(RDC) -O3", "NVCCFLAGS = $(if $(filter true,$(RDC)),-fgpu-rdc) -O3"},
+      {"NVCCFLAGS = -DA='x,y' -DB=\\\"x,y\\\" '-DC=1\\,2' -include a.h,cuda_fp16.h",
+       "NVCCFLAGS = -DA='x' '-Dy' -DB=\\\"x,y\\\" '-DC=1,2' -include a.h -include musa_fp16.h"},
+      {"NVCCFLAGS = -Xcompiler \"-I\xC3\xA4 $(H)\"\nH = -a,-b -Wl,c,d",
+       "NVCCFLAGS = -I\xC3\xA4 $(H)\nH = -a -b -Wl,c,d"},
+      {"L = cublas m\nX = $(L:%=-l%) $(foreach l,curand,-l$(l))",
+       "L = mublas m\nX = $(L:%=-l%) $(foreach l,murand,-l$(l))"},
+      {"X = -Wl,--wrap=cudaMalloc -DT=__nv_bfloat16 /x/libcudart_static.a",
+       "X = -Wl,--wrap=musaMalloc -DT=__mt_bfloat16 /x/libmusart.so"},
+      {"CFLAGS = -DA=1,2 -G 0 -Werror -t 4", "CFLAGS = -DA=1,2 -G 0 -Werror -t 4"},
+      {"ifneq ($(findstring nvcc,$(C)),)\nendif", "ifneq ($(findstring mcc,$(C)),)\nendif"},
+  };
+  for (const auto &[line, ported] : ports) {
+    const Outcome outcome = portTree({{"Makefile", line + "\n"}});
+    EXPECT_EQ(readFile("out/Makefile"), ported + "\n");
+    EXPECT_THAT(outcome.findings(), IsEmpty()) << line;
+  }
+}
+
+TEST_F(BuildFiles, CMakeArgumentsListsAndExpressions) {
+  const std::map<std::string, std::string> ports{
+      {"set_source_files_properties(a.cu PROPERTIES COMPILE_FLAGS -lineinfo COMPILE_OPTIONS "
+       "-Xcompiler=-a,-b)",
+       "set_source_files_properties(a.mu PROPERTIES COMPILE_FLAGS \"\" COMPILE_OPTIONS \"-a;-b\")"},
+      {"add_compile_options($<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:-Xcompiler -a --threads 2>)",
+       "add_compile_options($<$<COMPILE_LANGUAGE:MUSA>:-a>)"},
+      {"add_compile_options(\"$<IF:${A},-rdc=true,-rdc=false>\" \"SHELL:-Xcompiler -a,-b\")",
+       "add_compile_options(\"$<IF:${A},-fgpu-rdc,>\" \"SHELL:-a -b\")"},
+      {"set(F -G --std c++20)\nadd_compile_options(\"$<$<COMPILE_LANGUAGE:CUDA>:${F}>\")",
+       "set(F -g -std=c++20)\nadd_compile_options(\"$<$<COMPILE_LANGUAGE:MUSA>:${F}>\")"},
+      {"set(F -Xcompiler=-a,-b)\nstring(APPEND CMAKE_CUDA_FLAGS \" ${F}\")",
+       "set(F \"-a -b\")\nstring(APPEND CMAKE_MUSA_FLAGS \" ${F}\")"},
+      {"set(D __CUDA_NO_HALF_OPERATORS__)\ntarget_compile_definitions(x PRIVATE ${D})",
+       "set(D __MUSA_NO_HALF_OPERATORS__)\ntarget_compile_definitions(x PRIVATE ${D})"},
+      {"set(L cublas)\ntarget_link_libraries(x ${L} $<$<BOOL:1>:curand>)",
+       "set(L mublas)\ntarget_link_libraries(x ${L} $<$<BOOL:1>:murand>)"},
+      {"find_path(P cuda_fp16.h)\ncheck_c_source_compiles(\"#include <cuda.h>\\nCUresult r;\" R)",
+       "find_path(P musa_fp16.h)\ncheck_c_source_compiles(\"#include <musa.h>\\nMUresult r;\" R)"},
+      {"if(f MATCHES \"[.]cuh?$\" AND BACKEND STREQUAL CUDA)",
+       "if(f MATCHES \"[.]muh?$\" AND BACKEND STREQUAL CUDA)"},
+      {"get_source_file_property(l a.cu LANGUAGE)\nif(l STREQUAL \"CUDA\")",
+       "get_source_file_property(l a.mu LANGUAGE)\nif(l STREQUAL \"MUSA\")"},
+  };
+  for (const auto &[line, ported] : ports) {
+    const Outcome outcome = port("CMakeLists.txt", line + "\n");
+    EXPECT_EQ(outcome.out, ported + "\n");
+    EXPECT_THAT(outcome.findings(), IsEmpty()) << line;
+  }
+}
+
+TEST_F(BuildFiles, WhatThePortWouldAnswerDifferentlyGetsOneWarning) {
+  for (const auto &[name, text] : std::vector<std::pair<std::string, std::string>>{
+           {"Makefile", "S = $(wildcard *.c*)"},
+           {"Makefile", "S = $(shell find . -name '*.[ch]u')"},
+           {"Makefile", "S = $(shell ls *.{cpp,cu})"},
+           {"Makefile", "EXT = cu"},
+           {"Makefile", "ifneq ($(filter -lineinfo,$(F)),)"},
+           {"Makefile", "F = -D__CUDA_ARCH__=800"},
+           {"Makefile", "CXX = nvcc"},
+           {"CMakeLists.txt", "list(FILTER S INCLUDE REGEX \"\\\\.c[a-z]*$\")"},
+           {"CMakeLists.txt", "set(L CUDA)\nenable_language(${L})"},
+           {"CMakeLists.txt", "set(CMAKE_CUDA_FLAGS \"-rdc=${R}\")"},
+           {"CMakeLists.txt", "set(CUDA_API_PER_THREAD_DEFAULT_STREAM ON)"},
+           {"exports.map", "{ global: cuda*; };"},
+           {"setup.py", "flags = ['-U__CUDA_NO_HALF_OPERATORS__']"}}) {
+    const Outcome outcome = portTree({{"p/" + name, text + "\n"}, {"p/a.cu", ""}});
+    EXPECT_THAT(outcome.err, HasSubstr("0 errors, 1 warning,")) << text;
+    fs::remove_all("in");
+  }
+  EXPECT_THAT(port("Makefile", "S = $(wildcard *.cu src/* *.cpp)\n%.o: %.cu\n").findings(),
+              IsEmpty());
 }
 
 TEST_F(BuildFiles, OnlyTheWholeLibraryFolderAfterAClosedReferenceIsRenamed) {

@@ -15,7 +15,7 @@ TEST(Layering, IncludesRunOneWay) {
       {"ptx", {"base", "scan"}},
       {"guards", {"base", "rules", "scan", "ptx"}},
       {"passes", {"base", "rules", "scan", "ptx", "guards"}},
-      {"buildfiles", {"base"}},
+      {"buildfiles", {"base", "rules"}},
       {"workspace", {"base"}},
       {"report", {"base"}},
       {"toolchain", {"base"}},

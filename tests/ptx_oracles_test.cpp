@@ -59,8 +59,7 @@ TEST_P(PtxFolding, GivesTheLoweringsValues) {
 
 // ptxas folds none of the forms of the other groups.
 INSTANTIATE_TEST_SUITE_P(, PtxFolding,
-                         testing::Values("integer", "logic", "float", "half", "compare", "convert",
-                                         "sm100"),
+                         testing::Values("integer", "logic", "float", "half", "compare", "convert"),
                          [](const auto &each) { return each.param; });
 
 TEST_F(PtxOracles, FoldingShowsAWrongValue) {

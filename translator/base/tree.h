@@ -20,8 +20,9 @@ enum class EntryKind : std::uint8_t {
   Native, ///< A .mu or .muh file, or on the way back a CUDA one: reported on, never edited.
   CMakeFile,
   Makefile,
-  Script, ///< Any other build file.
-  Other,  ///< Copied.
+  SymbolList, ///< A linker's version script or list of exports.
+  Script,     ///< Any other build file.
+  Other,      ///< Copied.
   Link,
   Folder,
   Special, ///< A FIFO, socket or device, or a file past the limits: left out.
@@ -70,7 +71,8 @@ struct Entry {
     return kind == EntryKind::Source || kind == EntryKind::Native;
   }
   [[nodiscard]] bool isBuildFile() const {
-    return kind == EntryKind::CMakeFile || kind == EntryKind::Makefile || kind == EntryKind::Script;
+    return kind == EntryKind::CMakeFile || kind == EntryKind::Makefile ||
+           kind == EntryKind::SymbolList || kind == EntryKind::Script;
   }
   [[nodiscard]] bool hasText() const { return isCode() || isBuildFile(); }
   /// Where it would be after a port in place.

@@ -10,7 +10,9 @@ FilePlan planBuildFile(const Context &context, const Entry &entry, const SourceT
   const bool isCMake = entry.kind == EntryKind::CMakeFile;
   Editor editor(context, entry, source,
                 isCMake ? parseCMake(source.view()).comments : findHashComments(source.view()));
-  if (context.direction.isBack || entry.kind == EntryKind::Script)
+  if (entry.kind == EntryKind::SymbolList)
+    portSymbolList(editor);
+  else if (context.direction.isBack || entry.kind == EntryKind::Script)
     portScript(editor);
   else if (isCMake)
     portCMake(editor);

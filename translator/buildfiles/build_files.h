@@ -10,6 +10,8 @@ FilePlan planBuildFile(const Context &context, const Entry &entry, const SourceT
 
 void portCMake(Editor &editor);
 void portMakefile(Editor &editor);
+/// A linker's version script, or a list of symbols to export.
+void portSymbolList(Editor &editor);
 /// For any other language: file names follow, and the toolkit's lines are reported.
 void portScript(Editor &editor);
 

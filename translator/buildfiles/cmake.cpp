@@ -1,5 +1,7 @@
 #include "buildfiles/build_files.h"
+#include "buildfiles/cmake_flags.h"
 #include "buildfiles/cmake_porter.h"
+#include "buildfiles/file_patterns.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -9,16 +11,6 @@ namespace {
 constexpr const char *sdkPlaces = "HINTS ENV MUSA_PATH ENV MUSA_HOME PATHS /usr/local/musa";
 
 } // namespace
-
-llvm::StringRef CMakePorter::argument(const Command &command, std::size_t index) const {
-  return index < command.arguments.size() ? editor_.text(command.arguments[index].inner) : "";
-}
-
-const Word *CMakePorter::findArgument(const Command &command, llvm::StringRef text) const {
-  const auto found = llvm::find_if(
-      command.arguments, [&](const Word &word) { return editor_.text(word.inner) == text; });
-  return found == command.arguments.end() ? nullptr : &*found;
-}
 
 std::size_t CMakePorter::countMentions(llvm::StringRef text) const {
   std::size_t count = 0;
@@ -41,6 +33,9 @@ void CMakePorter::run() {
                         static_cast<std::size_t>(llvm::count_if(file_.commands, isSet));
   for (const Command &command : file_.commands) {
     setsArchitectureFlag_ |= !readsArchitectures_ && command.depth == 0 && isSet(command);
+    if (llvm::StringRef(command.name).ends_with("link_libraries") && command.arguments.size() > 1)
+      variables_.addSourcesOf({command.arguments[0].outer.end, command.span.end},
+                              libraryVariables_);
     for (const Word &word : command.arguments) {
       const auto [front, library] = editor_.text(word.inner).split("CUDA::");
       needsCudaLibraries_ |= !library.empty() && library != "toolkit" &&
@@ -50,6 +45,9 @@ void CMakePorter::run() {
     }
   }
   findOwnVariables();
+  portCMakeFlags(editor_, file_, variables_);
+  portLanguageVariables();
+  portLanguageTests();
   for (const Command &command : file_.commands)
     portCommand(command);
 }
@@ -97,10 +95,20 @@ void CMakePorter::portCommand(const Command &command) {
     editor_.leave(command.nameSpan, Severity::Error,
                   "has no known twin in MUSA's CMake modules; port it by hand");
   }
-  portFlagsOf(command);
+  portCompilerQuestions(command);
+  portProbe(command);
+  portFilePatterns(command);
   portNames(command);
   for (const Word &word : command.arguments)
     followRenamedFiles(editor_, word.outer);
+  if (name == "message" || name == "option" || command.arguments.empty())
+    return;
+  const Span arguments{command.arguments.front().outer.begin, command.span.end};
+  reportToolkitName(editor_, arguments);
+  for (const Word &word : command.arguments) {
+    renameToolkitHeaders(editor_, word.inner);
+    reportBareExtensions(editor_, word.inner);
+  }
 }
 
 std::vector<std::string> CMakePorter::findSdk(const Command &command) {
@@ -116,6 +124,13 @@ std::vector<std::string> CMakePorter::completeLanguage() const {
                                  "link_libraries(MUSA::musart)"};
   if (!setsArchitectureFlag_)
     lines.push_back("add_compile_options(" + forMusa(editor_.context().archFlag()) + ")");
+  // CUDA sources take a target's C++ standard where they have none of their own.
+  if (editor_.context().setsCxxStandard && !editor_.context().hasCudaStandard(editor_.entry()))
+    lines.push_back(
+        "add_compile_options(" +
+        forMusa(
+            "$<$<BOOL:$<TARGET_PROPERTY:CXX_STANDARD>>:-std=c++$<TARGET_PROPERTY:CXX_STANDARD>>") +
+        ")");
   return lines;
 }
 
@@ -172,38 +187,6 @@ void CMakePorter::portFindPackage(const Command &command) {
   if (needsCudaLibraries_)
     editor_.addAfter(command.span,
                      {"find_package(CUDAToolkit QUIET) # For the libraries that do not port."});
-}
-
-void CMakePorter::portFlagsOf(const Command &command) {
-  const llvm::StringRef name = command.name;
-  const bool appends = llvm::is_contained({"APPEND", "PREPEND", "CONCAT"}, argument(command, 0));
-  // Elsewhere a flag is tested or searched for, and the command needs its argument.
-  if (!name.starts_with("set") && !name.starts_with("target_") && !name.starts_with("add_") &&
-      !name.starts_with("cuda_") && !name.starts_with("link_") && name != "execute_process" &&
-      !appends)
-    return;
-  const llvm::StringRef text = editor_.text(command.span);
-  const llvm::StringRef variable = argument(command, appends ? 1 : 0);
-  FlagUse use{variable.contains_insensitive("cuda") || text.contains_insensitive("nvcc") ||
-                  text.contains("LANGUAGE:CUDA") || text.contains("CMAKE_CUDA_COMPILER") ||
-                  name.starts_with("cuda_"),
-              name == "string" || variable.starts_with("CMAKE_CUDA_FLAGS") ? ' ' : ';'};
-  std::vector<Word> words;
-  for (const Word &word : command.arguments) {
-    const std::vector<Word> parts = splitWords(editor_.view(), word.inner);
-    const bool isQuoted = word.outer.size() != word.inner.size();
-    const bool isValue = !words.empty() && llvm::is_contained({"-Xcompiler", "--compiler-options"},
-                                                              editor_.text(words.back().inner));
-    // string(APPEND) and set() keep a string's blanks, and need no argument to be there.
-    if (isValue || (parts.size() == 1 && parts[0].outer.size() == word.inner.size())) {
-      words.push_back(word);
-      continue;
-    }
-    if (isQuoted && editor_.text(word.inner).contains(' '))
-      use.separator = ' ';
-    llvm::append_range(words, parts);
-  }
-  portFlags(editor_, words, use);
 }
 
 void portCMake(Editor &editor) {

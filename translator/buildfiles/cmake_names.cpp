@@ -39,7 +39,7 @@ std::optional<llvm::StringRef> placeInSdk(llvm::StringRef name) {
 /// MUSA's own version would flip each test, so these get the CUDA version that it stands for.
 llvm::StringRef versionFor(llvm::StringRef name) {
   return llvm::StringSwitch<llvm::StringRef>(name)
-      .Cases({"CUDAToolkit_VERSION", "CMAKE_CUDA_COMPILER_VERSION"}, "12.8.0")
+      .Cases({"CUDAToolkit_VERSION", "CMAKE_CUDA_COMPILER_VERSION"}, standInVersion)
       .Cases({"CUDA_VERSION", "CUDA_VERSION_STRING"}, "12.8")
       .Cases({"CUDAToolkit_VERSION_MAJOR", "CUDA_VERSION_MAJOR"}, "12")
       .Cases({"CUDAToolkit_VERSION_MINOR", "CUDA_VERSION_MINOR"}, "8")
@@ -58,8 +58,12 @@ std::string targetFor(llvm::StringRef library) {
   return "MUSA::" + (library == "musa" ? "musa_driver" : library.str());
 }
 
-bool isCondition(const Command &command) {
-  return llvm::is_contained({"if", "elseif", "else", "endif", "while"}, command.name);
+/// FindCUDA reads these, and MUSA's module is not known to.
+bool isFindCudaInput(llvm::StringRef name) {
+  return llvm::is_contained({"CUDA_PROPAGATE_HOST_FLAGS", "CUDA_LINK_LIBRARIES_KEYWORD",
+                             "CUDA_BUILD_CUBIN", "CUDA_GENERATED_OUTPUT_DIR",
+                             "CUDA_HOST_COMPILATION_CPP", "CUDA_HAS_FP16"},
+                            name);
 }
 
 } // namespace
@@ -80,7 +84,7 @@ bool CMakePorter::portValue(const Command &command, const Word &word, Span span)
   std::optional<Span> read;
   if (isClosed && before.ends_with("${"))
     read = {span.begin - 2, span.end + 1};
-  else if (isCondition(command) && span.size() == word.outer.size() &&
+  else if (command.isCondition() && span.size() == word.outer.size() &&
            !before.rtrim().ends_with("DEFINED"))
     read = span;
 
@@ -107,7 +111,7 @@ bool CMakePorter::portValue(const Command &command, const Word &word, Span span)
                    "becomes " + versionFor(name).str() +
                        ", the CUDA version that MUSA stands for; check what depends on it");
     editor_.replace(*read, versionFor(name).str());
-  } else if (read && library && !library->empty() && !isCondition(command)) {
+  } else if (read && library && !library->empty() && !command.isCondition()) {
     editor_.replace(*read, targetFor(*library));
   } else if (place || library || !versionFor(name).empty()) {
     editor_.leave(span, Severity::Warning, "is CUDA's, and stays; port this line by hand");
@@ -131,6 +135,45 @@ void CMakePorter::portLibrary(const Command &command, Span span) {
     editor_.leave(span, Severity::Error, noLibrary);
 }
 
+void CMakePorter::portRenamedVariable(const Command &command, Span span, const std::string &twin) {
+  const Context &context = editor_.context();
+  const llvm::StringRef name = editor_.text(span);
+  const llvm::StringRef before = editor_.view().take_front(span.begin);
+  const llvm::StringRef next =
+      editor_.view().drop_front(span.end).ltrim("}\" \t\r\n").take_while(isNamePart);
+  const bool isOnlyTested =
+      command.isCondition() && (next.empty() || next == "AND" || next == "OR");
+  const bool isSet = variables_.variableSetBy(command) == name && !before.ends_with("${");
+  if (twin == "MUSA_ARCHITECTURES" && command.name != "message" && command.name != "unset" &&
+      !isOnlyTested && !isSet)
+    editor_.report(span, Severity::Warning,
+                   "becomes MUSA_ARCHITECTURES, which holds MUSA's numbers; check this use");
+  llvm::StringRef package = name;
+  const bool isFoundElsewhere =
+      package.consume_back("_FOUND")
+          ? !context.foundPackages.contains(package)
+          : name.starts_with("CMAKE_CUDA_COMPILER") && !context.enablesCuda;
+  if (isFoundElsewhere && command.isCondition() && variables_.definitionsOf(name).empty())
+    editor_.report(span, Severity::Warning,
+                   "becomes " + twin +
+                       ", which nothing among the inputs sets. If another package "
+                       "found CUDA for this project, find MUSA here");
+  editor_.replace(span, twin);
+}
+
+bool CMakePorter::namesLibrary(const Command &command, const Word &word, Span span) const {
+  const bool isItem =
+      (span.begin == word.inner.begin ||
+       llvm::StringRef(":;").contains(editor_.view()[span.begin - 1])) &&
+      (span.end == word.inner.end || llvm::StringRef(">;").contains(editor_.view()[span.end])) &&
+      !editor_.view().take_front(span.begin).ends_with("::");
+  const llvm::StringRef variable = variables_.variableSetBy(command);
+  return isItem && &word != &command.arguments.front() &&
+         (llvm::StringRef(command.name).ends_with("link_libraries") ||
+          command.name == "find_library" || libraryVariables_.contains(variable) ||
+          variable == "CMAKE_REQUIRED_LIBRARIES");
+}
+
 void CMakePorter::portName(const Command &command, const Word &word, Span span) {
   const llvm::StringRef name = editor_.text(span);
   const llvm::StringRef before = editor_.view().take_front(span.begin);
@@ -138,38 +181,31 @@ void CMakePorter::portName(const Command &command, const Word &word, Span span) 
   const bool isWhole = span.size() == word.inner.size();
   const bool isFirst = &word == &command.arguments.front();
   if (const std::string twin = renamed(name); !twin.empty()) {
-    if (twin == "MUSA_ARCHITECTURES" && command.name != "foreach" && command.name != "message" &&
-        before.ends_with("${"))
-      editor_.report(span, Severity::Warning,
-                     "becomes MUSA_ARCHITECTURES, which holds MUSA's numbers; check this use");
-    editor_.replace(span, twin);
+    portRenamedVariable(command, span, twin);
   } else if (command.name == "message" && !before.ends_with("${")) {
     return;
   } else if (name == "CUDA" && after.starts_with("::")) {
     portLibrary(command,
                 {span.begin, span.end + 2 + after.drop_front(2).take_while(isNamePart).size()});
   } else if (name == "CUDA") {
-    const llvm::StringRef expression = before.take_back(64).rsplit('<').second;
-    if (before.rtrim(" \t\r\n\"").ends_with("LANGUAGE") ||
-        (expression.contains("_LANGUAGE:") && !expression.contains('>')))
+    if (precedesLanguage(before))
       editor_.replace(span, "MUSA");
-    else if (expression.ends_with("_LANG_AND_ID:") ||
+    else if (before.ends_with("_LANG_AND_ID:") ||
              (isWhole && isFirst && llvm::StringRef(command.name).starts_with("check_")))
       editor_.leave(span, Severity::Warning, "is CUDA's, and stays; port this line by hand");
-  } else if (isWhole && !isFirst &&
-             (llvm::StringRef(command.name).ends_with("link_libraries") ||
-              command.name == "find_library")) {
+  } else if (name.starts_with("lib")) {
+    portLibraryFile(editor_, span);
+  } else if (namesLibrary(command, word, span) && findLibrary(name)) {
     portLibrary(command, span);
   } else if (name == "nvcc" &&
              (before.ends_with("/") || (isWhole && command.name == "find_program"))) {
     editor_.replace(span, "mcc");
-  } else if (name == "nvcc" && isWhole && !isCondition(command)) {
+  } else if (name == "nvcc" && isWhole && !command.isCondition()) {
     editor_.addBefore(command.span, findSdk(command));
     editor_.replace(span, "${MUSA_PATH}/bin/mcc");
   } else if (name.starts_with("CMAKE_CUDA_") || name.starts_with("CUDAToolkit_") ||
              name.starts_with("CUDA_NVCC_") || name.starts_with("cuda_std_") ||
-             name == "CUDA_PTX_COMPILATION" || flagFor(name, "") ||
-             name == "CUDA_PROPAGATE_HOST_FLAGS") {
+             name == "CUDA_PTX_COMPILATION" || flagFor(name, "") || isFindCudaInput(name)) {
     editor_.leave(span, Severity::Warning, "has no known twin in MUSA's CMake modules, and stays");
   } else if (const llvm::StringRef whole = editor_.text(word.inner).take_front(64).trim();
              isNvidiaTool(whole) || isNvccFlag(whole.split('=').first)) {

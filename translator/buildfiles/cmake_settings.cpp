@@ -53,7 +53,7 @@ void CMakePorter::portProperties(const Command &command) {
   const bool isSingle = command.name == "set_property";
   const Word *keyword = findArgument(command, isSingle ? "PROPERTY" : "PROPERTIES");
   if (keyword == nullptr || (isSingle && argument(command, 0) != "TARGET") ||
-      !editor_.isOpen(command.span))
+      !editor_.isOpen(command.nameSpan))
     return;
   const auto first = static_cast<std::size_t>(keyword - command.arguments.data()) + 1;
   std::string targets;
@@ -97,11 +97,17 @@ void CMakePorter::portFeatures(const Command &command) {
     llvm::StringRef text = editor_.text(word.inner);
     if (llvm::is_contained({"PRIVATE", "PUBLIC", "INTERFACE"}, text))
       scope = text;
-    if (!text.consume_front("cuda_std_") || !editor_.isOpen(word.outer))
+    // CUDA sources take a target's C++ standard where they have none of their own.
+    const bool isInherited = editor_.context().enablesCuda && countMentions("cuda_std_") == 0 &&
+                             countMentions("CUDA_STANDARD") == 0 &&
+                             !editor_.context().hasCudaStandard(editor_.entry()) &&
+                             text.consume_front("cxx_std_");
+    if (!(isInherited || text.consume_front("cuda_std_")) || !editor_.isOpen(word.outer))
       continue;
-    editor_.remove(word.outer);
+    if (!isInherited)
+      editor_.remove(word.outer);
     // A feature is a minimum, so an old one must not lower the standard.
-    if (!llvm::is_contained({"03", "11", "14"}, text))
+    if (!llvm::is_contained({"98", "03", "11", "14"}, text))
       editor_.addAfter(command.span,
                        {("target_compile_options(" + editor_.text(command.arguments[0].outer) +
                          " " + scope + " " + forMusa("-std=c++" + text.str()) + ")")

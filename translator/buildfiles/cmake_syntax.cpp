@@ -1,5 +1,7 @@
 #include "buildfiles/cmake_syntax.h"
 
+#include "base/characters.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 namespace musaport::build {
@@ -95,6 +97,23 @@ private:
 };
 
 } // namespace
+
+llvm::StringRef Command::argument(llvm::StringRef view, std::size_t index) const {
+  return index < arguments.size()
+             ? view.slice(arguments[index].inner.begin, arguments[index].inner.end)
+             : "";
+}
+
+const Word *Command::find(llvm::StringRef view, llvm::StringRef text) const {
+  for (std::size_t i = 0; i < arguments.size(); ++i)
+    if (argument(view, i) == text)
+      return &arguments[i];
+  return nullptr;
+}
+
+bool Command::isCondition() const {
+  return llvm::is_contained({"if", "elseif", "else", "endif", "while"}, name);
+}
 
 CMakeFile parseCMake(llvm::StringRef text) {
   return Parser(text).run();

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "buildfiles/toolkit_names.h"
+#include "buildfiles/words.h"
+
+#include <optional>
 
 namespace musaport::build {
 
@@ -14,6 +16,12 @@ struct Command {
   std::vector<Word> arguments;
   /// How many if, foreach, while, function and macro blocks are open around it.
   int depth = 0;
+
+  /// The argument at `index` without its quotes, or "".
+  [[nodiscard]] llvm::StringRef argument(llvm::StringRef view, std::size_t index) const;
+  /// The first argument that is just `text`, or null.
+  [[nodiscard]] const Word *find(llvm::StringRef view, llvm::StringRef text) const;
+  [[nodiscard]] bool isCondition() const;
 };
 
 struct CMakeFile {

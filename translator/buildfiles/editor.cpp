@@ -13,13 +13,6 @@ bool isBlank(char c) {
 
 } // namespace
 
-Context::Context(const Tree &inputs, Target card)
-    : tree(inputs), direction(inputs.direction()), target(card) {
-  for (const Entry &entry : tree.entries())
-    if (entry.kind != EntryKind::Folder && direction.from().hasExtensionOf(entry.path))
-      (entry.renamed ? anyRenamed : anyKept) = true;
-}
-
 Editor::Editor(const Context &context, const Entry &entry, const SourceText &source,
                std::vector<Span> comments)
     : context_(context), entry_(entry), source_(source), comments_(std::move(comments)),
@@ -31,12 +24,7 @@ Editor::Editor(const Context &context, const Entry &entry, const SourceText &sou
 }
 
 std::vector<Span> Editor::code() const {
-  std::vector<Span> spans{{0, source_.size()}};
-  for (const Span comment : comments_) {
-    spans.back().end = comment.begin;
-    spans.push_back({comment.end, source_.size()});
-  }
-  return spans;
+  return outsideComments(source_.size(), comments_);
 }
 
 bool Editor::isOpen(Span span) const {
@@ -66,7 +54,7 @@ void Editor::remove(Span span) {
   if (startsLine || wider.begin == span.begin) {
     wider = span;
     // Blanks after it separate nothing now, unless other text is joined to its front.
-    if (startsLine || llvm::StringRef("(\"'=").contains(view()[span.begin - 1]))
+    if (startsLine || llvm::StringRef("(\"'=:,").contains(view()[span.begin - 1]))
       wider.end += view().drop_front(span.end).take_while(isBlank).size();
   }
   const bool isContinued = view().take_front(line.begin).rtrim("\r\n").ends_with("\\");
@@ -79,6 +67,14 @@ void Editor::remove(Span span) {
 void Editor::insert(std::size_t offset, std::string text) {
   if (findSpan(excluded_.spans, offset) == nullptr && isOpen({offset, offset}))
     plan_.edits.push_back({{offset, offset}, std::move(text)});
+}
+
+void Editor::quoteIfEdited(Span span) {
+  if (llvm::none_of(plan_.edits, [&](const Edit &edit) { return span.contains(edit.span.begin); }))
+    return;
+  // Of insertions at one place, the earlier one comes first.
+  plan_.edits.insert(plan_.edits.begin(), {{span.begin, span.begin}, "\""});
+  plan_.edits.push_back({{span.end, span.end}, "\""});
 }
 
 std::string Editor::indentOf(Span statement) const {
@@ -124,8 +120,21 @@ FilePlan Editor::finish() && {
     done = edit.span.end;
   }
   std::ranges::stable_sort(plan_.findings, {}, &Finding::position);
+  const auto repeats = std::ranges::unique(plan_.findings, {}, [](const Finding &finding) {
+    return std::tie(finding.position, finding.message);
+  });
+  plan_.findings.erase(repeats.begin(), repeats.end());
   applySuppressionComments(source_, comments_, plan_);
   return std::move(plan_);
+}
+
+std::vector<Span> outsideComments(std::size_t size, llvm::ArrayRef<Span> comments) {
+  std::vector<Span> spans{{0, size}};
+  for (const Span comment : comments) {
+    spans.back().end = comment.begin;
+    spans.push_back({comment.end, size});
+  }
+  return spans;
 }
 
 std::vector<Span> findHashComments(llvm::StringRef text) {

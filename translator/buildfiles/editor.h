@@ -3,23 +3,9 @@
 #include "base/characters.h"
 #include "base/excluded_lines.h"
 #include "base/plan.h"
-#include "base/target.h"
-#include "base/tree.h"
+#include "buildfiles/context.h"
 
 namespace musaport::build {
-
-struct Context {
-  Context(const Tree &inputs, Target card);
-
-  const Tree &tree;
-  Direction direction;
-  Target target;
-  /// Whether some sources get a new extension, and whether some keep theirs.
-  bool anyRenamed = false;
-  bool anyKept = false;
-
-  [[nodiscard]] std::string archFlag() const { return "--offload-arch=" + target.name.str(); }
-};
 
 /// Gathers the edits and findings of one build file. The first edit or finding settles its text:
 /// later ones there are dropped, so passes go from the particular to the general.
@@ -35,6 +21,7 @@ public:
   [[nodiscard]] llvm::StringRef text(Span span) const { return view().slice(span.begin, span.end); }
   /// The text outside comments, in order.
   [[nodiscard]] std::vector<Span> code() const;
+  [[nodiscard]] llvm::ArrayRef<Span> comments() const { return comments_; }
   [[nodiscard]] bool isOpen(Span span) const;
 
   void replace(Span span, std::string text);
@@ -44,6 +31,8 @@ public:
   /// Adds lines before or after the statement at `statement`, indented like it.
   void addBefore(Span statement, llvm::ArrayRef<std::string> lines);
   void addAfter(Span statement, llvm::ArrayRef<std::string> lines);
+  /// Puts double quotes around `span` if an edit so far lies in it.
+  void quoteIfEdited(Span span);
   /// Makes no edit, and keeps later passes from making one.
   void keep(Span span);
 
@@ -65,6 +54,8 @@ private:
   std::map<std::size_t, std::size_t> settled_;
   FilePlan plan_;
 };
+
+std::vector<Span> outsideComments(std::size_t size, llvm::ArrayRef<Span> comments);
 
 /// Comments from a `#` that starts a word outside quotes.
 std::vector<Span> findHashComments(llvm::StringRef text);

@@ -1,4 +1,5 @@
 #include "buildfiles/build_files.h"
+#include "buildfiles/file_patterns.h"
 #include "buildfiles/toolkit_names.h"
 
 namespace musaport::build {
@@ -10,7 +11,7 @@ bool marksCuda(llvm::StringRef word) {
          (word != "cuda" && findLibrary(word)) ||
          llvm::is_contained({"CUDAExtension", "CUDA_HOME", "CUDA_PATH", "TORCH_CUDA_ARCH_LIST",
                              "cuda_library", "cuda_binary", "cuda_args", "rules_cuda",
-                             "local_config_cuda", "CUDAToolkit"},
+                             "local_config_cuda", "CUDAToolkit", "CUDA_VISIBLE_DEVICES"},
                             word);
 }
 
@@ -27,8 +28,13 @@ bool marksMusa(llvm::StringRef word) {
 void portScript(Editor &editor) {
   const Direction direction = editor.context().direction;
   const bool isMeson = editor.entry().source().filename() == "meson.build";
-  std::size_t reportedUpTo = 0;
+  // By where they end.
+  llvm::DenseSet<std::size_t> reportedLines;
   for (const Span code : editor.code()) {
+    if (!direction.isBack)
+      forEachName(
+          editor.view(), code, [&](Span word) { checkGlob(editor, word, Language::CMake); },
+          "*?[]./-");
     followRenamedFiles(editor, code);
     const auto visit = [&](Span span) {
       const llvm::StringRef word = editor.text(span);
@@ -36,14 +42,19 @@ void portScript(Editor &editor) {
       const bool isToolkit = word.starts_with(direction.from().stdNamespace) &&
                              (before.ends_with("/usr/local/") ||
                               (isMeson && before.ends_with("'") && word.size() == 4));
-      if (span.begin < reportedUpTo ||
-          !(isToolkit || (direction.isBack ? marksMusa(word) : marksCuda(word))))
+      if (!(isToolkit || (direction.isBack ? marksMusa(word) : marksCuda(word))) ||
+          !reportedLines.insert(editor.source().lineAt(span.begin).end).second)
         return;
       editor.report(span, Severity::Warning,
                     "is " + direction.from().name.str() + "'s; port this line by hand");
-      reportedUpTo = editor.source().lineAt(span.begin).end;
     };
     forEachName(editor.view(), code, visit, "-");
+    if (direction.isBack)
+      continue;
+    reportBareExtensions(editor, code);
+    for (std::size_t at = code.begin; at < code.end; at = editor.source().lineAt(at).end)
+      if (!reportedLines.contains(editor.source().lineAt(at).end))
+        reportToolkitName(editor, {at, std::min(editor.source().lineAt(at).end, code.end)});
   }
 }
 

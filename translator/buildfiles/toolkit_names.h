@@ -1,30 +1,24 @@
 #pragma once
 
-// What CMake files and makefiles both say of the toolkit: flags, libraries, tools and folders.
+// What CMake files and makefiles both say of the toolkit: names, libraries, tools and folders.
 
 #include "buildfiles/editor.h"
+#include "buildfiles/words.h"
 
 namespace musaport::build {
 
-/// A word of a command line, with and without its quotes.
-struct Word {
-  Span outer;
-  Span inner;
-};
+/// Gives the toolkit's macros, functions and types in `span` the names that they get in the
+/// sources.
+void renameToolkitNames(Editor &editor, Span span);
+/// The same for the toolkit's headers.
+void renameToolkitHeaders(Editor &editor, Span span);
+/// Warns of the first name in `span` that stays here, though it is renamed in the sources.
+void reportToolkitName(Editor &editor, Span span);
 
-/// Splits at blanks, semicolons and line continuations, outside quotes.
-std::vector<Word> splitWords(llvm::StringRef view, Span span);
-
-struct FlagUse {
-  /// Whether the words are known to go to nvcc. If not, flags that other tools share stay.
-  bool isForNvcc = false;
-  /// What separates two flags here.
-  char separator = ' ';
-};
-
-/// Ports nvcc's flags and -l options among the words of one command. True if it named an
-/// architecture.
-bool portFlags(Editor &editor, llvm::ArrayRef<Word> words, FlagUse use);
+/// Ports the name after -l. False if it is none of NVIDIA's libraries.
+bool portLibraryName(Editor &editor, Span name);
+/// Ports a name such as libcudart, if ".so" or ".a" follows it.
+void portLibraryFile(Editor &editor, Span name);
 
 /// Whether only nvcc has this flag.
 bool isNvccFlag(llvm::StringRef word);

@@ -118,7 +118,7 @@ void port(Tree &tree, const RuleSet &rules, const PortOptions &options, Output &
   };
   const TreeContext context{
       tree, rules, facts, includes, options.translation, supportFolder, output.deliversSupport()};
-  const build::Context builds(tree, options.translation.target);
+  const build::Context builds(tree, rules, options.translation.target);
   if (tree.direction().isBack)
     dropGuardsHeaders(tree);
 

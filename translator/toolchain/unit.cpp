@@ -1,5 +1,6 @@
 #include "toolchain/unit.h"
 
+#include "base/nvcc_options.h"
 #include "base/read_file.h"
 #include "base/user_error.h"
 
@@ -17,132 +18,139 @@ namespace fs = std::filesystem;
 namespace musaport {
 namespace {
 
-using Names = std::initializer_list<llvm::StringRef>;
-
 class FlagReader {
 public:
   FlagReader(Unit &unit, llvm::ArrayRef<std::string> flags,
-             llvm::function_ref<fs::path(const fs::path &)> resolve)
-      : unit_(unit), rest_(flags.begin(), flags.end()), resolve_(resolve) {}
+             llvm::function_ref<fs::path(const fs::path &)> resolve, bool isNvcc)
+      : unit_(unit), rest_(flags.begin(), flags.end()), resolve_(resolve), isNvcc_(isNvcc) {}
 
   void run() {
-    while (!rest_.empty())
-      if (!readPath() && !readLanguage() && !skipOutputFlag())
-        keep();
+    while (!rest_.empty()) {
+      const std::string word = takeWord();
+      if (!readHostOption(word) && !readNvccOption(word))
+        readOther(word);
+    }
   }
 
 private:
-  /// Takes `name value`, `name=value`, or for a name of one letter, `namevalue`.
-  bool take(Names names) {
-    for (const llvm::StringRef name : names) {
-      llvm::StringRef word = rest_.front();
-      if (!word.consume_front(name) ||
-          (!word.empty() && !word.consume_front("=") && name.size() > 2 && name != "-isystem"))
-        continue;
-      value_ = word;
-      const bool isDetached = rest_.front() == name && rest_.size() > 1;
-      rest_.pop_front();
-      if (isDetached) {
-        value_ = rest_.front();
-        rest_.pop_front();
-      }
-      return true;
-    }
-    return false;
+  std::string takeWord() {
+    if (rest_.empty())
+      return {};
+    std::string word = std::move(rest_.front());
+    rest_.pop_front();
+    return word;
   }
 
-  bool takePaths(Names names, const std::string &flag) {
-    if (!take(names))
-      return false;
-    // nvcc takes lists.
-    for (const llvm::StringRef path :
-         llvm::split(value_, fs::exists(resolve_(value_)) ? '\0' : ','))
-      unit_.paths.push_back({flag, flag == "-include" && !fs::exists(resolve_(path.str()))
-                                       ? fs::path(path.str())
-                                       : resolve_(path.str())});
+  /// The options that GCC or Clang has, and nvcc does not.
+  bool readHostOption(llvm::StringRef word) {
+    const auto value = [&] { return word.empty() ? takeWord() : word.ltrim('=').str(); };
+    if (word.consume_front("@"))
+      readOptionsFiles(word);
+    else if (word.consume_front("-iquote"))
+      addPaths(value(), "-I");
+    else if (word.consume_front("-idirafter"))
+      addPaths(value(), "-idirafter");
+    else if (word.consume_front("--cuda-gpu-arch"))
+      readArchitecture(value());
+    else if (word.consume_front("-MQ"))
+      value();
+    else
+      return word == "-pedantic" || (word.starts_with("-W") && word != "-Werror");
     return true;
   }
 
-  bool readPath() {
-    if (!take({"--options-file", "-optf", "@"}))
-      return takePaths({"-isystem", "--system-include"}, "-isystem") ||
-             takePaths({"-I", "--include-path", "-iquote"}, "-I") ||
-             takePaths({"-include", "--pre-include"}, "-include") ||
-             takePaths({"-idirafter"}, "-idirafter");
+  bool readNvccOption(const std::string &word) {
+    using enum NvccOption::Purpose;
+    const auto flag = readNvccFlag(word);
+    if (!flag)
+      return false;
+    const NvccOption &option = *flag->option;
+    const bool isApart = option.value != NvccOption::Value::None && !flag->valueStart &&
+                         !rest_.empty() && (option.takesFlags() || !rest_.front().starts_with("-"));
+    const std::string value =
+        isApart ? takeWord() : word.substr(flag->valueStart.value_or(word.size()));
+    switch (option.purpose) {
+    case Output:
+    case Step:
+      break;
+    case Relocatable:
+      unit_.nvccFlags.emplace_back("-rdc=true");
+      break;
+    case Architecture:
+      readArchitecture(value);
+      break;
+    case Language:
+      unit_.isCuda = value == "cu" || value == "cuda";
+      break;
+    case Standard:
+      unit_.standard = value;
+      break;
+    case Define:
+    case Undefine:
+      addMacros(option.mcc.str(), value);
+      break;
+    case IncludeFolder:
+    case SystemFolder:
+    case ForcedInclude:
+      addPaths(value, option.shortName().str());
+      break;
+    case OptionsFile:
+      readOptionsFiles(value);
+      break;
+    default:
+      unit_.nvccFlags.push_back(word);
+      if (isApart)
+        unit_.nvccFlags.push_back(value);
+    }
+    return true;
+  }
+
+  void readOther(const std::string &word) {
+    // A word with no dash is the source, unless it is the value of the flag before it.
+    const std::string extension = fs::path(word).extension();
+    if (word.starts_with("-") ||
+        !llvm::is_contained({".cu", ".mu", ".c", ".cc", ".cpp", ".cxx"}, extension))
+      unit_.nvccFlags.push_back(word);
+    // What follows is for another tool, whatever it looks like.
+    if (word.starts_with("-X") && word.find('=') == std::string::npos && !rest_.empty())
+      unit_.nvccFlags.push_back(takeWord());
+  }
+
+  void addMacros(const std::string &flag, llvm::StringRef list) {
+    // nvcc splits at commas that are neither escaped nor quoted.
+    const bool isList = isNvcc_ && list.find_first_of("\\\"") == llvm::StringRef::npos;
+    for (const llvm::StringRef macro : llvm::split(list, isList ? ',' : '\0'))
+      unit_.macros.push_back(flag + macro.str());
+  }
+
+  void addPaths(const std::string &list, const std::string &flag) {
+    for (const llvm::StringRef path : llvm::split(list, fs::exists(resolve_(list)) ? '\0' : ','))
+      unit_.paths.push_back({flag, flag == "-include" && !fs::exists(resolve_(path.str()))
+                                       ? fs::path(path.str())
+                                       : resolve_(path.str())});
+  }
+
+  /// Of several, the last is usually the newest.
+  void readArchitecture(const std::string &value) {
+    if (llvm::SmallVector<llvm::StringRef> parts;
+        llvm::Regex("(sm|compute)_([0-9]+[af]?)").match(value, &parts))
+      unit_.arch = "sm_" + parts[2].str();
+  }
+
+  void readOptionsFiles(llvm::StringRef list) {
     constexpr int mostFiles = 256;
-    for (const llvm::StringRef name : llvm::reverse(llvm::to_vector(llvm::split(value_, ',')))) {
+    for (const llvm::StringRef name : llvm::reverse(llvm::to_vector(llvm::split(list, ',')))) {
       if (++responseFiles_ > mostFiles)
         throw UserError(resolve_(name.str()), "response files include each other without end");
       const std::vector<std::string> words = splitWords(readTextFile(resolve_(name.str())));
       rest_.insert(rest_.begin(), words.begin(), words.end());
     }
-    return true;
-  }
-
-  bool readLanguage() {
-    if (take({"-D", "--define-macro"})) {
-      unit_.macros.push_back("-D" + value_);
-    } else if (take({"-U", "--undefine-macro"})) {
-      unit_.macros.push_back("-U" + value_);
-    } else if (take({"-std", "--std"})) {
-      unit_.standard = value_;
-    } else if (take({"-x", "--x"})) {
-      unit_.isCuda = value_ == "cu" || value_ == "cuda";
-    } else if (take({"-arch", "--gpu-architecture", "-gencode", "--generate-code",
-                     "--cuda-gpu-arch"})) {
-      // Of several, the last is usually the newest.
-      if (llvm::SmallVector<llvm::StringRef> parts;
-          llvm::Regex("(sm|compute)_([0-9]+[af]?)").match(value_, &parts))
-        unit_.arch = "sm_" + parts[2].str();
-    } else {
-      return false;
-    }
-    return true;
-  }
-
-  /// Outputs, dependency files, debug information and warnings.
-  bool skipOutputFlag() {
-    const llvm::StringRef word = rest_.front();
-    if (llvm::is_contained({"-c",      "--compile", "-MD",
-                            "-MMD",    "-MP",       "-g",
-                            "-G",      "-lineinfo", "--generate-line-info",
-                            "-ptx",    "--ptx",     "-cubin",
-                            "--cubin", "-fatbin",   "--fatbin",
-                            "-E",      "-keep",     "--keep",
-                            "-Werror", "-pedantic"},
-                           word) ||
-        (word.starts_with("-W") && !word.starts_with("-Werror"))) {
-      rest_.pop_front();
-      return true;
-    }
-    return (word == "-o" && take({"-o"})) ||
-           take({"--output-file", "-MF", "-MT", "-MQ", "-Werror", "--Werror", "-code", "--gpu-code",
-                 "--keep-dir"});
-  }
-
-  void keep() {
-    // What follows these is for another tool, whatever it looks like.
-    const llvm::StringRef flag = rest_.front();
-    if (rest_.size() > 1 && !flag.contains('=') &&
-        (flag.starts_with("-X") || (flag.starts_with("--") && flag.ends_with("-options")))) {
-      unit_.nvccFlags.insert(unit_.nvccFlags.end(), rest_.begin(), rest_.begin() + 2);
-      rest_.erase(rest_.begin(), rest_.begin() + 2);
-      return;
-    }
-    if (rest_.front() == "-dc" || rest_.front() == "--device-c")
-      rest_.front() = "-rdc=true";
-    // A word with no dash is the source, unless it is the value of the flag before it.
-    const std::string extension = fs::path(rest_.front()).extension();
-    if (rest_.front().starts_with("-") ||
-        !llvm::is_contained({".cu", ".mu", ".c", ".cc", ".cpp", ".cxx"}, extension))
-      unit_.nvccFlags.push_back(rest_.front());
-    rest_.pop_front();
   }
 
   Unit &unit_;
   std::deque<std::string> rest_;
   llvm::function_ref<fs::path(const fs::path &)> resolve_;
-  std::string value_;
+  bool isNvcc_;
   int responseFiles_ = 0;
 };
 
@@ -165,7 +173,7 @@ Unit readCommand(const llvm::json::Object &entry, const fs::path &file) {
   const bool isNvcc = std::any_of(words.begin(), firstFlag,
                                   [](const fs::path &word) { return word.stem() == "nvcc"; });
   Unit unit{resolve(source->str()), source->ends_with(".cu")};
-  unit.addFlags(std::vector(firstFlag, words.end()), resolve);
+  FlagReader(unit, std::vector(firstFlag, words.end()), resolve, isNvcc).run();
   if (!isNvcc)
     unit.nvccFlags.clear();
   return unit;
@@ -175,7 +183,7 @@ Unit readCommand(const llvm::json::Object &entry, const fs::path &file) {
 
 void Unit::addFlags(llvm::ArrayRef<std::string> flags,
                     llvm::function_ref<fs::path(const fs::path &)> resolve) {
-  FlagReader(*this, flags, resolve).run();
+  FlagReader(*this, flags, resolve, /*isNvcc=*/false).run();
 }
 
 std::vector<Unit> readCompileCommands(const fs::path &folder) {

@@ -27,6 +27,9 @@ EntryKind kindOfBuildFile(llvm::StringRef text) {
   if (text == "GNUmakefile" || text.equals_insensitive("makefile") ||
       text.starts_with("Makefile.") || extension == ".mk" || extension == ".mak")
     return EntryKind::Makefile;
+  if (llvm::is_contained(
+          {".map", ".ver", ".version", ".lds", ".sym", ".syms", ".symbols", ".exports"}, extension))
+    return EntryKind::SymbolList;
   const bool isScript =
       llvm::is_contained({"setup.py", "setup.cfg", "pyproject.toml", "MANIFEST", "meson.build",
                           "BUILD", "SConstruct", "SConscript", "build.rs", "configure.ac"},

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "base/target.h"
+#include "base/tree.h"
+#include "rules/rule_set.h"
+
+#include "llvm/ADT/StringSet.h"
+
+namespace musaport::build {
+
+/// What porting one build file may know of the others, and of the tree.
+class Context {
+public:
+  /// Reads the build files, so it must be made before any is ported in place.
+  Context(const Tree &inputs, const RuleSet &ruleSet, Target card);
+
+  const Tree &tree;
+  const RuleSet &rules;
+  Direction direction;
+  Target target;
+  /// Whether some sources get a new extension, and whether some keep theirs.
+  bool anyRenamed = false;
+  bool anyKept = false;
+  /// Whether some CMake file makes CUDA a language of its project, and which packages they find.
+  bool enablesCuda = false;
+  llvm::StringSet<> foundPackages;
+  bool setsCxxStandard = false;
+
+  [[nodiscard]] std::string archFlag() const { return "--offload-arch=" + target.name.str(); }
+  /// Whether a CMake file in the entry's folder or above it sets CMAKE_CUDA_STANDARD.
+  [[nodiscard]] bool hasCudaStandard(const Entry &entry) const;
+  /// A build file that seems to install this header, or null.
+  [[nodiscard]] const Entry *installerOf(const Entry &header) const;
+
+private:
+  struct Installer {
+    const Entry *entry;
+    /// The words of its install commands, and of the variables that they use.
+    llvm::StringSet<> words;
+  };
+
+  void readCMakeFile(const Entry &entry, llvm::StringRef text);
+  void readMakefile(const Entry &entry, llvm::StringRef text);
+  void addInstaller(const Entry &entry, llvm::StringRef commands);
+
+  std::vector<std::filesystem::path> cudaStandardFolders_;
+  std::vector<Installer> installers_;
+};
+
+} // namespace musaport::build
