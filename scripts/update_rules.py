@@ -95,7 +95,10 @@ class Evidence:
         source = self.seen.get(row.musa)
         is_feature_macro = row.kind == "macro" and not row.cuda.startswith("CUDART_")
         if family == "math" and not is_feature_macro:
-            return "unlisted", "not-in-math-reference" + (f",seen:{source}" if source else "")
+            # This evidence keeps the name's polyfill on offer.
+            if source:
+                return "attested", f"not-in-math-reference,seen:{source}"
+            return "unlisted", "not-in-math-reference"
         if source:
             is_vendors_own = source.startswith(("https:", "MooreThreads/mt-codec-headers"))
             return "documented" if is_vendors_own else "attested", source

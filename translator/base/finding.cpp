@@ -18,9 +18,9 @@ constexpr auto ids = std::to_array<llvm::StringLiteral>({
     "unported-file",    "precision",         "warp-size",         "capability-test",
     "number-format",    "shared-memory",     "wmma-shape",        "api-in-string",
     "launch-syntax",    "support-header",    "unlisted-overload", "enum-value",
-    "parse-error",      "bad-suppression",   "build-file",
+    "parse-error",      "bad-suppression",   "build-file",        "early-return",
 });
-static_assert(ids.size() == static_cast<std::size_t>(FindingId::BuildFile) + 1);
+static_assert(ids.size() == static_cast<std::size_t>(FindingId::EarlyReturn) + 1);
 
 template <typename Enum>
 std::optional<Enum> parse(llvm::ArrayRef<llvm::StringLiteral> spellings, llvm::StringRef text) {

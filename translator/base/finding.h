@@ -44,6 +44,7 @@ enum class FindingId : std::uint8_t {
   ParseError,
   BadSuppression,
   BuildFile,
+  EarlyReturn,
 };
 
 /// Counts from 1. A column counts bytes, or code units in UTF-16 and UTF-32.

@@ -145,6 +145,11 @@ std::vector<Item> Tree::nearest(llvm::ArrayRef<Item> items, const Entry &from, E
 /// The folder of the output that holds the headers of shim/support/.
 constexpr llvm::StringLiteral supportFolderName = "musaport_support";
 
+/// config.h for config.h.in, and k.cu for k.cu.jinja.
+llvm::StringRef withoutTemplateSuffix(llvm::StringRef name);
+/// What a file of this name is, unless it is excluded or some source includes it.
+EntryKind kindOfFile(llvm::StringRef name);
+
 bool hasCudaExtension(const std::filesystem::path &path);
 /// x.cu gives x.mu, and x.cuh gives x.muh; and the other way round.
 std::string withOtherExtension(std::string path);

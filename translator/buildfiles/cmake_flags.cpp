@@ -2,7 +2,7 @@
 
 #include "buildfiles/flags.h"
 
-#include "llvm/ADT/ScopeExit.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 #include <set>
 
@@ -150,11 +150,10 @@ private:
   void portWords(llvm::ArrayRef<Word> words, bool isForNvcc) {
     if (depth_ > deepestNesting)
       return;
-    ++depth_;
-    const llvm::scope_exit leave([&] { --depth_; });
+    const llvm::SaveAndRestore deeper(depth_, depth_ + 1);
     portFlags(editor_, words,
               {Language::CMake, isForNvcc,
-               [&](Span value, const NvccOption &option) { followValue(value, option); },
+               [&](Span value, const NvccOption &option) { followValue(value, option, isForNvcc); },
                [&](const Word &word) {
                  for (const Span part : findComputedParts(view_, word.inner, Language::CMake))
                    portComputedPart(part, isForNvcc);
@@ -191,7 +190,7 @@ private:
     }
   }
 
-  void followValue(Span value, const NvccOption &option) {
+  void followValue(Span value, const NvccOption &option, bool isForNvcc) {
     llvm::StringSet<> sources;
     variables_.addSourcesOf(value, sources);
     const bool isHostFlags = option.purpose == NvccOption::Purpose::HostFlags;
@@ -207,7 +206,7 @@ private:
           portDistantValue(
               editor_,
               {word.outer, word.inner, commandLineVariables_.contains(name) ? ' ' : ';', false},
-              option, Language::CMake);
+              option, Language::CMake, isForNvcc);
   }
 
   Editor &editor_;

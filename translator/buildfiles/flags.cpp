@@ -319,15 +319,16 @@ void portFlags(Editor &editor, llvm::ArrayRef<Word> words, const FlagUse &use) {
   FlagPorter(editor, use).run(words);
 }
 
-void portDistantValue(Editor &editor, const Word &word, const NvccOption &option,
-                      Language language) {
+void portDistantValue(Editor &editor, const Word &word, const NvccOption &option, Language language,
+                      bool isForNvcc) {
   // A variable that holds just a comma serves other places too.
   if (editor.text(word.inner) == ",")
     return;
   if (option.purpose == Purpose::HostFlags)
     splitHostFlags(editor, word, word.inner, language);
   std::vector<Span> items{word.inner};
-  if (option.purpose == Purpose::Library)
+  if (option.value == NvccOption::Value::List && !option.takesFlags() && isForNvcc &&
+      editor.text(word.outer).find_first_of("\\\"'") == llvm::StringRef::npos)
     items = splitArguments(editor.view(), word.inner, language, ',');
   for (const Span item : items) {
     if (item.begin != word.inner.begin)

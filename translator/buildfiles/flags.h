@@ -23,7 +23,7 @@ struct FlagUse {
 void portFlags(Editor &editor, llvm::ArrayRef<Word> words, const FlagUse &use);
 
 /// Ports text that will become the value of `option` elsewhere, such as a list of libraries.
-void portDistantValue(Editor &editor, const Word &word, const NvccOption &option,
-                      Language language);
+void portDistantValue(Editor &editor, const Word &word, const NvccOption &option, Language language,
+                      bool isForNvcc);
 
 } // namespace musaport::build

@@ -2,7 +2,7 @@
 
 #include "buildfiles/flags.h"
 
-#include "llvm/ADT/ScopeExit.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 #include <set>
 
@@ -75,8 +75,8 @@ private:
     if (words.empty() || depth_ > deepestNesting ||
         !ported_.insert(words.front().outer.begin).second)
       return;
-    ++depth_;
-    const llvm::scope_exit leave([&] { --depth_; });
+    const llvm::SaveAndRestore deeper(depth_, depth_ + 1);
+    const llvm::SaveAndRestore reader(isForNvcc_, isForNvcc);
     portFlags(editor_, words,
               {Language::Make, isForNvcc,
                [&](Span value, const NvccOption &option) { followReferences(value, option); },
@@ -155,7 +155,7 @@ private:
   /// Each word of `span` is a value of the option.
   void followValues(Span span, const NvccOption &option) {
     for (const Word &word : splitWords(editor_.view(), span, Language::Make)) {
-      portDistantValue(editor_, word, option, Language::Make);
+      portDistantValue(editor_, word, option, Language::Make, isForNvcc_);
       followReferences(word.inner, option);
     }
   }
@@ -171,8 +171,7 @@ private:
   void followReferences(Span value, const NvccOption &option) {
     if (depth_ > deepestNesting)
       return;
-    ++depth_;
-    const llvm::scope_exit leave([&] { --depth_; });
+    const llvm::SaveAndRestore deeper(depth_, depth_ + 1);
     for (const MakeReference &call : findMakeReferences(editor_.view(), value)) {
       // In -l$(NAME)_static, the variable holds only a part of the value.
       if (option.purpose == NvccOption::Purpose::Library && call.span.size() != value.size())
@@ -210,6 +209,8 @@ private:
   llvm::DenseSet<std::size_t> ported_;
   std::set<std::pair<llvm::StringRef, const NvccOption *>> followed_;
   int depth_ = 0;
+  /// Of the words that are being ported.
+  bool isForNvcc_ = false;
 };
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "base/read_file.h"
 #include "base/user_error.h"
 #include "cli/job.h"
+#include "cli/report_path.h"
 #include "report/assessor.h"
 #include "report/baseline.h"
 #include "report/formats.h"
@@ -58,7 +59,8 @@ ExitStatus runCheck(const std::vector<std::string> &arguments, Console console) 
     baseline.emplace(readTextFile(given.value("baseline")), given.value("baseline"));
   Job job(given, given.paths(), {.assesses = true});
   const bool hasFile = !given.values("output").empty();
-  const fs::path file = hasFile ? reportPath(given.value("output"), job.tree()) : fs::path();
+  const fs::path file =
+      hasFile ? reportPath(given.value("output"), job.tree(), print == printJson) : fs::path();
 
   const auto &project = job.options().project;
   const fs::path root = project != nullptr ? project->folder : job.tree().root();

@@ -24,6 +24,7 @@ cxxopts::Options describeVerify() {
     ("compiler-launcher", "Run nvcc through this, such as ccache", textValue(), "COMMAND")
     ("timeout", "Seconds that one compilation may take", textValue()->default_value("600"), "N");
   options.add_options("General")
+    ("strict", "Also fail where a file could not be checked")
     ("format", "text or json", textValue()->default_value("text"), "FORMAT");
   // clang-format on
   Options::addShared(options, "The tree");
@@ -75,12 +76,13 @@ ExitStatus runVerify(const std::vector<std::string> &arguments, Console console)
   }
   given.addRules(rules);
 
-  const verify::Verification result =
+  verify::Verification result =
       verifyPort(options, rules, console.diagnostics, [&](const verify::UnitVerdict &unit) {
         if (format == "text")
           verify::printUnit(console.results, unit);
         console.results.flush();
       });
+  result.isStrict = given.isSet("strict");
   (format == "text" ? verify::printEnd : verify::printJson)(console.results, result);
   return result.passed() ? ExitDone : ExitFindings;
 }

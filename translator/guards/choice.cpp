@@ -1,6 +1,7 @@
 #include "guards/choice.h"
 
 #include "base/target.h"
+#include "guards/like_tests.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -49,6 +50,9 @@ public:
     for (int round = 0; round < mostRounds; ++round)
       if (llvm::count_if(free, [&](const Site *site) { return improve(*site); }) == 0)
         break;
+    for (const auto &outline : links_.outlines())
+      for (const std::vector<Test> &tests : findLikeTests(*outline))
+        reconcile(tests);
     return std::move(chosen_);
   }
 
@@ -103,11 +107,13 @@ private:
     return harm == Harm::Doubtful ? doubtCost : harm == Harm::Trap ? trapCost : blockedCost;
   }
 
-  long costOf(const Reach &reach, Passes &passes) const {
+  /// What costs less than `least` is left out.
+  long costOf(const Reach &reach, Passes &passes, long least = 0) const {
     long cost = 0;
     for (Verdicts &pass : passes) {
       for (const Stretch *stretch : reach.stretches)
-        cost += costOf(*stretch, pass);
+        if (const long one = costOf(*stretch, pass); one >= least)
+          cost += one;
       for (const Chain *chain : reach.chains)
         if (const Branch *lost = findLostWork(*chain, pass))
           cost += trapCost * static_cast<long>(chain->function != nullptr ? 1 : lost->kernels);
@@ -173,6 +179,27 @@ private:
     if (best)
       chosen_ = std::move(*best);
     return best.has_value();
+  }
+
+  /// Gives like tests one answer, where that only gives up portable code. Tests of __NVCC__ keep
+  /// their own, since one that turns false may take a function's __device__ with it, which nothing
+  /// here sees.
+  void reconcile(llvm::ArrayRef<Test> tests) {
+    const auto isChosen = [&](const Test &test) { return chosen_.contains(test.site); };
+    if (tests.front().site->family == Family::Compiler || llvm::all_of(tests, isChosen) ||
+        llvm::none_of(tests, isChosen) ||
+        !llvm::all_of(tests, [&](const Test &test) { return free_.contains(test.site); }))
+      return;
+    Reach reach;
+    SiteSet trial = chosen_;
+    for (const Test &test : tests) {
+      trial.insert(test.site);
+      links_.addReach(*test.site, reach);
+    }
+    Passes before = passesFor(chosen_);
+    Passes after = passesFor(trial);
+    if (costOf(reach, after, trapCost) <= costOf(reach, before, trapCost))
+      chosen_ = std::move(trial);
   }
 
   Links &links_;

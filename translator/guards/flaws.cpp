@@ -1,6 +1,7 @@
 #include "guards/flaws.h"
 
 #include "base/finding.h"
+#include "ptx/program.h"
 
 namespace musaport::guards {
 namespace {
@@ -12,6 +13,18 @@ bool startsWithAny(llvm::StringRef text, std::initializer_list<llvm::StringRef> 
 bool isHint(llvm::StringRef name) {
   return startsWithAny(name, {"prefetch", "nanosleep", "setmaxnreg", "griddepcontrol.launch",
                               "cudaTriggerProgrammaticLaunchCompletion"});
+}
+
+/// Whether PTX only groups, orders or waits for asynchronous copies and tensor-core operations.
+bool onlyWaits(llvm::StringRef text) {
+  const std::vector<ptx::Statement> program = ptx::parseProgram(text);
+  return !program.empty() && llvm::all_of(program, [](const ptx::Statement &statement) {
+    return !statement.isInstruction() ||
+           startsWithAny(statement.name,
+                         {"cp.async.wait_", "cp.async.commit_group", "cp.async.bulk.wait_group",
+                          "cp.async.bulk.commit_group", "wgmma.wait_group", "wgmma.commit_group",
+                          "wgmma.fence", "tcgen05.wait", "tcgen05.fence", "fence.proxy"});
+  });
 }
 
 /// `assert(false)`, `CHECK(0 && "...")`, `assert(!"...")`, `RUNTIME_ASSERT("...")`.
@@ -47,7 +60,9 @@ bool printsRefusal(const Cursor &at) {
 Flaw flawOf(const ptx::Lowering &lowering) {
   const std::string what = "inline PTX " + cite(lowering.instruction);
   if (!lowering.isLowered())
-    return {isHint(lowering.instruction) ? Harm::Hint : Harm::Blocked, what};
+    return {.harm = isHint(lowering.instruction) ? Harm::Hint : Harm::Blocked,
+            .what = what,
+            .isWait = onlyWaits(lowering.statement.text)};
   if (lowering.instruction == "trap" || lowering.instruction == "brkpt")
     return {Harm::Trap, what};
   return lowering.usesSharedAddress() ? Flaw{Harm::Doubtful, what} : Flaw{};
@@ -105,9 +120,6 @@ Flaw FlawFinder::at(const Directive &directive) const {
   const Cursor first(directive.tokens, 0);
   if (directive.name == "error")
     return {Harm::Blocked, "#error"};
-  if (directive.name == "pragma" &&
-      startsWithAny(first->text(), {"nv_", "diag_", "hd_warning_disable"}))
-    return {Harm::Doubtful, "#pragma " + first->text().str()};
   if (!directive.isInclude() || first->kind() != TokenKind::HeaderName)
     return {};
   const llvm::StringRef path = first->text().drop_front().drop_back();

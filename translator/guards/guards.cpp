@@ -1,6 +1,7 @@
 #include "guards/guards.h"
 
 #include "guards/choice.h"
+#include "guards/like_tests.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -33,6 +34,9 @@ public:
       if (!links_.sitesOf(chain).empty())
         review(chain, result);
     }
+    reviewRivals(outline, result);
+    for (const std::vector<Test> &tests : findLikeTests(outline))
+      reviewLikeTests(tests, result);
     for (const Site &site : outline.sites)
       if (nvidiaOnly_.contains(&site))
         review(site, result);
@@ -42,6 +46,38 @@ public:
   }
 
 private:
+  static void reviewRivals(const Outline &outline, FileGuards &result) {
+    bool hasWarnedOfBoth = false;
+    for (const Chain &chain : outline.chains) {
+      if (chain.rival == nullptr || (!chain.knowsMusa && std::exchange(hasWarnedOfBoth, true)))
+        continue;
+      result.findings.push_back(
+          {chain.offset(), Family::Compiler, Severity::Warning,
+           chain.knowsMusa
+               ? "this block stays CUDA's, because the file has a separate one for MUSA in "
+                 "its place. The shim reads both; join them with #elif, MUSA's first"
+               : "this block is now for MUSA, and the file has a separate one for MUSA too, "
+                 "so mcc gets both. Check that they agree"});
+    }
+  }
+
+  void reviewLikeTests(llvm::ArrayRef<Test> tests, FileGuards &result) {
+    const auto readsZero = [&](const Test &test) {
+      return nvidiaOnly_.contains(test.site) &&
+             now_.preprocessor().isTaken(*test.branch) != baseline_.isTaken(*test.branch);
+    };
+    const auto *changed = llvm::find_if(tests, readsZero);
+    if (changed != tests.end() && llvm::any_of(tests, [&](const Test &test) {
+          return !nvidiaOnly_.contains(test.site) &&
+                 now_.preprocessor().isLive(*test.branch->chain->parent) != Truth::No;
+        }))
+      // One place has one finding, and the guard's start has the note on why it reads 0.
+      result.findings.push_back(
+          {changed->site->span.begin + 1, changed->site->family, Severity::Warning,
+           "under MUSA, this test has another answer than the same test elsewhere in "
+           "the file, since neither answer serves both. Check that their branches fit together"});
+  }
+
   void review(const Site &site, FileGuards &result) {
     result.nvidiaOnly.at(static_cast<std::size_t>(site.family)).push_back(site.span);
     Verdict worst;
@@ -58,7 +94,7 @@ private:
     if (worst.harm == Harm::None)
       reason = site.family == Family::Compiler
                    ? "mcc is a Clang, which this code tells from nvcc"
-                   : "the code that it selects needs other NVIDIA-only code";
+                   : "the code that it selects goes with other NVIDIA-only code";
     result.findings.push_back({site.span.begin, site.family, Severity::Note,
                                std::string(site.family == Family::Compiler ? "this test is false"
                                                                            : "this guard reads 0") +

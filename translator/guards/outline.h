@@ -64,6 +64,8 @@ struct Flaw {
   std::string what;
   /// It is only the use of a library that is not translated.
   bool isLibrary = false;
+  /// It only waits for asynchronous work. MUSA compiles none of that, so nothing need replace it.
+  bool isWait = false;
 };
 
 /// A use of a name that the tree may define.
@@ -110,6 +112,9 @@ struct Branch {
   /// It holds more than `(void)x;` and `return;`, and more than `return 0;`.
   bool hasCode = false;
   bool hasWork = false;
+  /// It has a statement that isWait, and one that does other work.
+  bool waits = false;
+  bool doesMoreThanWait = false;
   std::size_t kernels = 0;
   Parts<const Chain> chains;
   Parts<const Stretch> stretches;
@@ -127,6 +132,8 @@ struct Chain {
   bool isStatement = false;
   /// Its author has given MUSA a test or a branch of its own.
   bool knowsMusa = false;
+  /// It tests for CUDA's compiler, and this other conditional of the file tests for MUSA's.
+  const Chain *rival = nullptr;
 
   [[nodiscard]] std::size_t offset() const { return branches.front()->condition.offset; }
 };

@@ -2,6 +2,7 @@
 
 #include "guards/excerpt.h"
 #include "guards/guarding_ifs.h"
+#include "guards/rival_blocks.h"
 #include "guards/statements.h"
 #include "scan/declarations.h"
 #include "scan/functions.h"
@@ -71,6 +72,7 @@ public:
     while (open_.size() > 1)
       closeChain(std::numeric_limits<std::size_t>::max());
     leaveFunction();
+    findRivalBlocks(outline_);
     for (Stretch &stretch : outline_.stretches) {
       const auto key = [](const Use &use) { return std::pair(use.key, use.isUnsure); };
       std::ranges::sort(stretch.uses, {}, key);
@@ -180,6 +182,9 @@ private:
     Branch &closed = branch();
     Branch &parent = *open_[open_.size() - 2].branch;
     closed.body.end = end;
+    closed.hasWork &= !closed.waits || closed.doesMoreThanWait;
+    parent.waits |= closed.waits;
+    parent.doesMoreThanWait |= closed.doesMoreThanWait;
     parent.hasCode |= closed.hasCode;
     parent.hasWork |= closed.hasWork;
     parent.kernels += closed.kernels;
@@ -256,6 +261,10 @@ private:
     statements_.read(at);
     branch().hasCode |= !statements_.isIdle();
     branch().hasWork |= !statements_.isIdle() && !statements_.isStub();
+    if (at->is(";") && !std::exchange(isWaiting_, false))
+      branch().doesMoreThanWait |= !statements_.isIdle() && !isStaticAssertion_;
+    if (at->isOneOf({";", "static_assert"}))
+      isStaticAssertion_ = !at->is(";");
     work_ += function != nullptr && !statements_.isIdle() && !at->is("{") ? 1 : 0;
     if (!at->isIdentifier())
       return;
@@ -282,7 +291,10 @@ private:
 
   void readName(const Cursor &at, Definition *owner, bool isGoverned) {
     Stretch &stretch = stretchOf(owner);
-    if (Flaw flaw = flaws_.at(at); flaw.harm != Harm::Trap || !isGoverned)
+    Flaw flaw = flaws_.at(at);
+    if (flaw.isWait && owner != nullptr && owner->kind == Kind::Function)
+      branch().waits = isWaiting_ = true;
+    if (flaw.harm != Harm::Trap || !isGoverned)
       addFlaw(stretch, std::move(flaw));
     const bool isConditionalName = conditionalNames_.contains(at->text()) && !at.isMemberAccess();
     if (!isConditionalName && !at[1].isOneOf({"(", "<", "<<<"}) &&
@@ -358,6 +370,9 @@ private:
   llvm::DenseMap<std::pair<const Branch *, const Definition *>, Stretch *> stretches_;
   Stretch *lastStretch_ = nullptr;
   StatementTracker statements_;
+  /// What the statement that is being read has shown itself to be.
+  bool isWaiting_ = false;
+  bool isStaticAssertion_ = false;
   /// The function that was entered last, and the index of the one to come.
   Definition *function_ = nullptr;
   Span body_;

@@ -4,13 +4,19 @@ namespace musaport {
 namespace {
 
 bool isTorchHeader(const Token &token) {
-  return token.kind() == TokenKind::HeaderName &&
-         llvm::any_of(
-             std::array{"ATen/cuda/", "ATen/native/cuda/", "c10/cuda/", "THC/", "torch/csrc/cuda/"},
-             [&](const char *folder) { return token.text().drop_front().starts_with(folder); });
+  return token.kind() == TokenKind::HeaderName && isInTorchCudaFolder(token.text());
 }
 
 } // namespace
+
+bool isInTorchCudaFolder(llvm::StringRef path) {
+  return llvm::any_of(
+      std::array{"ATen/cuda/", "ATen/native/cuda/", "c10/cuda/", "THC/", "torch/csrc/cuda/"},
+      [&](llvm::StringRef folder) {
+        const llvm::StringRef before = path.split(folder).first;
+        return before.size() < path.size() && before.take_back().find_first_of("<\"/") == 0;
+      });
+}
 
 /// The rest of PyTorch's glue has rows in the rule tables. These need the tokens around them.
 void checkFrameworkGlue(Planner &planner) {
@@ -20,13 +26,17 @@ void checkFrameworkGlue(Planner &planner) {
       }))
     return;
   planner.forEachToken([&](const Cursor &at, const Directive *directive) {
-    const auto report = [&](const std::string &message) {
-      if (!planner.isSettled(at->span()))
-        planner.reportHazard(at->span().begin, FindingId::FrameworkApi, at->text(), message);
+    const auto report = [&](const std::string &message, Severity severity = Severity::Warning) {
+      if (!planner.isSettled(at->span()) && planner.rules().findName(at->text()) == nullptr)
+        planner.reportHazard(at->span().begin, FindingId::FrameworkApi, at->text(), message,
+                             severity);
     };
-    if (isTorchHeader(*at) && includedSources(planner, *directive).empty())
-      report(cite(at->text().drop_front().drop_back()) +
-             " is PyTorch's CUDA back end, and stays. Include torch_musa's counterpart");
+    const llvm::StringRef path = at->text().trim("<>\"");
+    if (isTorchHeader(*at) && includedSources(planner, *directive).empty() &&
+        planner.rules().findHeader(path) == nullptr && planner.rules().matchHeader(path) == nullptr)
+      report(cite(path) +
+                 " is PyTorch's CUDA back end, and stays. Include torch_musa's counterpart",
+             planner.severityOfFramework(at->span().begin));
     else if (at->is("is_cuda") && at.isMemberAccess() && at[1].is("(") && at[2].is(")"))
       report("'is_cuda()' is false for a tensor on a MUSA card. Use is_privateuseone()");
     else if (at->is("CUDA") &&

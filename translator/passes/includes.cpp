@@ -26,6 +26,12 @@ public:
     });
     if (row == nullptr && !namesakes.empty())
       return;
+    if (rule->evidence.starts_with("detects-nvcc")) {
+      if (!planner_.deviceBodies().empty())
+        planner_.reportHazard(token_.span().begin, FindingId::UnportedInclude, path_,
+                              cite(path_) + " is not among the inputs. " + rule->advice.str());
+      return;
+    }
     if (rule->renames() && !renameHeader(*rule, namesakes))
       return;
     planner_.reportRule(token_.span().begin, *rule, path_);

@@ -15,4 +15,8 @@ std::vector<Span> findBranches(const ScannedFile &file, bool (*isChosen)(const D
 /// Sorted and apart.
 std::vector<Span> findVendorBranches(const ScannedFile &file);
 
+/// The whole conditionals that test a project's own macro for MUSA, and the vendor branches. Sorted
+/// and apart.
+std::vector<Span> findBackEndChoices(const ScannedFile &file);
+
 } // namespace musaport

@@ -26,7 +26,7 @@ public:
 
   void run() {
     const auto isWanted = [&](const Token &token) {
-      return rules_.mayKnow(token) ||
+      return rules_.mayKnow(token) || token.startsWithOneOf({"__w", "__r"}) ||
              (pastes_ != nullptr && pastes_->tokensByOffset.contains(token.span().begin));
     };
     // What a qualified name has covered.
@@ -51,7 +51,19 @@ private:
       translateName(at, *rule);
     else if (const Rule *pattern = rules_.matchName(at->text()))
       checkLookalike(at, *pattern);
+    else
+      translateWrapped(*at);
     return 1;
+  }
+
+  /// The linker's --wrap=NAME looks for __wrap_NAME and __real_NAME.
+  void translateWrapped(const Token &token) {
+    llvm::StringRef name = token.text();
+    const Rule *rule = name.consume_front("__wrap_") || name.consume_front("__real_")
+                           ? rules_.findName(name)
+                           : nullptr;
+    if (rule != nullptr && rule->renames())
+      planner_.respell(token, (token.text().drop_back(name.size()) + rule->musa).str());
   }
 
   void translateName(const Cursor &at, const Rule &rule) {

@@ -10,6 +10,7 @@ FilePlan planFile(const TreeContext &context, const Entry &entry, const SourceTe
                           "",
                           "this is not a text file, so its bytes stay as they are"}}};
   Planner planner(context, entry, source);
+  keepTemplatePlaceholders(planner);
   translatePhrases(planner);
   if (context.rules.direction().isBack) {
     for (const auto pass : {translateGuardsBack, translateNames, translateIncludes, checkEncoding})
@@ -19,7 +20,7 @@ FilePlan planFile(const TreeContext &context, const Entry &entry, const SourceTe
          {translateNames, translateIncludes, translateInlinePtx, includeSupport, reportGuards,
           reportSemantics, checkEncoding, checkWarpSize, checkCapabilityTests, checkNumberFormats,
           checkWmmaShapes, checkSharedMemory, checkStrings, checkStringizedSource, checkHiddenPtx,
-          checkLaunches, checkFrameworkGlue})
+          checkScales, checkEarlyReturns, checkLaunches, checkFrameworkGlue})
       pass(planner);
   }
   if (context.options.assesses)

@@ -8,6 +8,7 @@
 
 namespace musaport {
 
+void keepTemplatePlaceholders(Planner &planner);
 /// The keys of mapping files that are no names.
 void translatePhrases(Planner &planner);
 void translateGuardsBack(Planner &planner);
@@ -34,14 +35,21 @@ void checkStrings(Planner &planner);
 void checkStringizedSource(Planner &planner);
 /// PTX behind macros that no lowering can see through.
 void checkHiddenPtx(Planner &planner);
+void checkScales(Planner &planner);
+void checkEarlyReturns(Planner &planner);
 void checkLaunches(Planner &planner);
 void checkFrameworkGlue(Planner &planner);
+
+/// For a path, with or without the marks around a header's name.
+bool isInTorchCudaFolder(llvm::StringRef path);
 
 /// What decides how many files an error reaches.
 void noteReach(Planner &planner);
 
 /// Runs them all.
 FilePlan planFile(const TreeContext &context, const Entry &entry, const SourceText &source);
+/// For a file of another language, or an excluded one: only findings.
+FilePlan planCopiedFile(const TreeContext &context, const Entry &entry);
 
 /// The arguments of a macro call that becomes a string, and is not just an assertion's message.
 struct StringizedSource {

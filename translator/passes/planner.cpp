@@ -7,18 +7,13 @@
 namespace musaport {
 namespace {
 
-std::string withAdvice(const std::string &message, const Rule &rule) {
-  return rule.advice.empty() ? message : (message + ". " + rule.advice).str();
-}
-
 std::string describeUnlisted(const Rule &rule) {
   const std::string subject = rule.renames()
                                   ? cite(rule.cuda) + " becomes " + cite(rule.musa) + ", which"
                                   : cite(rule.cuda);
   if (!rule.evidence.starts_with("not-in-math-reference"))
     return subject + " is not known to exist in MUSA";
-  return subject + " is not in the MUSA Math API Reference" +
-         (rule.evidence.contains("seen:") ? ", though MUSA code uses it" : "");
+  return subject + " is not in the MUSA Math API Reference";
 }
 
 /// The edit that turns a token into `spelling`. Line splices keep their places.
@@ -156,7 +151,7 @@ void Planner::report(std::size_t offset, FindingId id, Severity severity, llvm::
   const bool isAboutPtx = id == FindingId::InlinePtx || id == FindingId::Precision;
   if (severity != Severity::Note &&
       (isAboutPtx || id == FindingId::UnsupportedApi || id == FindingId::UnlistedApi ||
-       id == FindingId::UnlistedOverload) &&
+       id == FindingId::UnlistedOverload || id == FindingId::FrameworkApi) &&
       findSpan(isAboutPtx ? guards_.offDevice : guards_.unreached, offset) != nullptr) {
     severity = Severity::Note;
     message = "in a branch that " + options().target.name.str() + " does not get: " + message;
@@ -175,9 +170,17 @@ void Planner::reportAlways(std::size_t offset, FindingId id, Severity severity,
                             options().assesses ? restOfStatement(file_, offset) : ""});
 }
 
+Severity Planner::severityOfFramework(std::size_t offset) {
+  if (!backEndChoices_)
+    backEndChoices_ = findBackEndChoices(file_);
+  return findSpan(*backEndChoices_, offset) != nullptr ? Severity::Warning : Severity::Error;
+}
+
 void Planner::reportRule(std::size_t offset, const Rule &rule, llvm::StringRef name) {
+  const bool advises =
+      !rule.advice.empty() && (rule.conditions.empty() || rule.hasCondition(options().target.name));
   const auto add = [&](FindingId id, Severity severity, const std::string &message) {
-    report(offset, id, severity, name, withAdvice(message, rule));
+    report(offset, id, severity, name, advises ? message + ". " + rule.advice.str() : message);
   };
   if (options().aliases && rule.renames())
     (rule.isAboutHeaders() ? plan_.aliases.headers : plan_.aliases.names).insert(rule.cuda.str());
@@ -185,7 +188,7 @@ void Planner::reportRule(std::size_t offset, const Rule &rule, llvm::StringRef n
       !isKept(offset))
     plan_.uses.add(familyOf(rule), numberFormatOf(rule), rule.status);
   if (rule.kind == RuleKind::Framework)
-    add(FindingId::FrameworkApi, Severity::Warning, cite(name) + " is not translated");
+    add(FindingId::FrameworkApi, severityOfFramework(offset), cite(name) + " is not translated");
   else if (rule.status == Status::Unsupported)
     add(FindingId::UnsupportedApi, Severity::Error, cite(name) + " does not port");
   else if (rule.isPattern())
@@ -196,7 +199,7 @@ void Planner::reportRule(std::size_t offset, const Rule &rule, llvm::StringRef n
     add(FindingId::UnlistedApi, Severity::Warning,
         describeUnlisted(rule) +
             (!options().polyfills && findPolyfill(rule) ? "; --polyfill replaces it" : ""));
-  else if (!rule.advice.empty())
+  else if (advises)
     add(FindingId::ApiDifference, Severity::Warning, cite(name) + " becomes " + cite(rule.musa));
   else if (rule.status == Status::Mapped)
     add(FindingId::MappedApi, Severity::Note,

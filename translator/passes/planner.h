@@ -22,6 +22,8 @@ struct TreeContext {
   /// Where an entry's support headers would be among the inputs.
   std::function<std::filesystem::path(const Entry &)> supportFolder;
   bool deliversSupport = true;
+  /// The build file that seems to install a header, or null. It may be empty.
+  std::function<const Entry *(const Entry &)> installerOf;
 
   [[nodiscard]] const FileSummary &summaryOf(const Entry &entry) const {
     return facts.files[tree.indexOf(entry)];
@@ -102,6 +104,8 @@ public:
               std::string message);
   void reportAlways(std::size_t offset, FindingId id, Severity severity, llvm::StringRef name,
                     std::string message);
+  /// A framework's CUDA back end cannot build for MUSA, unless the build may choose another branch.
+  Severity severityOfFramework(std::size_t offset);
   /// Reports what a row's status and advice call for, if anything.
   void reportRule(std::size_t offset, const Rule &rule, llvm::StringRef name);
 
@@ -116,6 +120,7 @@ private:
   std::vector<Span> aliases_;
   std::vector<Span> deviceBodies_;
   std::optional<std::vector<Span>> vendorBranches_;
+  std::optional<std::vector<Span>> backEndChoices_;
   const guards::FileGuards &guards_;
   mutable std::optional<std::vector<Function>> functions_;
   std::map<std::size_t, Edit> respellings_;

@@ -40,6 +40,69 @@ bool holdsAsmStatement(llvm::StringRef text) {
   return statement.contains('"') && ptx::readsAsPtx(statement.split('"').second);
 }
 
+/// Whether the string is compared with another, or searched for.
+bool isCompared(const Cursor &at, std::ptrdiff_t size) {
+  return at[-1].isOneOf({"==", "!="}) || at[size].isOneOf({"==", "!="}) ||
+         containsAny(calleeAround(at),
+                     {"cmp", "compare", "strstr", "casestr", "find", "contains", "starts_with",
+                      "startswith", "ends_with", "_eq", "streq", "regex"});
+}
+
+/// Whether it is only shown to someone. sprintf and string streams often build commands.
+bool isMessage(const Cursor &at) {
+  constexpr std::ptrdiff_t farthest = 64;
+  for (std::ptrdiff_t back = -1; back > -farthest && !at[back].isOneOf({"", ";", "{", "}"}); --back)
+    if (at[back].isIdentifier() &&
+        !containsAny(at[back].text(), {"sprintf", "snprintf", "getenv", "setenv"}) &&
+        containsAny(at[back].text(),
+                    {"print", "log", "puts", "throw", "cout", "cerr", "warn", "message", "usage"}))
+      return !containsAny(calleeAround(at), {"env", "system", "popen"});
+  return false;
+}
+
+/// For `dlsym(h, "cuda" #name)` and `std::string("cublas") + name`.
+bool startsLookedUpName(const Planner &planner, const Cursor &at, std::ptrdiff_t size,
+                        llvm::StringRef text) {
+  const bool goesOn = at[size].isOneOf({"#", "+"}) || at[size].isIdentifier() ||
+                      (at[size].is(")") && at[size + 1].is("+")) || text.contains("%s") ||
+                      text.contains("{}");
+  return goesOn && llvm::none_of(text, llvm::isSpace) &&
+         llvm::is_contained(
+             {"cu", "cuda", "cublas", "cufft", "curand", "cusparse", "cusolver", "nccl"},
+             text.take_while(llvm::isLower)) &&
+         !text.contains(':') &&
+         planner.mayMention({"dlsym", "dlvsym", "GetProcAddress", "cuGetProcAddress"});
+}
+
+/// What is wrong with a string whose meaning depends on NVIDIA's software, or "".
+std::string judgeMeaning(const Planner &planner, const Cursor &at, llvm::StringRef text) {
+  std::ptrdiff_t size = 1;
+  while (at[size].kind() == TokenKind::String)
+    ++size;
+  if (text.starts_with("cu") || text.starts_with("nccl") || text.starts_with("CU")) {
+    if (startsLookedUpName(planner, at, size, text))
+      return cite(text) + " starts a name that is looked up, and strings stay as they are. MUSA's "
+                          "libraries have other names";
+    const Rule *rule = planner.rules().findName(text);
+    const bool namesConstant = rule != nullptr
+                                   ? rule->kind == RuleKind::Constant && rule->renames()
+                                   : text == "cudaError" || text.starts_with("CUDA_ERROR");
+    if (namesConstant && isCompared(at, size))
+      return cite(text) + " is compared as text, and strings stay as they are. MUSA's functions "
+                          "give its own names, such as 'musaErrorInvalidValue'";
+  }
+  for (llvm::StringRef rest = text; !rest.empty();) {
+    const auto isPart = [](char c) { return isNamePart(c) || c == '-' || c == '/'; };
+    rest = rest.drop_until(isPart);
+    const llvm::StringRef word = rest.take_while(isPart);
+    rest = rest.drop_front(word.size());
+    const Rule *rule = planner.rules().matchString(word);
+    if (rule != nullptr && (rule->hasCondition("compared") ? isCompared(at, size) : !isMessage(at)))
+      return cite(word) + " is NVIDIA's, and strings stay as they are. " + rule->advice.str();
+  }
+  return {};
+}
+
 /// What is wrong with a string, or "".
 std::string judge(const Planner &planner, const Cursor &at, llvm::StringRef text) {
   // The search for one character is the faster, and rules out most strings.
@@ -53,6 +116,8 @@ std::string judge(const Planner &planner, const Cursor &at, llvm::StringRef text
   if (isNvidiaLibrary(text))
     return cite(text) +
            " names an NVIDIA library, and strings stay as they are. Load MUSA's instead";
+  if (std::string message = judgeMeaning(planner, at, text); !message.empty())
+    return message;
   const Rule *rule = planner.rules().findName(text);
   if (rule == nullptr && !cudaDialect.hasExtensionOf(text))
     return {};

@@ -223,7 +223,7 @@ std::optional<Polyfill> findOverloadPolyfill(llvm::StringRef name) {
 }
 
 std::optional<Polyfill> findPolyfill(const Rule &rule) {
-  if (rule.status != Status::Unlisted || !rule.evidence.starts_with("not-in-math-reference"))
+  if (!rule.evidence.starts_with("not-in-math-reference"))
     return std::nullopt;
   llvm::StringRef stem = rule.cuda.ltrim('_');
   stem.consume_front("nv_");

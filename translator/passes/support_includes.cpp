@@ -265,7 +265,13 @@ void includeSupport(Planner &planner) {
     planner.reportAlways(place, FindingId::SupportHeader, Severity::Note, supportFolderName,
                          "the port includes headers from musaport_support/, which -t does not "
                          "print; any other output writes them");
-  if (planner.entry().source().extension() == ".in")
+  if (const Entry *installer =
+          planner.context().installerOf ? planner.context().installerOf(planner.entry()) : nullptr)
+    planner.reportAlways(
+        place, FindingId::SupportHeader, Severity::Warning, "install",
+        "the port includes " + cite(folder.native()) + " here, and " + cite(installer->shown()) +
+            " seems to install this header; install that folder too, at the same path from it");
+  if (withoutTemplateSuffix(planner.entry().name()) != planner.entry().name())
     planner.reportAlways(place, FindingId::SupportHeader, Severity::Warning, supportFolderName,
                          "the port includes a support header by a path from this template; add its "
                          "folder to the include path of the file made from it");

@@ -35,6 +35,27 @@ std::vector<Span> findBranches(const ScannedFile &file, bool (*isChosen)(const D
   return sortedApart(std::move(spans));
 }
 
+std::vector<Span> findBackEndChoices(const ScannedFile &file) {
+  std::vector<Span> spans = findVendorBranches(file);
+  // Where each open conditional starts, and whether it has tested such a macro.
+  std::vector<std::pair<std::size_t, bool>> open;
+  for (const Directive &directive : file.directives) {
+    if (directive.opensConditional())
+      open.emplace_back(directive.span.begin, false);
+    if (open.empty())
+      continue;
+    if (directive.opensConditional() || directive.startsNextBranch())
+      open.back().second |= llvm::any_of(directive.tokens, [](const Token &token) {
+        return token.text().contains("_MUSA") && !token.text().starts_with("__");
+      });
+    if (directive.name == "endif" && open.back().second)
+      spans.push_back({open.back().first, directive.span.begin});
+    if (directive.name == "endif")
+      open.pop_back();
+  }
+  return sortedApart(std::move(spans));
+}
+
 std::vector<Span> findVendorBranches(const ScannedFile &file) {
   return findBranches(file, selectsVendor);
 }

@@ -11,7 +11,7 @@ bool statementMentions(const Cursor &at, std::initializer_list<llvm::StringRef> 
   for (const std::ptrdiff_t step : {-1, 1})
     for (std::ptrdiff_t i = step; i * step < farthest && !at[i].isOneOf({"", ";", "{", "}"});
          i += step)
-      if (at[i].isIdentifier() && llvm::any_of(parts, [&](llvm::StringRef part) {
+      if (at[i].kind() != TokenKind::String && llvm::any_of(parts, [&](llvm::StringRef part) {
             return at[i].text().contains_insensitive(part);
           }))
         return true;
@@ -44,7 +44,9 @@ bool countsLanes(const Cursor &at, const Directive *directive) {
       directive != nullptr
           ? directive->name == "define" && at.index() > 0 && directive->tokens.size() <= 4
           : before.is("=") && (!at.isMemberAccess() || statementMentions(at, {"warp_", "lane"}));
-  return isArithmetic(before) || isArithmetic(at[1]) || isRenamed ||
+  const bool sizesLaunch =
+      at.isMemberAccess() && statementMentions(at, {"<<<", "dim3", "block", "thread"});
+  return sizesLaunch || isArithmetic(before) || isArithmetic(at[1]) || isRenamed ||
          statementMentions(at, {"__shfl"});
 }
 

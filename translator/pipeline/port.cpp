@@ -33,6 +33,8 @@ EntryResult portEntry(const Entry &entry, const TreeContext &context, const buil
       plan = planFile(context, entry, source);
     else if (entry.isBuildFile())
       plan = build::planBuildFile(builds, entry, source);
+    else if (entry.kind == EntryKind::Other)
+      plan = planCopiedFile(context, entry);
     if (entry.finding != nullptr)
       plan.findings.insert(plan.findings.begin(), *entry.finding);
     if (options.project != nullptr)
@@ -116,9 +118,15 @@ void port(Tree &tree, const RuleSet &rules, const PortOptions &options, Output &
   const auto supportFolder = [&](const Entry &entry) {
     return output.supportRoot(tree, entry) / supportFolderName.data();
   };
-  const TreeContext context{
-      tree, rules, facts, includes, options.translation, supportFolder, output.deliversSupport()};
   const build::Context builds(tree, rules, options.translation.target);
+  const TreeContext context{tree,
+                            rules,
+                            facts,
+                            includes,
+                            options.translation,
+                            supportFolder,
+                            output.deliversSupport(),
+                            [&](const Entry &header) { return builds.installerOf(header); }};
   if (tree.direction().isBack)
     dropGuardsHeaders(tree);
 

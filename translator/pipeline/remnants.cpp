@@ -5,6 +5,7 @@
 #include "base/read_file.h"
 #include "guards/guard_macro.h"
 #include "passes/passes.h"
+#include "pipeline/preprocessed_unit.h"
 #include "pipeline/survey.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -21,6 +22,7 @@ std::vector<Remnant> untranslatedIn(const Entry &entry, const TreeContext &conte
   if (source.isBinary())
     return {};
   Planner planner(context, entry, source);
+  keepTemplatePlaceholders(planner);
   translateNames(planner);
   translateIncludes(planner);
   std::vector<Remnant> remnants;
@@ -65,45 +67,6 @@ void excuseOwnNames(std::vector<Remnant> &remnants, const Tree &original,
   });
 }
 
-/// Says which line of which file each offset of preprocessed text comes from.
-class LineMarkers {
-public:
-  LineMarkers(const SourceText &text, const ScannedFile &file, const Tree &tree) : text_(text) {
-    llvm::StringMap<std::string> files;
-    for (const Directive &directive : file.directives) {
-      unsigned line = 0;
-      if (directive.name.getAsInteger(10, line) || directive.tokens.empty())
-        continue;
-      const auto [known, isNew] = files.try_emplace(directive.tokens[0].text());
-      if (isNew) {
-        const Span quoted = directive.tokens[0].span();
-        const Entry *entry = tree.find(
-            fs::path(text.bytes({quoted.begin + 1, quoted.end - 1}).str()).lexically_normal());
-        known->second =
-            entry != nullptr && entry->source().parent_path().filename() != supportFolderName.data()
-                ? entry->source().lexically_relative(tree.root())
-                : "";
-      }
-      markers_.emplace(
-          directive.span.begin,
-          Remnant{known->second, line - text.positionOf(directive.span.begin).line - 1});
-    }
-  }
-
-  /// Its file is empty outside the tree.
-  [[nodiscard]] Remnant placeOf(std::size_t offset) const {
-    const auto next = markers_.upper_bound(offset);
-    Remnant place = next != markers_.begin() ? std::prev(next)->second : Remnant{};
-    place.line += text_.positionOf(offset).line;
-    return place;
-  }
-
-private:
-  const SourceText &text_;
-  /// The line is what to add to that of the preprocessed text.
-  std::map<std::size_t, Remnant> markers_;
-};
-
 } // namespace
 
 std::vector<Remnant> findUntranslated(Tree ported, const Tree &original, const RuleSet &rules,
@@ -139,33 +102,24 @@ std::vector<Remnant> findUntranslated(Tree ported, const Tree &original, const R
   return remnants;
 }
 
-std::vector<Remnant> findLive(std::string preprocessed, const Tree &ported, const RuleSet &rules) {
-  const SourceText text(std::move(preprocessed));
-  ScannedFile file = scan(text);
-  const LineMarkers markers(text, file, ported);
-  file.dropCode(
-      [&](const Token &token) { return markers.placeOf(token.span().begin).file.empty(); });
-  file.directives.clear();
-  const OwnNames own = findOwnNames(file, rules);
-
-  std::vector<Remnant> live;
-  const auto add = [&](std::size_t offset, llvm::StringRef name, bool isPtx) {
-    Remnant &remnant = live.emplace_back(markers.placeOf(offset));
-    remnant.name = name;
-    remnant.isPtx = isPtx;
+std::vector<Remnant> findFrameworkUses(const Entry &entry, const Tree &tree, const RuleSet &rules) {
+  const SourceText source = readSource(entry);
+  const ScannedFile file = scan(source);
+  const std::vector<Span> choices = findBackEndChoices(file);
+  std::vector<Remnant> uses;
+  const auto add = [&](const Token &token, llvm::StringRef name) {
+    if (findSpan(choices, token.span().begin) == nullptr)
+      uses.push_back({entry.source().lexically_relative(tree.root()),
+                      source.positionOf(token.span().begin).line, name.str()});
   };
-  for (const ptx::Lowering &lowering : ptx::lowerFile(file, {}, true, {}))
-    add(lowering.statement.span().begin, lowering.instruction, true);
-  for (Cursor at(file.code, 0); !at.atEnd(); at.advance()) {
-    if (!at->isIdentifier() || at.isMemberAccess() || own.defined.contains(at->text()))
-      continue;
-    const Rule *rule = rules.findName(at->text());
-    rule = rule != nullptr ? rule : rules.matchName(at->text());
-    if (rule != nullptr && rule->status == Status::Unsupported &&
-        (rule->kind != RuleKind::Namespace || at[1].is("::")))
-      add(at->span().begin, at->text(), false);
-  }
-  return live;
+  for (const Token &token : file.directiveTokens)
+    if (token.kind() == TokenKind::HeaderName && isInTorchCudaFolder(token.text()))
+      add(token, token.text().trim("<>\""));
+  for (Cursor at(file.code, 0); !at.atEnd(); at.advance())
+    if (const Rule *rule = findUnsupportedRule(at, rules);
+        rule != nullptr && rule->kind == RuleKind::Framework)
+      add(*at, rule->cuda);
+  return uses;
 }
 
 std::string withMusaNames(llvm::StringRef text, const RuleSet &rules) {

@@ -11,9 +11,10 @@ std::vector<verify::Remnant> findUntranslated(Tree ported, const Tree &original,
                                               const RuleSet &rules, const PortOptions &options,
                                               llvm::raw_ostream &progress);
 
-/// The PTX and unsupported names that preprocessed text has from the files of `ported`.
-std::vector<verify::Remnant> findLive(std::string preprocessed, const Tree &ported,
-                                      const RuleSet &rules);
+/// The uses of a framework's CUDA back end in one file, as its text shows them. For a unit that
+/// cannot be preprocessed.
+std::vector<verify::Remnant> findFrameworkUses(const Entry &entry, const Tree &tree,
+                                               const RuleSet &rules);
 
 /// Text with each CUDA name, and what stands for it in a port, spelled as MUSA's.
 std::string withMusaNames(llvm::StringRef text, const RuleSet &rules);

@@ -4,6 +4,7 @@
 #include "base/progress.h"
 #include "base/read_file.h"
 #include "base/user_error.h"
+#include "pipeline/preprocessed_unit.h"
 #include "pipeline/reference_port.h"
 #include "pipeline/remnants.h"
 #include "workspace/discover.h"
@@ -95,7 +96,9 @@ private:
       if (!entry.isCode())
         continue;
       const SourceText source = readSource(entry);
-      found.lowersPtx |= source.contains("/* asm") || source.contains("/* __asm");
+      found.lowersPtx |= source.contains("/* asm") || source.contains("/* __asm") ||
+                         // The statement may start with a macro for asm.
+                         (source.contains("musaport_") && source.contains("); */"));
       found.polyfills |= source.contains("musaport_support/polyfill");
       found.polyfillsOverloads |= source.contains("musaport_support/polyfill_fp16");
     }
@@ -154,8 +157,9 @@ private:
   [[nodiscard]] std::vector<std::string> rewritesIn(llvm::StringRef original,
                                                     llvm::StringRef ported) const {
     std::vector<std::string> names;
-    if (inferred_.lowersPtx && findLive(original.str(), original_, rules_).size() !=
-                                   findLive(ported.str(), ported_, rules_).size())
+    if (inferred_.lowersPtx &&
+        PreprocessedUnit(original.str(), original_, rules_).findLive().size() !=
+            PreprocessedUnit(ported.str(), ported_, rules_).findLive().size())
       names.emplace_back("lowered PTX");
     if (ported.contains("musaport_support/polyfill"))
       names.emplace_back("polyfill");
@@ -183,9 +187,12 @@ private:
     };
     UnitCompiler compiler(options_.compiler, scratch_.path() / std::to_string(index));
     const Compiled before = compiler.compileOriginal(originalOf(unit));
-    if (!before.error.empty())
-      return failed(Verdict::OriginalDoesNotCompile, before);
     const Unit port = portOf(unit, ported_.root(), true);
+    if (!before.error.empty()) {
+      if (const Entry *entry = ported_.find(port.source); entry != nullptr && options_.as)
+        result.live = findFrameworkUses(*entry, ported_, rules_);
+      return failed(Verdict::OriginalDoesNotCompile, before);
+    }
     const Compiled after = isWithin(port.source, ported_.root())
                                ? compiler.compile(port)
                                : Compiled{.error = "the port has no such file"};
@@ -200,11 +207,18 @@ private:
     const std::string text = options_.as || verdict.verdict == Verdict::Different
                                  ? compiler.preprocess(port).output
                                  : "";
-    if (options_.as)
-      result.live = findLive(text, ported_, rules_);
-    if (verdict.verdict != Verdict::Different)
+    const bool differs = verdict.verdict == Verdict::Different;
+    const std::string originalText = differs ? compiler.preprocess(originalOf(unit)).output : "";
+    if (options_.as) {
+      const PreprocessedUnit asMusa(text, ported_, rules_);
+      result.live = asMusa.findLive();
+      if (differs)
+        llvm::append_range(result.live,
+                           asMusa.findLostWork(PreprocessedUnit(originalText, original_, rules_)));
+    }
+    if (!differs)
       return result;
-    verdict.rewrites = rewritesIn(compiler.preprocess(originalOf(unit)).output, text);
+    verdict.rewrites = rewritesIn(originalText, text);
     if (verdict.rewrites.empty())
       return result;
     const MachineCode rewritten =

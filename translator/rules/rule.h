@@ -22,6 +22,8 @@ enum class RuleKind : std::uint8_t {
   Header,
   Pattern,
   HeaderPattern,
+  Member,
+  String,
 };
 
 /// One row of a rule table. Its strings point into the table's text.
@@ -35,14 +37,16 @@ struct Rule {
   llvm::StringRef advice;
   /// The table's name, such as "math" or "blas".
   llvm::StringRef family;
+  /// What limits the advice, parted by commas: targets, "number" or "compared". Mostly empty.
+  llvm::StringRef conditions;
 
   [[nodiscard]] bool renames() const { return !musa.empty() && musa != cuda; }
-  [[nodiscard]] bool isPattern() const {
-    return kind == RuleKind::Pattern || kind == RuleKind::HeaderPattern;
-  }
+  /// Such a row renames nothing, and is not found by its name.
+  [[nodiscard]] bool isPattern() const { return kind >= RuleKind::Pattern; }
   [[nodiscard]] bool isAboutHeaders() const {
     return kind == RuleKind::Header || kind == RuleKind::HeaderPattern;
   }
+  [[nodiscard]] bool hasCondition(llvm::StringRef condition) const;
   /// A macro whose value is on another scale under MUSA.
   [[nodiscard]] bool isGuard() const { return kind == RuleKind::Arch || kind == RuleKind::Version; }
 };

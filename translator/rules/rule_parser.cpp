@@ -2,6 +2,7 @@
 
 #include "base/characters.h"
 #include "base/finding.h"
+#include "base/target.h"
 #include "base/user_error.h"
 
 #include "llvm/ADT/DenseMap.h"
@@ -17,7 +18,7 @@ namespace {
 /// In the order of RuleKind.
 constexpr auto kindNames = std::to_array<llvm::StringLiteral>(
     {"function", "type", "constant", "macro", "option", "arch", "version", "namespace", "framework",
-     "header", "pattern", "header-pattern"});
+     "header", "pattern", "header-pattern", "member", "string"});
 
 template <typename Enum>
 Enum parseKeyword(llvm::StringRef word, llvm::ArrayRef<llvm::StringLiteral> keywords,
@@ -70,6 +71,11 @@ void checkNames(const Rule &rule) {
     throw UserError("both names must have the same number of '::'");
 }
 
+bool isCondition(llvm::StringRef word) {
+  return word == "number" || word == "compared" ||
+         llvm::any_of(targets, [&](const Target &target) { return target.name == word; });
+}
+
 Rule parseRow(llvm::StringRef line, llvm::StringRef family) {
   std::array<llvm::StringRef, 5> fields;
   for (llvm::StringRef &field : fields)
@@ -83,6 +89,13 @@ Rule parseRow(llvm::StringRef line, llvm::StringRef family) {
   rule.status = parseKeyword<Status>(fields[3], statusNames, "status");
   rule.evidence = fields[4];
   rule.advice = line.starts_with("#") ? "" : line;
+  if (rule.advice.starts_with("[")) {
+    const auto [conditions, rest] = rule.advice.drop_front().split("] ");
+    if (llvm::all_of(llvm::split(conditions, ','), isCondition)) {
+      rule.conditions = conditions;
+      rule.advice = rest;
+    }
+  }
   return rule;
 }
 
@@ -105,6 +118,10 @@ bool isFormatLine(llvm::StringRef line) {
 
 } // namespace
 
+bool Rule::hasCondition(llvm::StringRef condition) const {
+  return llvm::is_contained(llvm::split(conditions, ','), condition);
+}
+
 llvm::StringRef spelling(RuleKind kind) {
   return kindNames.at(static_cast<std::size_t>(kind));
 }
@@ -121,7 +138,9 @@ std::vector<Rule> parseRules(llvm::StringRef text, llvm::StringRef file, llvm::S
         continue;
       Rule &rule = rules.emplace_back(parseRow(line, family));
       checkRow(rule);
-      const auto [first, isNew] = firstLine.try_emplace({rule.cuda, rule.isAboutHeaders()}, number);
+      const auto [first, isNew] = firstLine.try_emplace(
+          {rule.cuda, rule.kind >= RuleKind::Member ? 2U : unsigned{rule.isAboutHeaders()}},
+          number);
       if (!isNew)
         throw UserError(cite(rule.cuda) + " already has a row on line " +
                         std::to_string(first->second));

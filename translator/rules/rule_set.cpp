@@ -92,7 +92,13 @@ void RuleSet::addInDirection(const std::vector<Rule> &table) {
 void RuleSet::add(llvm::ArrayRef<Rule> table) {
   for (const Rule &row : table) {
     const Rule &rule = rows_.emplace_back(row);
-    (rule.isAboutHeaders() ? headers_ : names_).add(rule);
+    if (rule.kind == RuleKind::Member)
+      members_.push_back(&rule);
+    else
+      (rule.kind == RuleKind::String ? strings_
+       : rule.isAboutHeaders()       ? headers_
+                                     : names_)
+          .add(rule);
     if (const std::size_t colon = rule.cuda.find(':');
         colon != llvm::StringRef::npos && !rule.isAboutHeaders()) {
       qualifiers_.insert(rule.cuda.take_front(colon));

@@ -42,6 +42,11 @@ public:
   [[nodiscard]] const Rule *matchName(llvm::StringRef name) const { return names_.match(name); }
   [[nodiscard]] const Rule *matchHeader(llvm::StringRef path) const { return headers_.match(path); }
 
+  /// The row for a word in a string.
+  [[nodiscard]] const Rule *matchString(llvm::StringRef word) const { return strings_.match(word); }
+  /// The rows for members of the toolkit's structs.
+  [[nodiscard]] llvm::ArrayRef<const Rule *> members() const { return members_; }
+
   /// Whether some row's CUDA name is `name::...`.
   [[nodiscard]] bool startsQualifiedName(llvm::StringRef name) const {
     return qualifiers_.contains(name);
@@ -64,6 +69,8 @@ private:
   std::deque<Rule> rows_;
   RuleIndex names_;
   RuleIndex headers_;
+  RuleIndex strings_;
+  std::vector<const Rule *> members_;
   llvm::DenseSet<llvm::StringRef> qualifiers_;
   /// Few runs need them.
   mutable llvm::DenseSet<llvm::StringRef> musaNames_;

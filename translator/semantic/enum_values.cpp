@@ -1,6 +1,7 @@
 #include "semantic/visitor.h"
 
 #include "clang/AST/Decl.h"
+#include "clang/AST/ExprCXX.h"
 
 namespace musaport::semantic {
 namespace {
@@ -18,6 +19,10 @@ public:
   }
 
   bool VisitBinaryOperator(clang::BinaryOperator *operation) override {
+    if (operation->isLogicalOp()) {
+      checkTruth(operation->getLHS());
+      checkTruth(operation->getRHS());
+    }
     if (operation->isLogicalOp() || operation->isCommaOp() || operation->isBitwiseOp())
       return true;
     for (const auto &[one, other] : {std::pair(operation->getLHS(), operation->getRHS()),
@@ -48,7 +53,33 @@ public:
     return true;
   }
 
+  // These take an enum's first value for zero. C has no conversion to bool in its conditions.
+  bool VisitImplicitCastExpr(clang::ImplicitCastExpr *cast) override {
+    return cast->getCastKind() != clang::CK_IntegralToBoolean || checkTruth(cast);
+  }
+  bool VisitIfStmt(clang::IfStmt *choice) override { return checkTruth(choice->getCond()); }
+  bool VisitConditionalOperator(clang::ConditionalOperator *choice) override {
+    return checkTruth(choice->getCond());
+  }
+  bool VisitUnaryOperator(clang::UnaryOperator *operation) override {
+    return operation->getOpcode() != clang::UO_LNot || checkTruth(operation->getSubExpr());
+  }
+  bool VisitCXXScalarValueInitExpr(clang::CXXScalarValueInitExpr *zero) override {
+    return checkTruth(zero);
+  }
+  bool VisitInitListExpr(clang::InitListExpr *list) override {
+    return list->getNumInits() > 0 || checkTruth(list);
+  }
+
 private:
+  /// Always true, so that the visit goes on. A status is zero for success under MUSA too.
+  bool checkTruth(const clang::Expr *value) {
+    if (value != nullptr)
+      check(typeOf(value), collector.context().IntTy, value->IgnoreParenImpCasts()->getBeginLoc(),
+            false);
+    return true;
+  }
+
   /// In C an enumerator is an int, so its enum is looked up.
   [[nodiscard]] clang::QualType typeOf(const clang::Expr *expression) const {
     const clang::Expr *bare = expression->IgnoreParenImpCasts();

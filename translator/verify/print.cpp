@@ -23,6 +23,9 @@ constexpr std::array<Spelling, 4> parts{{{"kernel", "kernel"},
                                          {"device-data", "device data"},
                                          {"host", "host code"}}};
 
+constexpr std::array<Spelling, 3> kinds{
+    {{"name", "unsupported"}, {"ptx", "inline PTX"}, {"lost-work", "the function"}}};
+
 const Spelling &spellingOf(Verdict verdict) {
   return verdicts.at(static_cast<std::size_t>(verdict));
 }
@@ -38,10 +41,11 @@ std::string valid(const std::string &text) {
 llvm::json::Array toJson(const std::vector<Remnant> &remnants) {
   llvm::json::Array array;
   for (const Remnant &remnant : remnants)
-    array.emplace_back(llvm::json::Object{{"file", valid(remnant.file)},
-                                          {"line", remnant.line},
-                                          {"name", valid(remnant.name)},
-                                          {"kind", remnant.isPtx ? "ptx" : "name"}});
+    array.emplace_back(
+        llvm::json::Object{{"file", valid(remnant.file)},
+                           {"line", remnant.line},
+                           {"name", valid(remnant.name)},
+                           {"kind", kinds.at(static_cast<std::size_t>(remnant.kind)).id}});
   return array;
 }
 
@@ -78,25 +82,29 @@ void printEnd(llvm::raw_ostream &out, const Verification &result) {
         << " is not translated, and has no finding or exclusion\n";
   for (const Remnant &live : result.live)
     out << printable(live.file) << ':' << live.line << ": "
-        << (live.isPtx ? "inline PTX " : "unsupported ") << cite(printable(live.name))
-        << " is live in the branches that MUSA takes\n";
+        << kinds.at(static_cast<std::size_t>(live.kind)).words << ' ' << cite(printable(live.name))
+        << (live.kind == Remnant::Kind::LostWork ? " gives up or does nothing in the branches that "
+                                                   "MUSA takes, and does work in NVIDIA's\n"
+                                                 : " is live in the branches that MUSA takes\n");
   std::vector<std::string> counts;
   for (const auto &[index, spelling] : llvm::enumerate(verdicts))
     if (const std::size_t count = result.count(static_cast<Verdict>(index)); count > 0)
       counts.push_back(std::to_string(count) + " " + spelling.words);
   out << "Files:  " << (counts.empty() ? "none" : llvm::join(counts, ", ")) << '\n';
-  if (!result.passed())
-    out << "Failed"
-        << (result.count(Verdict::OriginalDoesNotCompile) == result.units.size()
-                ? ": nothing could be compared.\n"
-                : ".\n");
+  const std::size_t unchecked = result.count(Verdict::OriginalDoesNotCompile);
+  const std::string coverage = unchecked == 0
+                                   ? ""
+                                   : " with " + std::to_string(result.units.size() - unchecked) +
+                                         " of " + counted(result.units.size(), "file") +
+                                         " checked and " + std::to_string(unchecked) + " unchecked";
+  if (unchecked == result.units.size())
+    out << "Failed: nothing could be compared.\n";
+  else if (!result.passed())
+    out << "Failed" << coverage << ".\n";
   else
-    out << "Passed: same code on NVIDIA through the shim"
+    out << "Passed" << coverage << ": same code on NVIDIA through the shim"
         << (result.count(Verdict::Rewritten) > 0 ? ", but for the named rewrites" : "")
-        << (result.count(Verdict::OriginalDoesNotCompile) > 0
-                ? ", in the files whose originals compile"
-                : "")
-        << ".\n";
+        << (unchecked > 0 ? ". Nothing is known of the unchecked ones" : "") << ".\n";
 }
 
 void printJson(llvm::raw_ostream &out, const Verification &result) {

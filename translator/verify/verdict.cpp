@@ -11,7 +11,8 @@ std::size_t Verification::count(Verdict verdict) const {
 
 bool Verification::passed() const {
   return count(Verdict::Identical) + count(Verdict::Rewritten) > 0 && untranslated.empty() &&
-         live.empty() && llvm::none_of(units, [](const UnitVerdict &unit) {
+         live.empty() && !(isStrict && count(Verdict::OriginalDoesNotCompile) > 0) &&
+         llvm::none_of(units, [](const UnitVerdict &unit) {
            return unit.verdict >= Verdict::Different || unit.timedOut;
          });
 }

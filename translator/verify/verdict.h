@@ -24,12 +24,19 @@ struct ItemVerdict {
   Verdict verdict;
 };
 
-/// A name or an instruction in the port.
+/// A name, an instruction or a function in the port.
 struct Remnant {
+  enum class Kind : std::uint8_t {
+    Name,
+    Ptx,
+    /// A function that gives up or does nothing, where the original's does work.
+    LostWork,
+  };
+
   std::string file;
   unsigned line;
   std::string name;
-  bool isPtx = false;
+  Kind kind = Kind::Name;
 
   auto operator<=>(const Remnant &) const = default;
 };
@@ -49,8 +56,10 @@ struct Verification {
   std::vector<UnitVerdict> units;
   /// CUDA names that the port has, with no finding or exclusion.
   std::vector<Remnant> untranslated;
-  /// With --as: what mcc would meet and could not compile.
+  /// With --as: what mcc would meet and could not compile, and what would not work.
   std::vector<Remnant> live;
+  /// Whether a unit that could not be checked fails it.
+  bool isStrict = false;
 
   [[nodiscard]] std::size_t count(Verdict verdict) const;
   /// Also false if nothing could be compared.

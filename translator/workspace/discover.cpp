@@ -18,38 +18,6 @@ namespace fs = std::filesystem;
 namespace musaport {
 namespace {
 
-EntryKind kindOfBuildFile(llvm::StringRef text) {
-  const llvm::StringRef extension = llvm::sys::path::extension(text);
-  if (text == "CMakeLists.txt" || extension == ".cmake")
-    return EntryKind::CMakeFile;
-  if (text == "Makefile.am")
-    return EntryKind::Script;
-  if (text == "GNUmakefile" || text.equals_insensitive("makefile") ||
-      text.starts_with("Makefile.") || extension == ".mk" || extension == ".mak")
-    return EntryKind::Makefile;
-  if (llvm::is_contained(
-          {".map", ".ver", ".version", ".lds", ".sym", ".syms", ".symbols", ".exports"}, extension))
-    return EntryKind::SymbolList;
-  const bool isScript =
-      llvm::is_contained({"setup.py", "setup.cfg", "pyproject.toml", "MANIFEST", "meson.build",
-                          "BUILD", "SConstruct", "SConscript", "build.rs", "configure.ac"},
-                         text) ||
-      llvm::is_contained({".bazel", ".bzl", ".sh", ".bash"}, extension);
-  return isScript ? EntryKind::Script : EntryKind::Other;
-}
-
-EntryKind kindOfFile(llvm::StringRef name) {
-  // config.h.in is a template for a header.
-  if (name != ".in")
-    name.consume_back(".in");
-  const std::string extension = llvm::sys::path::extension(name.drop_front()).lower();
-  static constexpr std::array sources{".cu",  ".cuh", ".mu",    ".muh",  ".c",   ".cc",
-                                      ".cpp", ".cxx", ".c++",   ".h",    ".hh",  ".hpp",
-                                      ".hxx", ".h++", ".inl",   ".inc",  ".ipp", ".tpp",
-                                      ".tcc", ".txx", ".cuinl", ".cppm", ".ixx"};
-  return llvm::is_contained(sources, extension) ? EntryKind::Source : kindOfBuildFile(name);
-}
-
 Entry makeEntry(std::string path, llvm::IntrusiveRefCntPtr<const Input> input, mode_t mode) {
   Entry entry{std::move(path), std::move(input), static_cast<fs::perms>(mode) & fs::perms::mask};
   if (S_ISREG(mode)) {
@@ -178,8 +146,7 @@ Tree discover(const std::vector<std::string> &paths, const DiscoverOptions &opti
         (options.project != nullptr && options.project->excludes(entry.source())) ||
         (!options.direction.isBack &&
          llvm::sys::path::filename(llvm::sys::path::parent_path(entry.path)) == supportFolderName);
-    llvm::StringRef name = entry.path;
-    name.consume_back(".in");
+    const llvm::StringRef name = withoutTemplateSuffix(entry.path);
     if ((entry.excluded && entry.hasText()) || (entry.isBuildFile() && !options.findsBuildFiles))
       entry.kind = EntryKind::Other;
     else if (entry.isCode() && !(options.direction.isBack && options.keepExtensions) &&

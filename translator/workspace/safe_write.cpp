@@ -148,19 +148,6 @@ void copyFile(const fs::path &from, const fs::path &path, fs::perms permissions,
   moveInto(place, path);
 }
 
-fs::path reportPath(const fs::path &given, const Tree &tree) {
-  if (given.empty())
-    throw UserError("-o needs a file's name");
-  std::error_code error;
-  fs::path path = fs::weakly_canonical(fs::absolute(given), error);
-  check(error, given);
-  if (const Entry *input = tree.find(path); input != nullptr && input->hasText())
-    throw UserError(given, "is one of the inputs; choose another file");
-  if (fs::exists(path, error) && !fs::is_regular_file(path, error))
-    throw UserError(given, "is not a regular file");
-  return path;
-}
-
 void stageLink(const fs::path &path, const fs::path &target) {
   ::unlink(stagingPath(path).c_str());
   checkCall(::symlink(target.c_str(), stagingPath(path).c_str()), path);

@@ -43,10 +43,6 @@ void addFile(const std::filesystem::path &path, llvm::StringRef bytes, bool forc
 /// Makes a folder whose parent exists. A link in its place could lead writes out of the output.
 void makeFolder(const std::filesystem::path &path);
 
-/// Where to write a file that the user named with -o. It must not be one of the tree's sources, nor
-/// something that a rename would destroy, such as /dev/null.
-std::filesystem::path reportPath(const std::filesystem::path &given, const Tree &tree);
-
 /// Whether `path` is below `folder` once the links on the way are followed.
 bool liesWithin(const std::filesystem::path &path, const std::filesystem::path &folder);
 

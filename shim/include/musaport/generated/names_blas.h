@@ -1657,9 +1657,9 @@
 #define mublasZtrsv cublasZtrsv
 #define mublasZtrsv_64 cublasZtrsv_64
 #define mublasZtrttp cublasZtrttp
+#define _mublasHandle_t cublasContext
 #define mublasAtomicsMode_t cublasAtomicsMode_t
 #define mublasComputeType_t cublasComputeType_t
-#define mublasContext cublasContext
 #define mublasDataType_t cublasDataType_t
 #define mublasDiagType_t cublasDiagType_t
 #define mublasEmulationStrategy_t cublasEmulationStrategy_t

@@ -649,6 +649,7 @@
 #define musparseZnnz cusparseZnnz
 #define musparseZnnz_compress cusparseZnnz_compress
 #define musparseZsctr cusparseZsctr
+#define _musparse_handle cusparseContext
 #define musparseAction_t cusparseAction_t
 #define musparseAlgMode_t cusparseAlgMode_t
 #define musparseColorAlg_t cusparseColorAlg_t
@@ -658,7 +659,6 @@
 #define musparseConstDnVecDescr_t cusparseConstDnVecDescr_t
 #define musparseConstSpMatDescr_t cusparseConstSpMatDescr_t
 #define musparseConstSpVecDescr_t cusparseConstSpVecDescr_t
-#define musparseContext cusparseContext
 #define musparseCsr2CscAlg_t cusparseCsr2CscAlg_t
 #define musparseDenseToSparseAlg_t cusparseDenseToSparseAlg_t
 #define musparseDiagType_t cusparseDiagType_t
