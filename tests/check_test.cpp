@@ -118,6 +118,37 @@ TEST_F(Check, WritesToAFileButNotOverAnInput) {
   EXPECT_EQ(readFiles("in"), files);
 }
 
+TEST_F(Check, AReportReplacesNoSourceBuildFileOrBaseline) {
+  const Files files{{"a.cu", "#include <nvml.h>\n"}};
+  writeFiles("kept", {{"b.cu", ""},
+                      {"CMakeLists.txt", "project(p)\n"},
+                      {"Makefile", "all:\n"},
+                      {"gen.py", "print(1)\n"},
+                      {"musaport.json", "{}\n"},
+                      {"link.txt", "-> b.cu"}});
+  check(files, {"--format", "json", "-o", "kept/base.json"});
+  const Files before = readFiles("kept");
+  ASSERT_TRUE(before.contains("base.json"));
+  for (const auto &[name, text] : before) {
+    const Outcome outcome = check(files, {"-o", "kept/" + name});
+    EXPECT_EQ(outcome.status, 2) << name;
+    EXPECT_THAT(outcome.err, HasSubstr("kept/" + name));
+  }
+  EXPECT_EQ(readFiles("kept"), before);
+  EXPECT_EQ(check(files, {"--format", "json", "-o", "kept/base.json"}).status, 1);
+  for (const char *format : {"text", "html", "markdown", "sarif", "text"})
+    EXPECT_EQ(check(files, {"--format", format, "-o", "report"}).status, 1) << format;
+}
+
+TEST_F(Check, ATreeThatNeedsPyTorchsCudaBackEndHasErrors) {
+  const std::string use = "auto s = at::cuda::getCurrentCUDAStream();\n";
+  EXPECT_EQ(check({{"a.cpp", use}}).status, 1);
+  EXPECT_EQ(check({{"setup.py", "modules = [CUDAExtension('a', [])]\n"}}).status, 1);
+  EXPECT_EQ(
+      check({{"a.cpp", "#ifdef USE_MUSA\nauto s = mine();\n#else\n" + use + "#endif\n"}}).status,
+      0);
+}
+
 class Baselines : public CheckTest {
 protected:
   static Outcome compare(const std::string &before, const std::string &after) {
@@ -168,6 +199,15 @@ TEST_F(Baselines, AStoredOneStillMatches) {
   const Outcome outcome =
       musaport({"check", stored / "tree", "--baseline", stored / "report-1.json"});
   EXPECT_THAT(outcome.out, HasSubstr("0 new, 0 fixed, 5 unchanged"));
+}
+
+TEST_F(Baselines, AStoredOneStillCoversPyTorchsBackEnd) {
+  const fs::path stored = sourceFolder() / "tests/stored";
+  const Outcome outcome =
+      musaport({"check", stored / "extension", "--baseline", stored / "extension-report-1.json"});
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.out, HasSubstr("3 errors"));
+  EXPECT_THAT(outcome.out, HasSubstr("0 new, 0 fixed, 3 unchanged"));
 }
 
 TEST_F(Baselines, ABadOneIsNamed) {

@@ -144,7 +144,7 @@ TEST_F(Guards, LoweredPtxIsPortable) {
 }
 
 TEST_F(Guards, AnUnlistedInstructionGivesWayOnlyToRealCode) {
-  port("__device__ int f(int x) {\n#if __CUDA_ARCH__ >= 800\n got_redux(__reduce_add_sync(~0, "
+  port("__device__ int f(int x) {\n#if __CUDA_ARCH__ >= 800\n got_fast(__match_any_sync(~0, "
        "x));\n#else\n got_loop();\n#endif\n}\n"
        "__device__ int g(int x) {\n#if __CUDA_ARCH__ >= 700\n got_match(__match_any_sync(~0, "
        "x));\n#else\n __trap();\n#endif\n}\n");
@@ -157,7 +157,7 @@ TEST_F(Guards, FeatureMacrosAreFollowedAcrossFiles) {
        "#ifndef CONFIG_H\n#define CONFIG_H\n#define AMPERE 800\n#define AT_LEAST(cc) "
        "(__CUDA_ARCH__ >= (cc))\n"
        "#if !defined(USE_HIP) && __CUDA_ARCH__ >= AMPERE\n#define HAS_MMA\n#endif\n"
-       "#if __CUDA_ARCH__ >= AMPERE\n#define HAS_BF16 1\n#else\n#define HAS_BF16 0\n#endif\n"
+       "#if __CUDA_ARCH__ > 750\n#define HAS_BF16 1\n#else\n#define HAS_BF16 0\n#endif\n"
        "#if defined(HAS_MMA)\n#define USE_TILES\n#endif\n#endif\n"},
       {"inc/tiles.cuh", "__device__ void tiles(double d) {\n#ifdef USE_TILES\n" + mma() +
                             "#else\n got_plain();\n#endif\n}\n"},
@@ -377,11 +377,47 @@ TEST_F(Guards, WhatHasNoLevelIsReported) {
               ElementsAre("1:5 version-guard", "1:35 arch-guard", "3:21 version-guard"));
 }
 
-TEST_F(Guards, NvccMeansTheGpuCompilerUnlessItsOwnFeaturesFollow) {
+TEST_F(Guards, NvccMeansTheGpuCompilerUnlessItIsToldFromClang) {
   port("#ifdef __NVCC__\n#define BOTH __host__ __device__\ngot_gpu\n#endif\n"
        "#if defined(__NVCC__)\n#pragma nv_diag_suppress got_pragma\n#endif\n"
        "#if defined(__clang__) && !defined(__NVCC__)\ngot_clang\n#endif\n");
-  EXPECT_EQ(live(), "gpu clang | gpu clang | gpu clang");
+  EXPECT_EQ(live(), "gpu pragma clang | gpu pragma clang | gpu pragma clang");
+}
+
+TEST_F(Guards, LikeTestsOfAFileGetOneAnswer) {
+  const Outcome outcome =
+      port("#if __CUDA_ARCH__ < 800\ngot_narrow\n#else\ngot_wide\n#endif\n"
+           "__device__ void f(double d) {\n#if defined(__CUDA_ARCH__) && (__CUDA_ARCH__ >= 800)\n" +
+           mma() + "#else\n got_plain();\n#endif\n}\n");
+  EXPECT_EQ(live(), "narrow plain | narrow plain | narrow plain");
+  EXPECT_THAT(outcome.err, HasSubstr("0 errors, 0 warnings"));
+}
+
+TEST_F(Guards, LikeTestsThatNoAnswerServesAreReported) {
+  const Outcome outcome = portBody(
+      "#if __CUDA_ARCH__ >= 800\n" + mma() +
+      "#else\n got_plain();\n#endif\n}\n"
+      "__device__ void g() {\n#if __CUDA_ARCH__ >= 800\n got_bf16();\n#else\n __trap();\n#endif\n");
+  EXPECT_EQ(live(), "plain | plain bf16 | plain bf16");
+  EXPECT_THAT(outcome.err, HasSubstr("has another answer than the same test elsewhere"));
+}
+
+TEST_F(Guards, AWaitMayBeEmptyButACopyMayNot) {
+  const auto guarded = [](const std::string &ptx) {
+    return portBody("#if __CUDA_ARCH__ >= 800\nasm volatile(\"" + ptx + "\");\n#endif\n").err;
+  };
+  EXPECT_THAT(guarded("cp.async.commit_group; cp.async.wait_group 0;"), HasSubstr(" 0 errors"));
+  EXPECT_THAT(guarded("cp.async.ca.shared.global [a], [b], 4; cp.async.wait_all;"),
+              HasSubstr(" 1 error"));
+}
+
+TEST_F(Guards, SeparateBlocksForTheTwoCompilersStayAlternatives) {
+  const Outcome outcome = port("#ifdef __CUDACC__\n#define BACK_END got_cuda\ngot_first\n#endif\n"
+                               "int a_declaration_that_stands_between_the_two_blocks;\n"
+                               "#if defined(__MUSACC__)\n#define BACK_END got_musa\n#endif\n"
+                               "BACK_END\n");
+  EXPECT_EQ(live(), "musa | musa | musa");
+  EXPECT_THAT(outcome.err, HasSubstr("1 warning"));
 }
 
 TEST_F(Guards, CodeThatKnowsMusaKeepsItsAuthorsChoice) {

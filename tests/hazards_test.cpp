@@ -124,6 +124,99 @@ TEST_F(Hazards, NamesAndKernelsInStrings) {
       ElementsAre(1, 2, 3, 4, 5));
 }
 
+TEST_F(Hazards, StringsThatOnlyMeanSomethingOnNvidia) {
+  EXPECT_THAT(linesOf("api-in-string", "mp_31",
+                      "void f() { putenv(\"CUDA_VISIBLE_DEVICES=0\");\n"
+                      "  system(\"nvidia-smi -L\");\n"
+                      "  access(\"/dev/nvidiactl\", 0);\n"
+                      "  if (strstr(prop.name, \"A100\")) a();\n"
+                      "  if (name == \"cudaErrorMemoryAllocation\") a();\n"
+                      "  if (strstr(cudaGetErrorString(e), \"out of memory\")) a();\n"
+                      "  dlsym(h, (std::string(\"cublas\") + name).c_str());\n"
+                      "  const char *names[] = {\"cuInit\"};\n"
+                      "  sprintf(arch, \"sm_%d%d\", high, low);\n"
+                      "  cuModuleLoad(&module, \"kernel.ptx\");\n"
+                      "  puts(\"Set CUDA_VISIBLE_DEVICES, or ask nvidia-smi\");\n"
+                      "  title = \"NVIDIA A100\";\n"
+                      "  case cudaErrorUnknown: return \"cudaErrorUnknown\"; }\n"),
+              ElementsAre(1, 2, 3, 4, 5, 6, 7, 8, 9, 10));
+}
+
+TEST_F(Hazards, VersionsThatAreComputedWith) {
+  EXPECT_THAT(linesOf("version-guard", "mp_31",
+                      "void a() { int v; CHECK(cudaDriverGetVersion(&v)); if (v >= 12000) x(); }\n"
+                      "void b() { int v; cublasGetVersion(h, &v); show(v / 10000); }\n"
+                      "void c() { size_t v = cublasLtGetVersion(); if (120000 < v) x(); }\n"
+                      "int d() { int v; ncclGetVersion(&v); return v; }\n"
+                      "void e() { int v; cudaRuntimeGetVersion(&v); if (v != 0) show(v); }\n"),
+              ElementsAre(1, 2, 3, 4));
+}
+
+TEST_F(Hazards, OtherNumbersOfNvidias) {
+  EXPECT_THAT(
+      linesOf("capability-test", "mp_31",
+              "int a(cudaFuncAttributes f) { return f.ptxVersion >= 80 ? 128 : 64; }\n"
+              "void b() { int v; cuFuncGetAttribute(&v, CU_FUNC_ATTRIBUTE_BINARY_VERSION, f); "
+              "if (v < 80) x(); }\n"
+              "bool c() { return vendor == 0x10DE; }\n"
+              "void d(cudaFuncAttributes f) { printf(\"%d\", f.binaryVersion); }\n"
+              "int table[] = {0x10dd, 0x10de, 0x10df};\n"),
+      ElementsAre(1, 2, 3));
+}
+
+TEST_F(Hazards, ALaunchThatIsAsWideAsTheCardsWarp) {
+  const std::string code = "void a() { k<<<1, prop.warpSize>>>(); }\n"
+                           "void b() { int w = prop.warpSize; dim3 shape(w, 4); }\n"
+                           "void c() { int n = prop.warpSize; show(n); }\n";
+  EXPECT_THAT(linesOf("warp-size", "mp_22", code), ElementsAre(1, 2));
+  EXPECT_THAT(linesOf("warp-size", "mp_31", code), IsEmpty());
+}
+
+TEST_F(Hazards, ABarrierThatSomeThreadsNeverReach) {
+  const auto linesFor = [](const std::string &body) {
+    return linesOf("early-return", "mp_31",
+                   "__device__ void wait() { __syncthreads(); }\n"
+                   "__device__ int index() { return blockIdx.x * 8 + threadIdx.x; }\n"
+                   "__global__ void k(int n) { " +
+                       body + " }\n");
+  };
+  for (const std::string body :
+       {"int i = threadIdx.x + 1; if (i >= n) { return; } __syncthreads();",
+        "int i{threadIdx.x}; if (i < n) work(); else return; cg::this_thread_block().sync();",
+        "auto b = cg::this_thread_block(); if (b.thread_rank() >= n) return; cg::sync(b);",
+        "if (index() >= n) return; wait();",
+        "if (threadIdx.x >= n) return; asm volatile(\"bar.sync 0;\");",
+        "for (int i = 0; i < n; ++i) { __syncthreads(); if (threadIdx.x > i) return; }"})
+    EXPECT_THAT(linesFor(body), ElementsAre(3)) << body;
+  for (const std::string body :
+       {"if (blockIdx.x >= n) return; __syncthreads();",
+        "__syncthreads(); if (threadIdx.x >= n) return; work();",
+        "if (__syncthreads_or(threadIdx.x > n)) return; __syncthreads();",
+        "auto f = [&] { if (threadIdx.x > n) return; }; __syncthreads();",
+        "auto t = cg::tiled_partition<32>(cta); if (threadIdx.x >= 32) return; t.sync();",
+        "if (threadIdx.x >= n) work(); if (n == 0) return; __syncthreads();"})
+    EXPECT_THAT(linesFor(body), IsEmpty()) << body;
+}
+
+TEST_F(Hazards, WhatALibraryOrTheCardIsReportedToLack) {
+  const std::string code = "void a() { cublasGemmEx(h); }\n"
+                           "void b() { cusparseSpGEMM_copy(h); }\n"
+                           "__global__ void c() { auto all = cg::this_grid(); all.sync(); }\n"
+                           "__global__ void d() { work(cg::this_grid().thread_rank()); }\n";
+  EXPECT_THAT(linesOf("api-difference", "mp_21", code), testing::IsSupersetOf({1, 3}));
+  EXPECT_THAT(linesOf("api-difference", "mp_31", code),
+              testing::AllOf(Not(testing::Contains(1)), Not(testing::Contains(4))));
+  EXPECT_THAT(portCode(code).err, HasSubstr("2:12: warning: 'cusparseSpGEMM_copy'"));
+}
+
+TEST_F(Hazards, AnOutsideLibraryThatLooksForNvcc) {
+  const std::string kernel = "#include <glm/vec3.hpp>\n__global__ void k() {}\n";
+  EXPECT_THAT(linesOf("unported-include", "mp_31", kernel), ElementsAre(1));
+  EXPECT_THAT(linesOf("unported-include", "mp_31", "#include <glm/vec3.hpp>\n"), IsEmpty());
+  EXPECT_THAT(linesOf("unported-include", "mp_31", Files{{"a.cu", kernel}, {"glm/vec3.hpp", ""}}),
+              IsEmpty());
+}
+
 TEST_F(Hazards, LaunchesWithSpaces) {
   EXPECT_THAT(linesOf("launch-syntax", "mp_31",
                       "void f() { k << <1, 2 >> >(x);\n"

@@ -130,6 +130,19 @@ TEST_F(Names, ProseInDirectivesStays) {
             "#pragma region cudaFree\nint a = 1'000; musaFree(p); char c = 'x';");
 }
 
+TEST_F(Names, TheLinkersWrappersFollowTheirFunction) {
+  EXPECT_EQ(
+      portCode("int __wrap_cudaFree(void *p) { return __real_cudaFree(p) + __wrap_free(); }").out,
+      "int __wrap_musaFree(void *p) { return __real_musaFree(p) + __wrap_free(); }");
+}
+
+TEST_F(Names, TheAtomicFunctionsGetNoWarning) {
+  EXPECT_THAT(portCode("__device__ void f(unsigned *p) { atomicExch(p, 1); atomicSub(p, 1); "
+                       "atomicInc(p, 1); atomicXor(p, 1); }")
+                  .findings(),
+              IsEmpty());
+}
+
 TEST_F(Names, SplicesSurviveAChangeOfLength) {
   EXPECT_EQ(portCode("__nv_\\\r\ncvt_float_to_fp8 \\\ncublasSgemm_\\\nv2;").out,
             "__mus\\\r\na_cvt_float_to_fp8 \\\nmublasSgemm\\\n;");

@@ -109,6 +109,21 @@ TEST_F(Rules, UserRowsAddAndReplace) {
   EXPECT_THAT(port.err, HasSubstr("Use the pool."));
 }
 
+TEST_F(Rules, UserRowsForStringsMembersAndTargets) {
+  writeFiles(".", {{"my.rules", "string GPU_* - unlisted ours Set MTGPU instead.\n"
+                                "string Hopper - unlisted ours [compared] Ask the runtime.\n"
+                                "member smCount - unlisted ours [number] It counts otherwise.\n"
+                                "function cudaFree musaFree attested ours [mp_21,mp_22] Slow.\n"}});
+  const Files files{{"a.cu", "void f() { getenv(\"GPU_ORDER\");\n"
+                             "  if (name == \"Hopper\") title = \"Hopper\";\n"
+                             "  if (info.smCount > 80) show(info.smCount);\n"
+                             "  cudaFree(p); }\n"}};
+  EXPECT_THAT(portTree(files, {"--rules", "my.rules"}).findings(),
+              ElementsAre("1:19 api-in-string", "2:15 api-in-string", "3:12 capability-test"));
+  EXPECT_THAT(portTree(files, {"--rules", "my.rules", "--target", "mp_22"}).err,
+              HasSubstr("4:3: warning: 'cudaFree' becomes 'musaFree'. Slow."));
+}
+
 TEST_F(Rules, APatternMayBranchAfterTwoCharacters) {
   RuleSet rules({}, /*hasBuiltins=*/false);
   rules.overlay("pattern ab* - unlisted e\npattern abc* - unlisted e\n"

@@ -107,6 +107,19 @@ TEST_F(Semantic, LibraryEnumsUsedAsNumbers) {
       ElementsAre(3, 4, 5, 6, 7));
 }
 
+TEST_F(Semantic, LibraryEnumsTakenToBeZero) {
+  EXPECT_THAT(linesOf(port({{"a.cpp", "#include <cublas_v2.h>\n"
+                                      "struct Shape { int n; cublasOperation_t op; };\n"
+                                      "bool a(cublasOperation_t op) { return !op; }\n"
+                                      "int b(cublasOperation_t op) { return op ? 1 : 2; }\n"
+                                      "cublasOperation_t c{};\n"
+                                      "Shape d = {1};\n"
+                                      "Shape e = {1, CUBLAS_OP_N};\n"
+                                      "bool f(cublasStatus_t status) { return !status; }\n"}}),
+                      "enum-value"),
+              ElementsAre(3, 4, 5, 6));
+}
+
 TEST_F(Semantic, HazardsFollowTemplatesCallsAndVariables) {
   const Files files{
       {"a.cu",

@@ -205,6 +205,44 @@ TEST_F(Verify, NothingComparedIsNoPass) {
   EXPECT_THAT(outcome.out, HasSubstr("nothing could be compared"));
 }
 
+TEST_F(Verify, UncheckedFilesAreCountedAndFailAStrictRun) {
+  portTree({{"bad.c", "nonsense\n"}, {"worse.c", "nonsense\n"}, {"good.c", "int a;\n"}});
+  const Outcome lenient = verify();
+  EXPECT_EQ(lenient.status, 0);
+  EXPECT_THAT(lenient.out, HasSubstr("Passed with 1 of 3 files checked and 2 unchecked"));
+  const Outcome strict = verify({"--strict"});
+  EXPECT_EQ(strict.status, 1);
+  EXPECT_THAT(strict.out, HasSubstr("Failed with 1 of 3 files checked and 2 unchecked"));
+  portTree({{"good.c", "int a;\n"}});
+  EXPECT_EQ(verify({"--strict"}).status, 0);
+}
+
+TEST_F(Verify, AsMusaFailsWhereMusasBranchLosesTheWork) {
+  const auto function = [](const std::string &name, const std::string &otherwise) {
+    return "__device__ void " + name +
+           "(int *p) {\n#if __CUDA_ARCH__ >= 800\n  asm volatile(\"redux.sync.add.s32 %0, %0, "
+           "-1;\" : \"+r\"(*p));\n#else\n" +
+           otherwise + "\n#endif\n}\n__global__ void call_" + name + "(int *p) { " + name +
+           "(p); }\n";
+  };
+  portTree({{"a.cu", "#include <cassert>\n" + function("traps", "__trap();") +
+                         function("asserts", "assert(false && \"needs Ampere\");") +
+                         function("idles", "(void)p;") + function("works", "*p += 1;")}});
+  const Outcome outcome = verify({"--as", "mp_31"});
+  EXPECT_EQ(outcome.status, 1);
+  for (const std::string name : {"traps", "asserts", "idles"})
+    EXPECT_THAT(outcome.out, HasSubstr("the function '" + name + "' gives up or does nothing"));
+  EXPECT_THAT(outcome.out, Not(HasSubstr("the function 'works'")));
+}
+
+TEST_F(Verify, AsMusaNamesPyTorchsBackEndEvenWithoutItsHeaders) {
+  portTree({{"a.cpp", "#include <c10/cuda/CUDAGuard.h>\nc10::cuda::CUDAGuard guard(0);\n"},
+            {"good.c", "int a;\n"}});
+  const Outcome outcome = verify({"--as", "mp_31"});
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.out, HasSubstr("a.cpp:2: unsupported 'c10::cuda'"));
+}
+
 TEST_F(Verify, UsesTheLauncherAndStopsAtTheTimeLimit) {
   portTree({{"a.c", "int a;\n"}});
   writeFiles(".",

@@ -22,7 +22,11 @@
     return target MUSAPORT_NOTHING(arguments...);                                                  \
   }
 
-#if defined(__MUSACC__) && (defined(__CUDA_ARCH__) || !defined(__NVCC__))
+#if defined(__NVCC__) && !defined(__CUDA_ARCH__)
+#define MUSAPORT_IN_NVCC_HOST_PASS
+#endif
+
+#if defined(__MUSACC__) && !defined(MUSAPORT_IN_NVCC_HOST_PASS)
 #define MUSAPORT_WRAP(wrapper, target) MUSAPORT_FORWARD(wrapper, target)
 #define MUSAPORT_EXPORT_TYPED(name)                                                                \
   template <typename... Types, typename... Arguments>                                              \

@@ -2,6 +2,7 @@
 
 #include "buildfiles/flags.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 #include <set>
@@ -99,6 +100,30 @@ private:
         appendWords(argument, setsCommandLine ? ' ' : ';', words);
     }
     portWords(words, isForNvcc);
+    if (command.find(view_, "COMMAND") != nullptr)
+      partQuotedLists(arguments);
+  }
+
+  /// A program gets a quoted list as one word. So where the port has made one of a quoted argument,
+  /// each item becomes an argument.
+  void partQuotedLists(llvm::ArrayRef<Word> arguments) {
+    for (const auto [index, argument] : llvm::enumerate(arguments)) {
+      if (view_[argument.outer.begin] != '"')
+        continue;
+      for (Edit &edit : editor_.edits())
+        if (argument.inner.contains(edit.span.begin))
+          edit.text = llvm::join(llvm::split(edit.text, ';'), "\" \"");
+      const llvm::StringRef text = editor_.text(argument.inner);
+      if (index > 0 && isHostFlagsOption(arguments[index - 1]) && text.starts_with("${") &&
+          text.find('}') == text.size() - 1) {
+        editor_.replace({argument.outer.begin, argument.inner.begin}, "");
+        editor_.replace({argument.inner.end, argument.outer.end}, "");
+      }
+    }
+  }
+
+  [[nodiscard]] bool isHostFlagsOption(const Word &word) const {
+    return llvm::is_contained({"-Xcompiler", "--compiler-options"}, editor_.text(word.inner));
   }
 
   /// For an argument that must stay exactly one, however many flags it then holds.
@@ -131,9 +156,7 @@ private:
       return;
     }
     const bool isQuoted = argument.outer.size() != argument.inner.size();
-    const bool isHostFlags =
-        !words.empty() &&
-        llvm::is_contained({"-Xcompiler", "--compiler-options"}, editor_.text(words.back().inner));
+    const bool isHostFlags = !words.empty() && isHostFlagsOption(words.back());
     const std::vector<Word> parts = split(argument.inner, separator);
     if (isHostFlags || (parts.size() == 1 && parts[0].outer.size() == argument.inner.size())) {
       words.push_back({argument.outer, argument.inner, separator, false});

@@ -33,6 +33,8 @@ public:
   void addAfter(Span statement, llvm::ArrayRef<std::string> lines);
   /// Puts double quotes around `span` if an edit so far lies in it.
   void quoteIfEdited(Span span);
+  /// Lets a last pass fit the text of the edits so far to the places where they go.
+  [[nodiscard]] llvm::MutableArrayRef<Edit> edits() { return plan_.edits; }
   /// Makes no edit, and keeps later passes from making one.
   void keep(Span span);
 

@@ -26,6 +26,7 @@ public:
     findRoots();
     findProse();
     portMakeFlags(editor_, outline_);
+    shieldCommas();
     for (const MakeOutline::Command &command : outline_.commands())
       complete(command);
     reportImplicitRules();
@@ -80,6 +81,19 @@ private:
             {at, endOfComputedPart(editor_.view().take_front(editor_.source().lineAt(at).end), at,
                                    Language::Make)});
     prose_ = sortedApart(std::move(prose_));
+  }
+
+  /// The comma of a new `-Wl,` must not part the arguments of a function around it.
+  void shieldCommas() {
+    for (Edit &edit : editor_.edits()) {
+      if (edit.text != "-Wl,")
+        continue;
+      for (const MakeStatement &line : outline_.lines())
+        if (line.span.contains(edit.span.begin))
+          if (const auto bracket = findCallPartedAt(editor_.view(), line.span, edit.span.begin))
+            edit.text =
+                bracket == '{' ? "${strip " + edit.text + "}" : "$(strip " + edit.text + ")";
+    }
   }
 
   /// nvcc needs neither an architecture nor its runtime named, and mcc needs both.

@@ -154,6 +154,25 @@ std::vector<MakeReference> findMakeReferences(llvm::StringRef view, Span span) {
   return references;
 }
 
+std::optional<char> findCallPartedAt(llvm::StringRef view, Span span, std::size_t offset) {
+  std::optional<char> bracket;
+  for (int depth = 0; depth < deepestNesting; ++depth) {
+    const std::vector<MakeReference> calls = findMakeReferences(view, span);
+    const auto call = llvm::find_if(calls, [&](const MakeReference &candidate) {
+      return candidate.span.begin < offset && candidate.span.contains(offset);
+    });
+    if (call == calls.end() || call->arguments.empty())
+      break;
+    const auto earlier = static_cast<std::size_t>(
+        llvm::count_if(call->arguments, [&](Span argument) { return argument.end < offset; }));
+    bracket.reset();
+    if (call->variable.empty() && earlier + 1 < mostArgumentsOf(call->function))
+      bracket = view.drop_front(call->span.begin).ltrim('$').front();
+    span = {call->arguments.front().begin, call->arguments.back().end};
+  }
+  return bracket;
+}
+
 std::vector<MakeStatement> readMakeStatements(llvm::StringRef view, llvm::ArrayRef<Span> code) {
   StatementReader reader(view);
   for (const Span span : code)

@@ -21,6 +21,10 @@ struct MakeReference {
 /// The outermost references in `span`. The shell's `$$(command)` counts as a call of "shell".
 std::vector<MakeReference> findMakeReferences(llvm::StringRef view, Span span);
 
+/// Where a new comma at `offset` of `span` would end a function's argument, the bracket that opens
+/// that call.
+std::optional<char> findCallPartedAt(llvm::StringRef view, Span span, std::size_t offset);
+
 /// A logical line without its comment, or a part of one.
 struct MakeStatement {
   enum class Kind : std::uint8_t {

@@ -45,6 +45,11 @@ void portScript(Editor &editor) {
       if (!(isToolkit || (direction.isBack ? marksMusa(word) : marksCuda(word))) ||
           !reportedLines.insert(editor.source().lineAt(span.begin).end).second)
         return;
+      if (word == "CUDAExtension" && editor.view().substr(span.end).starts_with("(") &&
+          !editor.view().contains("MUSAExtension"))
+        return editor.report(span, Severity::Error,
+                             "builds with nvcc, and cannot build the port. Use torch_musa's "
+                             "MUSAExtension");
       editor.report(span, Severity::Warning,
                     "is " + direction.from().name.str() + "'s; port this line by hand");
     };

@@ -21,41 +21,53 @@ bool isDocument(llvm::StringRef name) {
               ".yaml", ".po",  ".1",        ".3",     ".ptx",  ".mt",    ".orig",     ".bak",
               ".png",  ".jpg", ".gif"},
              extension) ||
-         llvm::any_of(std::array{"readme", "license", "licence", "notice", "changelog", "changes",
-                                 "news", "copying", "authors", "install", "todo", "faq",
-                                 "doxyfile"},
-                      [&](llvm::StringRef stem) { return lower == stem; });
+         // README, LICENSE, NOTES.
+         llvm::none_of(name, [](char c) { return llvm::isLower(c) || c == '.'; }) ||
+         llvm::is_contained({"readme", "license", "changelog", "doxyfile"}, lower);
 }
 
 /// Whether a line is a comment in one of the languages that bind to CUDA. cgo's comments are code.
 bool isComment(llvm::StringRef line) {
   line = line.ltrim();
-  return !line.contains("#include") && !line.contains("#cgo") && !line.starts_with("#[") &&
+  return !line.contains("#include") && !line.starts_with("%include") && !line.contains("#cgo") &&
+         !line.starts_with("#[") &&
          llvm::any_of(std::array{"#", "//", "/*", "*", "!", "--", ";", "%"},
                       [&](llvm::StringRef start) { return line.starts_with(start); });
 }
 
-/// Whether a word is a function or header that the port renames, or a library or module of CUDA's.
-bool namesToolkit(llvm::StringRef word, llvm::StringRef line, const RuleSet &rules) {
-  llvm::StringRef library = word.split('.').first;
-  if ((library.consume_front("lib") && word.contains(".so")) || library.consume_front("-l") ||
-      line.contains("link"))
-    if (llvm::is_contained({"cudart", "cublas", "cufft", "curand", "cusparse", "cusolver", "nccl"},
-                           library) ||
-        word == "-lcuda" || word.starts_with("libcuda."))
-      return true;
-  if (word.equals_insensitive("cudafor"))
-    return true;
+/// Whether a word is a library of the toolkit's, as a linker, a loader or Fortran's `use` names it.
+bool namesLibrary(llvm::StringRef word, llvm::StringRef line) {
+  const std::string stem = word.split('.').first.lower();
+  llvm::StringRef library = stem;
+  if (!(word.contains(".so") && library.consume_front("lib")) && !library.consume_front("-l") &&
+      !line.contains("link") && !line.ltrim().starts_with_insensitive("use "))
+    return false;
+  library.consume_back("_v2");
+  return llvm::is_contained(
+             {"cudart", "cublas", "cufft", "curand", "cusparse", "cusolver", "nccl", "cudafor"},
+             library) ||
+         (library == "cuda" && library != stem);
+}
+
+/// Whether a word is a name, header or file that the port renames, or has a meaning only beside
+/// NVIDIA's software.
+bool namesToolkit(llvm::StringRef word, const TreeContext &context) {
+  const RuleSet &rules = context.rules;
   if (const Rule *header = rules.findHeader(word);
       header != nullptr && header->renames() && word.contains('.'))
     return true;
+  if (cudaDialect.hasExtensionOf(word))
+    return llvm::any_of(context.tree.withFileName(word),
+                        [&](std::size_t index) { return context.tree.entries()[index].renamed; });
   return llvm::any_of(llvm::split(word, '.'), [&](llvm::StringRef name) {
-    const Rule *rule = rules.findName(name.trim('-'));
-    return rule != nullptr && rule->kind <= RuleKind::Type && rule->renames();
+    if (const Rule *rule = rules.findName(name.trim('-')))
+      return rule->kind <= RuleKind::Type && rule->renames();
+    const Rule *rule = rules.matchString(name);
+    return rule != nullptr && rule->conditions.empty();
   });
 }
 
-void findUseOfToolkit(const SourceText &source, const RuleSet &rules, FilePlan &plan) {
+void findUseOfToolkit(const SourceText &source, const TreeContext &context, FilePlan &plan) {
   const llvm::StringRef view = source.view();
   const auto isPart = [](char c) { return isNamePart(c) || c == '.' || c == '-'; };
   bool isInDocstring = false;
@@ -67,7 +79,7 @@ void findUseOfToolkit(const SourceText &source, const RuleSet &rules, FilePlan &
     for (llvm::StringRef rest = isProse ? "" : line; !(rest = rest.drop_until(isPart)).empty();) {
       const llvm::StringRef word = rest.take_while(isPart);
       rest = rest.drop_front(word.size());
-      if (!namesToolkit(word, line, rules))
+      if (!namesLibrary(word, line) && !namesToolkit(word, context))
         continue;
       plan.findings.push_back(
           {FindingId::UnportedFile, Severity::Warning,
@@ -114,9 +126,16 @@ FilePlan planCopiedFile(const TreeContext &context, const Entry &entry) try {
     return plan;
   if (isExcludedSource && source.contains(".cu"))
     findRenamedIncludes(source, context, entry, plan);
+  else if (llvm::sys::path::extension(entry.name()).equals_insensitive(".cuf"))
+    plan.findings.push_back({FindingId::UnportedFile,
+                             Severity::Warning,
+                             {},
+                             "",
+                             "this is CUDA Fortran, and is copied as it is; port it by hand"});
   else if (!isExcludedSource &&
-           (source.contains("cu") || source.contains("CU") || source.contains("nccl")))
-    findUseOfToolkit(source, context.rules, plan);
+           llvm::any_of(std::array{"cu", "CU", "nccl", "nv"},
+                        [&](const char *mark) { return source.contains(mark); }))
+    findUseOfToolkit(source, context, plan);
   return plan;
 } catch (const std::runtime_error &) {
   return {}; // Copying the file reports whatever keeps it from being read.

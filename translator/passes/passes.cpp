@@ -20,7 +20,7 @@ FilePlan planFile(const TreeContext &context, const Entry &entry, const SourceTe
          {translateNames, translateIncludes, translateInlinePtx, includeSupport, reportGuards,
           reportSemantics, checkEncoding, checkWarpSize, checkCapabilityTests, checkNumberFormats,
           checkWmmaShapes, checkSharedMemory, checkStrings, checkStringizedSource, checkHiddenPtx,
-          checkScales, checkEarlyReturns, checkLaunches, checkFrameworkGlue})
+          checkScales, checkBarriers, checkLaunches, checkFrameworkGlue})
       pass(planner);
   }
   if (context.options.assesses)

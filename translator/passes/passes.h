@@ -36,7 +36,7 @@ void checkStringizedSource(Planner &planner);
 /// PTX behind macros that no lowering can see through.
 void checkHiddenPtx(Planner &planner);
 void checkScales(Planner &planner);
-void checkEarlyReturns(Planner &planner);
+void checkBarriers(Planner &planner);
 void checkLaunches(Planner &planner);
 void checkFrameworkGlue(Planner &planner);
 

@@ -6,13 +6,20 @@
 namespace musaport {
 namespace {
 
+/// The start of the operand that ends at the cursor, which may be a call without arguments.
+std::ptrdiff_t startOfValue(Cursor at) {
+  const std::ptrdiff_t name = at->is(")") ? -2 : 0;
+  at.advance(name);
+  return name + startOfOperand(at);
+}
+
 /// Whether the operand that ends at the cursor meets an operator and a number other than zero.
 bool isComputedWith(const Cursor &at) {
   const auto computes = [](const Token &operation, const Token &other) {
     return operation.isOneOf({"<", ">", "<=", ">=", "==", "!=", "/", "%", "*", "-", ">>"}) &&
            !other.is("0") && other.kind() != TokenKind::String;
   };
-  const std::ptrdiff_t start = startOfOperand(at);
+  const std::ptrdiff_t start = startOfValue(at);
   return computes(at[1], at[2]) || at[start - 2].is("switch") ||
          (!at[start - 1].is("*") && computes(at[start - 1], at[start - 2]));
 }
@@ -47,7 +54,7 @@ private:
 
   /// The cursor is on the end of an expression that has the value.
   void followValue(const Cursor &at, const Rule &rule) {
-    const std::ptrdiff_t start = startOfOperand(at);
+    const std::ptrdiff_t start = startOfValue(at);
     if (isComputedWith(at) || at[start - 1].is("return")) {
       report(at, rule);
     } else if (at[start - 1].is("=") && at[1].isOneOf({";", ","})) {
@@ -110,6 +117,15 @@ private:
 
 void checkScales(Planner &planner) {
   ScaleChecker(planner).run();
+  const auto isNvidiasVendorId = [](const Token &token) {
+    return token.text().size() <= 7 && token.text().rtrim("uU").equals_insensitive("0x10de");
+  };
+  planner.forEachToken(isNvidiasVendorId, [&](const Cursor &at, const Directive *) {
+    // A table of numbers may hold this one by chance.
+    if (!at[-1].isOneOf({",", "{"}) || !at[1].isOneOf({",", "}"}))
+      planner.reportHazard(at->span().begin, FindingId::CapabilityTest, "0x10de",
+                           cite(at->text()) + " is NVIDIA's PCI vendor id, which no MUSA card has");
+  });
 }
 
 } // namespace musaport

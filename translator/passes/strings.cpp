@@ -60,6 +60,21 @@ bool isMessage(const Cursor &at) {
   return false;
 }
 
+bool looksUpSymbols(const Planner &planner) {
+  return planner.mayMention({"dlsym", "dlvsym", "GetProcAddress", "cuGetProcAddress"});
+}
+
+/// Whether the statement so far has asked the toolkit for an error's description.
+bool followsErrorText(const Cursor &at) {
+  constexpr std::ptrdiff_t farthest = 16;
+  for (std::ptrdiff_t back = -1;
+       back > -farthest && !at[back].isOneOf({"", ";", "{", "}", "&&", "||"}); --back)
+    if (at[back].isOneOf({"cudaGetErrorString", "cublasGetStatusString", "cusparseGetErrorString",
+                          "ncclGetErrorString"}))
+      return true;
+  return false;
+}
+
 /// For `dlsym(h, "cuda" #name)` and `std::string("cublas") + name`.
 bool startsLookedUpName(const Planner &planner, const Cursor &at, std::ptrdiff_t size,
                         llvm::StringRef text) {
@@ -70,8 +85,7 @@ bool startsLookedUpName(const Planner &planner, const Cursor &at, std::ptrdiff_t
          llvm::is_contained(
              {"cu", "cuda", "cublas", "cufft", "curand", "cusparse", "cusolver", "nccl"},
              text.take_while(llvm::isLower)) &&
-         !text.contains(':') &&
-         planner.mayMention({"dlsym", "dlvsym", "GetProcAddress", "cuGetProcAddress"});
+         !text.contains(':') && looksUpSymbols(planner);
 }
 
 /// What is wrong with a string whose meaning depends on NVIDIA's software, or "".
@@ -91,6 +105,12 @@ std::string judgeMeaning(const Planner &planner, const Cursor &at, llvm::StringR
       return cite(text) + " is compared as text, and strings stay as they are. MUSA's functions "
                           "give its own names, such as 'musaErrorInvalidValue'";
   }
+  if (followsErrorText(at) && isCompared(at, size))
+    return cite(text) + " is compared with the description of an error, which MUSA may word "
+                        "otherwise. Compare the error's code";
+  if ((text.ends_with(".ptx") || text.ends_with(".cubin")) && !isMessage(at))
+    return cite(text) + " names a file of NVIDIA's code, which MUSA cannot load. Compile the "
+                        "kernel from source with mcc";
   for (llvm::StringRef rest = text; !rest.empty();) {
     const auto isPart = [](char c) { return isNamePart(c) || c == '-' || c == '/'; };
     rest = rest.drop_until(isPart);
@@ -126,8 +146,9 @@ std::string judge(const Planner &planner, const Cursor &at, llvm::StringRef text
       containsAny(callee, {"print", "log", "puts", "error", "assert", "check", "warn"}))
     return {};
   if (rule != nullptr && rule->kind == RuleKind::Function && rule->musa != rule->cuda &&
-      containsAny(callee,
-                  {"sym", "proc", "entry", "load", "resolve", "lookup", "import", "getfunc"}))
+      (containsAny(callee,
+                   {"sym", "proc", "entry", "load", "resolve", "lookup", "import", "getfunc"}) ||
+       (at[-1].isOneOf({"{", ",", "="}) && callee.empty() && looksUpSymbols(planner))))
     return cite(text) + " is looked up by name, and strings stay as they are. " +
            (rule->musa.empty() ? "MUSA has no counterpart" : "MUSA's is " + cite(rule->musa));
   const std::filesystem::path path = text.str();

@@ -29,6 +29,15 @@ bool isFixedByFile(const Planner &planner) {
   return isFixed;
 }
 
+/// Whether a variable that was just given the warp size soon stands in the shape of a launch.
+bool shapesLaunch(const Token &variable, Cursor at) {
+  constexpr int farthest = 1024;
+  for (int i = 0; i < farthest && !at.atEnd(); ++i, at.advance())
+    if (at->is(variable.text()) && statementMentions(at, {"<<<", "dim3"}))
+      return true;
+  return false;
+}
+
 bool countsLanes(const Cursor &at, const Directive *directive) {
   const Token &before = at[startOfOperand(at) - 1];
   if (statementMentions(at, {"print", "cout", "occupancy", "MultiProcessor"}))
@@ -45,7 +54,8 @@ bool countsLanes(const Cursor &at, const Directive *directive) {
           ? directive->name == "define" && at.index() > 0 && directive->tokens.size() <= 4
           : before.is("=") && (!at.isMemberAccess() || statementMentions(at, {"warp_", "lane"}));
   const bool sizesLaunch =
-      at.isMemberAccess() && statementMentions(at, {"<<<", "dim3", "block", "thread"});
+      at.isMemberAccess() && (statementMentions(at, {"<<<", "dim3", "block", "thread"}) ||
+                              (before.is("=") && shapesLaunch(at[startOfOperand(at) - 2], at)));
   return sizesLaunch || isArithmetic(before) || isArithmetic(at[1]) || isRenamed ||
          statementMentions(at, {"__shfl"});
 }

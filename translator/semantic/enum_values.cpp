@@ -68,6 +68,11 @@ public:
     return checkTruth(zero);
   }
   bool VisitInitListExpr(clang::InitListExpr *list) override {
+    // A struct's members that the list leaves out are zero too.
+    const clang::InitListExpr *whole = list->isSemanticForm() ? list : list->getSemanticForm();
+    for (const clang::Expr *value : whole->inits())
+      if (llvm::isa_and_present<clang::ImplicitValueInitExpr>(value))
+        check(value->getType(), collector.context().IntTy, list->getBeginLoc(), false);
     return list->getNumInits() > 0 || checkTruth(list);
   }
 

@@ -1,0 +1,2 @@
+#include <ATen/cuda/CUDAContext.h>
+auto stream = at::cuda::getCurrentCUDAStream();

@@ -1,0 +1,1 @@
+modules = [CUDAExtension("a", ["a.cpp"])]
