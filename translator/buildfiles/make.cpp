@@ -66,14 +66,9 @@ private:
 
   /// Messages keep their words.
   void findProse() {
-    for (const MakeOutline::Command &command : outline_.commands()) {
-      const auto prints = [&](const Word &word) {
-        const llvm::StringRef program = editor_.text(word.inner).rtrim(")}");
-        return program.ends_with_insensitive("echo") || program.ends_with("printf");
-      };
-      if (llvm::any_of(llvm::ArrayRef(command.words).take_front(2), prints))
+    for (const MakeOutline::Command &command : outline_.commands())
+      if (command.isMessage)
         prose_.push_back(command.span());
-    }
     for (const char *function : {"$(info ", "$(warning ", "$(error "})
       for (std::size_t at = editor_.view().find(function); at != llvm::StringRef::npos;
            at = editor_.view().find(function, prose_.back().end))

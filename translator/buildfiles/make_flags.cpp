@@ -25,9 +25,14 @@ public:
         portVariable(name);
     }
     // What is left is not known to reach nvcc.
-    for (const MakeOutline::Command &command : outline_.commands())
-      if (outline_.findCompiler(command.words) == nullptr && !isProse(command))
+    for (const MakeOutline::Command &command : outline_.commands()) {
+      if (command.isMessage || editor_.text(command.words.front().inner).ends_with("grep"))
+        continue;
+      for (const Word &word : command.words)
+        portSetting(word);
+      if (outline_.findCompiler(command.words) == nullptr)
         portWords(command.words, false);
+    }
     for (const MakeStatement &statement : outline_.statements()) {
       const llvm::StringRef name = editor_.text(statement.variable);
       if (statement.kind == MakeStatement::Kind::Conditional)
@@ -39,9 +44,22 @@ public:
   }
 
 private:
-  [[nodiscard]] bool isProse(const MakeOutline::Command &command) const {
-    const llvm::StringRef program = editor_.text(command.words.front().inner);
-    return program.ends_with("echo") || program.ends_with("printf") || program.ends_with("grep");
+  /// For `NAME="-a -b"` in a command, which sets a variable of another make or of the shell.
+  void portSetting(const Word &word) {
+    const auto [name, value] = editor_.text(word.inner).split('=');
+    if (!isIdentifier(name) || !value.ltrim("\"'").starts_with("-"))
+      return;
+    const Span flags{word.inner.end - value.size(), word.inner.end};
+    const bool isForNvcc = name.contains_insensitive("nvcc") || name.contains_insensitive("cuda");
+    if (word.inner.size() != word.outer.size())
+      return portList(flags, isForNvcc);
+    const std::vector<Word> parts = splitWords(editor_.view(), flags, Language::Make);
+    if (parts.size() == 1 && parts[0].inner.size() != flags.size())
+      return portList(parts[0].inner, isForNvcc);
+    // The value must stay one word, however many flags it then holds.
+    editor_.keep({flags.end, flags.end + 1});
+    portList(flags, isForNvcc);
+    editor_.quoteIfEdited(flags);
   }
 
   /// For a variable whose words go to nvcc.

@@ -137,7 +137,22 @@ bool MakeOutline::isWholeCommand(Span span) const {
                       [&](const char *input) { return text.contains(input); });
 }
 
-void MakeOutline::addCommands(Span span, const MakeStatement &owner, int depth) {
+bool MakeOutline::printsMessage(const Command &command, bool isCaptured) const {
+  const auto prints = [&](const Word &word) {
+    const llvm::StringRef program = textOf(word.inner).rtrim(")}");
+    return program.ends_with_insensitive("echo") || program.ends_with("printf");
+  };
+  if (llvm::none_of(llvm::ArrayRef(command.words).take_front(2), prints))
+    return false;
+  llvm::StringRef rest = view_.substr(command.span().end);
+  rest = rest.drop_front(sizeOfGap(rest, 0)).ltrim('1');
+  if (rest.starts_with(">&2") || rest.ltrim("> ").starts_with("/dev/"))
+    return true;
+  return !isCaptured && !rest.starts_with(">") &&
+         (!rest.starts_with("|") || rest.starts_with("||"));
+}
+
+void MakeOutline::addCommands(Span span, const MakeStatement &owner, int depth, bool isCaptured) {
   if (depth > deepestNesting)
     return;
   commandTexts_.insert(span.begin);
@@ -148,11 +163,12 @@ void MakeOutline::addCommands(Span span, const MakeStatement &owner, int depth) 
                             textOf(words[index - 2].outer).ends_with_insensitive("sh");
       if (isScript || (text.size() > 1 && text.starts_with("`") && text.ends_with("`")))
         addCommands({word.outer.begin + 1, std::max(word.outer.end - 1, word.outer.begin + 1)},
-                    owner, depth + 1);
+                    owner, depth + 1, isCaptured || !isScript);
       else
         findCommandsInCalls(word.outer, owner, words.size() == 1, depth + 1);
     }
     commands_.push_back({std::move(words), textOf(owner.variable), textOf(owner.target)});
+    commands_.back().isMessage = printsMessage(commands_.back(), isCaptured);
   }
 }
 
@@ -172,7 +188,7 @@ void MakeOutline::findCommandsInCalls(Span span, const MakeStatement &owner, boo
                                   return compiler != nullptr && compiler != &words.back();
                                 });
       if (call.function == "shell" || runsCompiler)
-        addCommands(argument, owner, depth + 1);
+        addCommands(argument, owner, depth + 1, call.function == "shell");
       else if (call.function != "eval")
         findCommandsInCalls(argument, owner, isAlone, depth + 1);
     }

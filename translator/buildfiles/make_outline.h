@@ -26,6 +26,8 @@ public:
     /// The variable whose value holds it, and the targets whose recipe does. Either may be empty.
     llvm::StringRef variable;
     llvm::StringRef target;
+    /// Whether it only prints for a person. What is captured, piped or saved is no message.
+    bool isMessage = false;
 
     [[nodiscard]] Span span() const { return {words.front().outer.begin, words.back().outer.end}; }
   };
@@ -64,7 +66,8 @@ private:
   [[nodiscard]] bool namesCompiler(const Word &word, int depth) const;
   [[nodiscard]] bool startsWithCompiler(Span span, int depth) const;
   [[nodiscard]] bool isWholeCommand(Span span) const;
-  void addCommands(Span span, const MakeStatement &owner, int depth);
+  void addCommands(Span span, const MakeStatement &owner, int depth, bool isCaptured = false);
+  [[nodiscard]] bool printsMessage(const Command &command, bool isCaptured) const;
   void findCommandsInCalls(Span span, const MakeStatement &owner, bool isAlone, int depth);
   bool surelyGives(Span span, WordTest isWanted, llvm::StringSet<> &seen) const;
 
