@@ -100,8 +100,11 @@ private:
         appendWords(argument, setsCommandLine ? ' ' : ';', words);
     }
     portWords(words, isForNvcc);
-    if (command.find(view_, "COMMAND") != nullptr)
-      partQuotedLists(arguments);
+    if (command.find(view_, "COMMAND") == nullptr)
+      return;
+    partQuotedLists(arguments);
+    if (isForNvcc)
+      reportVersionQuestion(editor_, arguments);
   }
 
   /// A program gets a quoted list as one word. So where the port has made one of a quoted argument,

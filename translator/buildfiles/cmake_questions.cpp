@@ -130,7 +130,11 @@ void CMakePorter::portCompilerQuestions(const Command &command) {
 /// A check for one of CUDA's names would fail with MUSA's SDK, and quietly turn a feature off.
 void CMakePorter::portProbe(const Command &command) {
   const llvm::StringRef name = command.name;
-  if (!name.starts_with("check_") &&
+  // A probe's source is often written just before it is tried.
+  const bool writesSource =
+      name == "file" && editor_.text(command.span).contains("#include") &&
+      llvm::is_contained({"WRITE", "APPEND", "GENERATE"}, argument(command, 0));
+  if (!writesSource && !name.starts_with("check_") &&
       !llvm::is_contained({"try_compile", "try_run", "find_path", "find_file"}, name))
     return;
   if (name == "check_library_exists" && !command.arguments.empty())

@@ -57,10 +57,13 @@ void Editor::remove(Span span) {
     if (startsLine || llvm::StringRef("(\"'=:,").contains(view()[span.begin - 1]))
       wider.end += view().drop_front(span.end).take_while(isBlank).size();
   }
-  const bool isContinued = view().take_front(line.begin).rtrim("\r\n").ends_with("\\");
-  if (const std::size_t end = source_.lineAt(span.end).end;
-      startsLine && !isContinued && text({wider.end, end}).trim().empty())
-    wider = {line.begin, end};
+  const llvm::StringRef above = view().take_front(line.begin).rtrim("\r\n");
+  const std::size_t lineEnd = source_.lineAt(span.end).end;
+  const llvm::StringRef rest = text({wider.end, lineEnd}).trim();
+  if (startsLine && !above.ends_with("\\") && rest.empty())
+    wider = {line.begin, lineEnd};
+  else if (startsLine && above.ends_with("\\") && (rest.empty() || rest == "\\"))
+    wider = {above.drop_back().rtrim(" \t").size(), span.end};
   replace(isOpen(wider) ? wider : span, "");
 }
 

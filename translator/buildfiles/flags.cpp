@@ -319,6 +319,12 @@ void portFlags(Editor &editor, llvm::ArrayRef<Word> words, const FlagUse &use) {
   FlagPorter(editor, use).run(words);
 }
 
+void reportVersionQuestion(Editor &editor, llvm::ArrayRef<Word> words) {
+  for (const Word &word : words)
+    if (llvm::is_contained({"--version", "-V"}, editor.text(word.inner)))
+      editor.report(word.inner, Severity::Warning, versionDiffers);
+}
+
 void portDistantValue(Editor &editor, const Word &word, const NvccOption &option, Language language,
                       bool isForNvcc) {
   // A variable that holds just a comma serves other places too.

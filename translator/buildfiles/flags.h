@@ -22,6 +22,11 @@ struct FlagUse {
 
 void portFlags(Editor &editor, llvm::ArrayRef<Word> words, const FlagUse &use);
 
+constexpr const char *versionDiffers = "now gives mcc's version, which has other words and numbers";
+
+/// Warns if a command that runs nvcc asks for its version.
+void reportVersionQuestion(Editor &editor, llvm::ArrayRef<Word> words);
+
 /// Ports text that will become the value of `option` elsewhere, such as a list of libraries.
 void portDistantValue(Editor &editor, const Word &word, const NvccOption &option, Language language,
                       bool isForNvcc);

@@ -98,6 +98,7 @@ private:
     if (compiler == nullptr)
       return;
     hasCompilerCall_ = true;
+    reportVersionQuestion(editor_, command.words);
     const Span call{compiler->outer.begin, command.span().end};
     const auto surelyHas = [&](MakeOutline::WordTest test) {
       return outline_.surelyGives(call, test);
@@ -178,8 +179,7 @@ private:
     } else if (isNvidiaTool(name) || isNvccFlag(name)) {
       editor_.leave(span, Severity::Warning, noTool);
     } else if (name == "--version" && before.take_back(32).contains_insensitive("nvcc")) {
-      editor_.leave(span, Severity::Warning,
-                    "now gives mcc's version, which has other words and numbers");
+      editor_.leave(span, Severity::Warning, versionDiffers);
     } else {
       portLibraryFile(editor_, span);
     }

@@ -43,6 +43,8 @@ void MakeOutline::findDefinitions(llvm::ArrayRef<MakeStatement> statements, int 
     if (statement.variable.size() > 0)
       definitions_[textOf(statement.variable)].push_back(
           {statement.value, statement.appends, statement.isCertain});
+    if (statement.define.size() > 0)
+      definitions_[textOf(statement.define)].push_back({statement.span, true});
     findDefinitionsInCalls(statement.value, depth);
   }
 }

@@ -126,6 +126,7 @@ private:
       statements.push_back({operation == "!=" ? Kind::Commands : Kind::Assignment, line,
                             names.back().outer, sides[1], operation == "+=",
                             conditionals_ <= 0 && define_.size() == 0 && rule.size() == 1});
+      statements.back().define = define_;
       target_ = {};
     } else if (rule.size() == 2 && (define_.size() == 0 || textOf(rule[0]).find_first_of("\"'") ==
                                                                llvm::StringRef::npos)) {

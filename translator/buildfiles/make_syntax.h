@@ -47,6 +47,8 @@ struct MakeStatement {
   bool isCertain = false;
   /// The targets of the rule that commands belong to.
   Span target;
+  /// The `define` around an assignment, whose text may also be used as plain words.
+  Span define;
 };
 
 /// `code` are the stretches of text to read, in order.
