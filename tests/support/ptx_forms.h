@@ -6,7 +6,7 @@ namespace musaport::test {
 
 /// The groups of tests/ptx/forms.txt.
 inline constexpr std::array ptxGroups{"integer", "logic",  "float", "half", "compare",
-                               "convert", "memory", "warp",  "sm100"};
+                                      "convert", "memory", "warp",  "sm100"};
 
 /// Runs ptx-check on the forms of a group.
 class PtxFormsTest : public HostDeviceTest {

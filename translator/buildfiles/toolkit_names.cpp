@@ -23,7 +23,8 @@ const Rule *findRuleAt(const Editor &editor, Span name) {
 Span withoutPrefix(const Editor &editor, Span name) {
   llvm::StringRef text = editor.text(name);
   const llvm::StringRef before = editor.view().take_front(name.begin);
-  if ((before.ends_with("-") && text.find_first_of("DU") == 0) || (before.ends_with("\\") && text.find_first_of("nt") == 0))
+  if ((before.ends_with("-") && text.find_first_of("DU") == 0) ||
+      (before.ends_with("\\") && text.find_first_of("nt") == 0))
     text = text.drop_front();
   else if (!text.consume_front("__wrap_"))
     text.consume_front("__real_");
