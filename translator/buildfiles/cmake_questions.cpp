@@ -45,6 +45,7 @@ void CMakePorter::portLanguageVariables() {
     const Uses &known = use.second;
     if (!known.asLanguage)
       continue;
+    const Span place = *known.asLanguage;
     for (const auto &definition : variables_.definitionsOf(use.first()))
       for (const Word &value : definition.values)
         forEachName(editor_.view(), value.inner, [&](Span name) {
@@ -56,11 +57,11 @@ void CMakePorter::portLanguageVariables() {
           else if (editor_.text(name) == "CUDA")
             editor_.replace(name, "MUSA");
         });
-    const llvm::StringRef before = editor_.view().take_front(known.asLanguage->begin - 2);
+    const llvm::StringRef before = editor_.view().take_front(place.begin - 2);
     if (variables_.definitionsOf(use.first()).empty() && editor_.context().anyRenamed &&
         precedesLanguage(before))
       editor_.report(
-          *known.asLanguage, Severity::Warning,
+          place, Severity::Warning,
           "names a language and is set elsewhere; where that is CUDA, it must now be MUSA");
   }
 }

@@ -192,7 +192,7 @@ std::vector<std::vector<Word>> splitShellCommands(llvm::StringRef view, Span spa
     const bool isDescriptor =
         llvm::all_of(view.slice(word.outer.begin, at), llvm::isDigit) &&
         (rest.starts_with(">") || rest.starts_with("<") || rest.starts_with("&>"));
-    if (isDescriptor && !(isRedirected && word.outer.size() > 0)) {
+    if (isDescriptor && (!isRedirected || word.outer.size() == 0)) {
       at += rest.take_while([](char c) { return c == '<' || c == '>' || c == '&'; }).size();
       isRedirected = true;
     } else if (word.outer.size() == 0) {

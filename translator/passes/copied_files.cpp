@@ -114,10 +114,10 @@ FilePlan planCopiedFile(const TreeContext &context, const Entry &entry) try {
   constexpr std::uintmax_t largest = 4U << 20U;
   const EntryKind byName = kindOfFile(entry.name());
   const bool isExcludedSource = entry.excluded && byName == EntryKind::Source;
+  const bool mayBeCode = !entry.excluded && byName == EntryKind::Other && !isDocument(entry.name());
   std::error_code unreadable;
   if (context.rules.direction().isBack || context.options.aliases ||
-      !(isExcludedSource ||
-        (!entry.excluded && byName == EntryKind::Other && !isDocument(entry.name()))) ||
+      (!isExcludedSource && !mayBeCode) ||
       std::filesystem::file_size(entry.path, unreadable) > largest)
     return {};
   const SourceText source = readSource(entry);

@@ -27,7 +27,7 @@ std::optional<PastFinding> readFinding(const llvm::json::Value &value) {
 /// Release 0.1.0 stored each use of PyTorch's CUDA back end as a warning, and its baselines hold.
 bool hasGrown(Severity past, const Finding &finding) {
   const bool isBackEnd = finding.id == FindingId::FrameworkApi || finding.name == "CUDAExtension";
-  return past < finding.severity && !(isBackEnd && past == Severity::Warning);
+  return past < finding.severity && (!isBackEnd || past != Severity::Warning);
 }
 
 } // namespace

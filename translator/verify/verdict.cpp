@@ -11,7 +11,7 @@ std::size_t Verification::count(Verdict verdict) const {
 
 bool Verification::passed() const {
   return count(Verdict::Identical) + count(Verdict::Rewritten) > 0 && untranslated.empty() &&
-         live.empty() && !(isStrict && count(Verdict::OriginalDoesNotCompile) > 0) &&
+         live.empty() && (!isStrict || count(Verdict::OriginalDoesNotCompile) == 0) &&
          llvm::none_of(units, [](const UnitVerdict &unit) {
            return unit.verdict >= Verdict::Different || unit.timedOut;
          });
