@@ -2,6 +2,7 @@
 
 #include "buildfiles/cmake_syntax.h"
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
 

@@ -2,6 +2,7 @@
 
 #include "base/read_file.h"
 #include "buildfiles/cmake_variables.h"
+#include "buildfiles/editor.h"
 #include "buildfiles/make_outline.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -1,6 +1,7 @@
 #include "guards/like_tests.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Twine.h"
 
 #include <map>
 

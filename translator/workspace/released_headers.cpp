@@ -1,5 +1,7 @@
 #include "workspace/released_headers.h"
 
+#include "llvm/ADT/STLExtras.h"
+
 #include "workspace/manifest.h"
 
 namespace musaport {
