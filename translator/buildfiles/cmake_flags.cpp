@@ -188,7 +188,7 @@ private:
 
   void portComputedPart(Span part, bool isForNvcc) {
     const llvm::StringRef text = editor_.text(part);
-    if (text.starts_with("${") && isForNvcc)
+    if (text.starts_with("${") && text.ends_with("}") && isForNvcc)
       for (const auto &definition : variables_.definitionsOf(text.drop_front(2).drop_back()))
         if (takesFlags(*definition.command) || definition.command->name == "foreach")
           portCommand(*definition.command, true);

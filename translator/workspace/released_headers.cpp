@@ -1,8 +1,8 @@
 #include "workspace/released_headers.h"
 
-#include "llvm/ADT/STLExtras.h"
-
 #include "workspace/manifest.h"
+
+#include "llvm/ADT/STLExtras.h"
 
 namespace musaport {
 
