@@ -10,8 +10,6 @@
 
 #include "llvm/ADT/StringExtras.h"
 
-namespace fs = std::filesystem;
-
 namespace musaport {
 namespace {
 
