@@ -70,6 +70,13 @@ Flaw flawOf(const ptx::Lowering &lowering) {
 
 } // namespace
 
+const Rule *findRowAt(const Cursor &at, const RuleSet &rules) {
+  const Rule *qualified = at[1].is("::") && rules.startsQualifiedName(at->text())
+                              ? rules.findName(at->text().str() + "::" + at[2].text().str())
+                              : nullptr;
+  return qualified != nullptr ? qualified : rules.findName(at->text());
+}
+
 FlawFinder::FlawFinder(const RuleSet &rules, const llvm::StringSet<> &ownNames,
                        llvm::ArrayRef<ptx::Lowering> lowerings)
     : rules_(rules), ownNames_(ownNames) {
@@ -95,11 +102,7 @@ Flaw FlawFinder::at(const Cursor &name) const {
 }
 
 Flaw FlawFinder::ofName(const Cursor &at) const {
-  const Rule *rule = nullptr;
-  if (at[1].is("::") && rules_.startsQualifiedName(at->text()))
-    rule = rules_.findName(at->text().str() + "::" + at[2].text().str());
-  if (rule == nullptr)
-    rule = rules_.findName(at->text());
+  const Rule *rule = findRowAt(at, rules_);
   if (rule == nullptr && !at.isQualified())
     rule = rules_.matchName(at->text());
   if (rule == nullptr || rule->kind == RuleKind::Framework || ownNames_.contains(at->text()) ||

@@ -36,4 +36,8 @@ private:
   std::map<std::size_t, Flaw> ptx_;
 };
 
+/// The row for `a::b` if the cursor is on its `a`, or else for the name alone. Null if neither has
+/// one. Patterns are not tried.
+const Rule *findRowAt(const Cursor &at, const RuleSet &rules);
+
 } // namespace musaport::guards

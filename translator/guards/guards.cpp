@@ -71,7 +71,8 @@ private:
           return !nvidiaOnly_.contains(test.site) &&
                  now_.preprocessor().isLive(*test.branch->chain->parent) != Truth::No;
         }))
-      // One place has one finding, and the guard's start has the note on why it reads 0.
+      // A place gets only one finding, and the guard's first character has the note on why it reads
+      // 0. So this warning stands one character later.
       result.findings.push_back(
           {changed->site->span.begin + 1, changed->site->family, Severity::Warning,
            "under MUSA, this test has another answer than the same test elsewhere in "

@@ -174,8 +174,9 @@ private:
   /// The variables whose values come from a thread's index.
   llvm::StringSet<> varying_;
   llvm::StringMap<Group> groups_;
-  /// Where each open `if` ends whose condition varies by thread. These two count tokens.
+  /// For each open `if` whose condition varies by thread, the index of the token after it.
   std::vector<std::size_t> conditions_;
+  /// The open loops, outermost first, as ranges of token indices.
   std::vector<Span> loops_;
   std::optional<std::size_t> lastBarrier_;
   const Token *earlyReturn_ = nullptr;

@@ -114,7 +114,8 @@ void needForOwnHalf(Planner &planner, IncludedNeeds &needs) {
   const TreeContext &context = planner.context();
   if (!context.facts.hasOwnHalf || context.facts.isIncluded[context.tree.indexOf(planner.entry())])
     return;
-  if (llvm::none_of(closureOf({&planner.entry()}, context),
+  const llvm::SetVector<const Entry *> unit = closureOf({&planner.entry()}, context);
+  if (llvm::none_of(unit,
                     [&](const Entry *entry) { return context.summaryOf(*entry).declaresHalf(); }))
     return;
   std::size_t first = SIZE_MAX;
@@ -129,8 +130,7 @@ void needForOwnHalf(Planner &planner, IncludedNeeds &needs) {
     return llvm::any_of(std::array{"_fp16.h", "_bf16.h", "_fp8.h", "<mma.h>", "<cublas"},
                         [&](llvm::StringRef name) { return source.view().contains(name); });
   };
-  if (first != SIZE_MAX && !planner.isKept(first) &&
-      llvm::none_of(closureOf({&planner.entry()}, context), includesToolkitHalf))
+  if (first != SIZE_MAX && !planner.isKept(first) && llvm::none_of(unit, includesToolkitHalf))
     planner.need("own_half.h", first);
 }
 

@@ -65,10 +65,7 @@ verify::Remnant PreprocessedUnit::placeOf(std::size_t offset) const {
 const Rule *findUnsupportedRule(const Cursor &at, const RuleSet &rules) {
   if (!at->isIdentifier() || at.isMemberAccess())
     return nullptr;
-  const Rule *rule = nullptr;
-  if (at[1].is("::") && rules.startsQualifiedName(at->text()))
-    rule = rules.findName(at->text().str() + "::" + at[2].text().str());
-  rule = rule != nullptr ? rule : rules.findName(at->text());
+  const Rule *rule = guards::findRowAt(at, rules);
   rule = rule != nullptr ? rule : rules.matchName(at->text());
   return rule != nullptr && rule->status == Status::Unsupported &&
                  (rule->kind != RuleKind::Namespace || at[1].is("::"))
@@ -121,11 +118,11 @@ PreprocessedUnit::judgeFunctions() const {
         isCertain = !statements.isGovernedSince(0);
       const guards::Flaw flaw = at->isIdentifier() ? flaws.at(at) : guards::Flaw();
       isNeeded &= !flaw.isWait && flaw.harm != guards::Harm::Hint && !at->is("static_assert");
-      const bool callsQuitter = at[1].is("(") && !at.isMemberAccess() && alwaysGivesUp(at->text());
-      const bool stops = flaw.harm == guards::Harm::Trap || callsQuitter ||
+      const bool calleeGivesUp = at[1].is("(") && !at.isMemberAccess() && alwaysGivesUp(at->text());
+      const bool stops = flaw.harm == guards::Harm::Trap || calleeGivesUp ||
                          at->isOneOf({"throw", "musaport_trap", "musaport_brkpt"});
       if ((stops && !statements.isGovernedSince(0)) || (isCertain && failsAssertion(at))) {
-        judged = {Conduct::GivesUp, judged.offset, callsQuitter ? at->text().str() : ""};
+        judged = {Conduct::GivesUp, judged.offset, calleeGivesUp ? at->text().str() : ""};
         break;
       }
       if (at->is(";") && std::exchange(isNeeded, true) && !statements.isIdle() &&
