@@ -30,6 +30,7 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-missing-
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=200>)
 include(Dependencies)
 add_subdirectory(translator)
+add_subdirectory(shim/cpu)
 
 if(MUSAPORT_FUZZ)
   add_executable(musaport-fuzz tests/fuzz/main.cpp tests/fuzz/targets.cpp)

@@ -1,19 +1,26 @@
 #include "base/finding.h"
 #include "base/user_error.h"
 #include "cli/cli.h"
-#include "toolchain/cuda.h"
+#include "toolchain/own_toolkits.h"
 
 namespace musaport {
 
 ExitStatus runToolkit(const std::vector<std::string> &arguments, Console console) {
-  if (arguments.size() == 2 && (arguments[1] == "--help" || arguments[1] == "-h")) {
-    console.results << "Usage: musaport toolkit\n\nPrints the root of the stand-in MUSA toolkit, "
-                       "which builds MUSA code for NVIDIA GPUs.\n";
-    return ExitDone;
+  bool isForCpu = false;
+  for (const std::string &argument : llvm::drop_begin(arguments)) {
+    if (argument == "--help" || argument == "-h") {
+      console.results << "Usage: musaport toolkit [--cpu]\n\n"
+                         "Prints the root of the stand-in MUSA toolkit, which builds MUSA code for "
+                         "NVIDIA GPUs.\n\n"
+                         "  --cpu   Print that of the CPU toolkit, a model of MUSA that runs "
+                         "kernels on the CPU\n";
+      return ExitDone;
+    }
+    if (argument != "--cpu")
+      throw UserError("'toolkit' takes no arguments but --cpu, and got " + cite(argument));
+    isForCpu = true;
   }
-  if (arguments.size() > 1)
-    throw UserError("'toolkit' takes no arguments, but got " + cite(arguments[1]));
-  console.results << findOwnToolkit().native() << '\n';
+  console.results << (isForCpu ? findCpuToolkit() : findOwnToolkit()).native() << '\n';
   return ExitDone;
 }
 

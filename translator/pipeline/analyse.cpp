@@ -4,6 +4,7 @@
 #include "base/progress.h"
 #include "base/read_file.h"
 #include "base/user_error.h"
+#include "toolchain/own_toolkits.h"
 #include "toolchain/process.h"
 #include "workspace/safe_write.h"
 

@@ -7,6 +7,7 @@
 #include "pipeline/preprocessed_unit.h"
 #include "pipeline/reference_port.h"
 #include "pipeline/remnants.h"
+#include "toolchain/own_toolkits.h"
 #include "workspace/discover.h"
 
 #include <set>

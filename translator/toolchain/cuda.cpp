@@ -49,13 +49,4 @@ CudaToolkit findCuda(const fs::path &chosen) {
                   cite(nvcc.native()) + ". Install them, or give a whole toolkit with --cuda-path");
 }
 
-fs::path findOwnToolkit() {
-  const fs::path root =
-      fs::canonical("/proc/self/exe").parent_path().parent_path() / "lib/musaport";
-  if (!fs::exists(root / "bin/mcc"))
-    throw UserError(root,
-                    "the stand-in toolkit is missing; it belongs beside the program's bin folder");
-  return root;
-}
-
 } // namespace musaport

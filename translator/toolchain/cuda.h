@@ -13,7 +13,4 @@ struct CudaToolkit {
 /// of these that is set decides. Throws UserError that names what is missing.
 CudaToolkit findCuda(const std::filesystem::path &chosen);
 
-/// The folder of the stand-in toolkit and of musaport's other parts. Throws UserError.
-std::filesystem::path findOwnToolkit();
-
 } // namespace musaport

@@ -1,5 +1,5 @@
-# find_package(MUSA) for the stand-in toolkit: musa_add_library, musa_add_executable, musa_compile
-# and musa_include_directories.
+# find_package(MUSA) for both of musaport's toolkits: musa_add_library, musa_add_executable,
+# musa_compile and musa_include_directories.
 
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.20...3.25)
@@ -22,7 +22,7 @@ set(MUSA_VERSION_MINOR "${MUSAToolkit_VERSION_MINOR}")
 find_package_handle_standard_args(MUSA
   REQUIRED_VARS MUSA_TOOLKIT_ROOT_DIR MUSA_LIBRARIES
   VERSION_VAR MUSA_VERSION
-  REASON_FAILURE_MESSAGE "The stand-in toolkit needs CUDA: put nvcc on PATH, or set CUDACXX.")
+  REASON_FAILURE_MESSAGE "${MUSAPORT_NOT_FOUND_REASON}")
 
 macro(musa_include_directories)
   foreach(_musa_folder IN ITEMS ${ARGN})

@@ -1,4 +1,4 @@
-# find_package(MUSAToolkit) for the stand-in toolkit: MUSA::musart, MUSA::mublas and so on.
+# find_package(MUSAToolkit) for both of musaport's toolkits: MUSA::musart, MUSA::mublas and so on.
 
 include(FindPackageHandleStandardArgs)
 include("${CMAKE_CURRENT_LIST_DIR}/MusaportLibraries.cmake")
@@ -14,12 +14,11 @@ set(MUSAToolkit_VERSION_MAJOR 5)
 set(MUSAToolkit_VERSION_MINOR 2)
 set(MUSAToolkit_VERSION_PATCH 0)
 
-musaport_ask_mcc("${MUSAToolkit_MCC_EXECUTABLE}" --print-cuda-folders=include _musa_cuda_includes)
-musaport_ask_mcc("${MUSAToolkit_MCC_EXECUTABLE}" --print-cuda-folders=lib _musa_cuda_libraries)
-set(MUSAToolkit_INCLUDE_DIRS "${MUSAToolkit_INCLUDE_DIR}" ${_musa_cuda_includes})
+musaport_outside_folders("${MUSAToolkit_MCC_EXECUTABLE}" _musa_includes _musa_libraries)
+set(MUSAToolkit_INCLUDE_DIRS "${MUSAToolkit_INCLUDE_DIR}" ${_musa_includes})
 
 foreach(_musa_name IN LISTS MUSAPORT_LIBRARY_NAMES)
-  musaport_find_library("${MUSAToolkit_MCC_EXECUTABLE}" "${_musa_cuda_libraries}" ${_musa_name}
+  musaport_find_library("${MUSAToolkit_MCC_EXECUTABLE}" "${_musa_libraries}" ${_musa_name}
                         _musa_file)
   if(_musa_name STREQUAL "musa")
     set(_musa_name musa_driver)
@@ -44,4 +43,4 @@ find_package_handle_standard_args(MUSAToolkit
   REQUIRED_VARS MUSAToolkit_LIBRARY_ROOT MUSA_musart_LIBRARY
   VERSION_VAR MUSAToolkit_VERSION
   HANDLE_COMPONENTS
-  REASON_FAILURE_MESSAGE "The stand-in toolkit needs CUDA: put nvcc on PATH, or set CUDACXX.")
+  REASON_FAILURE_MESSAGE "${MUSAPORT_NOT_FOUND_REASON}")

@@ -2,12 +2,21 @@
 
 set(MUSAPORT_LIBRARY_NAMES
   musart musart_static musa mublas mublas_static mublasLt murand mufft musparse musolver mccl)
+set(MUSAPORT_NOT_FOUND_REASON "The stand-in toolkit needs CUDA: put nvcc on PATH, or set CUDACXX.")
 
 function(musaport_ask_mcc mcc question result)
   execute_process(COMMAND "${mcc}" "${question}" OUTPUT_VARIABLE answer ERROR_QUIET
                   OUTPUT_STRIP_TRAILING_WHITESPACE)
   string(REPLACE "\n" ";" answer "${answer}")
   set(${result} "${answer}" PARENT_SCOPE)
+endfunction()
+
+# Sets `includes` and `libraries` to the folders that a build needs beside the toolkit's own.
+function(musaport_outside_folders mcc includes libraries)
+  musaport_ask_mcc("${mcc}" --print-cuda-folders=include folders)
+  set(${includes} "${folders}" PARENT_SCOPE)
+  musaport_ask_mcc("${mcc}" --print-cuda-folders=lib folders)
+  set(${libraries} "${folders}" PARENT_SCOPE)
 endfunction()
 
 # Sets `result` to the CUDA library for the MUSA one called `name`, or to "" if there is none.

@@ -1,27 +1,7 @@
 // Built-ins of mcc that have a plain meaning on NVIDIA GPUs.
 #pragma once
 
-namespace musaport {
-
-/// Clamps a whole number. NaN gives 0, as in NVIDIA's conversions; MUSA's result is unknown.
-template <typename Byte>
-__host__ __device__ inline Byte saturateToByte(float whole, float lowest) {
-  return static_cast<Byte>(whole == whole ? fminf(fmaxf(whole, lowest), lowest + 255.0F) : 0.0F);
-}
-
-} // namespace musaport
-
-#define MUSAPORT_TO_BYTE(name, Byte, round, lowest)                                                \
-  template <typename = void>                                                                       \
-  __host__ __device__ inline Byte name(float x) {                                                  \
-    return musaport::saturateToByte<Byte>(round(x), lowest);                                       \
-  }
-MUSAPORT_TO_BYTE(__float2char_rn_sat, signed char, rintf, -128.0F)
-MUSAPORT_TO_BYTE(__float2char_rz_sat, signed char, truncf, -128.0F)
-MUSAPORT_TO_BYTE(__float2uchar_rz_sat, unsigned char, truncf, 0.0F)
-MUSAPORT_TO_BYTE(__musa_f2uc_rn_sat, unsigned char, rintf, 0.0F)
-MUSAPORT_TO_BYTE(__musa_f2uc_rz_sat, unsigned char, truncf, 0.0F)
-#undef MUSAPORT_TO_BYTE
+#include <musaport/extras/portable_builtins.h>
 
 #define MUSAPORT_LANE_REGISTER(name)                                                               \
   template <typename = void>                                                                       \
@@ -37,18 +17,8 @@ MUSAPORT_LANE_REGISTER(lanemask_gt)
 MUSAPORT_LANE_REGISTER(lanemask_ge)
 #undef MUSAPORT_LANE_REGISTER
 
+/// Ends the calling thread.
 template <typename = void>
-__host__ __device__ inline float __musa_exp2_f(float x) {
-  return exp2f(x);
-}
-
-template <typename = void>
-__host__ __device__ inline unsigned __bfe_u32(unsigned value, unsigned first, unsigned count) {
-  const unsigned shifted = first < 32 ? value >> first : 0;
-  return count < 32 ? shifted & ((1U << count) - 1) : shifted;
-}
-
-template <typename = void>
-__device__ inline void __syncthreads_lm() {
-  __syncthreads();
+__device__ inline void __musa_exit() {
+  asm volatile("exit;");
 }

@@ -14,13 +14,17 @@
 #define __float128 musaport_float128
 using musaport_float128 = musaport::fp128::Float128;
 
-// The __mt_ names are macros for CUDA's, so these definitions bear CUDA's names.
+// Over CUDA the __mt_ names are macros for CUDA's, so the definitions bear CUDA's names there.
+#ifndef MUSAPORT_FP128_NAME
+#define MUSAPORT_FP128_NAME(name) __nv_fp128_##name
+#endif
+
 #define MUSAPORT_FP128_UNARY(name)                                                                 \
-  __host__ __device__ inline __float128 __nv_fp128_##name(__float128 x) {                          \
+  __host__ __device__ inline __float128 MUSAPORT_FP128_NAME(name)(__float128 x) {                  \
     return musaport::fp128::name(x);                                                               \
   }
 #define MUSAPORT_FP128_BINARY(name, result)                                                        \
-  __host__ __device__ inline __float128 __nv_fp128_##name(__float128 x, __float128 y) {            \
+  __host__ __device__ inline __float128 MUSAPORT_FP128_NAME(name)(__float128 x, __float128 y) {    \
     return result;                                                                                 \
   }
 
@@ -66,30 +70,31 @@ MUSAPORT_FP128_BINARY(fdim, musaport::fp128::fdim(x, y))
 #undef MUSAPORT_FP128_UNARY
 #undef MUSAPORT_FP128_BINARY
 
-__host__ __device__ inline __float128 __nv_fp128_fma(__float128 x, __float128 y, __float128 z) {
+__host__ __device__ inline __float128 MUSAPORT_FP128_NAME(fma)(__float128 x, __float128 y,
+                                                               __float128 z) {
   return musaport::fp128::fma(x, y, z);
 }
 
-__host__ __device__ inline __float128 __nv_fp128_frexp(__float128 x, int *exponent) {
+__host__ __device__ inline __float128 MUSAPORT_FP128_NAME(frexp)(__float128 x, int *exponent) {
   return musaport::fp128::frexp(x, exponent);
 }
 
-__host__ __device__ inline __float128 __nv_fp128_modf(__float128 x, __float128 *whole) {
+__host__ __device__ inline __float128 MUSAPORT_FP128_NAME(modf)(__float128 x, __float128 *whole) {
   return musaport::fp128::modf(x, whole);
 }
 
-__host__ __device__ inline __float128 __nv_fp128_ldexp(__float128 x, int exponent) {
+__host__ __device__ inline __float128 MUSAPORT_FP128_NAME(ldexp)(__float128 x, int exponent) {
   return musaport::fp128::ldexp(x, exponent);
 }
 
-__host__ __device__ inline int __nv_fp128_ilogb(__float128 x) {
+__host__ __device__ inline int MUSAPORT_FP128_NAME(ilogb)(__float128 x) {
   return musaport::fp128::ilogb(x);
 }
 
-__host__ __device__ inline int __nv_fp128_isnan(__float128 x) {
+__host__ __device__ inline int MUSAPORT_FP128_NAME(isnan)(__float128 x) {
   return x.isNan();
 }
 
-__host__ __device__ inline int __nv_fp128_isunordered(__float128 x, __float128 y) {
+__host__ __device__ inline int MUSAPORT_FP128_NAME(isunordered)(__float128 x, __float128 y) {
   return musaport::fp128::isunordered(x, y);
 }

@@ -2,13 +2,13 @@
 
 #include <cstdint>
 
-#ifdef __CUDACC__
+#if defined(__CUDACC__) || defined(__MUSACC__)
 #define MUSAPORT_FP128_INLINE __host__ __device__ inline
 #else
 #define MUSAPORT_FP128_INLINE inline
 #endif
 // Inlining the larger routines at every use would multiply a kernel's size and compile time.
-#ifdef __CUDA_ARCH__
+#if defined(__CUDA_ARCH__) || defined(__MUSA_ARCH__)
 #define MUSAPORT_FP128_CALL MUSAPORT_FP128_INLINE __attribute__((noinline))
 #else
 #define MUSAPORT_FP128_CALL MUSAPORT_FP128_INLINE

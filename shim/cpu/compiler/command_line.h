@@ -1,0 +1,55 @@
+// The CPU toolkit's mcc. Clang compiles a MUSA source twice, as it does CUDA: once for the device
+// and once for the host. mcc turns the device's LLVM module into host code, joins the two, and has
+// Clang make one ordinary object file of them.
+//
+// This header sorts mcc's command line by which of those steps needs each part.
+#pragma once
+
+#include <musaport_cpu/targets.h>
+
+#include <string>
+#include <vector>
+
+namespace musaport::cpu {
+
+using Words = std::vector<std::string>;
+
+struct Input {
+  /// A file, or one of the linker's arguments.
+  std::string word;
+  /// "musa", a name that Clang's -x takes, or "" for the linker's.
+  std::string language;
+};
+
+struct CommandLine {
+  /// Throws UserError.
+  explicit CommandLine(const Words &arguments);
+
+  /// "" to link, or else -c, -S, -E, -M, -MM, -fsyntax-only or -dlink.
+  std::string mode;
+  std::string output;
+  std::vector<Input> inputs;
+  /// Oldest first. Each is compiled, and the last is the one that runs.
+  std::vector<TargetFacts> targets;
+
+  /// For every run of Clang.
+  Words flags;
+  /// For every run but the device pass, whose target knows nothing of them.
+  Words hostFlags;
+  Words dependencyFlags;
+  std::string standard;
+  /// The last -O option, or "".
+  std::string optimization;
+  bool hasDebugInfo = false;
+  bool sanitizesAddresses = false;
+  bool isRelocatable = false;
+  bool isDryRun = false;
+
+private:
+  void addFile(const std::string &path, const std::string &language);
+  void addTargets(const std::string &names, const std::string &setting);
+  bool takeMusaOption(const std::string &word);
+  void takeClangOption(const std::string &word);
+};
+
+} // namespace musaport::cpu

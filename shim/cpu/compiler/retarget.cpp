@@ -1,0 +1,98 @@
+#include "device_module.h"
+
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/InstIterator.h"
+
+namespace musaport::cpu {
+namespace {
+
+void retargetFunction(llvm::Function &function, const CommandLine &command) {
+  function.setCallingConv(llvm::CallingConv::C);
+  if (function.isIntrinsic())
+    return;
+  for (const llvm::Attribute &attribute : function.getAttributes().getFnAttrs())
+    if (attribute.isStringAttribute())
+      function.removeFnAttr(attribute.getKindAsString());
+  // A barrier is an ordinary call here, and need not hold back the optimiser.
+  function.removeFnAttr(llvm::Attribute::Convergent);
+  if (function.isDeclaration()) {
+    // Saves a jump in each call of the runtime.
+    function.addFnAttr(llvm::Attribute::NonLazyBind);
+    return;
+  }
+  for (llvm::Instruction &instruction : llvm::instructions(function))
+    if (auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction))
+      call->removeFnAttr(llvm::Attribute::Convergent);
+  // __restrict__ would promise that no other thread touches the memory during that call.
+  for (llvm::Argument &argument : function.args())
+    if (!argument.hasStructRetAttr())
+      argument.removeAttr(llvm::Attribute::NoAlias);
+  function.setUWTableKind(llvm::UWTableKind::Default);
+  // A large frame must meet its stack's guard page, and not step over it.
+  function.addFnAttr("probe-stack", "inline-asm");
+  if (command.sanitizesAddresses) {
+    function.addFnAttr(llvm::Attribute::SanitizeAddress);
+    function.addFnAttr("frame-pointer", "all");
+  }
+}
+
+llvm::GlobalVariable *moveToHostMemory(llvm::GlobalVariable &variable) {
+  auto *moved = new llvm::GlobalVariable(
+      *variable.getParent(), variable.getValueType(), variable.isConstant(), variable.getLinkage(),
+      variable.hasInitializer() ? variable.getInitializer() : nullptr, "", &variable);
+  moved->takeName(&variable);
+  moved->setAlignment(variable.getAlign());
+  variable.replaceAllUsesWith(llvm::ConstantExpr::getAddrSpaceCast(moved, variable.getType()));
+  variable.eraseFromParent();
+  return moved;
+}
+
+/// With -fgpu-rdc, the host's linker joins the device code of the files. Debuggers show the suffix
+/// as that of a clone.
+void separateFromHostTwin(llvm::GlobalValue &value, bool isShared) {
+  auto *object = llvm::dyn_cast<llvm::GlobalObject>(&value);
+  if (object != nullptr)
+    object->setComdat(nullptr);
+  if (value.isDeclaration() && isProvided(value)) {
+    value.setDSOLocal(false);
+    return;
+  }
+  value.setName(value.getName() + ".device");
+  if (value.hasLocalLinkage())
+    return;
+  if (!isShared) {
+    value.setLinkage(llvm::GlobalValue::InternalLinkage);
+    return;
+  }
+  value.setVisibility(llvm::GlobalValue::HiddenVisibility);
+  if (object != nullptr && value.isWeakForLinker())
+    object->setComdat(value.getParent()->getOrInsertComdat(value.getName()));
+}
+
+} // namespace
+
+void retarget(DeviceModule &device, const llvm::Module &host, const CommandLine &command) {
+  llvm::Module &module = *device.module;
+  module.setTargetTriple(host.getTargetTriple());
+  module.setDataLayout(host.getDataLayout());
+  if (!command.hasDebugInfo)
+    llvm::StripDebugInfo(module);
+  for (llvm::NamedMDNode &list : llvm::make_early_inc_range(module.named_metadata()))
+    if (list.getName() != "llvm.dbg.cu")
+      list.eraseFromParent();
+
+  for (llvm::Function &function : module)
+    retargetFunction(function, command);
+  for (llvm::GlobalVariable &variable : llvm::make_early_inc_range(module.globals())) {
+    if (variable.getAddressSpace() == 0)
+      continue;
+    llvm::GlobalVariable *moved = moveToHostMemory(variable);
+    device.variables[moved->getName().str()] = moved;
+  }
+  for (auto &[name, kernel] : device.kernels)
+    kernel.function->setLinkage(llvm::GlobalValue::InternalLinkage);
+  for (llvm::GlobalValue &value : module.global_values())
+    separateFromHostTwin(value, command.isRelocatable);
+}
+
+} // namespace musaport::cpu

@@ -1,0 +1,195 @@
+#include "base/user_error.h"
+#include "device_module.h"
+
+#include <musaport_cpu/abi.h>
+
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/ReplaceConstant.h"
+
+#include <set>
+
+namespace musaport::cpu {
+namespace {
+
+using MakeAddress = llvm::function_ref<llvm::Value *(llvm::IRBuilder<> &)>;
+
+/// Replaces a variable with an address that each function computes when it starts.
+void replaceVariable(llvm::GlobalVariable &variable, MakeAddress makeAddress) {
+  variable.removeDeadConstantUsers();
+  llvm::convertUsersOfConstantsToInstructions({&variable});
+  std::map<llvm::Function *, llvm::Value *> addresses;
+  while (!variable.use_empty()) {
+    llvm::Use &use = *variable.use_begin();
+    auto *user = llvm::dyn_cast<llvm::Instruction>(use.getUser());
+    if (user == nullptr)
+      throw UserError(variable.getParent()->getSourceFileName(),
+                      "the address of '" + llvm::demangle(variable.getName()) +
+                          "' cannot initialize a variable");
+    llvm::IRBuilder<> builder(user->getContext());
+    builder.SetInsertPointPastAllocas(user->getFunction());
+    llvm::Value *&address = addresses[user->getFunction()];
+    if (address == nullptr)
+      address = makeAddress(builder);
+    // Clang casts each variable to a generic pointer, and a sanitizer checks only those.
+    if (llvm::isa<llvm::AddrSpaceCastInst>(user) && user->getType() == address->getType()) {
+      user->replaceAllUsesWith(address);
+      user->eraseFromParent();
+    } else {
+      builder.SetInsertPoint(llvm::cast<llvm::Instruction>(address)->getNextNode());
+      use.set(builder.CreatePointerBitCastOrAddrSpaceCast(address, variable.getType()));
+    }
+  }
+  variable.eraseFromParent();
+}
+
+llvm::Value *loadInvariant(llvm::IRBuilder<> &builder, llvm::Type *type, llvm::Value *address) {
+  llvm::LoadInst *load = builder.CreateLoad(type, address);
+  load->setMetadata(llvm::LLVMContext::MD_invariant_load,
+                    llvm::MDNode::get(builder.getContext(), {}));
+  return load;
+}
+
+llvm::Value *inSharedArena(llvm::IRBuilder<> &builder, llvm::Value *offset) {
+  llvm::Value *arena = loadInvariant(builder, builder.getPtrTy(),
+                                     runningMember(builder, offsetof(Running, sharedArena)));
+  return builder.CreatePtrAdd(arena, builder.CreateZExt(offset, builder.getInt64Ty()));
+}
+
+/// The functions that use a value, and those that call them.
+std::set<const llvm::Value *> usersOf(const llvm::Value &value) {
+  std::set<const llvm::Value *> reached;
+  for (std::vector<const llvm::Value *> pending{&value}; !pending.empty();) {
+    const llvm::Value *used = pending.back();
+    pending.pop_back();
+    for (const llvm::User *user : used->users()) {
+      const auto *instruction = llvm::dyn_cast<llvm::Instruction>(user);
+      if (const llvm::Value *owner = instruction != nullptr ? instruction->getFunction() : user;
+          reached.insert(owner).second)
+        pending.push_back(owner);
+    }
+  }
+  return reached;
+}
+
+void countForKernels(DeviceModule &device, const llvm::GlobalVariable &variable,
+                     std::uint64_t size) {
+  const std::set<const llvm::Value *> users = usersOf(variable);
+  for (auto &[name, kernel] : device.kernels) {
+    if (!users.contains(kernel.function))
+      continue;
+    const std::uint64_t total = kernel.staticSharedBytes + size;
+    if (total > device.target.sharedBytes)
+      throw UserError(device.module->getSourceFileName(),
+                      "kernel '" + llvm::demangle(name) + "' needs at least " +
+                          std::to_string(total) + " bytes of shared memory, and " +
+                          device.target.name + " has " + std::to_string(device.target.sharedBytes));
+    kernel.staticSharedBytes = static_cast<unsigned>(total);
+  }
+}
+
+void lowerStaticShared(DeviceModule &device, llvm::GlobalVariable &variable) {
+  llvm::Module &module = *device.module;
+  const std::uint64_t size = module.getDataLayout().getTypeAllocSize(variable.getValueType());
+  countForKernels(device, variable, size);
+  // With the variable's own linkage, so that files which share the variable share its place.
+  llvm::Type *word = llvm::Type::getInt32Ty(module.getContext());
+  auto *offset =
+      new llvm::GlobalVariable(module, word, /*isConstant=*/false, variable.getLinkage(),
+                               variable.isDeclaration() ? nullptr : llvm::ConstantInt::get(word, 0),
+                               variable.getName() + ".offset");
+  if (!variable.isDeclaration())
+    device.sharedVariables.push_back(
+        {offset, static_cast<unsigned>(size),
+         static_cast<unsigned>(variable.getAlign().valueOrOne().value())});
+  replaceVariable(variable, [&](llvm::IRBuilder<> &builder) {
+    return inSharedArena(builder, loadInvariant(builder, word, offset));
+  });
+}
+
+/// The low bits of a number or a pointer, or 0 for any other value.
+llvm::Value *asWord(llvm::IRBuilder<> &builder, llvm::Value *value) {
+  llvm::Type *type = value->getType();
+  if (type->isPointerTy())
+    return builder.CreatePtrToInt(value, builder.getInt64Ty());
+  if (!type->isIntegerTy() && !type->isFloatingPointTy())
+    return builder.getInt64(0);
+  llvm::Value *bits = builder.CreateBitCast(value, builder.getIntNTy(type->getScalarSizeInBits()));
+  return builder.CreateZExtOrTrunc(bits, builder.getInt64Ty());
+}
+
+void addYieldAfter(llvm::Instruction &access) {
+  llvm::Module &module = *access.getModule();
+  llvm::IRBuilder<> builder(access.getNextNode());
+  builder.SetCurrentDebugLocation(access.getDebugLoc());
+  const auto report = [&](llvm::Value *address, llvm::Value *value) {
+    if (llvm::isa<llvm::AllocaInst>(llvm::getUnderlyingObject(address)))
+      return;
+    const llvm::FunctionCallee hook = module.getOrInsertFunction(
+        access.isAtomic() ? "musaportAfterAtomic" : "musaportAfterVolatile", builder.getVoidTy(),
+        builder.getPtrTy(), builder.getInt64Ty());
+    builder.CreateCall(hook,
+                       {builder.CreatePointerBitCastOrAddrSpaceCast(address, builder.getPtrTy()),
+                        asWord(builder, value)});
+  };
+  if (llvm::isa<llvm::FenceInst>(access))
+    builder.CreateCall(module.getOrInsertFunction("musaportAfterFence", builder.getVoidTy()));
+  else if (auto *load = llvm::dyn_cast<llvm::LoadInst>(&access))
+    report(load->getPointerOperand(), load);
+  else if (auto *store = llvm::dyn_cast<llvm::StoreInst>(&access))
+    report(store->getPointerOperand(), store->getValueOperand());
+  else if (auto *change = llvm::dyn_cast<llvm::AtomicRMWInst>(&access))
+    report(change->getPointerOperand(), change);
+  else if (auto *exchange = llvm::dyn_cast<llvm::AtomicCmpXchgInst>(&access))
+    report(exchange->getPointerOperand(), builder.CreateExtractValue(exchange, 0));
+}
+
+} // namespace
+
+bool isDynamicShared(const llvm::GlobalValue &value) {
+  return value.getAddressSpace() == sharedAddressSpace && value.isDeclaration() &&
+         value.getParent()->getDataLayout().getTypeAllocSize(value.getValueType()).isZero();
+}
+
+llvm::Value *runningMember(llvm::IRBuilder<> &builder, size_t offset) {
+  llvm::Module &module = *builder.GetInsertBlock()->getModule();
+  llvm::GlobalVariable *running = module.getOrInsertGlobal(
+      "musaportRunning", llvm::ArrayType::get(builder.getInt8Ty(), sizeof(Running)));
+  running->setThreadLocalMode(llvm::GlobalValue::InitialExecTLSModel);
+  running->setAlignment(llvm::Align(alignof(Running)));
+  return builder.CreateInBoundsPtrAdd(builder.CreateThreadLocalAddress(running),
+                                      builder.getInt64(offset));
+}
+
+void lowerThreadState(DeviceModule &device) {
+  for (const auto &[name, offset] : {std::pair{"musaport.threadIdx", offsetof(Running, thread)},
+                                     {"musaport.blockIdx", offsetof(Running, blockIndex)},
+                                     {"musaport.blockDim", offsetof(Running, blockSize)},
+                                     {"musaport.gridDim", offsetof(Running, gridSize)},
+                                     {"musaport.result", offsetof(Running, result)}})
+    if (llvm::GlobalVariable *variable = device.module->getNamedGlobal(name))
+      replaceVariable(*variable,
+                      [&](llvm::IRBuilder<> &builder) { return runningMember(builder, offset); });
+
+  for (llvm::GlobalVariable &variable : llvm::make_early_inc_range(device.module->globals())) {
+    if (isDynamicShared(variable))
+      replaceVariable(variable, [](llvm::IRBuilder<> &builder) {
+        return inSharedArena(builder, builder.getInt32(dynamicSharedOffset));
+      });
+    else if (variable.getAddressSpace() == sharedAddressSpace)
+      lowerStaticShared(device, variable);
+  }
+}
+
+void addYields(llvm::Module &module) {
+  std::vector<llvm::Instruction *> accesses;
+  for (llvm::Function &function : module)
+    for (llvm::Instruction &instruction : llvm::instructions(function))
+      if (instruction.isVolatile() || instruction.isAtomic())
+        accesses.push_back(&instruction);
+  for (llvm::Instruction *access : accesses)
+    addYieldAfter(*access);
+}
+
+} // namespace musaport::cpu

@@ -1,0 +1,77 @@
+// generate-lacking INCLUDE OUT: writes the headers that make a clear error of each MUSA name and
+// header that the rules know and the toolkit in INCLUDE lacks. They serve a plain host compiler
+// too, which gives none of mcc's notes.
+
+#include "base/read_file.h"
+#include "rules/rule_set.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/Error.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/raw_ostream.h"
+
+namespace fs = std::filesystem;
+
+namespace musaport {
+namespace {
+
+llvm::StringSet<> wordsIn(const fs::path &folder) {
+  llvm::StringSet<> words;
+  for (const fs::directory_entry &entry : fs::recursive_directory_iterator(folder)) {
+    std::string text = entry.is_regular_file() ? readFile(entry.path()) : "";
+    std::ranges::replace_if(text, [](char c) { return !llvm::isAlnum(c) && c != '_'; }, ' ');
+    words.insert_range(llvm::split(text, ' '));
+  }
+  return words;
+}
+
+std::string messageFor(const Rule &rule) {
+  return llvm::formatv("\"{0}: MUSA may have it ({1}), but musaport's CPU toolkit lacks it\"",
+                       rule.musa, spelling(rule.status));
+}
+
+std::map<std::string, std::string> makeHeaders(const fs::path &include) {
+  const RuleSet rules;
+  llvm::StringSet<> known = wordsIn(include);
+  std::map<std::string, std::string> headers;
+  for (const char *family : {"runtime", "driver", "fft"})
+    headers[llvm::formatv("musaport_cpu/lacking_{0}.h", family)] =
+        "#define MUSAPORT_CPU_PRAGMA(text) _Pragma(#text)\n";
+  for (const Rule &rule : rules.rows()) {
+    // Without evidence for a header, __has_include had better not find it.
+    if (rule.kind == RuleKind::Header && !rule.musa.empty() && rule.status != Status::Unlisted &&
+        !fs::exists(include / rule.musa.str()))
+      headers[rule.musa.str()] = "#error " + messageFor(rule) + "\n";
+    // Programs test with #ifdef whether a macro exists, so those stay undefined.
+    const bool isDeclared = rule.kind == RuleKind::Function || rule.kind == RuleKind::Type ||
+                            rule.kind == RuleKind::Constant;
+    const auto header = headers.find("musaport_cpu/lacking_" + rule.family.str() + ".h");
+    if (isDeclared && rule.renames() && header != headers.end() && !rule.musa.contains(':') &&
+        known.insert(rule.musa).second)
+      header->second +=
+          llvm::formatv("#ifndef {0}\n#define {0} MUSAPORT_CPU_PRAGMA(GCC error {1}) {0}\n#endif\n",
+                        rule.musa, messageFor(rule));
+  }
+  return headers;
+}
+
+} // namespace
+} // namespace musaport
+
+int main(int argc, char **argv) try {
+  const std::vector<fs::path> folders(argv + 1, argv + argc);
+  for (const auto &[name, text] : musaport::makeHeaders(folders.at(0))) {
+    const fs::path file = folders.at(1) / name;
+    fs::create_directories(file.parent_path());
+    llvm::ExitOnError("generate-lacking: ")(
+        llvm::writeToOutput(file.native(), [&](llvm::raw_ostream &out) {
+          out << "/* Generated from rules/. */\n#pragma once\n" << text;
+          return llvm::Error::success();
+        }));
+  }
+  return 0;
+} catch (const std::exception &error) {
+  llvm::errs() << "generate-lacking: " << error.what() << '\n';
+  return 1;
+}

@@ -1,0 +1,1 @@
+#include <musa_bf16.h>

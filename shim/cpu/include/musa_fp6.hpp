@@ -1,0 +1,1 @@
+#include <musa_fp6.h>

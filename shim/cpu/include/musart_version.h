@@ -1,0 +1,3 @@
+#ifndef MUSART_VERSION
+#define MUSART_VERSION 50200
+#endif

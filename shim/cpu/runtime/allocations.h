@@ -1,0 +1,39 @@
+// The memory that the runtime knows of, so that it can refuse a bad pointer or size as a card does.
+#pragma once
+
+#include <musa_runtime_api.h>
+
+#include <cstdint>
+#include <optional>
+
+namespace musaport::cpu {
+
+constexpr size_t allocationAlignment = 256;
+
+/// Where memory came from, which says what may release it.
+enum class Origin : std::uint8_t { device, managed, pinned, registered, variable, deviceHeap };
+
+struct Allocation {
+  char *start;
+  size_t size;
+  Origin origin;
+};
+
+/// Gives null for a size of 0. Throws where there is no room.
+void *allocate(size_t size, Origin origin);
+/// Notes memory that someone else owns.
+void adopt(const Allocation &allocation);
+/// Forgets an allocation, and frees it if the runtime made it.
+void release(void *start);
+void releaseAllAllocations();
+size_t bytesAllocated(Origin origin);
+
+/// The allocation that holds this address.
+std::optional<Allocation> findAllocation(const void *address);
+bool startsAllocation(const void *address, Origin origin);
+
+/// Throws if the bytes leave their allocation, or lie in none although the device must reach them.
+/// Gives whether they lie in one.
+bool checkRange(const void *start, size_t size, bool isOnDevice);
+
+} // namespace musaport::cpu

@@ -1,0 +1,161 @@
+// Runs the threads of one block, in turns, on one host thread.
+//
+// A fiber calls the kernel for one thread after another, like a loop. Only a thread that must wait
+// keeps its fiber, and a new fiber goes on with the threads that have not started. So a kernel
+// that never waits costs no switch at all.
+#pragma once
+
+#include "block_memory.h"
+#include "device.h"
+#include "grid.h"
+
+#include <boost/context/detail/fcontext.hpp>
+
+#include <array>
+#include <chrono>
+#include <string>
+
+extern "C" __thread musaport::cpu::Running musaportRunning;
+
+namespace musaport::cpu {
+
+class Block {
+public:
+  using Word = unsigned long;
+  enum class Exchange : std::uint8_t { shuffle, ballot, gather };
+
+  /// The block of the calling device thread.
+  static Block &running() { return *runningBlock; }
+
+  void prepareFor(Grid &grid);
+  /// Runs `count` blocks one after another, from the one at `first` on.
+  void run(uint3 first, std::uint64_t count);
+
+  // Device code calls the rest.
+  [[nodiscard]] Grid &grid() const { return *grid_; }
+
+  // These three leave the switch to their caller; see Handover.
+  /// The result is how many threads came with the predicate set.
+  Handover syncThreads(bool predicate);
+  /// A barrier for the threads from `first` up to `end`, which gives the value of thread `source`.
+  Handover syncTile(unsigned first, unsigned end, Word value, unsigned source);
+  /// Waits for the lanes of `mask`. `detail` is a shuffle's source lane or a gather's array.
+  Handover exchange(Exchange kind, unsigned mask, Word value, Word detail);
+  /// The lanes that come to the same call before any of them goes on.
+  unsigned activeMask(const void *call);
+
+  /// Notes what an access to memory saw, and gives whether the thread's last one saw the same.
+  bool isRepeat(const void *address, Word value);
+  /// Lets the other threads run.
+  void yield();
+
+  [[noreturn]] void exitThread();
+  /// Ends the launch with an error code.
+  [[noreturn]] void fail(musaError_t code, const char *cause);
+  /// Ends the program, saying who waits for what.
+  [[noreturn]] void reportDeadlock(const char *cause);
+
+private:
+  /// Boost's fiber class would unwind a stack that is given up, and device code cannot be unwound.
+  using Context = boost::context::detail::fcontext_t;
+
+  struct Observation {
+    const void *address = nullptr;
+    Word value = 0;
+
+    bool operator==(const Observation &) const = default;
+  };
+
+  /// What a thread needs once it has waited.
+  struct Thread {
+    ThreadPosition position;
+    Context context;
+    /// What its last wait gives.
+    Word result;
+    char *stack;
+    Observation observed;
+    /// Where it waits in syncTile: the end of the tile, or 0. Then its source and its value.
+    unsigned tileEnd;
+    unsigned tileSource;
+    Word tileValue;
+  };
+
+  /// Shuffles and votes span 32 lanes on every target.
+  struct Warp {
+    unsigned live;
+    unsigned waiting;
+    unsigned askingForMask;
+    std::array<unsigned, lanesPerGroup> masks;
+    std::array<Exchange, lanesPerGroup> kinds;
+    std::array<Word, lanesPerGroup> values;
+    std::array<Word, lanesPerGroup> details;
+  };
+
+  // block.cpp: fibers and the order of threads.
+  [[noreturn]] static void beginFiber(boost::context::detail::transfer_t from);
+  void reset();
+  bool advanceToNextBlock();
+  [[noreturn]] void runNewThreads();
+  unsigned currentRank();
+  [[nodiscard]] bool shouldStartThread() const;
+  Handover wait(unsigned rank, bool startsThread);
+  [[noreturn]] void leaveFiber();
+  [[noreturn]] void returnToHost();
+  Context enterNext(bool startsThread);
+  Context enterNewFiber();
+  void retire(unsigned first, unsigned end);
+  void releaseBarrier();
+  void completeExchange(unsigned warpIndex, unsigned lane);
+  void readyFirst(unsigned rank) {
+    ready_[--readyBegin_ % maxBlockThreads] = static_cast<std::uint16_t>(rank);
+  }
+  void readyLast(unsigned rank) {
+    ready_[readyEnd_++ % maxBlockThreads] = static_cast<std::uint16_t>(rank);
+  }
+
+  // block_diagnosis.cpp: threads that cannot go on.
+  void noteSpinning();
+  void stopSpinning();
+  void warnOfEarlyExit();
+  [[nodiscard]] std::string place() const;
+
+  static inline __thread Block *runningBlock = nullptr;
+  static constexpr unsigned noThread = ~0U;
+
+  Grid *grid_ = nullptr;
+  std::uint64_t blocksLeft_ = 0;
+  unsigned threadCount_ = 0;
+  /// The threads below this rank have started.
+  unsigned started_ = 0;
+  unsigned liveCount_ = 0;
+  /// noThread while a fiber runs threads that have never waited.
+  unsigned current_ = noThread;
+  /// The stack of that fiber.
+  char *currentStack_ = nullptr;
+
+  /// A ring of the threads that can go on.
+  unsigned readyBegin_ = 0;
+  unsigned readyEnd_ = 0;
+  std::array<std::uint16_t, maxBlockThreads> ready_{};
+
+  unsigned barrierCount_ = 0;
+  unsigned barrierVotes_ = 0;
+  std::array<std::uint16_t, maxBlockThreads> atBarrier_{};
+
+  Observation observed_;
+  /// How often threads have yielded since any did something new.
+  unsigned idleTurns_ = 0;
+  bool isSpinning_ = false;
+  std::chrono::steady_clock::time_point spinningSince_;
+
+  Context host_ = nullptr;
+  Context discarded_ = nullptr;
+  const void *hostStack_ = nullptr;
+  size_t hostStackSize_ = 0;
+  Stacks stacks_;
+  SharedArena shared_;
+  std::array<Thread, maxBlockThreads> threads_{};
+  std::array<Warp, maxBlockThreads / lanesPerGroup> warps_{};
+};
+
+} // namespace musaport::cpu

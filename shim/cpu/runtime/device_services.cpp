@@ -1,0 +1,104 @@
+// The smaller services that device code gets from the runtime.
+
+#include "allocations.h"
+#include "block.h"
+#include "errors.h"
+
+#include <cstdio>
+#include <mutex>
+
+using namespace musaport::cpu;
+
+namespace {
+
+/// A thread that spins on several addresses never repeats itself, but must still let others run.
+constexpr unsigned atomicsPerTurn = 1024;
+__thread unsigned atomicsDone = 0;
+
+} // namespace
+
+// Lanes take turns at each volatile access. That keeps a warp in step, as older code expects of it.
+void musaportAfterVolatile(const void *address, unsigned long value) {
+  Block::running().isRepeat(address, value);
+  Block::running().yield();
+}
+
+void musaportAfterAtomic(const void *address, unsigned long value) {
+  if (Block::running().isRepeat(address, value) || ++atomicsDone % atomicsPerTurn == 0)
+    Block::running().yield();
+}
+
+// What the thread has read since its last fence is unknown, so this counts as progress.
+void musaportAfterFence() {
+  musaportAfterAtomic(nullptr, atomicsDone);
+}
+
+void musaportYield() {
+  Block::running().yield();
+}
+
+unsigned musaportActiveMask() {
+  return Block::running().activeMask(__builtin_return_address(0));
+}
+
+int musaportIsCooperative() {
+  return Block::running().grid().launch().isCooperative ? 1 : 0;
+}
+
+void musaportSyncBlocks() {
+  Block &block = Block::running();
+  if (musaportIsCooperative() == 0)
+    block.fail(musaErrorLaunchFailure, "a barrier of the grid needs musaLaunchCooperativeKernel");
+  if (!block.grid().meetOtherBlocks())
+    block.reportDeadlock("a barrier of the grid cannot complete, because another block has ended");
+}
+
+void musaportExitThread() {
+  Block::running().exitThread();
+}
+
+void musaportTrap() {
+  Block::running().fail(musaErrorLaunchFailure, "the thread has trapped");
+}
+
+void musaportAssertFail(const char *condition, const char *file, unsigned line,
+                        const char *function) {
+  // On the stack, since this fiber is given up without freeing anything.
+  std::array<char, 2048> cause{};
+  std::snprintf(cause.data(), cause.size(), "%s:%u: %s: Assertion `%s` failed.", file, line,
+                function, condition);
+  Block::running().fail(musaErrorAssert, cause.data());
+}
+
+void *musaportDeviceMalloc(unsigned long size) try {
+  const std::scoped_lock lock(lasting<std::mutex>());
+  const size_t limit = limitOf(musaLimitMallocHeapSize);
+  return size <= limit && size + bytesAllocated(Origin::deviceHeap) <= limit
+             ? allocate(size, Origin::deviceHeap)
+             : nullptr;
+} catch (const Failure &) {
+  return nullptr;
+}
+
+void musaportDeviceFree(void *pointer) {
+  if (pointer != nullptr && !startsAllocation(pointer, Origin::deviceHeap))
+    Block::running().fail(musaErrorLaunchFailure,
+                          "free got a pointer that malloc did not give in device code");
+  release(pointer);
+}
+
+// In nanoseconds, to agree with the device's clockRate.
+long long musaportClock() {
+  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+char *musaportSharedArena() {
+  return musaportRunning.sharedArena;
+}
+
+int musaportIsShared(const void *pointer) {
+  return reinterpret_cast<size_t>(pointer) - reinterpret_cast<size_t>(musaportSharedArena()) <
+                 sharedArenaSize
+             ? 1
+             : 0;
+}

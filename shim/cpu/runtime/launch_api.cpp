@@ -1,0 +1,141 @@
+// The API that launches kernels and asks about them.
+
+#include "device.h"
+#include "errors.h"
+#include "grid.h"
+#include "stream.h"
+
+#include <algorithm>
+
+using namespace musaport::cpu;
+
+namespace {
+
+struct Configuration {
+  dim3 grid;
+  dim3 block;
+  size_t sharedBytes;
+  musaStream_t stream;
+};
+
+/// A stack, because a launch's arguments may launch kernels too. It needs no destructor, since the
+/// destructors of static objects may still launch.
+constexpr size_t mostNestedLaunches = 4;
+thread_local Configuration configurations[mostNestedLaunches];
+thread_local size_t configurationCount = 0;
+
+bool fitsWithin(dim3 size, const int (&most)[3]) {
+  const auto fits = [](unsigned side, int limit) {
+    return side >= 1 && side <= static_cast<unsigned>(limit);
+  };
+  return fits(size.x, most[0]) && fits(size.y, most[1]) && fits(size.z, most[2]);
+}
+
+size_t blocksPerMultiprocessor(const Kernel &kernel, size_t threads, size_t dynamicSharedBytes) {
+  if (threads > kernel.maxThreads || dynamicSharedBytes > kernel.maxDynamicSharedBytes)
+    return 0;
+  const musaDeviceProp device = deviceProperties();
+  const auto warp = static_cast<size_t>(device.warpSize);
+  return std::min({static_cast<size_t>(device.maxBlocksPerMultiProcessor),
+                   static_cast<size_t>(device.maxThreadsPerMultiProcessor) /
+                       ((threads + warp - 1) / warp * warp),
+                   sharedBytesOn(kernel.arch) /
+                       std::max<size_t>(kernel.staticSharedBytes + dynamicSharedBytes, 1)});
+}
+
+musaError_t launch(const void *hostStub, const Configuration &wanted, void **arguments,
+                   bool isCooperative) {
+  return onDevice([&] {
+    Kernel &kernel = findKernel(hostStub);
+    const musaDeviceProp device = deviceProperties();
+    require(fitsWithin(wanted.grid, device.maxGridSize) &&
+                fitsWithin(wanted.block, device.maxThreadsDim) &&
+                volumeOf(wanted.block) <= maxBlockThreads,
+            musaErrorInvalidConfiguration);
+    const size_t resident =
+        workerCount() * blocksPerMultiprocessor(kernel, volumeOf(wanted.block), wanted.sharedBytes);
+    require(resident > 0 && (arguments != nullptr || kernel.parameterSizes.empty()));
+    require(!isCooperative || volumeOf(wanted.grid) <= resident,
+            musaErrorCooperativeLaunchTooLarge);
+    const auto grid = std::make_shared<Grid>(Launch{&kernel, wanted.grid, wanted.block,
+                                                    static_cast<unsigned>(wanted.sharedBytes),
+                                                    resident, isCooperative},
+                                             arguments);
+    submit(wanted.stream, [grid] { grid->run(); });
+  });
+}
+
+} // namespace
+
+unsigned __musaPushCallConfiguration(dim3 grid, dim3 block, size_t sharedBytes,
+                                     musaStream_t stream) {
+  if (configurationCount == mostNestedLaunches)
+    return remember(musaErrorInvalidConfiguration);
+  configurations[configurationCount++] = {grid, block, sharedBytes, stream};
+  return musaSuccess;
+}
+
+musaError_t __musaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *sharedBytes,
+                                       musaStream_t *stream) {
+  // A kernel that is called like a function gets an empty grid, which its launch then refuses.
+  const bool isConfigured = configurationCount > 0;
+  const Configuration last =
+      isConfigured ? configurations[--configurationCount] : Configuration{0, 0, 0, nullptr};
+  *grid = last.grid;
+  *block = last.block;
+  *sharedBytes = last.sharedBytes;
+  *stream = last.stream;
+  return isConfigured ? musaSuccess : musaErrorMissingConfiguration;
+}
+
+musaError_t musaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,
+                             size_t sharedBytes, musaStream_t stream) {
+  return launch(kernel, {grid, block, sharedBytes, stream}, arguments, /*isCooperative=*/false);
+}
+
+musaError_t musaLaunchCooperativeKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,
+                                        size_t sharedBytes, musaStream_t stream) {
+  return launch(kernel, {grid, block, sharedBytes, stream}, arguments, /*isCooperative=*/true);
+}
+
+musaError_t musaFuncGetAttributes(musaFuncAttributes *attributes, const void *kernel) {
+  return onDevice([&] {
+    const Kernel &found = findKernel(kernel);
+    give(attributes, musaFuncAttributes{.sharedSizeBytes = found.staticSharedBytes,
+                                        .maxThreadsPerBlock = static_cast<int>(found.maxThreads),
+                                        .ptxVersion = static_cast<int>(found.arch / 10),
+                                        .binaryVersion = static_cast<int>(found.arch / 10),
+                                        .maxDynamicSharedSizeBytes =
+                                            static_cast<int>(found.maxDynamicSharedBytes),
+                                        .preferredShmemCarveout = musaSharedmemCarveoutDefault});
+  });
+}
+
+musaError_t musaFuncSetAttribute(const void *kernel, musaFuncAttribute attribute, int value) {
+  return onDevice([&] {
+    Kernel &found = findKernel(kernel);
+    if (attribute == musaFuncAttributePreferredSharedMemoryCarveout) {
+      require(value >= musaSharedmemCarveoutDefault && value <= musaSharedmemCarveoutMaxShared);
+      return;
+    }
+    require(attribute == musaFuncAttributeMaxDynamicSharedMemorySize && value >= 0 &&
+            static_cast<unsigned>(value) <= sharedBytesOn(found.arch) - found.staticSharedBytes);
+    found.maxDynamicSharedBytes = static_cast<unsigned>(value);
+  });
+}
+
+musaError_t musaFuncSetCacheConfig(const void *kernel, musaFuncCache preference) {
+  return onDevice([&] {
+    findKernel(kernel);
+    require(preference <= musaFuncCachePreferEqual);
+  });
+}
+
+musaError_t musaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *kernel,
+                                                          int blockSize, size_t sharedBytes) {
+  return onDevice([&] {
+    require(blockSize > 0);
+    give(blocks,
+         blocksPerMultiprocessor(findKernel(kernel), static_cast<size_t>(blockSize), sharedBytes));
+  });
+}

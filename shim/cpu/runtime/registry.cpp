@@ -1,0 +1,104 @@
+#include "registry.h"
+
+#include "allocations.h"
+#include "device.h"
+#include "errors.h"
+
+#include <boost/core/demangle.hpp>
+
+#include <cstdio>
+#include <cstdlib>
+#include <mutex>
+#include <unordered_map>
+
+namespace musaport::cpu {
+namespace {
+
+struct Registry {
+  std::mutex mutex;
+  std::unordered_map<const void *, Kernel> kernels;
+  std::unordered_map<const void *, Variable> variables;
+  std::vector<SharedSlot> shared;
+};
+
+/// The unused bytes after each shared variable, in which a sanitizer catches an overrun.
+constexpr size_t sharedGap = 256;
+
+} // namespace
+
+std::string Kernel::readableName() const {
+  // Another name, such as `f`, could be read as the mangled name of a type.
+  return name.starts_with("_Z") ? boost::core::demangle(name.c_str()) : name;
+}
+
+Kernel &findKernel(const void *hostStub) {
+  auto &registry = lasting<Registry>();
+  const std::scoped_lock lock(registry.mutex);
+  const auto found = registry.kernels.find(hostStub);
+  require(found != registry.kernels.end(), musaErrorInvalidDeviceFunction);
+  return found->second;
+}
+
+Variable findVariable(const void *hostShadow) {
+  auto &registry = lasting<Registry>();
+  const std::scoped_lock lock(registry.mutex);
+  const auto found = registry.variables.find(hostShadow);
+  require(found != registry.variables.end(), musaErrorInvalidSymbol);
+  return found->second;
+}
+
+std::vector<SharedSlot> sharedSlots(size_t first) {
+  auto &registry = lasting<Registry>();
+  const std::scoped_lock lock(registry.mutex);
+  return {registry.shared.begin() + static_cast<std::ptrdiff_t>(first), registry.shared.end()};
+}
+
+} // namespace musaport::cpu
+
+using namespace musaport::cpu;
+
+void musaportAddKernel(const void *hostStub, const char *name, RunRow runRow,
+                       const unsigned *parameterSizes, unsigned staticSharedBytes,
+                       unsigned maxThreads, unsigned arch) {
+  noteArchitecture(arch);
+  auto &registry = lasting<Registry>();
+  const std::scoped_lock lock(registry.mutex);
+  Kernel &kernel = registry.kernels[hostStub];
+  kernel.name = name;
+  kernel.runRow = runRow;
+  for (kernel.parameterSizes.clear(); *parameterSizes != 0; ++parameterSizes)
+    kernel.parameterSizes.push_back(*parameterSizes);
+  kernel.staticSharedBytes = staticSharedBytes;
+  kernel.maxThreads =
+      maxThreads != 0 && maxThreads < maxBlockThreads ? maxThreads : maxBlockThreads;
+  kernel.maxDynamicSharedBytes = sharedBytesOn(arch) - staticSharedBytes;
+  kernel.arch = arch;
+}
+
+void musaportAddVariable(const void *hostShadow, void *storage, unsigned long size) {
+  const Variable variable{static_cast<char *>(storage), size};
+  adopt({variable.storage, size, Origin::variable});
+  auto &registry = lasting<Registry>();
+  const std::scoped_lock lock(registry.mutex);
+  registry.variables.insert_or_assign(hostShadow, variable);
+}
+
+void musaportAddShared(unsigned *offset, unsigned size, unsigned alignment) {
+  auto &registry = lasting<Registry>();
+  const std::scoped_lock lock(registry.mutex);
+  if (*offset != 0)
+    return;
+  const size_t end = registry.shared.empty()
+                         ? staticSharedOffset
+                         : registry.shared.back().offset + registry.shared.back().size;
+  // Programs count on more alignment than they declare, since a card gives the first variable much.
+  const size_t step = std::max<size_t>(alignment, 128);
+  const size_t start = (end + sharedGap + step - 1) / step * step;
+  if (start + size + sharedGap > sharedArenaSize) {
+    std::fprintf(stderr, "%s: the program's __shared__ variables take more than 1 GiB in all\n",
+                 modelName);
+    std::abort();
+  }
+  *offset = static_cast<unsigned>(start);
+  registry.shared.push_back({*offset, size});
+}

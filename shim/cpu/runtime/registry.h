@@ -1,0 +1,49 @@
+// The kernels and variables that the loaded object files have registered.
+#pragma once
+
+#include <musaport_cpu/abi.h>
+
+#include <atomic>
+#include <string>
+#include <vector>
+
+namespace musaport::cpu {
+
+struct Kernel {
+  /// As the source has it, with its parameter types.
+  [[nodiscard]] std::string readableName() const;
+
+  std::string name;
+  RunRow runRow = nullptr;
+  std::vector<unsigned> parameterSizes;
+  unsigned staticSharedBytes = 0;
+  unsigned maxThreads = 0;
+  unsigned maxDynamicSharedBytes = 0;
+  unsigned arch = 0;
+  std::atomic<bool> hasWarnedOfEarlyExit = false;
+};
+
+struct Variable {
+  char *storage;
+  size_t size;
+};
+
+/// A static shared variable's place in a block's arena.
+struct SharedSlot {
+  unsigned offset;
+  unsigned size;
+};
+
+/// Only the pages that a block touches take memory.
+constexpr size_t sharedArenaSize = size_t{1} << 30;
+/// Static variables lie from here on, past the largest dynamic shared memory.
+constexpr unsigned staticSharedOffset = 256 << 10;
+
+/// These take the address by which host code knows the thing, and throw for any other.
+Kernel &findKernel(const void *hostStub);
+Variable findVariable(const void *hostShadow);
+
+/// In the order of their offsets, from the `first` one on.
+std::vector<SharedSlot> sharedSlots(size_t first);
+
+} // namespace musaport::cpu

@@ -1,0 +1,27 @@
+#include "toolchain/own_toolkits.h"
+
+#include "base/user_error.h"
+
+namespace fs = std::filesystem;
+
+namespace musaport {
+namespace {
+
+fs::path findBesideProgram(const char *folder, const std::string &name) {
+  fs::path root = fs::canonical("/proc/self/exe").parent_path().parent_path() / "lib" / folder;
+  if (!fs::exists(root / "bin/mcc"))
+    throw UserError(root, name + " is missing; it belongs beside the program's bin folder");
+  return root;
+}
+
+} // namespace
+
+fs::path findOwnToolkit() {
+  return findBesideProgram("musaport", "the stand-in toolkit");
+}
+
+fs::path findCpuToolkit() {
+  return findBesideProgram("musaport-cpu", "the CPU toolkit");
+}
+
+} // namespace musaport
