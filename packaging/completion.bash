@@ -10,7 +10,7 @@ _musaport() {
   --format) [[ $command == verify ]] && choices='text json' || choices='text json sarif html markdown' ;;
   *)
     if ((COMP_CWORD == 1)); then
-      choices='translate check explain header verify toolkit --help --version'
+      choices='translate check explain header verify run toolkit --help --version'
     elif [[ $word == -* ]]; then
       choices=$("${COMP_WORDS[0]}" "$command" --help 2>/dev/null | sed -nE 's/^ +(-[a-zA-Z], )?(--[a-z-]+).*/\2/p')
     fi

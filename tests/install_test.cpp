@@ -28,6 +28,13 @@ TEST_F(Install, RunsFromAnyPrefixWithoutLlvm) {
   EXPECT_THAT(ported.err, HasSubstr("1 parsed, 0 parsed with errors"));
   EXPECT_TRUE(succeeded(execute({program, "check", "in"})));
   EXPECT_TRUE(succeeded(execute({program, "verify", "in", "in_musa"})));
+  // The system's own folders hold no nvcc, unless CUDA came as one of its packages.
+  const Outcome run = execute({"env", "-i", "PATH=/usr/bin:/bin", program, "run",
+                               sourceFolder() / "samples/int8_dot.cu", "-o", "kept"});
+  EXPECT_THAT(run.out, HasSubstr("PASSED")) << run.err;
+  EXPECT_THAT(execute({"ldd", "kept/int8_dot.out"}).out,
+              testing::AllOf(HasSubstr("moved here/lib/musaport-cpu/lib/libmusart.so"),
+                             Not(HasSubstr("cudart"))));
 }
 
 TEST_F(Install, FetchContentGivesTheShimAndNeedsNoLlvm) {
@@ -50,7 +57,7 @@ TEST_F(Install, FetchContentGivesTheShimAndNeedsNoLlvm) {
 TEST_F(Manual, CompletionOffersEachOptionAndTheManPageHasIt) {
   const std::string page =
       llvm::join(llvm::split(readFile(sourceFolder() / "packaging/musaport.1"), '\\'), "");
-  for (const char *command : {"translate", "check", "explain", "header", "verify"}) {
+  for (const char *command : {"translate", "check", "explain", "header", "verify", "run"}) {
     EXPECT_THAT(musaport({command, "--help"}).out,
                 HasSubstr(std::string("Examples:\n  musaport ") + command));
     const std::string offered =

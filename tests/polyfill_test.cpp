@@ -1,7 +1,7 @@
 #include "base/read_file.h"
 #include "passes/support_headers.h"
 #include "rules/rule_set.h"
-#include "support/host_device.h"
+#include "support/ptx_forms.h"
 
 namespace musaport::test {
 namespace {
@@ -29,41 +29,54 @@ TEST_F(Polyfills, LeaveTheTreesOwnAnswersAndSayWhatTheyLack) {
   EXPECT_THAT(outcome.err, HasSubstr("'j0f' is not in the MUSA Math API Reference [unlisted-api]"));
 }
 
-using PolyfillValues = HostDeviceTest;
+using PolyfillValues = CudaTest;
 
 TEST_F(PolyfillValues, FunctionsEqualTheOriginals) {
   const std::string source = readFile(ptxFolder() / "polyfills.cu");
+  const std::string conversions = readFile(sourceFolder() / "tests/cpu/conversions.cu");
   const RuleSet rules;
   for (const Rule &rule : rules.rows()) {
     if (!rule.cuda.starts_with("CUDART_") && findPolyfill(rule)) {
-      EXPECT_THAT(source, HasSubstr(rule.cuda.str())) << "has no check";
+      EXPECT_THAT(source + conversions, HasSubstr(rule.cuda.str())) << "has no check";
     }
   }
   EXPECT_THAT(portTree({{"a.cu", source}}, {"--polyfill"}).err,
               Not(HasSubstr("Math API Reference")));
-  ASSERT_TRUE(succeeded(compileForHost({"out/a.mu", "-o", "polyfills"})));
-  EXPECT_TRUE(succeeded(execute({"./polyfills"})));
+  const Outcome run = buildAndRunOnCpu({"-std=c++20", "-w", "out/a.mu"});
+  EXPECT_TRUE(succeeded(run));
+  EXPECT_EQ(run.out, "");
 }
 
 TEST_F(PolyfillValues, ConstantsHaveTheToolkitsBits) {
-  std::string source = "#include <math_constants.h>\n#include <cstdio>\n#include "
-                       "<cstring>\n#define __int_as_float __uint_as_float\n"
-                       "#define __longlong_as_double(x) std::bit_cast<double>(x)\n"
-                       "template <typename T> void check(const char *name, T a, T b) { if "
-                       "(memcmp(&a, &b, sizeof a)) puts(name); }\nint main() {\n";
+  std::string calls;
   const RuleSet rules;
-  int count = 0;
-  for (const Rule &rule : rules.rows()) {
-    if (!rule.cuda.starts_with("CUDART_") || !findPolyfill(rule))
-      continue;
-    source += "check(\"" + rule.cuda.str() + "\", " + rule.cuda.str() + ",\n" + rule.cuda.str() +
-              "); // MUSIFY_EXCL_LINE\n";
-    ++count;
-  }
-  EXPECT_GT(count, 50);
-  portTree({{"a.cu", source + "}\n"}}, {"--polyfill"});
-  ASSERT_TRUE(succeeded(compileForHost({"out/a.mu", "-o", "constants"})));
-  EXPECT_EQ(execute({"./constants"}).out, "");
+  for (const Rule &rule : rules.rows())
+    if (rule.cuda.starts_with("CUDART_") && findPolyfill(rule))
+      calls += "show(\"" + rule.cuda.drop_front(std::strlen("CUDART_")).str() + "\", " +
+               rule.cuda.str() + ");\n";
+  EXPECT_GT(llvm::count(calls, '\n'), 50);
+  const std::string shared = R"(#include <cuda_bf16.h>
+#include <math_constants.h>
+#include <cstdio>
+#include <cstring>
+template <typename T> __device__ void show(const char *name, T value) {
+  unsigned long long bits = 0;
+  memcpy(&bits, &value, sizeof value);
+  printf("%s %d %llx\n", name, int(sizeof value), bits);
+}
+)";
+  // NVIDIA's header gives the expected values, on the host.
+  writeFiles(".", {{"original.cpp",
+                    shared +
+                        "#include <bit>\n#define __int_as_float(x) std::bit_cast<float>(x)\n"
+                        "#define __longlong_as_double(x) std::bit_cast<double>(x)\nint main() {\n" +
+                        calls + "}\n"}});
+  ASSERT_TRUE(
+      succeeded(hostCompiler(MUSAPORT_CXX, {"-std=c++20", "original.cpp", "-o", "original"})));
+  portTree({{"a.cu", shared + "__global__ void showAll() {\n" + calls +
+                         "}\nint main() { showAll<<<1, 1>>>(); }\n"}},
+           {"--polyfill"});
+  EXPECT_EQ(buildAndRunOnCpu({"out/a.mu"}).out, execute({"./original"}).out);
 }
 
 TEST_F(PolyfillValues, CompileForTheDevice) {

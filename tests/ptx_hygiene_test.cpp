@@ -122,8 +122,8 @@ TEST_P(PtxHygiene, HostileSurroundingsChangeNoValue) {
   // GoogleTest's --gtest_random_seed draws other surroundings.
   const auto seed = static_cast<unsigned>(GTEST_FLAG_GET(random_seed));
   portTree(HostileWriter(names, seed).rewrite(source), {"--fail-on", "error"});
-  EXPECT_TRUE(succeeded(checkOnHost(GetParam()))) << "seed " << seed;
-  // The host's stand-ins had read the toolkit's headers before the macros. nvcc has not.
+  EXPECT_TRUE(succeeded(checkOnCpu(GetParam()))) << "seed " << seed;
+  // The macros must not upset NVIDIA's headers either.
   EXPECT_TRUE(succeeded(nvcc({"-cuda", "-arch=sm_90", "-w", "-I" + ptxFolder().native(), "-include",
                               "musaport/prelude.h", "out/forms.mu", "-o", "forms.ii"})));
 }

@@ -28,7 +28,7 @@ protected:
   static Outcome checkFolding(const std::string &group) {
     writeFiles(".", {{"constants.ptx", ptxCheck(group, {"--constants"}).out}});
     const std::string sass = disassemble("constants.ptx", {"-arch=sm_90"});
-    EXPECT_TRUE(succeeded(compileForHost({"-shared", "-fPIC", "out/forms.mu", "-o", "forms.so"})));
+    buildForms();
     return ptxCheck(group,
                     {"--folded", sass, "./forms.so", ptxFolder() / "folding_exceptions.txt"});
   }

@@ -25,26 +25,32 @@ class PtxGroup : public PtxValues, public testing::WithParamInterface<const char
 
 TEST_P(PtxGroup, GivesTheModelsValues) {
   portTree({{"forms.cu", ptxCheck(GetParam()).out}}, {"--fail-on", "error"});
-  EXPECT_TRUE(succeeded(checkOnHost(GetParam())));
+  EXPECT_TRUE(succeeded(checkOnCpu(GetParam())));
 }
 
 INSTANTIATE_TEST_SUITE_P(, PtxGroup, testing::ValuesIn(ptxGroups),
                          [](const auto &each) { return each.param; });
+
+TEST_F(PtxValues, WarpFormsHoldWhereAWarpHas128Threads) {
+  portTree({{"forms.cu", ptxCheck("warp").out}}, {"--target", "mp_22", "--fail-on", "error"});
+  EXPECT_TRUE(succeeded(checkOnCpu("warp", "mp_22")));
+}
 
 TEST_F(PtxValues, AWrongLoweringFails) {
   portTree({{"forms.cu", ptxCheck("float").out}});
   std::string ported = readFile("out/forms.mu");
   ported.replace(ported.find("_fadd_rd"), 8, "_fadd_rz");
   writeFiles("out", {{"forms.mu", ported}});
-  const Outcome outcome = checkOnHost("float");
+  const Outcome outcome = checkOnCpu("float");
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.out, HasSubstr("FAILED add.rm.f32 against the model"));
 }
 
 TEST_F(PtxValues, WholeStatementsKeepTheirMeaning) {
   portTree({{"statements.cu", readFile(ptxFolder() / "statements.cu")}}, {"--fail-on", "error"});
-  ASSERT_TRUE(succeeded(compileForHost({"-O2", "out/statements.mu", "-o", "statements"})));
-  EXPECT_EQ(execute({"./statements"}).out, "statements passed\n");
+  for (const char *flag : {"-O0", "-O2", "--offload-arch=mp_22"})
+    EXPECT_EQ(buildAndRunOnCpu({flag, "-w", "out/statements.mu"}).out, "statements passed\n")
+        << flag;
 }
 
 TEST_F(PtxValues, OnlyListedOrReportedFunctionsAreCalled) {

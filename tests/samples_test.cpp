@@ -1,5 +1,5 @@
 #include "base/read_file.h"
-#include "support/cuda.h"
+#include "support/cpu_toolkit.h"
 
 namespace musaport::test {
 namespace {
@@ -29,6 +29,13 @@ TEST_P(Sample, PortsToTheSameDeviceCode) {
   ASSERT_TRUE(succeeded(nvcc({"-arch=sm_90", "-ptx", original, "-o", "before.ptx"})));
   ASSERT_TRUE(succeeded(nvcc({"-arch=sm_90", "-ptx", ported(), "-o", "after.ptx"})));
   EXPECT_EQ(readFile("after.ptx"), readFile("before.ptx"));
+}
+
+TEST_P(Sample, PassesOnTheCpuToolkit) {
+  const Outcome run =
+      execute({MUSAPORT_PROGRAM, "run", sourceFolder() / "samples" / (GetParam() + ".cu")});
+  EXPECT_TRUE(succeeded(run));
+  EXPECT_THAT(run.out, HasSubstr(GetParam() + ": PASSED"));
 }
 
 TEST_P(Sample, LinksAndPassesOnAGpu) {

@@ -1,7 +1,7 @@
 // Compiles a kernel for each signature of the MUSA Math API Reference. The rename rules play no
 // part.
 
-#include "support/cuda.h"
+#include "support/cpu_toolkit.h"
 #include "support/tables.h"
 
 #include "llvm/Object/ObjectFile.h"
@@ -114,6 +114,32 @@ TEST_P(Signatures, AllCompileAndThoseThatCudaHasGiveItsMachineCode) {
   EXPECT_EQ(withoutShim.size(), GetParam() >= 100 ? 1421U : GetParam() >= 80 ? 1375U : 1368U);
   for (const auto &[number, code] : withoutShim)
     EXPECT_TRUE(throughShim[number] == code) << llvm::join(rows[std::stoul(number)], " ");
+}
+
+using CpuSignatures = ScratchTest;
+
+TEST_F(CpuSignatures, AllCompileAndRun) {
+  const std::vector<Row> rows = readMusaTable("math-signatures.tsv");
+  std::string source = preamble + std::string("#include <crt/device_fp128_functions.h>\n");
+  std::string launches;
+  for (const auto &[number, row] : llvm::enumerate(rows)) {
+    source += kernelFor(row, number);
+    std::size_t place = 0;
+    for (const llvm::StringRef parameter : llvm::split(row[3], ','))
+      launches += llvm::formatv("data[{0}] = {1}; ", ++place,
+                                parameter.contains('*') ? "&pointer" : "zeros");
+    launches += llvm::formatv(
+        "kernel{0}<<<1, 1>>>(data); ran += musaDeviceSynchronize() == musaSuccess;\n", number);
+  }
+  for (const Row &type : readMusaTable("math-types.tsv"))
+    source += "static_assert(sizeof(" + type[0] + ") > 0);\n";
+  writeFiles(".", {{"a.mu", source + R"(
+alignas(16) __managed__ char result[16], zeros[16], target[16];
+__managed__ void *pointer = target, *data[8] = {result};
+int main() {
+  int ran = 0;
+)" + launches + "printf(\"%d\", ran);\n}\n"}});
+  EXPECT_EQ(buildAndRunOnCpu({"-O0", "-w", "a.mu"}).out, std::to_string(signatureCount));
 }
 
 INSTANTIATE_TEST_SUITE_P(Sm, Signatures, testing::Values(75, 80, 90, 100),

@@ -1,4 +1,4 @@
-// Checks the results of each family of the MUSA Math API through the shim. Run it with run.sh.
+// Checks the results of each family of the MUSA Math API on a toolkit. Run it with run.sh.
 
 #include "half_precision.muh"
 #include "integers.muh"
@@ -8,7 +8,7 @@ int main() {
   musaDeviceProp card{};
   hasGpu = musaGetDeviceProperties(&card, 0) == musaSuccess;
   if (hasGpu)
-    std::printf("GPU: %s (sm_%d%d)\n", card.name, card.major, card.minor);
+    std::printf("Device: %s (%d.%d)\n", card.name, card.major, card.minor);
   else
     std::puts("SKIPPED: no GPU, so only the host's results are checked");
 

@@ -1,4 +1,4 @@
-// Runs the generated functions of one group: on the GPU under nvcc, or else on host_intrinsics.h.
+// Runs the generated functions of one group: on a GPU under nvcc, or on the CPU toolkit.
 #pragma once
 
 #include <cstring>
@@ -22,11 +22,17 @@ __device__ Word toBits(T value) {
   return bits;
 }
 
+// This header is not ported with the forms, and serves their originals too.
 #ifdef __NVCC__
+#define RUNTIME(name) cuda##name
+#else
+#define RUNTIME(name) musa##name
+#endif
 
 template <void (*form)(Word *, Word *)>
 __global__ void runOne(Word *words) {
-  Word *in = words + (blockIdx.x * 32 + threadIdx.x) * wordsPerThread;
+  const unsigned lane = threadIdx.x + 4 * threadIdx.y + 8 * threadIdx.z;
+  Word *in = words + (blockIdx.x * 32 + lane) * wordsPerThread;
   form(in, in + 8);
 }
 
@@ -34,32 +40,17 @@ __global__ void runOne(Word *words) {
 inline int launch(void (*kernel)(Word *), Word *words, int count) {
   const size_t size = sizeof(Word) * wordsPerThread * count;
   Word *onDevice = nullptr;
-  if (cudaMalloc(&onDevice, size) != cudaSuccess)
+  if (RUNTIME(Malloc)(&onDevice, size) != RUNTIME(Success))
     return 77;
-  cudaMemcpy(onDevice, words, size, cudaMemcpyHostToDevice);
-  kernel<<<count / 32, 32>>>(onDevice);
-  cudaMemcpy(words, onDevice, size, cudaMemcpyDeviceToHost);
-  cudaFree(onDevice);
-  return cudaGetLastError() == cudaSuccess ? 0 : 1;
+  RUNTIME(Memcpy)(onDevice, words, size, RUNTIME(MemcpyHostToDevice));
+  // A block has three sides, so that a lane is not just threadIdx.x.
+  kernel<<<count / 32, dim3(4, 2, 4)>>>(onDevice);
+  RUNTIME(Memcpy)(words, onDevice, size, RUNTIME(MemcpyDeviceToHost));
+  RUNTIME(Free)(onDevice);
+  return RUNTIME(GetLastError)() == RUNTIME(Success) ? 0 : 1;
 }
 
 template <void (*form)(Word *, Word *)>
 int runAll(Word *words, int count) {
   return launch(runOne<form>, words, count);
 }
-
-#else
-
-template <void (*form)(Word *, Word *)>
-int runAll(Word *words, int count) {
-  for (int i = 0; i < count; ++i) {
-    Word *in = words + i * wordsPerThread;
-    // A block of 4 by 2 by 8, so that a lane is not just threadIdx.x.
-    threadIdx = {i % 4U, i / 4 % 2U, i / 8 % 8U};
-    warpPredicates = static_cast<unsigned>(in[7]);
-    form(in, in + 8);
-  }
-  return 0;
-}
-
-#endif

@@ -44,7 +44,7 @@ __device__ void readsInputsBeforeWriting() {
   EXPECT(a == 2 && b == 1);
   asm("mov.b64 {%0, %1}, %2;" : "=r"(b), "=r"(slots[b]) : "l"(0x900000002ULL));
   EXPECT(b == 2 && slots[1] == 9 && slots[2] == 0);
-#ifdef ON_HOST // Clang takes a tied operand, and nvcc does not.
+#ifdef __clang__ // Clang takes a tied operand, and nvcc does not.
   asm("add.u32 %0, %0, %2;" : "=r"(a) : "0"(40U), "r"(b));
   EXPECT(a == 42);
 #endif
@@ -183,15 +183,28 @@ __device__ void reachesSharedMemory() {
   EXPECT(x == 3 && y == 4 && tile[2] == 13 && generic == tile);
 }
 
-__device__ void synchronises() {
-  unsigned count, all, mask, thread, threads;
-  asm volatile("membar.gl; fence.acq_rel.sys; bar.sync 0; bar.warp.sync 1;" ::: "memory");
-  asm volatile("{ .reg .pred p, q; mov.pred p, 1; bar.red.popc.u32 %0, 0, p; bar.red.and.pred q, "
-               "0, !p; selp.u32 %1, 1, 0, q; }"
-               : "=r"(count), "=r"(all));
-  asm volatile("activemask.b32 %0;" : "=r"(mask));
+/// For a block of 96 threads.
+__global__ void checkBarriers() {
+  __shared__ unsigned ranks[96];
+  const unsigned rank = threadIdx.x + 16 * threadIdx.y + 48 * threadIdx.z;
+  unsigned count, all, any, mask = 0, thread, threads;
+  ranks[rank] = rank;
+  asm volatile("membar.gl; fence.acq_rel.sys; bar.sync 0;" ::: "memory");
+  const unsigned opposite = ranks[95 - rank];
+  asm volatile("{ .reg .pred p, q; setp.lt.u32 p, %3, 40; bar.red.popc.u32 %0, 0, p; "
+               "bar.red.and.pred q, 0, !p; selp.u32 %1, 1, 0, q; "
+               "bar.red.or.pred q, 0, p; selp.u32 %2, 1, 0, q; }"
+               : "=r"(count), "=r"(all), "=r"(any)
+               : "r"(rank));
+  ranks[rank] = 2 * rank;
+  asm volatile("bar.warp.sync -1;" ::: "memory");
+  const unsigned neighbour = ranks[rank ^ 1];
+  if (rank % 32 == 3)
+    asm volatile("activemask.b32 %0;" : "=r"(mask));
   asm("mov.u32 %0, %%tid.y; mov.u32 %1, %%ntid.z;" : "=r"(thread), "=r"(threads));
-  EXPECT(count == 1 && all == 0 && mask == 1 && thread == threadIdx.y && threads == blockDim.z);
+  if (opposite != 95 - rank || neighbour != 2 * (rank ^ 1) || count != 40 || all != 0 || any != 1 ||
+      mask != (rank % 32 == 3 ? 8 : 0) || thread != threadIdx.y || threads != 2)
+    failedLine = __LINE__;
 }
 
 __device__ __align__(16) unsigned buffer[4];
@@ -208,21 +221,16 @@ __global__ void checkAll(bool isFalse) {
   carries();
   reachesMemoryOfAnyType(buffer);
   reachesSharedMemory();
-  synchronises();
 }
 
 int main() {
-#ifdef ON_HOST
-  checkAll(false);
-  const int line = failedLine;
-#else
   int line = -1;
   if (cudaGetDevice(&line) != cudaSuccess || cudaFree(nullptr) != cudaSuccess)
     return 77;
   line = -1;
   checkAll<<<1, 1>>>(false);
+  checkBarriers<<<1, dim3(16, 3, 2)>>>();
   cudaMemcpyFromSymbol(&line, failedLine, sizeof line);
-#endif
   std::printf(line == 0 ? "statements passed\n" : "FAILED at line %d\n", line);
   return line == 0 ? 0 : 1;
 }

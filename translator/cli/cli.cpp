@@ -16,7 +16,8 @@ Usage:
   musaport explain NAME|FINDING-ID         What a name becomes, or what a finding means
   musaport header PATH... -o FILE          An alias header, to keep one source for both
   musaport verify ORIGINAL PORTED          Compile both with nvcc, and compare the code
-  musaport toolkit                         Print the root of the stand-in MUSA toolkit
+  musaport run PATH... [-- ARGUMENT...]    Port, build and run a program on a CPU model of MUSA
+  musaport toolkit [--cpu]                 Print the root of a MUSA toolkit, for NVIDIA or the CPU
   musaport COMMAND --help                  List its options
   musaport --version
 
@@ -24,6 +25,7 @@ Examples:
   musaport check src --format html -o report.html   See how much will not port
   musaport translate src                            Write the port to src_musa
   musaport verify src src_musa                      Show that it compiles to the same code
+  musaport run saxpy.cu                             See that the port gives right answers
   musaport check src --baseline baseline.json       Fail only on new errors
   musaport explain __nv_cvt_float_to_fp8
 )";
@@ -44,6 +46,8 @@ ExitStatus dispatch(const std::vector<std::string> &arguments, Console console) 
     return runHeader(arguments, console);
   if (command == "verify")
     return runVerify(arguments, console);
+  if (command == "run")
+    return runProgram(arguments, console);
   if (command == "toolkit")
     return runToolkit(arguments, console);
   if (command == "--help" || command == "-h")

@@ -144,6 +144,8 @@ private:
     // The tree's own folders come before the shim's, as they come before the toolkit's.
     unit.paths.insert(unit.paths.begin(), {"-include", shim_ / "musaport/prelude.h"});
     unit.paths.push_back({"-I", shim_});
+    // The original gets CUDA's own struct, and may pass it to libraries that take nothing else.
+    unit.macros.emplace_back("-DMUSAPORT_PLAIN_DEVICE_PROP");
     if (actsAsMusa && options_.as)
       unit.macros.push_back("-DMUSAPORT_AS=" + std::to_string(options_.as->arch));
     return unit;

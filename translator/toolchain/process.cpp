@@ -26,14 +26,18 @@ void throwIfInterrupted() {
     throw Interrupted();
 }
 
+std::vector<char *> pointersTo(const std::vector<std::string> &words) {
+  std::vector<char *> pointers;
+  pointers.reserve(words.size() + 1);
+  for (const std::string &word : words)
+    pointers.push_back(const_cast<char *>(word.c_str()));
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
 /// 0, or an error number.
 int spawn(const std::vector<std::string> &command, const fs::path &log, pid_t &child) {
-  std::vector<char *> arguments;
-  arguments.reserve(command.size() + 1);
-  for (const std::string &word : command)
-    arguments.push_back(const_cast<char *>(word.c_str()));
-  arguments.push_back(nullptr);
-
+  const std::vector<char *> arguments = pointersTo(command);
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
   posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
@@ -82,6 +86,38 @@ ProcessResult runProcess(const std::vector<std::string> &command, const fs::path
   result.succeeded = result.failure.empty() && WEXITSTATUS(status) == 0;
   result.output = readFile(log);
   return result;
+}
+
+int runAttached(const std::vector<std::string> &command, const std::string &setting) {
+  throwIfInterrupted();
+  std::vector<std::string> environment{setting};
+  for (char **variable = environ; *variable != nullptr; ++variable)
+    environment.emplace_back(*variable);
+  // musaport ignores these two, and the program must not inherit that.
+  sigset_t restored;
+  sigemptyset(&restored);
+  sigaddset(&restored, SIGPIPE);
+  sigaddset(&restored, SIGXFSZ);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setsigdefault(&attributes, &restored);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
+  pid_t child = 0;
+  const int error = posix_spawn(&child, command[0].c_str(), nullptr, &attributes,
+                                pointersTo(command).data(), pointersTo(environment).data());
+  posix_spawnattr_destroy(&attributes);
+  if (error != 0)
+    throw UserError(command[0], "cannot run it: " + std::generic_category().message(error));
+
+  int status = 0;
+  for (bool isPassedOn = false; waitpid(child, &status, WNOHANG) == 0;) {
+    if (HeldSignals::pending() != 0 && !std::exchange(isPassedOn, true))
+      kill(child, HeldSignals::pending());
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
+  throwIfInterrupted();
+  constexpr int signalled = 128;
+  return WIFSIGNALED(status) ? signalled + WTERMSIG(status) : WEXITSTATUS(status);
 }
 
 TemporaryFolder::TemporaryFolder() {

@@ -23,6 +23,11 @@ struct ProcessResult {
 ProcessResult runProcess(const std::vector<std::string> &command, const std::filesystem::path &log,
                          std::chrono::seconds limit);
 
+/// Runs a program with this one's terminal and standard streams, and with `setting`, a NAME=VALUE,
+/// first in its environment. Gives its exit status, or 128 plus the signal that ended it. Throws
+/// UserError if it cannot start.
+int runAttached(const std::vector<std::string> &command, const std::string &setting);
+
 /// A new private folder, removed with its contents at the end, or before a signal ends the
 /// program. Throws UserError.
 class TemporaryFolder {

@@ -36,6 +36,17 @@ void markReachable(llvm::Value *root, std::set<const llvm::Value *> &reached) {
   }
 }
 
+/// With -fgpu-rdc, Clang renames a static variable once host code uses it, and leaves the device
+/// code before that point with a declaration of the old name.
+void mendRenamedStatics(llvm::Module &module) {
+  for (llvm::GlobalVariable &variable : module.globals()) {
+    const auto [oldName, suffix] = variable.getName().rsplit("__static__");
+    if (llvm::GlobalVariable *old = module.getNamedGlobal(oldName);
+        !suffix.empty() && old != nullptr && old->isDeclaration())
+      old->replaceAllUsesWith(&variable);
+  }
+}
+
 [[noreturn]] void refuse(const llvm::Instruction &where, const std::string &cause) {
   const llvm::DILocation *location = where.getDebugLoc();
   throw UserError(location != nullptr
@@ -90,6 +101,7 @@ void pruneUnreachable(DeviceModule &device, bool isRelocatable) {
   for (const char *list : {"llvm.used", "llvm.compiler.used", "llvm.global.annotations"})
     if (llvm::GlobalVariable *variable = module.getNamedGlobal(list))
       variable->eraseFromParent();
+  mendRenamedStatics(module);
   std::set<const llvm::Value *> reached;
   for (llvm::Function &function : module)
     if (!function.isDeclaration())

@@ -4,6 +4,8 @@
 #include <musaport_cpu/abi.h>
 
 #include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Analysis/CFG.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/MDBuilder.h"
@@ -36,6 +38,14 @@ Access *asIntAccess(Access *access) {
   llvm::MDNode *type = metadata.createTBAAScalarTypeNode("int", any);
   access->setMetadata(llvm::LLVMContext::MD_tbaa, metadata.createTBAAStructTagNode(type, type, 0));
   return access;
+}
+
+/// Whether the loop over the threads would take much of the kernel's time.
+bool isBrief(const llvm::Function &kernel) {
+  constexpr unsigned mostInstructions = 200;
+  llvm::SmallVector<std::pair<const llvm::BasicBlock *, const llvm::BasicBlock *>> loops;
+  llvm::FindFunctionBackedges(kernel, loops);
+  return loops.empty() && kernel.getInstructionCount() <= mostInstructions;
 }
 
 /// Makes a RunRow: do kernel(arguments...); while (++thread.index.x < thread.rowEnd);
@@ -72,9 +82,17 @@ llvm::Function *makeEntry(const std::string &name, llvm::Function &kernel) {
       ->setAttributes(kernel.getAttributes().removeFnAttributes(kernel.getContext()));
   llvm::Value *next =
       builder.CreateAdd(x, builder.getInt32(1), "", /*HasNUW=*/true, /*HasNSW=*/true);
-  builder.CreateCondBr(
+  llvm::Instruction *again = builder.CreateCondBr(
       builder.CreateICmpULT(next, asIntAccess(builder.CreateLoad(builder.getInt32Ty(), rowEnd))),
       loop, done);
+  if (isBrief(kernel)) {
+    llvm::LLVMContext &context = kernel.getContext();
+    llvm::MDNode *unroll =
+        llvm::MDNode::get(context, {llvm::MDString::get(context, "llvm.loop.unroll.count"),
+                                    llvm::ConstantAsMetadata::get(builder.getInt32(4))});
+    again->setMetadata(llvm::LLVMContext::MD_loop,
+                       llvm::makePostTransformationMetadata(context, nullptr, {}, {unroll}));
+  }
   x->addIncoming(first, start);
   x->addIncoming(next, loop);
 

@@ -10,9 +10,9 @@ namespace musaport {
 namespace cpu {
 /// The type of a texel's channels: that of its `x`, or else its own.
 template <typename Texel>
-decltype(Texel::x) channelOf(int);
+__host__ __device__ decltype(Texel::x) channelOf(int);
 template <typename Texel>
-Texel channelOf(...);
+__host__ __device__ Texel channelOf(long);
 } // namespace cpu
 } // namespace musaport
 

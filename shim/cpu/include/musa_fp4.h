@@ -20,7 +20,7 @@ MUSAPORT_CPU_ANYWHERE Format formatOf(__mt_fp4_interpretation_t) {
 
 MUSAPORT_CPU_ANYWHERE unsigned toFp4(double value, __mt_fp4_interpretation_t format,
                                      musaRoundMode mode) {
-  return encode(value, formatOf(format), mode);
+  return cpu::encode(value, cpu::formatOf(format), mode);
 }
 
 } // namespace cpu

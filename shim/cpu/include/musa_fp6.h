@@ -20,7 +20,7 @@ MUSAPORT_CPU_ANYWHERE Format formatOf(__mt_fp6_interpretation_t format) {
 
 MUSAPORT_CPU_ANYWHERE unsigned toFp6(double value, __mt_fp6_interpretation_t format,
                                      musaRoundMode mode) {
-  return encode(value, formatOf(format), mode);
+  return cpu::encode(value, cpu::formatOf(format), mode);
 }
 
 } // namespace cpu

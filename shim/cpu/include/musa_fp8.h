@@ -16,8 +16,8 @@ namespace cpu {
 
 MUSAPORT_CPU_ANYWHERE unsigned toFp8(double value, __musa_saturation_t saturation,
                                      __mt_fp8_interpretation_t format) {
-  return encode(value, format == __MT_E4M3 ? e4m3() : e5m2(), musaRoundNearest,
-                saturation == __MT_SATFINITE);
+  return cpu::encode(value, format == __MT_E4M3 ? e4m3() : e5m2(), musaRoundNearest,
+                     saturation == __MT_SATFINITE);
 }
 
 /// e8m0 is a float's exponent field alone, in which 0 means 2^-127 and 255 NaN. It has no sign.
@@ -31,7 +31,7 @@ MUSAPORT_CPU_ANYWHERE unsigned toE8m0(double value, __musa_saturation_t saturati
                                    : mode == musaRoundNearest ? unit / 2
                                                               : 0;
   const int code =
-      static_cast<int>((bitCast<unsigned long long>(magnitude) + carry) / unit) - 1023 + 127;
+      static_cast<int>((cpu::bitCast<unsigned long long>(magnitude) + carry) / unit) - 1023 + 127;
   if (code < 0xFF)
     return code < 0 ? 0 : static_cast<unsigned>(code);
   return saturation == __MT_SATFINITE || (carry == 0 && __builtin_isfinite(value)) ? 0xFE : 0xFF;
@@ -45,7 +45,7 @@ MUSAPORT_CPU_ANYWHERE unsigned short e8m0ToBf16(unsigned code) {
 struct E8m0Codec {
   static constexpr unsigned laneBits = 8;
   static MUSAPORT_CPU_ANYWHERE unsigned toCode(double value) {
-    return toE8m0(value, __MT_SATFINITE, musaRoundPosInf);
+    return cpu::toE8m0(value, __MT_SATFINITE, musaRoundPosInf);
   }
   static MUSAPORT_CPU_ANYWHERE float toValue(unsigned code) {
     return decode(e8m0ToBf16(code), bf16());

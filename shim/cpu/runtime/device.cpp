@@ -115,6 +115,8 @@ musaDeviceProp deviceProperties() {
       .memoryBusWidth = 64,
       .singleToDoublePrecisionPerfRatio = 2,
       .l2CacheSize = 1 << 20,
+      .persistingL2CacheMaxSize = 1 << 19,
+      .accessPolicyMaxWindowSize = 1 << 27,
       .textureAlignment = allocationAlignment,
       .texturePitchAlignment = 32,
       .surfaceAlignment = allocationAlignment,

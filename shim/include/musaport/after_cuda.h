@@ -7,4 +7,8 @@
 #define MUSA_VERSION MUSAPORT_SDK_VERSION
 #endif
 
+/* Only a toolkit that was put together beside a CUDA has this. */
+#if __has_include(<musaport_macro_values.h>)
+#include <musaport_macro_values.h>
+#endif
 #include <musaport/generated/macros.h>

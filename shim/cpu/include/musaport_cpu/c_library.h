@@ -33,6 +33,7 @@ MUSAPORT_CPU_DEVICE clock_t clock() {
 // After the device's malloc, which Clang's <new> needs.
 #include <cmath>
 #include <cstdlib>
+#include <initializer_list>
 #include <math.h>
 #include <new>
 #include <type_traits>

@@ -15,7 +15,7 @@ MUSAPORT_CPU_DEVICE unsigned long toWord(T value) {
 
 template <typename T>
 MUSAPORT_CPU_DEVICE T shuffle(unsigned mask, T value, unsigned sourceLane) {
-  const unsigned long word = await(musaportShuffle(mask, toWord(value), sourceLane));
+  const unsigned long word = await(musaportShuffle(mask, cpu::toWord(value), sourceLane));
   __builtin_memcpy(static_cast<void *>(&value), &word, sizeof value);
   return value;
 }
@@ -59,7 +59,7 @@ MUSAPORT_CPU_DEVICE unsigned matching(unsigned mask, unsigned long word, unsigne
 template <typename T, typename Combine>
 MUSAPORT_CPU_DEVICE T reduceLanes(unsigned mask, T value, Combine combine) {
   unsigned long words[lanesPerGroup];
-  unsigned rest = await(musaportGather(mask, toWord(value), words));
+  unsigned rest = await(musaportGather(mask, cpu::toWord(value), words));
   T total = static_cast<T>(words[__builtin_ctz(rest)]);
   while ((rest &= rest - 1) != 0)
     total = combine(total, static_cast<T>(words[__builtin_ctz(rest)]));

@@ -23,13 +23,14 @@ MUSAPORT_CPU_DEVICE T rounded(Operation operation, musaRoundMode mode, T a, T b 
 
 template <typename Number>
 MUSAPORT_CPU_DEVICE float toFloat(Number value, musaRoundMode mode) {
-  return mode == musaRoundNearest ? static_cast<float>(value)
-                                  : bitCast<float>(encode(widen(value), fp32(), mode));
+  return mode == musaRoundNearest
+             ? static_cast<float>(value)
+             : cpu::bitCast<float>(cpu::encode(cpu::widen(value), fp32(), mode));
 }
 
 template <typename Integer>
 MUSAPORT_CPU_DEVICE double toDouble(Integer value, musaRoundMode mode) {
-  return rounded(Operation::add, mode, highPart(value), lowPart(value));
+  return cpu::rounded(Operation::add, mode, highPart(value), lowPart(value));
 }
 
 } // namespace musaport::cpu

@@ -47,7 +47,7 @@ MUSAPORT_CPU_ANYWHERE To bitCast(From from) {
 MUSAPORT_CPU_ANYWHERE unsigned
 encode(double value, Format format, musaRoundMode mode = musaRoundNearest, bool saturates = false) {
   using Word = unsigned long long;
-  const Word bits = bitCast<Word>(value);
+  const Word bits = cpu::bitCast<Word>(value);
   const Word hiddenBit = Word{1} << 52;
   const Word magnitude = bits << 1 >> 1;
   const Word infinity = 0x7FF * hiddenBit;
@@ -70,8 +70,6 @@ encode(double value, Format format, musaRoundMode mode = musaRoundNearest, bool 
   if (code > format.largest) {
     const bool overflows = mode == musaRoundNearest || roundsOutwards || magnitude == infinity;
     code = overflows && !saturates ? format.overflow : format.largest;
-    if (code == format.nan && code != format.largest)
-      return format.nan;
   }
   return static_cast<unsigned>(code) | (isNegative ? format.signBit() : 0);
 }
@@ -79,16 +77,17 @@ encode(double value, Format format, musaRoundMode mode = musaRoundNearest, bool 
 MUSAPORT_CPU_ANYWHERE float decode(unsigned code, Format format) {
   // A bf16 is the upper half of a float, and keeps its NaN's bits.
   if (format.exponentBits == 8)
-    return bitCast<float>(code << (23 - format.fractionBits));
+    return cpu::bitCast<float>(code << (23 - format.fractionBits));
   const unsigned magnitude = code & (format.signBit() - 1);
   const unsigned unit = 1U << format.fractionBits;
   float value = __builtin_inff();
   if (magnitude <= format.largest) {
     const unsigned excess = magnitude < unit ? 0 : magnitude / unit - 1;
     const int scale = static_cast<int>(excess) + format.leastExponent() - format.fractionBits;
-    value = static_cast<float>(magnitude - excess * unit) * bitCast<float>((scale + 127) << 23);
+    value =
+        static_cast<float>(magnitude - excess * unit) * cpu::bitCast<float>((scale + 127) << 23);
   } else if (magnitude != format.overflow || magnitude == format.nan) {
-    return bitCast<float>(fp32().nan);
+    return cpu::bitCast<float>(fp32().nan);
   }
   return (code & format.signBit()) != 0 ? -value : value;
 }
@@ -99,10 +98,10 @@ MUSAPORT_CPU_ANYWHERE double sumRoundedToOdd(double a, double b) {
   const double sum = a + b;
   const double fromB = sum - a;
   const double error = (a - (sum - fromB)) + (b - fromB);
-  const auto bits = bitCast<unsigned long long>(sum);
+  const auto bits = cpu::bitCast<unsigned long long>(sum);
   if (bits % 2 != 0 || !(error < 0 || error > 0))
     return sum;
-  return bitCast<double>((error < 0) == (sum < 0) ? bits + 1 : bits - 1);
+  return cpu::bitCast<double>((error < 0) == (sum < 0) ? bits + 1 : bits - 1);
 }
 
 /// The two parts of a 64-bit integer that are each exact as a double.

@@ -12,14 +12,26 @@ template <Format (*format)(), unsigned bits>
 struct FormatCodec {
   static constexpr unsigned laneBits = bits;
   static MUSAPORT_CPU_ANYWHERE unsigned toCode(double value) {
-    return encode(value, format(), musaRoundNearest, true);
+    return cpu::encode(value, format(), musaRoundNearest, true);
   }
   static MUSAPORT_CPU_ANYWHERE float toValue(unsigned code) { return decode(code, format()); }
 };
 
 // clang-format off
-MUSAPORT_CPU_ANYWHERE double widen(__half value) { return static_cast<double>(valueOf(value)); }
-MUSAPORT_CPU_ANYWHERE double widen(__mt_bfloat16 value) { return static_cast<double>(valueOf(value)); }
+MUSAPORT_CPU_ANYWHERE double widen(__half value) { return static_cast<double>(cpu::valueOf(value)); }
+MUSAPORT_CPU_ANYWHERE double widen(__mt_bfloat16 value) { return static_cast<double>(cpu::valueOf(value)); }
+
+template <typename Codec, typename Pair>
+MUSAPORT_CPU_ANYWHERE unsigned packPair(const Pair &pair) {
+  return Codec::toCode(cpu::widen(pair.x)) | Codec::toCode(cpu::widen(pair.y)) << Codec::laneBits;
+}
+template <typename Codec>
+MUSAPORT_CPU_ANYWHERE float laneValue(unsigned codes, unsigned lane) {
+  return Codec::toValue(codes >> lane * Codec::laneBits & ((1U << Codec::laneBits) - 1));
+}
+
+// Apart, or a program's call with one of these classes would also find the functions above.
+namespace bases {
 
 template <typename Codec>
 struct NarrowNumber {
@@ -27,9 +39,9 @@ struct NarrowNumber {
 
   NarrowNumber() = default;
 #define MUSAPORT_CPU_FROM(T) \
-  MUSAPORT_CPU_ANYWHERE explicit NarrowNumber(T value) : __x(static_cast<unsigned char>(Codec::toCode(widen(value)))) {}
+  MUSAPORT_CPU_ANYWHERE explicit NarrowNumber(T value) : __x(static_cast<unsigned char>(Codec::toCode(cpu::widen(value)))) {}
 #define MUSAPORT_CPU_TO(T) \
-  MUSAPORT_CPU_ANYWHERE explicit operator T() const { return toInteger<T>(Codec::toValue(__x), musaRoundZero); }
+  MUSAPORT_CPU_ANYWHERE explicit operator T() const { return cpu::toInteger<T>(Codec::toValue(__x), musaRoundZero); }
 #define MUSAPORT_CPU_INTEGERS(T) MUSAPORT_CPU_FROM(T) MUSAPORT_CPU_FROM(unsigned T) MUSAPORT_CPU_TO(T) MUSAPORT_CPU_TO(unsigned T)
   MUSAPORT_CPU_FROM(__half) MUSAPORT_CPU_FROM(__mt_bfloat16) MUSAPORT_CPU_FROM(float) MUSAPORT_CPU_FROM(double)
   MUSAPORT_CPU_INTEGERS(short) MUSAPORT_CPU_INTEGERS(int) MUSAPORT_CPU_INTEGERS(long) MUSAPORT_CPU_INTEGERS(long long)
@@ -44,24 +56,15 @@ struct NarrowNumber {
   MUSAPORT_CPU_ANYWHERE explicit operator bool() const { return Codec::toValue(__x) != 0; }
 };
 
-template <typename Codec, typename Pair>
-MUSAPORT_CPU_ANYWHERE unsigned packPair(const Pair &pair) {
-  return Codec::toCode(widen(pair.x)) | Codec::toCode(widen(pair.y)) << Codec::laneBits;
-}
-template <typename Codec>
-MUSAPORT_CPU_ANYWHERE float laneValue(unsigned codes, unsigned lane) {
-  return Codec::toValue(codes >> lane * Codec::laneBits & ((1U << Codec::laneBits) - 1));
-}
-
 template <typename Codec, typename Storage>
 struct NarrowPair {
   Storage __x;
 
   NarrowPair() = default;
-  MUSAPORT_CPU_ANYWHERE explicit NarrowPair(__half2 pair) : __x(static_cast<Storage>(packPair<Codec>(pair))) {}
-  MUSAPORT_CPU_ANYWHERE explicit NarrowPair(__mt_bfloat162 pair) : __x(static_cast<Storage>(packPair<Codec>(pair))) {}
-  MUSAPORT_CPU_ANYWHERE explicit NarrowPair(float2 pair) : __x(static_cast<Storage>(packPair<Codec>(pair))) {}
-  MUSAPORT_CPU_ANYWHERE explicit NarrowPair(double2 pair) : __x(static_cast<Storage>(packPair<Codec>(pair))) {}
+  MUSAPORT_CPU_ANYWHERE explicit NarrowPair(__half2 pair) : __x(static_cast<Storage>(cpu::packPair<Codec>(pair))) {}
+  MUSAPORT_CPU_ANYWHERE explicit NarrowPair(__mt_bfloat162 pair) : __x(static_cast<Storage>(cpu::packPair<Codec>(pair))) {}
+  MUSAPORT_CPU_ANYWHERE explicit NarrowPair(float2 pair) : __x(static_cast<Storage>(cpu::packPair<Codec>(pair))) {}
+  MUSAPORT_CPU_ANYWHERE explicit NarrowPair(double2 pair) : __x(static_cast<Storage>(cpu::packPair<Codec>(pair))) {}
   MUSAPORT_CPU_ANYWHERE explicit operator float2() const { return {laneValue<Codec>(__x, 0), laneValue<Codec>(__x, 1)}; }
   MUSAPORT_CPU_ANYWHERE explicit operator __half2() const { return __float22half2_rn(operator float2()); }
   MUSAPORT_CPU_ANYWHERE explicit operator __mt_bfloat162() const { return __float22bfloat162_rn(operator float2()); }
@@ -83,17 +86,18 @@ struct NarrowQuad {
 private:
   template <typename Pair>
   static MUSAPORT_CPU_ANYWHERE Storage pack(Pair low, Pair high) {
-    return static_cast<Storage>(packPair<Codec>(low) | packPair<Codec>(high) << 2 * Codec::laneBits);
+    return static_cast<Storage>(cpu::packPair<Codec>(low) | cpu::packPair<Codec>(high) << 2 * Codec::laneBits);
   }
 };
 
+} // namespace bases
 } // namespace cpu
 } // namespace musaport
 
 #define MUSAPORT_CPU_NARROW_TYPES(kind, format, ...) \
-  struct __mt_##kind##_##format : musaport::cpu::NarrowNumber<__VA_ARGS__> { using NarrowNumber::NarrowNumber; }; \
-  struct __mt_##kind##x2_##format : musaport::cpu::NarrowPair<__VA_ARGS__, __mt_##kind##x2_storage_t> { using NarrowPair::NarrowPair; }; \
-  struct __mt_##kind##x4_##format : musaport::cpu::NarrowQuad<__VA_ARGS__, __mt_##kind##x4_storage_t> { using NarrowQuad::NarrowQuad; };
+  struct __mt_##kind##_##format : musaport::cpu::bases::NarrowNumber<__VA_ARGS__> { using NarrowNumber::NarrowNumber; }; \
+  struct __mt_##kind##x2_##format : musaport::cpu::bases::NarrowPair<__VA_ARGS__, __mt_##kind##x2_storage_t> { using NarrowPair::NarrowPair; }; \
+  struct __mt_##kind##x4_##format : musaport::cpu::bases::NarrowQuad<__VA_ARGS__, __mt_##kind##x4_storage_t> { using NarrowQuad::NarrowQuad; };
 
 // The conversion functions. `Via` is the type that a source is read as, and A and B are the types
 // of the two arguments that say how to convert.

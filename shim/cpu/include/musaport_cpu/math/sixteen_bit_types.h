@@ -71,11 +71,12 @@ namespace cpu {
 
 // The functions use these, which work whether or not the class converts.
 MUSAPORT_CPU_ANYWHERE float valueOf(MUSAPORT_CPU_ONE number) {
-  return decode(bitCast<unsigned short>(number), MUSAPORT_CPU_FORMAT);
+  return decode(cpu::bitCast<unsigned short>(number), MUSAPORT_CPU_FORMAT);
 }
 MUSAPORT_CPU_ANYWHERE MUSAPORT_CPU_ONE
 MUSAPORT_CPU_NAME(roundTo_, )(double value, musaRoundMode mode = musaRoundNearest) {
-  return MUSAPORT_CPU_RAW{static_cast<unsigned short>(encode(value, MUSAPORT_CPU_FORMAT, mode))};
+  return MUSAPORT_CPU_RAW{
+      static_cast<unsigned short>(cpu::encode(value, MUSAPORT_CPU_FORMAT, mode))};
 }
 
 } // namespace cpu
