@@ -118,7 +118,7 @@ INSTANTIATE_TEST_SUITE_P(, CpuSanitizer,
                                          "before[threadIdx.x] = 1;",
                                          "*data = after[int(threadIdx.x) - 1];",
                                          "dynamic[threadIdx.x % 11] = 1;",
-                                         "global[threadIdx.x % 11] = 1;"));
+                                         "atomicAdd(global + threadIdx.x % 11, 1);"));
 
 TEST_F(CpuDebugging, GdbShowsAKernelsFramesAndVariables) {
   writeFiles(".", {{"a.mu", R"(__device__ int helper(int doubled) {

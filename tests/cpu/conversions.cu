@@ -48,11 +48,11 @@ struct Input {
   __host__ __device__ float real() const {
     return fromWord<float>(i < 3 * ties ? (i / 3 << 12) + i % 3 - 1 : scrambled(i));
   }
-  /// A NaN is positive, since NVIDIA's code passes the sign of one on only from a double.
+  /// There is one NaN, since NVIDIA's code passes a double's sign and payload on to an fp8 NaN.
   __host__ __device__ double wide() const {
     const auto x = fromWord<double>(
         i < 3 * ties ? toWord<double>(Input{i / 3 * 3 + 1}.real()) + i % 3 - 1 : scrambled(i));
-    return x != x ? fabs(x) : x;
+    return x != x ? fromWord<double>(~0ULL >> 1) : x;
   }
   /// Twelve leading bits at any place, with the numbers beside them.
   __host__ __device__ Word whole() const {

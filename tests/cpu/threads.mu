@@ -211,6 +211,7 @@ __global__ void useTheLanguage(int *stayed, float huge) {
   free(number);
   delete shape;
   assert(huge > 0);
+  const volatile int ignored = 7 / int(threadIdx.x); // Any value, but no signal, for thread 0.
   EXPECT(static_cast<int>(huge) == INT_MAX && static_cast<unsigned>(-huge) == 0);
   EXPECT(__musa_float_to_tf32(0x1.002p0F) == 1 && __musa_float_to_tf32(0x1.006p0F) == 0x1.008p0F);
   asm volatile("" : "+f"(huge)::"memory");

@@ -143,7 +143,10 @@ int checkFolding(const std::vector<Form> &forms, const std::string &sass, Run lo
       }
     }
     std::vector<Words> got = inputs;
-    lowered(static_cast<int>(index), got.data(), static_cast<int>(got.size()));
+    got.resize((got.size() + 31) / 32 * 32); // It runs whole warps.
+    if (!got.empty() && lowered(static_cast<int>(index), got.data(), static_cast<int>(got.size())) != 0)
+      throw std::runtime_error("cannot run the lowering of " + form.text);
+    got.resize(inputs.size());
     const bool isListed = excepted.contains(form.text);
     const bool differs =
         countWrong(form, isListed ? "ptxas, as listed" : "ptxas", inputs, want, got, true) > 0;

@@ -1,6 +1,7 @@
 #include "compilation.h"
 
 #include "base/user_error.h"
+#include "missing_names.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
@@ -58,7 +59,9 @@ void writeModule(const llvm::Module &module, const fs::path &file) {
 
 Compilation::Compilation(const CommandLine &command, fs::path toolkit, const fs::path &scratch)
     : command_(command), toolkit_(std::move(toolkit)), scratch_(scratch),
-      clang_(scratch, command.isDryRun) {}
+      clang_(scratch, command.isDryRun) {
+  shadowCudaHeaders(scratch_ / "shadows");
+}
 
 /// As with nvcc, device code is optimised unless that or debugging is asked for.
 std::string Compilation::deviceOptimization() const {
@@ -68,7 +71,7 @@ std::string Compilation::deviceOptimization() const {
 }
 
 Words Compilation::commonFlags(bool isForDevice) const {
-  Words flags = command_.flags + Words{"-isystem", toolkit_ / "include", "-Qunused-arguments"};
+  Words flags = command_.flags + Words{"-isystem", toolkit_ / "include", "-isystem", scratch_ / "shadows", "-Qunused-arguments"};
   if (isForDevice)
     return flags + Words{deviceOptimization()};
   return flags + command_.hostFlags +
@@ -84,7 +87,7 @@ Words Compilation::musaFlags(const std::string &source, const TargetFacts &targe
               "--no-offload-new-driver", std::string("--offload-arch=") + nominalArchitecture,
               "--cuda-feature=+ptx78", "-cuid=" + llvm::utohexstr(llvm::xxh3_64bits(identity)),
               // This version has Clang launch kernels through the two functions of the prelude.
-              "-Xclang", "-target-sdk-version=12.0", "-U__CUDA_ARCH__", "-U__NVPTX__", "-U__PTX__",
+              "-Xclang", "-target-sdk-version=12.0", "-U__CUDA_ARCH__", "-U__CUDA_ARCH_LIST__", "-U__NVPTX__", "-U__PTX__",
               "-D__MUSACC__", "-D__MUSA__", "-D__MUSACC_VER_MAJOR__=5", "-D__MUSACC_VER_MINOR__=2",
               "-DMUSAPORT_CPU_WARP_SIZE=" + std::to_string(target.warpSize), "-include",
               toolkit_ / "include/musaport_cpu/prelude.h",

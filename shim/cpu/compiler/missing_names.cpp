@@ -1,10 +1,12 @@
 #include "missing_names.h"
 
+#include "base/read_file.h"
 #include "rules/rule_set.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
 
+#include <fstream>
 #include <set>
 
 namespace musaport::cpu {
@@ -62,6 +64,18 @@ std::string explainMissingNames(StringRef messages) {
       notes += "mcc: note: '" + subject.str() + "': " + note + "\n";
   }
   return notes;
+}
+
+void shadowCudaHeaders(const std::filesystem::path &folder) {
+  const RuleSet rules;
+  for (const Rule &rule : rules.rows()) {
+    const auto isIn = [&](const char *system) { return isFile(system + rule.cuda.str()); };
+    if (rule.kind != RuleKind::Header || !(isIn("/usr/include/") || isIn("/usr/local/include/")))
+      continue;
+    const std::filesystem::path shadow = folder / rule.cuda.str();
+    std::filesystem::create_directories(shadow.parent_path());
+    std::ofstream(shadow) << "#error \"" << rule.cuda.str() << ": " << explainName(rules, rule.cuda, /*isHeader=*/true) << "\"\n";
+  }
 }
 
 } // namespace musaport::cpu

@@ -143,6 +143,8 @@ void refuseForeignCode(DeviceModule &device, bool isRelocatable) {
       const llvm::StringRef callee = call->getCalledOperand()->getName();
       if (callee.starts_with("llvm.nvvm."))
         refuse(*call, "MUSA has no NVIDIA built-in such as " + callee.str());
+      if (callee == "cudaLaunchDevice" || callee == "cudaGetParameterBuffer")
+        refuse(*call, "the CPU toolkit lacks launches from device code");
       if (callee.starts_with("llvm.va_start"))
         refuse(*call, "the CPU toolkit lacks variadic device functions");
       if (const auto *assembly = llvm::dyn_cast<llvm::InlineAsm>(call->getCalledOperand())) {

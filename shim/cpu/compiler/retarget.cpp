@@ -6,6 +6,22 @@
 namespace musaport::cpu {
 namespace {
 
+/// A card gives some value where x86 raises a signal, and kernels often discard that value.
+void keepFromTrapping(llvm::Instruction &division) {
+  llvm::Value *divisor = division.getOperand(1);
+  if (llvm::isa<llvm::Constant>(divisor))
+    return;
+  llvm::IRBuilder<> builder(&division);
+  llvm::Type *type = division.getType();
+  llvm::Value *traps = builder.CreateIsNull(divisor);
+  if (division.getOpcode() == llvm::Instruction::SDiv || division.getOpcode() == llvm::Instruction::SRem) {
+    llvm::Value *least = llvm::ConstantInt::get(type, llvm::APInt::getSignedMinValue(type->getScalarSizeInBits()));
+    traps = builder.CreateOr(traps, builder.CreateAnd(builder.CreateICmpEQ(division.getOperand(0), least),
+                                                      builder.CreateICmpEQ(divisor, llvm::Constant::getAllOnesValue(type))));
+  }
+  division.setOperand(1, builder.CreateSelect(traps, llvm::ConstantInt::get(type, 1), divisor));
+}
+
 void retargetFunction(llvm::Function &function, const CommandLine &command) {
   function.setCallingConv(llvm::CallingConv::C);
   if (function.isIntrinsic())
@@ -20,9 +36,12 @@ void retargetFunction(llvm::Function &function, const CommandLine &command) {
     function.addFnAttr(llvm::Attribute::NonLazyBind);
     return;
   }
-  for (llvm::Instruction &instruction : llvm::instructions(function))
+  for (llvm::Instruction &instruction : llvm::instructions(function)) {
     if (auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction))
       call->removeFnAttr(llvm::Attribute::Convergent);
+    else if (instruction.isIntDivRem())
+      keepFromTrapping(instruction);
+  }
   // __restrict__ would promise that no other thread touches the memory during that call.
   for (llvm::Argument &argument : function.args())
     if (!argument.hasStructRetAttr())

@@ -26,8 +26,11 @@
 #include <musaport_cpu/threads.h>
 #include <musaport_cpu/warp.h>
 
-// Clang looks these two names up to compile a launch. mcc renames the calls that it then makes.
+// Clang looks these names up to compile a launch. mcc renames the calls that it then makes on the
+// host, and refuses those on the device.
 extern "C" unsigned __cudaPushCallConfiguration(dim3, dim3, size_t = 0, musaStream_t = 0);
 extern "C"
     __attribute__((unavailable("this is CUDA's name; MUSA's is musaLaunchKernel"))) musaError_t
     cudaLaunchKernel(const void *, dim3, dim3, void **, size_t, musaStream_t);
+extern "C" __device__ int cudaLaunchDevice(void *, void *, dim3, dim3, unsigned, musaStream_t);
+extern "C" __device__ void *cudaGetParameterBuffer(size_t, size_t);

@@ -91,6 +91,7 @@ MUSAPORT_CPU_OVERLOAD2(fmax, float) MUSAPORT_CPU_OVERLOAD2(fmin, float)
 MUSAPORT_CPU_OVERLOAD2(hypot, float) MUSAPORT_CPU_OVERLOAD2(nextafter, float)
 MUSAPORT_CPU_OVERLOAD2(remainder, float) MUSAPORT_CPU_OVERLOAD2(scalbln, long)
 MUSAPORT_CPU_OVERLOAD2(scalbn, int)
+MUSAPORT_CPU_DEVICE float remquo(float x, float y, int *quotient) { return remquof(x, y, quotient); }
 MUSAPORT_CPU_DEVICE int ilogb(float x) { return ilogbf(x); }
 MUSAPORT_CPU_DEVICE float fma(float x, float y, float z) { return fmaf(x, y, z); }
 

@@ -22,8 +22,8 @@ MUSAPORT_CPU_ANYWHERE double widen(__half value) { return static_cast<double>(cp
 MUSAPORT_CPU_ANYWHERE double widen(__mt_bfloat16 value) { return static_cast<double>(cpu::valueOf(value)); }
 
 template <typename Codec, typename Pair>
-MUSAPORT_CPU_ANYWHERE unsigned packPair(const Pair &pair) {
-  return Codec::toCode(cpu::widen(pair.x)) | Codec::toCode(cpu::widen(pair.y)) << Codec::laneBits;
+MUSAPORT_CPU_ANYWHERE unsigned packPair(const Pair &both) {
+  return Codec::toCode(cpu::widen(both.x)) | Codec::toCode(cpu::widen(both.y)) << Codec::laneBits;
 }
 template <typename Codec>
 MUSAPORT_CPU_ANYWHERE float laneValue(unsigned codes, unsigned lane) {
@@ -61,10 +61,10 @@ struct NarrowPair {
   Storage __x;
 
   NarrowPair() = default;
-  MUSAPORT_CPU_ANYWHERE explicit NarrowPair(__half2 pair) : __x(static_cast<Storage>(cpu::packPair<Codec>(pair))) {}
-  MUSAPORT_CPU_ANYWHERE explicit NarrowPair(__mt_bfloat162 pair) : __x(static_cast<Storage>(cpu::packPair<Codec>(pair))) {}
-  MUSAPORT_CPU_ANYWHERE explicit NarrowPair(float2 pair) : __x(static_cast<Storage>(cpu::packPair<Codec>(pair))) {}
-  MUSAPORT_CPU_ANYWHERE explicit NarrowPair(double2 pair) : __x(static_cast<Storage>(cpu::packPair<Codec>(pair))) {}
+  MUSAPORT_CPU_ANYWHERE explicit NarrowPair(__half2 both) : __x(static_cast<Storage>(cpu::packPair<Codec>(both))) {}
+  MUSAPORT_CPU_ANYWHERE explicit NarrowPair(__mt_bfloat162 both) : __x(static_cast<Storage>(cpu::packPair<Codec>(both))) {}
+  MUSAPORT_CPU_ANYWHERE explicit NarrowPair(float2 both) : __x(static_cast<Storage>(cpu::packPair<Codec>(both))) {}
+  MUSAPORT_CPU_ANYWHERE explicit NarrowPair(double2 both) : __x(static_cast<Storage>(cpu::packPair<Codec>(both))) {}
   MUSAPORT_CPU_ANYWHERE explicit operator float2() const { return {laneValue<Codec>(__x, 0), laneValue<Codec>(__x, 1)}; }
   MUSAPORT_CPU_ANYWHERE explicit operator __half2() const { return __float22half2_rn(operator float2()); }
   MUSAPORT_CPU_ANYWHERE explicit operator __mt_bfloat162() const { return __float22bfloat162_rn(operator float2()); }
@@ -107,9 +107,9 @@ private:
   }
 #define MUSAPORT_CPU_NARROW_TWO(name, Storage, Source, Via, convert, A, B) \
   MUSAPORT_CPU_ANYWHERE Storage __musa_cvt_##name(Source source, A a, B b) { \
-    const Via pair(source); \
-    return static_cast<Storage>(musaport::cpu::convert(musaport::cpu::widen(pair.x), a, b) | \
-                                musaport::cpu::convert(musaport::cpu::widen(pair.y), a, b) << 4 * sizeof(Storage)); \
+    const Via both(source); \
+    return static_cast<Storage>(musaport::cpu::convert(musaport::cpu::widen(both.x), a, b) | \
+                                musaport::cpu::convert(musaport::cpu::widen(both.y), a, b) << 4 * sizeof(Storage)); \
   }
 
 // fp4 and fp6 have the same functions. `convert` gives a code, and `formatOf` its Format.

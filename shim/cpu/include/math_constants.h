@@ -1,0 +1,1 @@
+/* Nothing shows which constants MUSA has here, so the model has none. --polyfill supplies CUDA's. */
