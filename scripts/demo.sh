@@ -1,13 +1,17 @@
 #!/usr/bin/env bash
-# Installs what is missing, builds musaport, and ports samples/.
+# Installs what is missing, builds musaport, ports samples/, and runs each port on the CPU toolkit.
+# None of that needs CUDA.
 set -euo pipefail
 # shellcheck source=scripts/setup.sh
 source "$(dirname "$0")/setup.sh"
 
 set_up_llvm
-set_up_cuda || echo "warning: no CUDA toolkit. Translating needs none; the shim does." >&2
 build_musaport musaport
 
 printf '\n$ build/bin/musaport translate samples -o build/samples_musa\n'
 build/bin/musaport translate samples -o build/samples_musa
-printf '\nThe port is in build/samples_musa.\n'
+for sample in samples/*.cu; do
+  printf '\n$ build/bin/musaport run %s\n' "$sample"
+  build/bin/musaport run "$sample"
+done
+printf '\nThe port is in build/samples_musa. It ran on a CPU model of MUSA, not on a card.\n'

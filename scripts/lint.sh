@@ -36,7 +36,7 @@ could_flag='^\s*(using\s[^=]*$|namespace\s+\w+\s*=|#\s*(if|include.*\.c(c|pp|xx)
 set_up_llvm
 set_up_cuda
 cmake --preset default -B build/per-file -DCMAKE_UNITY_BUILD=OFF "${cmake_options[@]}" >/dev/null
-files 'translator/*.cpp' 'tests/*.cpp' | xargs -0 grep -lE --null "$could_flag" |
+files 'translator/*.cpp' 'shim/*.cpp' 'tests/*.cpp' | xargs -0 grep -lE --null "$could_flag" |
   xargs -0 -n 1 -P "$(nproc)" "clang-tidy$llvm_suffix" -p build/per-file --quiet \
     --checks="$alone" --extra-arg=-Wno-error
 echo "Format, lint and types are clean."

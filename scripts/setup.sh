@@ -53,11 +53,11 @@ conda_install() {
 set_up_llvm() {
   # A build folder cannot change its compiler, so the first choice stands.
   if [[ ! -d $toolchain/llvm ]] && apt_install g++ cmake ninja-build make git clang-22 libclang-22-dev \
-    llvm-22-dev libcxxopts-dev libgtest-dev libgmock-dev libmpfr-dev; then
+    llvm-22-dev libclang-rt-22-dev libboost-context-dev libcxxopts-dev libgtest-dev libgmock-dev libmpfr-dev; then
     return
   fi
-  conda_install llvm gxx=14 cmake ninja make git llvmdev=22 clangdev=22 cxxopts gtest gmock mpfr \
-    zlib libxml2-devel
+  conda_install llvm gxx=14 cmake ninja make git llvmdev=22 clangdev=22 clangxx=22 compiler-rt=22 \
+    libboost-devel cxxopts gtest gmock mpfr zlib libxml2-devel
   cmake_options+=("-DCMAKE_PREFIX_PATH=$toolchain/llvm" -DCMAKE_C_COMPILER=gcc -DCMAKE_CXX_COMPILER=g++)
 }
 

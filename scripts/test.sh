@@ -8,5 +8,6 @@ set_up_llvm
 set_up_cuda
 set_up_python
 apt_install chromium || echo "warning: without Chromium, the HTML tests are skipped." >&2
+apt_install gdb || echo "warning: without gdb, the test that debugs a kernel is skipped." >&2
 build_musaport all
 ctest --preset default --parallel "$(nproc)" "$@"

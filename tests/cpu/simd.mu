@@ -2,6 +2,8 @@
 
 #include "expect.muh"
 
+#include <muComplex.h>
+#include <musa_pipeline.h>
 #include <random>
 
 #ifdef __x86_64__
@@ -72,7 +74,9 @@ void agreesWithSse() {
 void agreesWithSse() {}
 #endif
 
-/// What x86 has no instruction for.
+__device__ int2 source{5, 6};
+
+/// What x86 has no instruction for, and other small functions.
 __global__ void computeKnownValues(int minusThree) {
   bool isHighFirst, isLowFirst;
   // A signed average rounds away from zero.
@@ -84,6 +88,17 @@ __global__ void computeKnownValues(int minusThree) {
          __urhadd(minusThree, ~0U) == ~1U);
   EXPECT(__ffsll(1LL << 40) == 41 && __ffs(0) == 0 && min(minusThree, 1U) == 1 &&
          max(minusThree, 1) == 1);
+  const muComplex product =
+      muCfmaf(make_muComplex(1, 2), make_muComplex(3, 4), muConjf(make_muComplex(1, 1)));
+  const muDoubleComplex quotient =
+      muCdiv(make_muDoubleComplex(-5e200, 10e200), make_muDoubleComplex(3e200, 4e200));
+  EXPECT(muCrealf(product) == -4 && muCimagf(product) == 9 &&
+         muCabs(muCsub(quotient, {1, 2})) < 1e-14);
+  __shared__ int2 copied;
+  __pipeline_memcpy_async(&copied, &source, sizeof copied, sizeof copied.y);
+  __pipeline_commit();
+  __pipeline_wait_prior(0);
+  EXPECT(copied.x == 5 && copied.y == 0);
 }
 
 int main() {

@@ -71,7 +71,8 @@ std::string Compilation::deviceOptimization() const {
 }
 
 Words Compilation::commonFlags(bool isForDevice) const {
-  Words flags = command_.flags + Words{"-isystem", toolkit_ / "include", "-isystem", scratch_ / "shadows", "-Qunused-arguments"};
+  Words flags = command_.flags + Words{"-isystem", toolkit_ / "include", "-isystem",
+                                       scratch_ / "shadows", "-Qunused-arguments"};
   if (isForDevice)
     return flags + Words{deviceOptimization()};
   return flags + command_.hostFlags +
@@ -87,8 +88,9 @@ Words Compilation::musaFlags(const std::string &source, const TargetFacts &targe
               "--no-offload-new-driver", std::string("--offload-arch=") + nominalArchitecture,
               "--cuda-feature=+ptx78", "-cuid=" + llvm::utohexstr(llvm::xxh3_64bits(identity)),
               // This version has Clang launch kernels through the two functions of the prelude.
-              "-Xclang", "-target-sdk-version=12.0", "-U__CUDA_ARCH__", "-U__CUDA_ARCH_LIST__", "-U__NVPTX__", "-U__PTX__",
-              "-D__MUSACC__", "-D__MUSA__", "-D__MUSACC_VER_MAJOR__=5", "-D__MUSACC_VER_MINOR__=2",
+              "-Xclang", "-target-sdk-version=12.0", "-U__CUDA_ARCH__", "-U__CUDA_ARCH_LIST__",
+              "-U__NVPTX__", "-U__PTX__", "-D__MUSACC__", "-D__MUSA__", "-D__MUSACC_VER_MAJOR__=5",
+              "-D__MUSACC_VER_MINOR__=2",
               "-DMUSAPORT_CPU_WARP_SIZE=" + std::to_string(target.warpSize), "-include",
               toolkit_ / "include/musaport_cpu/prelude.h",
               // Clang 14, which mcc is, takes this.
@@ -128,6 +130,8 @@ DeviceModule Compilation::compileForDevice(const std::string &source, const Targ
                        "-fno-builtin-printf",
                        // A card saturates a float that is too large for its integer.
                        "-fno-strict-float-cast-overflow",
+                       // The host's routines for complex numbers return them in other registers.
+                       "-fcomplex-arithmetic=improved",
                        // The driver's -g would give NVPTX too little. Lines serve mcc's own errors.
                        "-Xclang",
                        command_.hasDebugInfo ? "-debug-info-kind=constructor"

@@ -179,6 +179,11 @@ enum musaFuncCache {
   musaFuncCachePreferL1,
   musaFuncCachePreferEqual
 };
+enum musaSharedMemConfig {
+  musaSharedMemBankSizeDefault,
+  musaSharedMemBankSizeFourByte,
+  musaSharedMemBankSizeEightByte
+};
 enum musaFuncAttribute {
   musaFuncAttributeMaxDynamicSharedMemorySize = 8,
   musaFuncAttributePreferredSharedMemoryCarveout

@@ -3,6 +3,7 @@
 #define _MUFFT_H_
 
 #include <driver_types.h>
+#include <muComplex.h>
 
 typedef struct mufftHandle_t *mufftHandle;
 typedef float2 mufftComplex;

@@ -1,6 +1,8 @@
 /* The words that place a function or a variable. A plain host compiler ignores them. */
 #ifndef MUSAPORT_CPU_ATTRIBUTES_H
 #define MUSAPORT_CPU_ATTRIBUTES_H
+/* Without this, muThrust undefines __host__ and __device__. */
+#define __HOST_DEFINES_H__
 
 #ifdef __MUSACC__
 #define __host__ __attribute__((host))
