@@ -39,7 +39,9 @@ target_include_directories(musaport_cpu_api SYSTEM INTERFACE include "${CMAKE_CU
 file(GLOB sources CONFIGURE_DEPENDS runtime/*.cpp)
 add_library(musart SHARED ${sources})
 target_link_libraries(musart PRIVATE musaport_cpu_api Boost::context Threads::Threads)
-target_compile_options(musart PRIVATE -fno-semantic-interposition -ftls-model=initial-exec)
+# Programs load it whatever musaport's own build type and sanitizers are.
+target_compile_options(musart PRIVATE -O2 -fno-sanitize=all -fno-semantic-interposition -ftls-model=initial-exec)
+target_link_options(musart PRIVATE -fno-sanitize=all)
 # Its threads outlive a library that has loaded it, so it is never unloaded.
 target_link_options(musart PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/runtime/exports.map,-z,nodelete")
 set_target_properties(musart PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${toolkit}/lib" INSTALL_RPATH_USE_LINK_PATH ON)

@@ -45,6 +45,8 @@ bool isProvided(const llvm::GlobalValue &declared);
 // prune.cpp
 /// Finds the kernels, and drops the functions that nothing can call.
 void pruneUnreachable(DeviceModule &device, bool isRelocatable);
+
+// refuse.cpp
 /// Refuses what mcc cannot compile, such as PTX, and functions and variables that nothing defines.
 void refuseForeignCode(DeviceModule &device, bool isRelocatable);
 

@@ -91,7 +91,7 @@ private:
     std::array<Word, lanesPerGroup> details;
   };
 
-  // block.cpp: fibers and the order of threads.
+  // block.cpp and block_turns.h: fibers and the order of threads.
   [[noreturn]] static void beginFiber(boost::context::detail::transfer_t from);
   void reset();
   bool advanceToNextBlock();
@@ -103,15 +103,17 @@ private:
   [[noreturn]] void returnToHost();
   Context enterNext(bool startsThread);
   Context enterNewFiber();
-  void retire(unsigned first, unsigned end);
-  void releaseBarrier();
-  void completeExchange(unsigned warpIndex, unsigned lane);
   void readyFirst(unsigned rank) {
     ready_[--readyBegin_ % maxBlockThreads] = static_cast<std::uint16_t>(rank);
   }
   void readyLast(unsigned rank) {
     ready_[readyEnd_++ % maxBlockThreads] = static_cast<std::uint16_t>(rank);
   }
+
+  // block_waits.cpp: what completes a wait.
+  void retire(unsigned first, unsigned end);
+  void releaseBarrier();
+  void completeExchange(unsigned warpIndex, unsigned lane);
 
   // block_diagnosis.cpp: threads that cannot go on.
   void noteSpinning();

@@ -62,3 +62,9 @@ MUSAPORT_CPU_DEVICE void __nanosleep(unsigned) {
 MUSAPORT_CPU_DEVICE void __brkpt() {
   __builtin_debugtrap();
 }
+
+// muThrust names these in code that nothing calls. mcc refuses a call that a kernel can reach.
+extern "C" __device__ void *musaGetParameterBuffer(size_t alignment, size_t size);
+extern "C" __device__ musaError_t musaLaunchDevice(void *kernel, void *arguments, dim3 grid,
+                                                   dim3 block, unsigned sharedBytes,
+                                                   musaStream_t stream);
