@@ -10,14 +10,13 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
+#include <utility>
 
 namespace musaport::cpu {
 namespace {
 
-/// Four channels, each a float's bits or an integer.
-using Texel = std::array<unsigned, 4>;
-/// An index on each axis, where -1 is the border.
-using TexelIndex = std::array<long, 3>;
+// These run for every texel, and take results by pointer and coordinates one by one: copying small
+// arrays that have just been filled would take most of their time.
 
 char *addressOf(const Texture &texture, size_t xBytes, size_t y, size_t z) {
   return static_cast<char *>(texture.memory.ptr) +
@@ -32,7 +31,13 @@ bool givesFloats(const Texture &texture) {
 unsigned readChannel(const Texture &texture, const char *address) {
   const int bits = texture.format.x;
   unsigned word = 0;
-  std::memcpy(&word, address, static_cast<size_t>(bits) / 8);
+  // With a constant size, each of these is one load.
+  if (bits == 32)
+    std::memcpy(&word, address, 4);
+  else if (bits == 16)
+    std::memcpy(&word, address, 2);
+  else
+    std::memcpy(&word, address, 1);
   if (texture.format.f == musaChannelFormatKindFloat)
     return bits == 16 ? std::bit_cast<unsigned>(decode(word, fp16())) : word;
   const bool isSigned = texture.format.f == musaChannelFormatKindSigned;
@@ -44,21 +49,21 @@ unsigned readChannel(const Texture &texture, const char *address) {
   return std::bit_cast<unsigned>(std::max(static_cast<float>(value) / greatest, -1.0F));
 }
 
-Texel fetchTexel(const Texture &texture, const TexelIndex &at) {
-  Texel texel{};
-  if (std::ranges::min(at) < 0) {
-    std::memcpy(texel.data(), texture.sampling.borderColor, sizeof texel);
-    return texel;
+/// Writes four channels, each a float's bits or an integer. An index of -1 is the border.
+inline void fetchTexel(const Texture &texture, long x, long y, long z, unsigned *channels) {
+  if ((x | y | z) < 0) {
+    std::memcpy(channels, texture.sampling.borderColor, sizeof texture.sampling.borderColor);
+    return;
   }
-  const char *address = addressOf(texture, static_cast<size_t>(at[0]) * texture.texelSize,
-                                  static_cast<size_t>(at[1]), static_cast<size_t>(at[2]));
+  const char *address = addressOf(texture, static_cast<size_t>(x) * texture.texelSize,
+                                  static_cast<size_t>(y), static_cast<size_t>(z));
   const size_t channelSize = static_cast<size_t>(texture.format.x) / 8;
-  for (size_t i = 0; i * channelSize < texture.texelSize; ++i)
-    texel[i] = readChannel(texture, address + (i * channelSize));
-  return texel;
+  for (size_t i = 0; i < 4; ++i)
+    channels[i] =
+        i * channelSize < texture.texelSize ? readChannel(texture, address + (i * channelSize)) : 0;
 }
 
-long bringInside(long index, long size, musaTextureAddressMode mode) {
+inline long bringInside(long index, long size, musaTextureAddressMode mode) {
   if (index >= 0 && index < size)
     return index;
   const long inPeriod = ((index % (2 * size)) + (2 * size)) % (2 * size);
@@ -80,8 +85,8 @@ struct Neighbours {
   float weight;
 };
 
-Neighbours locate(const musaTextureDesc &sampling, musaTextureAddressMode mode, float coordinate,
-                  size_t extent) {
+inline Neighbours locate(const musaTextureDesc &sampling, musaTextureAddressMode mode,
+                         float coordinate, size_t extent) {
   const auto size = static_cast<long>(extent);
   const bool isLinear = sampling.filterMode == musaFilterModeLinear;
   if (sampling.normalizedCoords != 0)
@@ -89,65 +94,64 @@ Neighbours locate(const musaTextureDesc &sampling, musaTextureAddressMode mode, 
   else if (mode != musaAddressModeBorder)
     mode = musaAddressModeClamp;
   const float position = isLinear ? coordinate - 0.5F : coordinate;
-  const long first = toInteger<int>(position, musaRoundMinInf);
+  constexpr float farOut = 0x1p40F;
+  const float bounded = position > -farOut ? std::min(position, farOut) : -farOut;
+  long first = static_cast<long>(bounded);
+  first -= static_cast<float>(first) > bounded ? 1 : 0;
+  if (!isLinear)
+    return {{bringInside(first, size, mode)}, 0};
   // A weight has eight binary digits.
-  const float weight =
-      isLinear ? std::rint(saturate(position - static_cast<float>(first)) * 256) / 256 : 0;
+  const float weight = std::rint((bounded - static_cast<float>(first)) * 256) / 256;
   return {{bringInside(first, size, mode), bringInside(first + 1, size, mode)}, weight};
 }
 
-Texel blend(const Texture &texture, const std::array<Neighbours, 3> &axes) {
+void blend(const Texture &texture, const Neighbours &x, const Neighbours &y, const Neighbours &z,
+           unsigned *channels) {
+  const auto share = [](const Neighbours &axis, unsigned side) {
+    return side == 1 ? axis.weight : 1 - axis.weight;
+  };
   std::array<float, 4> sum{};
-  for (unsigned corner = 0; corner < 8; ++corner) {
-    float weight = 1;
-    TexelIndex at;
-    for (unsigned axis = 0; axis < 3; ++axis) {
-      const unsigned side = corner >> axis & 1;
-      weight *= side == 1 ? axes[axis].weight : 1 - axes[axis].weight;
-      at[axis] = axes[axis].index[side];
-    }
+  for (unsigned corner = 0; corner < (z.weight > 0 ? 8 : 4); ++corner) {
+    const unsigned sideX = corner % 2, sideY = corner / 2 % 2, sideZ = corner / 4;
+    const float weight = share(x, sideX) * share(y, sideY) * share(z, sideZ);
     if (weight == 0)
       continue;
-    const Texel texel = fetchTexel(texture, at);
+    fetchTexel(texture, x.index[sideX], y.index[sideY], z.index[sideZ], channels);
     for (size_t i = 0; i < sum.size(); ++i)
-      sum[i] += weight * std::bit_cast<float>(texel[i]);
+      sum[i] += weight * std::bit_cast<float>(channels[i]);
   }
-  return std::bit_cast<Texel>(sum);
+  std::memcpy(channels, sum.data(), sizeof sum);
 }
 
-/// Turns a direction into the coordinates on a face of a cube, and gives the face.
-long projectOnCube(std::array<float, 3> &at) {
-  const auto [x, y, z] = at;
+void sampleAt(const Texture &texture, TextureShape shape, float x, float y, float z, long layer,
+              unsigned *channels) {
+  const musaTextureDesc &sampling = texture.sampling;
+  const musaExtent &extent = texture.extent;
+  const bool isFlat = shape == TextureShape::line || shape == TextureShape::lines;
+  const Neighbours alongX = locate(sampling, sampling.addressMode[0], x, extent.width);
+  const Neighbours alongY =
+      isFlat ? Neighbours{} : locate(sampling, sampling.addressMode[1], y, extent.height);
+  const Neighbours alongZ =
+      shape == TextureShape::volume
+          ? locate(sampling, sampling.addressMode[2], z, extent.depth)
+          : Neighbours{{std::clamp(layer, 0L, static_cast<long>(extent.depth) - 1)}};
+  if (alongX.weight + alongY.weight + alongZ.weight > 0)
+    blend(texture, alongX, alongY, alongZ, channels);
+  else
+    fetchTexel(texture, alongX.index[0], alongY.index[0], alongZ.index[0], channels);
+}
+
+/// A direction picks a face of the cube, and a place on it.
+void sampleCube(Texture faces, float x, float y, float z, unsigned *channels) {
+  faces.sampling.normalizedCoords = 1;
+  std::ranges::fill(faces.sampling.addressMode, musaAddressModeClamp);
   const float major = std::max({std::fabs(x), std::fabs(y), std::fabs(z)});
   const size_t axis = std::fabs(z) == major ? 2 : std::fabs(y) == major ? 1 : 0;
-  const size_t face = (2 * axis) + (at[axis] < 0 ? 1 : 0);
+  const size_t face = (2 * axis) + (std::array{x, y, z}[axis] < 0 ? 1 : 0);
   const std::array s{-z, z, x, x, x, -x};
   const std::array t{-y, -y, z, -z, -y, -y};
-  at = {((s[face] / major) + 1) / 2, ((t[face] / major) + 1) / 2, 0};
-  return static_cast<long>(face);
-}
-
-Texel sampleAt(const Texture &texture, TextureShape shape, std::array<float, 3> at, long index) {
-  if (shape == TextureShape::linear)
-    return static_cast<size_t>(index) < texture.extent.width ? fetchTexel(texture, {index, 0, 0})
-                                                             : Texel{};
-  musaTextureDesc sampling = texture.sampling;
-  if (shape == TextureShape::cube) {
-    index = projectOnCube(at);
-    sampling.normalizedCoords = 1;
-    std::ranges::fill(sampling.addressMode, musaAddressModeClamp);
-  }
-  const std::array sizes{texture.extent.width, texture.extent.height, texture.extent.depth};
-  const size_t dimensions = shape == TextureShape::volume                                 ? 3
-                            : shape == TextureShape::line || shape == TextureShape::lines ? 1
-                                                                                          : 2;
-  std::array<Neighbours, 3> axes{};
-  axes[2].index[0] = std::clamp(index, 0L, static_cast<long>(sizes[2]) - 1);
-  for (size_t axis = 0; axis < dimensions; ++axis)
-    axes[axis] = locate(sampling, sampling.addressMode[axis], at[axis], sizes[axis]);
-  if (axes[0].weight + axes[1].weight + axes[2].weight > 0)
-    return blend(texture, axes);
-  return fetchTexel(texture, {axes[0].index[0], axes[1].index[0], axes[2].index[0]});
+  sampleAt(faces, TextureShape::planes, ((s[face] / major) + 1) / 2, ((t[face] / major) + 1) / 2, 0,
+           static_cast<long>(face), channels);
 }
 
 } // namespace
@@ -157,8 +161,15 @@ using namespace musaport::cpu;
 
 void musaportSampleTexture(unsigned long long texture, TextureShape shape, float x, float y,
                            float z, long index, unsigned *channels) {
-  std::ranges::copy(sampleAt(*std::bit_cast<const Texture *>(texture), shape, {x, y, z}, index),
-                    channels);
+  const Texture &sampled = *std::bit_cast<const Texture *>(texture);
+  if (shape == TextureShape::cube)
+    sampleCube(sampled, x, y, z, channels);
+  else if (shape != TextureShape::linear)
+    sampleAt(sampled, shape, x, y, z, index, channels);
+  else if (static_cast<size_t>(index) < sampled.extent.width)
+    fetchTexel(sampled, index, 0, 0, channels);
+  else
+    std::fill_n(channels, 4, 0);
 }
 
 void *musaportSurfaceAddress(unsigned long long surface, int xBytes, int y, int z, unsigned size,
