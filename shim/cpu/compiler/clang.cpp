@@ -30,8 +30,8 @@ std::string findClang() {
 
 } // namespace
 
-Clang::Clang(std::filesystem::path scratch, bool isDryRun)
-    : program_(findClang()), log_(std::move(scratch) / "clang.log"), isDryRun_(isDryRun) {}
+Clang::Clang(const std::filesystem::path &scratch, bool isDryRun)
+    : program_(findClang()), log_(scratch / "clang.log"), isDryRun_(isDryRun) {}
 
 void Clang::run(const Words &arguments, const char *target) const {
   std::vector<llvm::StringRef> command{program_};

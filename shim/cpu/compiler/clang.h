@@ -13,7 +13,7 @@ struct ClangFailed {};
 class Clang {
 public:
   /// Throws UserError if there is none.
-  Clang(std::filesystem::path scratch, bool isDryRun);
+  Clang(const std::filesystem::path &scratch, bool isDryRun);
 
   /// Passes on what Clang says, with notes on the names that it did not find. `target` is the
   /// architecture that a device pass is for. Throws ClangFailed.
