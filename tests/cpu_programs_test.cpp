@@ -36,14 +36,15 @@ TEST_P(CpuProgram, PassesOnAGpu) {
     GTEST_SKIP() << "nvcc was not found";
   ASSERT_TRUE(succeeded(
       execute({"env", "CUDAARCHS=80", fs::path(MUSAPORT_BUILD_DIR) / "lib/musaport/bin/mcc", "-w",
-               simdFlag, cpuProgram(GetParam() + ".mu"), "-o", "program"})));
+               simdFlag, cpuProgram(GetParam() + ".mu"), "-lmurand", "-o", "program"})));
   const Outcome run = execute({"./program"});
   if (run.status == 77)
     GTEST_SKIP() << "compiled and linked, but there is no GPU to run it on";
   EXPECT_TRUE(succeeded(run));
 }
 
-INSTANTIATE_TEST_SUITE_P(, CpuProgram, testing::Values("threads", "warps", "runtime", "simd"),
+INSTANTIATE_TEST_SUITE_P(, CpuProgram,
+                         testing::Values("threads", "warps", "runtime", "simd", "random"),
                          [](const auto &each) { return each.param; });
 
 using CpuMath = ScratchTest;

@@ -30,7 +30,7 @@ add_custom_command(OUTPUT headers.stamp
 add_custom_target(musaport_cpu_headers DEPENDS headers.stamp)
 
 # musaport's own code declares nothing that is lacking, so it is compiled against the sources.
-foreach(family runtime driver fft)
+foreach(family runtime driver fft rand)
   file(CONFIGURE OUTPUT "complete/musaport_cpu/lacking_${family}.h" CONTENT "")
 endforeach()
 add_library(musaport_cpu_api INTERFACE)
@@ -61,7 +61,7 @@ file(MAKE_DIRECTORY "${toolkit}/bin" "${toolkit}/lib" "${toolkit}/cmake")
 foreach(name clang clang++)
   file(CREATE_LINK mcc "${toolkit}/bin/${name}" SYMBOLIC)
 endforeach()
-foreach(name musart_static musa mufft)
+foreach(name musart_static musa mufft murand)
   file(CREATE_LINK libmusart.so "${toolkit}/lib/lib${name}.so" SYMBOLIC)
 endforeach()
 

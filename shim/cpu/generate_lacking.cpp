@@ -35,7 +35,7 @@ std::map<std::string, std::string> makeHeaders(const fs::path &include) {
   const RuleSet rules;
   llvm::StringSet<> known = wordsIn(include);
   std::map<std::string, std::string> headers;
-  for (const char *family : {"runtime", "driver", "fft"})
+  for (const char *family : {"runtime", "driver", "fft", "rand"})
     headers[llvm::formatv("musaport_cpu/lacking_{0}.h", family)] =
         "#define MUSAPORT_CPU_PRAGMA(text) _Pragma(#text)\n";
   for (const Rule &rule : rules.rows()) {

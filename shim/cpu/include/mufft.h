@@ -2,8 +2,8 @@
 #ifndef _MUFFT_H_
 #define _MUFFT_H_
 
-#include <driver_types.h>
 #include <muComplex.h>
+#include <musa_runtime.h>
 
 typedef struct mufftHandle_t *mufftHandle;
 typedef float2 mufftComplex;
