@@ -1,5 +1,4 @@
 #include "scan/scanner.h"
-#include "scan/window_classes.h"
 #include "support/scratch.h"
 #include "support/texts.h"
 
@@ -8,7 +7,6 @@
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/TargetParser/Triple.h"
 
-#include <cctype>
 #include <malloc.h>
 #include <map>
 
@@ -65,7 +63,7 @@ Pieces piecesOf(const ScannedFile &file) {
   return pieces;
 }
 
-TEST(Scanner, ItsShortCutsAgreeWithClang) {
+TEST(Scanner, SortsEachOfClangsTokensIntoCodeDirectivesOrComments) {
   const std::string code =
       "a1 = u8R\"x(y)x\"_s + L'a' - 1e+5 * 0x1p-3 / 1'000.f; b->c <<< d >>= e && !f || ~g ^ h % 2 "
       "? f :: g <: h\\\ni -\\\n> j ... \"s\\n\\\"\\\\\" \"t\"u /* c */ x.*y <=> .5 ## z; // k\r\n";
@@ -74,55 +72,11 @@ TEST(Scanner, ItsShortCutsAgreeWithClang) {
                            "Zz09@[`{.x 1234567890123456789u";
   std::mt19937 random(seed.size());
   for (std::size_t i = 0; i < 20000; ++i) {
-    // Cut at both ends, so that each piece meets the edges of the text and of a window.
+    // Cut at both ends, so that each piece meets the edges of the text.
     const std::string text =
-        mutated(seed.substr(random() % seed.size(), random() % seed.size()), random) +
-        repeated(" ", i % (2 * CharacterWindow::size));
+        mutated(seed.substr(random() % seed.size(), random() % seed.size()), random);
     const SourceText source(text);
     ASSERT_EQ(piecesOf(scan(source)), piecesByClang(source.view())) << text;
-  }
-}
-
-TEST(Scanner, SplitsEveryRunOfThreeMarksAsClangDoes) {
-  const llvm::StringRef marks = "=+-*&|<>!^~:%/?.#([;a1 ";
-  for (const char first : marks) {
-    for (const char second : marks) {
-      for (const char third : marks) {
-        // The spaces give it a whole window, without which all would go to Clang.
-        const SourceText source(std::string{'x', first, second, third, 'y', ';'} +
-                                repeated(" ", 2 * CharacterWindow::size));
-        ASSERT_EQ(piecesOf(scan(source)), piecesByClang(source.view())) << source.view().str();
-      }
-    }
-  }
-}
-
-TEST(Scanner, ReadsEveryByteAfterEveryKindOfTokenAsClangDoes) {
-  for (int byte = 0; byte <= UCHAR_MAX; ++byte) {
-    for (const char *before : {"x ", "x", "1", "x+", "x(", "\"t\""}) {
-      for (const char *after : {"", "y;", "\ni;", "\xA4y;"}) {
-        std::string text = before;
-        text.append(1, static_cast<char>(byte)).append(after);
-        const SourceText source(text.append(2 * CharacterWindow::size, ' '));
-        ASSERT_EQ(piecesOf(scan(source)), piecesByClang(source.view())) << byte << " in " << text;
-      }
-    }
-  }
-}
-
-TEST(Scanner, BothClassifiersKnowEveryByteAtEveryPlace) {
-  for (int byte = 0; byte <= UCHAR_MAX; ++byte) {
-    const auto c = static_cast<char>(byte);
-    for (std::size_t place = 0; place < CharacterWindow::size; ++place) {
-      std::string window(CharacterWindow::size, '+');
-      window[place] = c;
-      const auto bitIf = [&](bool holds) { return std::uint64_t{holds} << place; };
-      const WindowClasses expected{bitIf(std::isalnum(byte) != 0 || c == '_'),
-                                   bitIf(llvm::StringRef("()[]{},;").contains(c)),
-                                   bitIf(std::isspace(byte) != 0), bitIf(c == '\n' || c == '\r')};
-      ASSERT_EQ(classifyPortably(window.data()), expected) << byte << " at " << place;
-      ASSERT_EQ(chooseClassifier()(window.data()), expected) << byte << " at " << place;
-    }
   }
 }
 
@@ -131,7 +85,7 @@ TEST(Scanner, ATokenOfAnyLengthKeepsItsTextAndPlace) {
     for (const std::string splice : {"", "\\\n"}) {
       const std::string name = repeated("n", size - 1) + "z";
       const std::string written = "n" + splice + name.substr(1);
-      const SourceText source("a = " + written + ";" + repeated(" ", 2 * CharacterWindow::size));
+      const SourceText source("a = " + written + ";");
       const ScannedFile file = scan(source);
       ASSERT_EQ(file.code.size(), 4);
       const Token &token = file.code[2];

@@ -1,7 +1,5 @@
 #include "base/encoding.h"
 
-#include "base/character_blocks.h"
-
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 
@@ -77,11 +75,7 @@ const char *iconvName(const Encoding &encoding) {
 } // namespace
 
 std::size_t findNonAscii(llvm::StringRef bytes, std::size_t from) {
-  for (; from < bytes.size(); from += CharacterWindow::size)
-    if (const std::uint64_t high =
-            CharacterWindow(bytes, from).bitsWhere([](auto c) { return c < 0; }))
-      return from + lowestBit(high);
-  return bytes.size();
+  return std::min(bytes.find_if_not([](char c) { return llvm::isASCII(c); }, from), bytes.size());
 }
 
 bool isValidUtf8(llvm::StringRef bytes) {

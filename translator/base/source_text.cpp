@@ -1,11 +1,11 @@
 #include "base/source_text.h"
 
-#include "base/character_blocks.h"
-
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
 #include <algorithm>
+#include <cstring>
+#include <numeric>
 
 namespace musaport {
 namespace {
@@ -20,10 +20,8 @@ bool isForeignSpace(std::uint32_t codePoint) {
 
 /// Without a NUL, so not UTF-16 either.
 bool isPlainAscii(llvm::StringRef bytes) {
-  std::size_t at = 0;
-  while (at < bytes.size() && CharacterWindow(bytes, at).holdsForAll([](auto c) { return c > 0; }))
-    at += CharacterWindow::size;
-  return skipWhile(bytes, at, [](auto c) { return c > 0; }) == bytes.size();
+  return !bytes.contains('\0') &&
+         std::reduce(bytes.bytes_begin(), bytes.bytes_end(), 0U, std::bit_or()) < 0x80;
 }
 
 } // namespace
@@ -85,19 +83,11 @@ bool SourceText::isBinary() const {
 }
 
 std::size_t SourceText::find(llvm::StringRef text, std::size_t from, std::size_t to) const {
-  // Few places have both the first and the last character.
-  const llvm::StringRef all = view();
-  to = std::min(to, all.size());
-  const auto placesOf = [&](char wanted, std::size_t at) {
-    return CharacterWindow(all, at).bitsWhere([&](auto c) { return c == wanted; });
-  };
-  for (std::size_t base = from; base + text.size() <= to; base += CharacterWindow::size)
-    for (std::uint64_t places =
-             placesOf(text.front(), base) & placesOf(text.back(), base + text.size() - 1);
-         places != 0; places &= places - 1)
-      if (const std::size_t at = base + lowestBit(places); all.slice(at, to).starts_with(text))
-        return at;
-  return llvm::StringRef::npos;
+  const llvm::StringRef part = view().slice(from, to);
+  const void *found = memmem(part.data(), part.size(), text.data(), text.size());
+  return found != nullptr
+             ? static_cast<std::size_t>(static_cast<const char *>(found) - view().data())
+             : llvm::StringRef::npos;
 }
 
 llvm::StringRef SourceText::bytes(Span span) const {
@@ -109,10 +99,9 @@ const std::vector<std::size_t> &SourceText::lineStarts() const {
   if (lineStarts_.empty()) {
     lineStarts_.push_back(0);
     const llvm::StringRef text = view();
-    for (std::size_t base = 0; base < text.size(); base += CharacterWindow::size)
-      for (std::uint64_t ends = CharacterWindow(text, base).lineEnds(); ends != 0; ends &= ends - 1)
-        if (const std::size_t at = base + lowestBit(ends); !text.substr(at).starts_with("\r\n"))
-          lineStarts_.push_back(at + 1);
+    for (std::size_t at = 0; at < text.size(); ++at)
+      if (text[at] == '\n' || (text[at] == '\r' && !text.substr(at).starts_with("\r\n")))
+        lineStarts_.push_back(at + 1);
   }
   return lineStarts_;
 }

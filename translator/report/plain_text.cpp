@@ -1,6 +1,5 @@
 #include "report/plain_text.h"
 
-#include "base/character_blocks.h"
 #include "base/encoding.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -25,7 +24,7 @@ bool isControl(llvm::StringRef character) {
 }
 
 std::string escape(llvm::StringRef text, bool keepsControls) {
-  if (skipWhile(text, 0, [](auto c) { return isBetween(c, ' ', '~'); }) == text.size())
+  if (llvm::all_of(text, llvm::isPrint))
     return text.str();
   std::string result;
   while (!text.empty()) {

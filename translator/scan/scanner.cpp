@@ -1,10 +1,10 @@
 #include "scan/scanner.h"
 
 #include "base/limits.h"
-#include "scan/plain_tokens.h"
 
 #include "clang/Basic/LangOptions.h"
 #include "clang/Lex/Lexer.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/TargetParser/Triple.h"
 
 namespace musaport {
@@ -51,31 +51,56 @@ TokenKind kindOf(const clang::Token &raw) {
   return clang::tok::isStringLiteral(raw.getKind()) ? TokenKind::String : TokenKind::Other;
 }
 
+/// How many tokens without a name are read before the rest of a table of numbers is skipped.
 constexpr std::size_t keptOfTable = 256;
 
-void listNamesAndSeparators(ScannedFile &file) {
-  FillList<std::uint32_t> &names = file.storage.names;
-  FillList<std::uint32_t> &separators = file.storage.separators;
-  file.code = file.storage.code.items();
-  names.endAt(names.begin());
-  separators.endAt(separators.begin());
-  std::uint32_t *name = names.roomFor(file.code.size());
-  std::uint32_t *separator = separators.roomFor(file.code.size());
-  std::uint32_t index = 0;
-  // Without a branch, which would be mispredicted.
-#pragma GCC unroll 4
-  for (const Token &token : file.code) {
-    const auto kind = static_cast<std::size_t>(token.kind());
-    *name = *separator = index++;
-    name += kind & 1U;
-    separator += (kind >> 1U) & 1U;
+/// A run of numbers, signs, commas and braces. Embedded data would cost twenty times its size in
+/// tokens, which no pass reads.
+struct NumberTable {
+  /// Just after the last comma that is in the same braces as the start.
+  std::size_t lastComma;
+  std::size_t end;
+};
+
+/// `start` is just after a comma.
+NumberTable findNumberTable(llvm::StringRef text, std::size_t start) {
+  constexpr int deepestRow = 8;
+  const auto isWordCharacter = [](char c) { return llvm::isAlnum(c) || c == '_'; };
+  NumberTable table{start, start};
+  for (int depth = 0; table.end < text.size(); ++table.end) {
+    const char c = text[table.end];
+    depth += static_cast<int>(c == '{') - static_cast<int>(c == '}');
+    // A letter may continue a number, but not start a name.
+    const bool belongs =
+        isWordCharacter(c)
+            ? llvm::isDigit(c) || isWordCharacter(text[table.end - 1])
+            : llvm::isSpace(c) || llvm::is_contained({',', '.', '+', '-', '{', '}'}, c);
+    if (!belongs || depth < 0 || depth > deepestRow)
+      break;
+    if (c == ',' && depth == 0)
+      table.lastComma = table.end + 1;
   }
-  names.endAt(name);
-  separators.endAt(separator);
-  file.names = names.items();
-  file.separators = separators.items();
+  return table;
 }
 
+void listNamesAndSeparators(ScannedFile &file) {
+  std::vector<std::uint32_t> &names = file.storage.names;
+  std::vector<std::uint32_t> &separators = file.storage.separators;
+  file.code = file.storage.code;
+  names.clear();
+  names.reserve(file.code.size());
+  separators.clear();
+  for (std::uint32_t index = 0; index < file.code.size(); ++index) {
+    if (file.code[index].isIdentifier())
+      names.push_back(index);
+    else if (file.code[index].kind() == TokenKind::Separator)
+      separators.push_back(index);
+  }
+  file.names = names;
+  file.separators = separators;
+}
+
+/// Sorts the tokens of Clang's raw lexer into code, directives and comments.
 class Scanner {
 public:
   explicit Scanner(llvm::StringRef text)
@@ -85,16 +110,14 @@ public:
 
   ScannedFile run() && {
     constexpr std::size_t bytesPerToken = 5;
-    std::ignore = code_.roomFor(text_.size() / bytesPerToken);
-    std::ignore = directiveTokens_.roomFor(text_.size() / bytesPerToken / 4);
-    constexpr std::size_t bytesPerComment = 256;
-    file_.comments.reserve(text_.size() / bytesPerComment);
-    file_.directives.reserve(text_.size() / bytesPerComment);
-    while (readNext())
-      ;
+    code_.reserve(text_.size() / bytesPerToken);
+    directiveTokens_.reserve(text_.size() / bytesPerToken / 4);
+    clang::Token raw{};
+    for (lexer_.LexFromRawLexer(raw); raw.isNot(clang::tok::eof); lexer_.LexFromRawLexer(raw))
+      take(raw);
     listNamesAndSeparators(file_);
-    // Their tokens have moved as the list grew.
-    llvm::ArrayRef<Token> rest = file_.directiveTokens = directiveTokens_.items();
+    // The directives' tokens have moved as their list grew.
+    llvm::ArrayRef<Token> rest = file_.directiveTokens = directiveTokens_;
     for (Directive &directive : file_.directives) {
       directive.tokens = rest.take_front(directive.tokens.size());
       rest = rest.drop_front(directive.tokens.size());
@@ -103,162 +126,52 @@ public:
   }
 
 private:
-  /// False at the end of the text.
-  bool readNext() {
-    while (isOf(text_.data()[at_], Space)) {
-      startsLine_ |= text_[at_] == '\n' || text_[at_] == '\r';
-      if (text_.data()[++at_] == ' ')
-        at_ = skipWhile(text_, at_, [](auto c) { return c == ' '; });
-    }
-    if (at_ == text_.size())
-      return false;
-    directive_ = startsLine_ ? nullptr : directive_;
-    const std::size_t start = at_;
-    if (!readWithoutClang() && hasWindow(text_, at_) && !isOf(text_[at_], Quote | Unusual)) {
-      if (directive_ != nullptr)
-        readPlainDirective();
-      else if (code_.items().size() < nextTableTest_)
-        readPlainCode();
-    }
-    const bool goesOn = at_ != start || readWithClang();
-    if (code_.items().size() >= nextTableTest_)
-      skipAnyTable();
-    return goesOn;
-  }
-
-  MUSAPORT_HOT_LOOP void readPlainCode() {
-    const std::size_t before = code_.items().size();
-    // A copy can stay in a register.
-    int brackets = brackets_;
-    for (std::size_t base = at_; hasWindow(text_, base) && code_.items().size() < nextTableTest_;) {
-      const TokenEdges edges = findTokenEdges(classify_(text_.data() + base));
-      Token *out = code_.roomFor(CharacterWindow::size);
-      const bool tookAll =
-          addPlainTokens(text_.begin(), base, edges.firsts, edges.lasts, brackets, out);
-      code_.endAt(out);
-      if (!tookAll || edges.size == 0)
-        break;
-      base += edges.size;
-    }
-    brackets_ = brackets;
-    if (code_.items().size() > before) {
-      startsLine_ = false;
-      at_ = code_.items().back().span().end;
-    }
-  }
-
-  MUSAPORT_HOT_LOOP void readPlainDirective() {
-    const TokenEdges edges = findTokenEdges(classify_(text_.data() + at_));
-    Token *const first = directiveTokens_.roomFor(CharacterWindow::size);
-    // Making room may have moved the tokens that it has.
-    extendDirective(0);
-    Token *out = first;
-    int brackets = brackets_;
-    addPlainTokens(text_.begin(), at_, edges.firsts & edges.onFirstLine, edges.lasts, brackets,
-                   out);
-    if (out != first && isOrdinary({first, out})) {
-      directiveTokens_.endAt(out);
-      extendDirective(static_cast<std::size_t>(out - first));
-      at_ = directive_->span.end = out[-1].span().end;
-      brackets_ = brackets;
-      return;
-    }
-    // Each is copied before any is written over it.
-    for (const Token token : llvm::ArrayRef(first, out)) {
-      add(token);
-      if (at_ != token.span().end)
-        break;
-    }
-  }
-
-  /// Whether addToDirective() would just add these.
-  [[nodiscard]] bool isOrdinary(llvm::ArrayRef<Token> tokens) const {
-    return directive_->name == "define" &&
-           llvm::none_of(tokens, [](const Token &token) { return token.is("<"); });
-  }
-
-  bool readWithoutClang() {
-    const char first = text_[at_];
-    const std::size_t start = at_;
-    if (first == '#' && startsLine_ && isOf(text_.data()[at_ + 1], Letter | Space))
-      openDirective({at_, at_ + 1});
-    else if (const std::size_t end = first == '/' ? endOfPlainComment(text_, at_) : 0)
-      file_.comments.push_back({std::exchange(at_, end), end});
-    else if (const std::size_t close = first == '"' ? endOfPlainString(text_, at_) : 0)
-      add(makeToken(TokenKind::String, {at_, close}, /*mayHaveSplices=*/false));
-    else
-      return first == '/' && text_.data()[at_ + 1] == '*';
-    return at_ != start;
-  }
-
-  /// False at the end of the text.
-  bool readWithClang() {
-    clang::Token raw{};
-    lexer_.seek(static_cast<unsigned>(at_), /*IsAtStartOfLine=*/false);
-    lexer_.LexFromRawLexer(raw);
-    if (raw.is(clang::tok::eof))
-      return false;
-    at_ = lexer_.getCurrentBufferOffset();
-    const Span span{at_ - raw.getLength(), at_};
+  void take(const clang::Token &raw) {
+    const std::size_t end = lexer_.getCurrentBufferOffset();
+    const Span span{end - raw.getLength(), end};
     // A comment may stand before the '#' of a directive.
     startsLine_ |= raw.isAtStartOfLine();
-    if (raw.is(clang::tok::comment))
+    if (raw.is(clang::tok::comment)) {
       file_.comments.push_back(span);
-    else if (startsLine_ && raw.is(clang::tok::hash))
-      openDirective(span);
-    else
-      add(makeToken(kindOf(raw), span, raw.needsCleaning()));
-    return true;
+      return;
+    }
+    if (std::exchange(startsLine_, false)) {
+      directive_ = raw.is(clang::tok::hash)
+                       ? &file_.directives.emplace_back(Directive{.span = span})
+                       : nullptr;
+      if (directive_ != nullptr)
+        return;
+    }
+    add(makeToken(kindOf(raw), span, raw.needsCleaning()));
   }
 
-  void openDirective(Span hash) {
-    directive_ = &file_.directives.emplace_back(Directive{.span = hash});
-    startsLine_ = false;
-    at_ = hash.end;
-    // The commonest by far, whose tokens can then be taken together.
-    if (constexpr llvm::StringLiteral define = "define "; text_.substr(at_).starts_with(define)) {
-      directive_->name = text_.substr(at_, define.size() - 1);
-      directive_->span.end = at_ += directive_->name.size();
-    }
+  void skipTo(std::size_t offset) {
+    lexer_.seek(static_cast<unsigned>(offset), /*IsAtStartOfLine=*/false);
   }
 
   void add(const Token &token) {
-    directive_ = std::exchange(startsLine_, false) ? nullptr : directive_;
-    at_ = token.span().end;
     brackets_ = std::max(brackets_ + bracketStep(token), 0);
     if (brackets_ > deepestBrackets)
       throw LimitError("nests brackets more than " + std::to_string(deepestBrackets) + " deep");
-    if (directive_ != nullptr)
+    if (directive_ != nullptr) {
       addToDirective(token);
-    else
-      code_.append(token);
-  }
-
-  /// After many tokens without a name, tokens are read singly until a comma lets a table start.
-  [[gnu::noinline]] void skipAnyTable() {
-    const llvm::ArrayRef<Token> code = code_.items();
-    for (std::size_t i = code.size(); i > testedForNames_; --i) {
-      if (code[i - 1].isIdentifier()) {
-        nextTableTest_ = i + keptOfTable;
-        break;
-      }
+      return;
     }
-    testedForNames_ = code.size();
-    if (code.size() < nextTableTest_ || !code.back().is(",") || code.back().span().end != at_)
-      return;
-    for (; countedParentheses_ < code.size(); ++countedParentheses_)
-      if (const Token &token = code[countedParentheses_]; token.isOneOf({"(", ")"}))
-        parentheses_ = std::max(parentheses_ + bracketStep(token), 0);
-    // A table inside them may be a macro's arguments, and so keeps its tokens.
-    if (parentheses_ > 0 || at_ < tableEnd_)
-      return;
-    const NumberTable table = findNumberTable(text_, at_);
-    at_ = table.lastComma;
-    tableEnd_ = table.end;
+    code_.push_back(token);
+    tokensSinceName_ = token.isIdentifier() ? 0 : tokensSinceName_ + 1;
+    if (token.isOneOf({"(", ")"}))
+      parentheses_ = std::max(parentheses_ + bracketStep(token), 0);
+    // A table in parentheses may be a macro's arguments, and so keeps its tokens.
+    if (tokensSinceName_ >= keptOfTable && token.is(",") && parentheses_ == 0 &&
+        token.span().end >= tableEnd_) {
+      const NumberTable table = findNumberTable(text_, token.span().end);
+      skipTo(table.lastComma);
+      tableEnd_ = table.end;
+    }
   }
 
   /// Each branch starts from the brackets that were open before its conditional.
-  [[gnu::noinline]] void countConditional(const Directive &directive) {
+  void countConditional(const Directive &directive) {
     if (directive.opensConditional())
       conditionals_.push_back(brackets_);
     else if (directive.startsNextBranch() && !conditionals_.empty())
@@ -270,7 +183,7 @@ private:
                        " deep");
   }
 
-  Token makeToken(TokenKind kind, Span span, bool mayHaveSplices) {
+  [[gnu::always_inline]] Token makeToken(TokenKind kind, Span span, bool mayHaveSplices) {
     Token::Spelling spelling{text_.slice(span.begin, span.end), span};
     if (mayHaveSplices)
       removeSplices(spelling);
@@ -302,24 +215,21 @@ private:
       directive_->name = token.text();
       countConditional(*directive_);
     } else if (directive_->tokens.size() > 1 || !holdsProse(*directive_)) {
-      directiveTokens_.append(token);
-      extendDirective(1);
+      directiveTokens_.push_back(token);
+      directive_->tokens =
+          llvm::ArrayRef(directiveTokens_).take_back(directive_->tokens.size() + 1);
     }
   }
 
-  void extendDirective(std::size_t count) {
-    directive_->tokens = directiveTokens_.items().take_back(directive_->tokens.size() + count);
-  }
-
   /// The raw lexer splits `<a/b.h>`, and would take the `//` in `<a//b.h>` for a comment.
-  [[gnu::noinline]] void readHeaderName(Token &token) {
+  void readHeaderName(Token &token) {
     Span span = token.span();
     if (token.is("<")) {
       while (span.end < text_.size() && !llvm::StringRef(">\r\n").contains(text_[span.end]))
         span.end += std::max<std::size_t>(spliceSize(text_.drop_front(span.end)), 1);
       if (span.end == text_.size() || text_[span.end] != '>')
         return;
-      at_ = ++span.end;
+      skipTo(++span.end);
     } else if (!token.text().starts_with("\"") || !token.text().ends_with("\"")) {
       return;
     }
@@ -329,18 +239,13 @@ private:
 
   llvm::StringRef text_;
   clang::Lexer lexer_;
-  WindowClassifier classify_ = chooseClassifier();
   ScannedFile file_;
-  FillList<Token> &code_ = file_.storage.code;
-  FillList<Token> &directiveTokens_ = file_.storage.directiveTokens;
+  std::vector<Token> &code_ = file_.storage.code;
+  std::vector<Token> &directiveTokens_ = file_.storage.directiveTokens;
   Directive *directive_ = nullptr;
-  std::size_t at_ = 0;
   bool startsLine_ = true;
   int brackets_ = 0;
-  /// These three are counts of code tokens.
-  std::size_t nextTableTest_ = keptOfTable;
-  std::size_t testedForNames_ = 0;
-  std::size_t countedParentheses_ = 0;
+  std::size_t tokensSinceName_ = 0;
   int parentheses_ = 0;
   std::size_t tableEnd_ = 0;
   std::vector<int> conditionals_;
@@ -353,8 +258,7 @@ bool Directive::testsDefinedness(const Cursor &at) const {
 }
 
 void ScannedFile::dropCode(llvm::function_ref<bool(const Token &)> isDropped) {
-  Token *const first = storage.code.begin();
-  storage.code.endAt(std::remove_if(first, first + code.size(), isDropped));
+  std::erase_if(storage.code, isDropped);
   listNamesAndSeparators(*this);
 }
 

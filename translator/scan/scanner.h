@@ -1,6 +1,5 @@
 #pragma once
 
-#include "base/fill_list.h"
 #include "base/source_text.h"
 #include "scan/token.h"
 
@@ -41,10 +40,10 @@ struct ScannedFile {
 
   /// What the lists above point to.
   struct Storage {
-    FillList<Token> code;
-    FillList<Token> directiveTokens;
-    FillList<std::uint32_t> names;
-    FillList<std::uint32_t> separators;
+    std::vector<Token> code;
+    std::vector<Token> directiveTokens;
+    std::vector<std::uint32_t> names;
+    std::vector<std::uint32_t> separators;
     std::list<Token::Spelling> spellings;
     /// The text of tokens that have line splices.
     std::list<std::string> joinedSpellings;

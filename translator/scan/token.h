@@ -12,7 +12,6 @@
 
 namespace musaport {
 
-/// A bit each, so that they can be counted without a branch.
 enum class TokenKind : std::uint8_t {
   Other = 0,
   /// Keywords too.
