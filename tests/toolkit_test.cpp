@@ -102,6 +102,26 @@ TEST_F(Toolkit, PresentsItselfAsMp31UnlessToldOtherwise) {
   EXPECT_FALSE(succeeded(mcc({"-fsyntax-only", "a.mu", "-DWANT=220"})));
 }
 
+TEST_F(Toolkit, AnAliasOfAnyKindOfCudaMacroKeepsItsMeaning) {
+  writeFiles(".", {{"a.cpp", R"(#include <mublas.h>
+#include <musa.h>
+#include <musa_runtime.h>
+#define cublasCreate mublasCreate
+#define cuMemAlloc muMemAlloc
+#define cudaEventDisableTiming musaEventDisableTiming
+#include <musa_fp16.h>
+static_assert(&cublasCreate == &cublasCreate_v2 && &muMemAlloc == &cuMemAlloc_v2);
+#if cudaEventDisableTiming != 2
+#error
+#endif
+#ifdef MUSAPORT_PLAIN_DEVICE_PROP
+musaDeviceProp *fromALibrary(cudaDeviceProp *properties) { return properties; }
+#endif
+)"}});
+  for (const char *flag : {"-DUNUSED", "-DMUSAPORT_PLAIN_DEVICE_PROP"})
+    EXPECT_TRUE(succeeded(execute({root() / "bin/mcc", "-w", "-std=c++17", flag, "-c", "a.cpp"})));
+}
+
 TEST_F(Toolkit, BadCommandLinesGetClearErrors) {
   writeFiles(".", {{"a.mu", ""}, {"$(touch ran).mu", ""}, {"loop.rsp", "@loop.rsp"}});
   const std::map<std::vector<std::string>, std::string> causes{

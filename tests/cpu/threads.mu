@@ -212,7 +212,9 @@ __global__ void useTheLanguage(int *stayed, float huge) {
   free(number);
   delete shape;
   assert(huge > 0);
+#ifdef __clang__ // nvcc has no std::complex in device code.
   EXPECT((std::complex<float>(1, 2) * std::complex<float>(3, huge / 2.5e19F)).imag() == 10);
+#endif
   const volatile int ignored = 7 / int(threadIdx.x); // Any value, but no signal, for thread 0.
   EXPECT(static_cast<int>(huge) == INT_MAX && static_cast<unsigned>(-huge) == 0);
   EXPECT(__musa_float_to_tf32(0x1.002p0F) == 1 && __musa_float_to_tf32(0x1.006p0F) == 0x1.008p0F);
