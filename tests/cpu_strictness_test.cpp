@@ -44,7 +44,8 @@ TEST_F(CpuStrictness, ItsHeadersSpellNoOtherNameOfCudas) {
         rule != nullptr && (rule->renames() || rule->isGuard()))
       found.insert(word.str());
   // Clang needs these to compile a launch.
-  EXPECT_THAT(found, ElementsAre("__cudaPushCallConfiguration", "cudaGetParameterBuffer", "cudaLaunchDevice", "cudaLaunchKernel"));
+  EXPECT_THAT(found, ElementsAre("__cudaPushCallConfiguration", "cudaGetParameterBuffer",
+                                 "cudaLaunchDevice", "cudaLaunchKernel"));
 }
 
 TEST_F(CpuStrictness, OnlyLivePtxIsRefused) {
@@ -68,7 +69,8 @@ TEST_F(CpuStrictness, WhatMusaMayHaveIsCalledThat) {
               HasSubstr("'thrust/sort.h': MUSA may have it, " + lacks));
   EXPECT_THAT(errorsOf("__device__ double f() { return __ddiv_rd(1, 3); }"),
               HasSubstr("'__ddiv_rd': MUSA may have it, although nothing shows"));
-  EXPECT_THAT(errorsOf("__global__ void k() { k<<<1, 1>>>(); }", "-fgpu-rdc"), HasSubstr("a.mu:1: the CPU toolkit lacks launches from device code"));
+  EXPECT_THAT(errorsOf("__global__ void k() { k<<<1, 1>>>(); }", "-fgpu-rdc"),
+              HasSubstr("a.mu:1: the CPU toolkit lacks launches from device code"));
   EXPECT_THAT(errorsOf("int x = myOwnMistake;"), Not(HasSubstr("mcc: note")));
   writeFiles(".", {{"b.cpp", "#include <musa_runtime.h>\nauto *f = musaGraphLaunch;\n"}});
   EXPECT_THAT(execute({MUSAPORT_CXX, "-fsyntax-only", "-I", cpuToolkit() / "include", "b.cpp"}).err,

@@ -144,7 +144,8 @@ int checkFolding(const std::vector<Form> &forms, const std::string &sass, Run lo
     }
     std::vector<Words> got = inputs;
     got.resize((got.size() + 31) / 32 * 32); // It runs whole warps.
-    if (!got.empty() && lowered(static_cast<int>(index), got.data(), static_cast<int>(got.size())) != 0)
+    if (!got.empty() &&
+        lowered(static_cast<int>(index), got.data(), static_cast<int>(got.size())) != 0)
       throw std::runtime_error("cannot run the lowering of " + form.text);
     got.resize(inputs.size());
     const bool isListed = excepted.contains(form.text);

@@ -74,7 +74,8 @@ void shadowCudaHeaders(const std::filesystem::path &folder) {
       continue;
     const std::filesystem::path shadow = folder / rule.cuda.str();
     std::filesystem::create_directories(shadow.parent_path());
-    std::ofstream(shadow) << "#error \"" << rule.cuda.str() << ": " << explainName(rules, rule.cuda, /*isHeader=*/true) << "\"\n";
+    std::ofstream(shadow) << "#error \"" << rule.cuda.str() << ": "
+                          << explainName(rules, rule.cuda, /*isHeader=*/true) << "\"\n";
   }
 }
 

@@ -14,10 +14,14 @@ void keepFromTrapping(llvm::Instruction &division) {
   llvm::IRBuilder<> builder(&division);
   llvm::Type *type = division.getType();
   llvm::Value *traps = builder.CreateIsNull(divisor);
-  if (division.getOpcode() == llvm::Instruction::SDiv || division.getOpcode() == llvm::Instruction::SRem) {
-    llvm::Value *least = llvm::ConstantInt::get(type, llvm::APInt::getSignedMinValue(type->getScalarSizeInBits()));
-    traps = builder.CreateOr(traps, builder.CreateAnd(builder.CreateICmpEQ(division.getOperand(0), least),
-                                                      builder.CreateICmpEQ(divisor, llvm::Constant::getAllOnesValue(type))));
+  if (division.getOpcode() == llvm::Instruction::SDiv ||
+      division.getOpcode() == llvm::Instruction::SRem) {
+    llvm::Value *least =
+        llvm::ConstantInt::get(type, llvm::APInt::getSignedMinValue(type->getScalarSizeInBits()));
+    traps = builder.CreateOr(
+        traps,
+        builder.CreateAnd(builder.CreateICmpEQ(division.getOperand(0), least),
+                          builder.CreateICmpEQ(divisor, llvm::Constant::getAllOnesValue(type))));
   }
   division.setOperand(1, builder.CreateSelect(traps, llvm::ConstantInt::get(type, 1), divisor));
 }

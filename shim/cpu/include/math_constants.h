@@ -1,1 +1,2 @@
-/* Nothing shows which constants MUSA has here, so the model has none. --polyfill supplies CUDA's. */
+/* Nothing shows which constants MUSA has here, so the model has none. --polyfill supplies CUDA's.
+ */
