@@ -1,5 +1,5 @@
 // The math functions in kernels, against MPFR. MUSA's reference states no error bounds, so each
-// bound is that of CUDA's programming guide, in units in the last place. 0 means correctly rounded.
+// bound is meant to be CUDA's, in units in the last place. 0 means correctly rounded.
 
 #include <mpfr.h>
 #include <musa_bf16.h>

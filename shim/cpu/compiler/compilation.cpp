@@ -63,7 +63,7 @@ Compilation::Compilation(const CommandLine &command, fs::path toolkit, const fs:
   shadowCudaHeaders(scratch_ / "shadows");
 }
 
-/// As with nvcc, device code is optimised unless that or debugging is asked for.
+/// Without an -O option, device code is optimised, as with nvcc, unless -g asks to debug it.
 std::string Compilation::deviceOptimization() const {
   if (command_.optimization.empty())
     return command_.hasDebugInfo ? "-O0" : "-O2";
@@ -93,7 +93,7 @@ Words Compilation::musaFlags(const std::string &source, const TargetFacts &targe
               "-D__MUSACC_VER_MINOR__=2",
               "-DMUSAPORT_CPU_WARP_SIZE=" + std::to_string(target.warpSize), "-include",
               toolkit_ / "include/musaport_cpu/prelude.h",
-              // Clang 14, which mcc is, takes this.
+              // The real mcc is Clang 14, for which this was not yet an error.
               "-Wno-missing-template-arg-list-after-template-kw"};
   // The toolkit's headers need C++17.
   if (command_.standard.empty() || llvm::Regex("\\+\\+(98|0.|1[^7z])$").match(command_.standard))

@@ -55,14 +55,17 @@ void runMcc(const Words &arguments) {
   }
   const CommandLine command(arguments);
   const TemporaryFolder scratch;
+  if (command.inputs.empty()) {
+    if (command.flags.empty())
+      throw UserError("no input files");
+    // Build systems ask such things as -dumpversion.
+    Clang(scratch.path(), command.isDryRun).run(command.flags);
+    return;
+  }
   const Compilation compilation(
       command, fs::canonical("/proc/self/exe").parent_path().parent_path(), scratch.path());
-  if (command.inputs.empty() && command.flags.empty())
-    throw UserError("no input files");
-  if (command.inputs.empty()) // Build systems ask such things as -dumpversion.
-    Clang(scratch.path(), command.isDryRun).run(command.flags);
-  else if (command.mode ==
-           "-dlink") // The host's linker joins device code, so this object is empty.
+  // The host's linker joins device code, so -dlink makes an empty object.
+  if (command.mode == "-dlink")
     compilation.compile({"/dev/null", "c++"}, "-c",
                         command.output.empty() ? "a_dlink.o" : command.output);
   else if (command.mode.empty())

@@ -132,7 +132,7 @@ private:
   unsigned liveCount_ = 0;
   /// noThread while a fiber runs threads that have never waited.
   unsigned current_ = noThread;
-  /// The stack of that fiber.
+  /// The stack of the fiber that is starting threads, or that is about to end.
   char *currentStack_ = nullptr;
 
   /// A ring of the threads that can go on.

@@ -32,18 +32,18 @@ char *reserveAddresses(size_t size) {
 }
 
 void Stacks::add() {
-  char *stack = region_ + (all_.size() * size);
+  char *stack = region_ + (count_++ * size);
   if (guardPages++ < mostGuardPages)
     mprotect(stack, static_cast<size_t>(sysconf(_SC_PAGESIZE)), PROT_NONE);
-  all_.push_back(stack);
   unused_.push_back(stack);
 }
 
 void Stacks::takeAllBack() {
-  unused_ = all_;
+  unused_.clear();
+  for (size_t i = 0; i < count_; ++i)
+    unused_.push_back(region_ + (i * size));
   if (hasSanitizer())
-    for (char *stack : all_)
-      __asan_unpoison_memory_region(stack, size);
+    __asan_unpoison_memory_region(region_, count_ * size);
 }
 
 SharedArena::SharedArena()

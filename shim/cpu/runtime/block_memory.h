@@ -40,7 +40,8 @@ private:
   /// A fiber that ends starts the next before it leaves its stack, so one more than a block has
   /// threads.
   char *region_ = reserveAddresses((maxBlockThreads + 1) * size);
-  std::vector<char *> all_;
+  /// The stacks that have been used lie at the start of the region.
+  size_t count_ = 0;
   std::vector<char *> unused_;
 };
 

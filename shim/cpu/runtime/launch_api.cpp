@@ -31,10 +31,10 @@ bool fitsWithin(dim3 size, const int (&most)[3]) {
   return fits(size.x, most[0]) && fits(size.y, most[1]) && fits(size.z, most[2]);
 }
 
-size_t blocksPerMultiprocessor(const Kernel &kernel, size_t threads, size_t dynamicSharedBytes) {
+size_t blocksPerMultiprocessor(const musaDeviceProp &device, const Kernel &kernel, size_t threads,
+                               size_t dynamicSharedBytes) {
   if (threads > kernel.maxThreads || dynamicSharedBytes > kernel.maxDynamicSharedBytes)
     return 0;
-  const musaDeviceProp device = deviceProperties();
   const auto warp = static_cast<size_t>(device.warpSize);
   return std::min({static_cast<size_t>(device.maxBlocksPerMultiProcessor),
                    static_cast<size_t>(device.maxThreadsPerMultiProcessor) /
@@ -53,7 +53,8 @@ musaError_t launch(const void *hostStub, const Configuration &wanted, void **arg
                 volumeOf(wanted.block) <= maxBlockThreads,
             musaErrorInvalidConfiguration);
     const size_t resident =
-        workerCount() * blocksPerMultiprocessor(kernel, volumeOf(wanted.block), wanted.sharedBytes);
+        workerCount() *
+        blocksPerMultiprocessor(device, kernel, volumeOf(wanted.block), wanted.sharedBytes);
     require(resident > 0 && (arguments != nullptr || kernel.parameterSizes.empty()));
     require(!isCooperative || volumeOf(wanted.grid) <= resident,
             musaErrorCooperativeLaunchTooLarge);
@@ -135,7 +136,7 @@ musaError_t musaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const voi
                                                           int blockSize, size_t sharedBytes) {
   return onDevice([&] {
     require(blockSize > 0);
-    give(blocks,
-         blocksPerMultiprocessor(findKernel(kernel), static_cast<size_t>(blockSize), sharedBytes));
+    give(blocks, blocksPerMultiprocessor(deviceProperties(), findKernel(kernel),
+                                         static_cast<size_t>(blockSize), sharedBytes));
   });
 }
