@@ -7,39 +7,48 @@
 namespace musaport::test {
 namespace {
 
+/// Each folder of translator/ may include only those on the lines above its own. The folders on one
+/// line know nothing of each other. docs/architecture.md shows the same order.
+const std::vector<std::set<std::string>> layers{
+    {"base"},
+    {"lex", "workspace", "report"},
+    {"preprocess", "syntax", "rules"},
+    {"ptx", "support_headers", "toolchain", "clang"},
+    {"analysis", "devtools"},
+    {"edit"},
+    {"rewrite", "checks", "languages"},
+    {"pipeline"},
+    {"verify"},
+    {"cli"},
+    {"main.cpp", "CMakeLists.txt"},
+};
+
+std::ptrdiff_t layerOf(const std::string &folder) {
+  return llvm::find_if(layers, [&](const auto &layer) { return layer.contains(folder); }) -
+         layers.begin();
+}
+
 TEST(Layering, IncludesRunOneWay) {
-  const std::map<std::string, std::set<std::string>> allowed{
-      {"base", {}},
-      {"rules", {"base"}},
-      {"scan", {"base", "clang"}},
-      {"ptx", {"base", "scan"}},
-      {"guards", {"base", "rules", "scan", "ptx"}},
-      {"passes", {"base", "rules", "scan", "ptx", "guards"}},
-      {"buildfiles", {"base", "rules"}},
-      {"workspace", {"base"}},
-      {"report", {"base"}},
-      {"toolchain", {"base"}},
-      {"semantic", {"base", "clang"}},
-      {"verify", {"base", "toolchain", "report"}},
-      {"pipeline",
-       {"base", "scan", "ptx", "toolchain", "verify", "rules", "guards", "passes", "buildfiles",
-        "workspace", "report"}},
-      {"cli",
-       {"base", "toolchain", "verify", "rules", "workspace", "report", "pipeline", "cxxopts.hpp"}},
-      {"devtools", {"base", "rules", "workspace", "clang"}},
-      {"main.cpp", {"cli"}},
-  };
+  const Files files = readFiles(sourceFolder() / "translator");
   int checked = 0;
-  for (const auto &[path, text] : readFiles(sourceFolder() / "translator")) {
-    const std::string layer = fs::path(path).begin()->native();
+  for (const auto &[path, text] : files) {
+    const std::string folder = fs::path(path).begin()->native();
+    ASSERT_LT(layerOf(folder), std::ssize(layers)) << folder << " has no place in the order";
     for (llvm::StringRef line : llvm::split(text, '\n')) {
       if (!line.consume_front("#include \"") && !line.consume_front("#include <"))
         continue;
-      const std::string used = line.substr(0, line.find_first_of("/\">")).str();
-      if (used == layer || !(allowed.contains(used) || used == "clang" || used == "cxxopts.hpp"))
-        continue;
-      ++checked;
-      EXPECT_TRUE(allowed.at(layer).contains(used)) << path << " includes " << used;
+      const std::string header = line.substr(0, line.find_first_of("\">")).str();
+      const std::string used = header.substr(0, header.find('/'));
+      if (files.contains(header)) {
+        ++checked;
+        EXPECT_TRUE(used == folder || layerOf(used) < layerOf(folder))
+            << path << " includes " << header;
+      } else if (used == "clang") {
+        // The rest of Clang would make the program slow to start.
+        EXPECT_THAT(folder, testing::AnyOf("lex", "clang", "devtools")) << path;
+      } else if (used == "cxxopts.hpp") {
+        EXPECT_EQ(folder, "cli") << path;
+      }
     }
   }
   EXPECT_GT(checked, 0);

@@ -1,4 +1,4 @@
-#include "base/nvcc_options.h"
+#include "rules/nvcc_options.h"
 #include "support/cuda.h"
 #include "toolchain/unit.h"
 

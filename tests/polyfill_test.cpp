@@ -1,7 +1,7 @@
 #include "base/read_file.h"
-#include "passes/support_headers.h"
 #include "rules/rule_set.h"
 #include "support/ptx_forms.h"
+#include "support_headers/support_headers.h"
 
 namespace musaport::test {
 namespace {

@@ -1,7 +1,7 @@
 // A property: whatever surrounds an asm statement, its lowering gives the same values.
 
 #include "base/read_file.h"
-#include "scan/scanner.h"
+#include "lex/scanner.h"
 #include "support/ptx_forms.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -1,6 +1,6 @@
 #include "base/read_file.h"
+#include "lex/scanner.h"
 #include "rules/rule_set.h"
-#include "scan/scanner.h"
 #include "support/ptx_forms.h"
 #include "support/tables.h"
 

@@ -1,4 +1,4 @@
-#include "scan/scanner.h"
+#include "lex/scanner.h"
 #include "support/scratch.h"
 #include "support/texts.h"
 

@@ -36,6 +36,11 @@ llvm::StringRef withoutTemplateSuffix(llvm::StringRef name) {
   return name;
 }
 
+bool isCompiledAlone(llvm::StringRef name) {
+  return llvm::is_contained({".cu", ".mu", ".c", ".cc", ".cpp", ".cxx"},
+                            llvm::sys::path::extension(name));
+}
+
 EntryKind kindOfFile(llvm::StringRef name) {
   name = withoutTemplateSuffix(name);
   const std::string extension = llvm::sys::path::extension(name.drop_front()).lower();

@@ -9,18 +9,11 @@ namespace {
 
 constexpr std::array<llvm::StringLiteral, 3> severities{"note", "warning", "error"};
 
-/// In the order of FindingId.
 constexpr auto ids = std::to_array<llvm::StringLiteral>({
-    "unsupported-api",  "unlisted-api",      "mapped-api",        "api-difference",
-    "unknown-name",     "framework-api",     "inline-ptx",        "arch-guard",
-    "version-guard",    "token-paste",       "kept-name",         "name-collision",
-    "unported-include", "ambiguous-include", "exclusion-marker",  "encoding",
-    "unported-file",    "precision",         "warp-size",         "capability-test",
-    "number-format",    "shared-memory",     "wmma-shape",        "api-in-string",
-    "launch-syntax",    "support-header",    "unlisted-overload", "enum-value",
-    "parse-error",      "bad-suppression",   "build-file",        "early-return",
+#define MUSAPORT_FINDING(id, spelling, ...) spelling,
+#include "base/findings.def"
+#undef MUSAPORT_FINDING
 });
-static_assert(ids.size() == static_cast<std::size_t>(FindingId::EarlyReturn) + 1);
 
 template <typename Enum>
 std::optional<Enum> parse(llvm::ArrayRef<llvm::StringLiteral> spellings, llvm::StringRef text) {

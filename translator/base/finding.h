@@ -11,40 +11,10 @@ namespace musaport {
 
 enum class Severity : std::uint8_t { Note, Warning, Error };
 
-/// The spelling of an id is a public contract; docs/findings.md describes each.
 enum class FindingId : std::uint8_t {
-  UnsupportedApi,
-  UnlistedApi,
-  MappedApi,
-  ApiDifference,
-  UnknownName,
-  FrameworkApi,
-  InlinePtx,
-  ArchGuard,
-  VersionGuard,
-  TokenPaste,
-  KeptName,
-  NameCollision,
-  UnportedInclude,
-  AmbiguousInclude,
-  ExclusionMarker,
-  Encoding,
-  UnportedFile,
-  Precision,
-  WarpSize,
-  CapabilityTest,
-  NumberFormat,
-  SharedMemory,
-  WmmaShape,
-  ApiInString,
-  LaunchSyntax,
-  SupportHeader,
-  UnlistedOverload,
-  EnumValue,
-  ParseError,
-  BadSuppression,
-  BuildFile,
-  EarlyReturn,
+#define MUSAPORT_FINDING(id, ...) id,
+#include "base/findings.def"
+#undef MUSAPORT_FINDING
 };
 
 /// Counts from 1. A column counts bytes, or code units in UTF-16 and UTF-32.

@@ -20,14 +20,19 @@ struct Aliases {
   std::set<std::string> headers;
 };
 
+/// How many places of each kind a port rewrites.
+struct Changes {
+  std::size_t names = 0;
+  std::size_t includes = 0;
+  std::size_t guards = 0;
+  std::size_t ptxStatements = 0;
+};
+
 /// What happens to one file. Edits and findings are in the order of the text.
 struct FilePlan {
   std::vector<Edit> edits;
   std::vector<Finding> findings;
-  std::size_t namesChanged = 0;
-  std::size_t includesChanged = 0;
-  std::size_t guardsChanged = 0;
-  std::size_t ptxLowered = 0;
+  Changes changes;
   std::size_t suppressed = 0;
   /// These three are filled only for an assessment.
   Uses uses;

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <cstdint>
 namespace musaport {
 
 /// A half-open range of a SourceText's view.
@@ -15,6 +16,9 @@ struct Span {
   [[nodiscard]] std::size_t size() const { return end - begin; }
   [[nodiscard]] bool contains(std::size_t offset) const { return begin <= offset && offset < end; }
 };
+
+/// Holds every offset of any file.
+constexpr Span wholeFile{0, SIZE_MAX};
 
 /// Of spans that are sorted and apart, the one that holds `offset`, or null.
 inline const Span *findSpan(const std::vector<Span> &spans, std::size_t offset) {

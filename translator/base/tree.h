@@ -96,12 +96,12 @@ public:
   [[nodiscard]] const Entry *find(const std::string &path) const;
   [[nodiscard]] llvm::ArrayRef<std::size_t> withFileName(llvm::StringRef name) const;
 
-  /// Of the items that are `isWanted`: all if they are few, or else those whose entries share most
-  /// folders with `from`. A tree with many copies of a project would otherwise tie each file to all
-  /// of them. The items are in the order of their entries.
-  template <typename Item, typename EntryOf, typename IsWanted>
-  [[nodiscard]] std::vector<Item> nearest(llvm::ArrayRef<Item> items, const Entry &from,
-                                          EntryOf entryOf, IsWanted isWanted) const;
+  /// All items if they are few, or else up to `most` whose entries share most folders with `from`.
+  /// A tree with many copies of a project would otherwise tie each file to all of them. The items
+  /// are in the order of their entries, whose indexes `entryOf` gives.
+  template <typename Item, typename EntryOf>
+  [[nodiscard]] llvm::ArrayRef<Item> nearest(llvm::ArrayRef<Item> items, const Entry &from,
+                                             EntryOf entryOf, std::size_t most = SIZE_MAX) const;
 
 private:
   [[nodiscard]] const Entry *findExactly(llvm::StringRef path) const;
@@ -112,16 +112,12 @@ private:
   llvm::StringMap<std::vector<std::size_t>> byFileName_;
 };
 
-template <typename Item, typename EntryOf, typename IsWanted>
-std::vector<Item> Tree::nearest(llvm::ArrayRef<Item> items, const Entry &from, EntryOf entryOf,
-                                IsWanted isWanted) const {
+template <typename Item, typename EntryOf>
+llvm::ArrayRef<Item> Tree::nearest(llvm::ArrayRef<Item> items, const Entry &from, EntryOf entryOf,
+                                   std::size_t most) const {
   constexpr std::size_t few = 4;
-  std::vector<Item> found;
-  for (const Item *item = items.begin(); item != items.end() && found.size() <= few; ++item)
-    if (isWanted(*item))
-      found.push_back(*item);
-  if (found.size() <= few)
-    return found;
+  if (items.size() <= few)
+    return items;
   const auto shared = [&](const Item &item) {
     const std::string &own = from.path;
     const auto same = std::ranges::mismatch(own, entries_[entryOf(item)].path).in1 - own.begin();
@@ -129,17 +125,13 @@ std::vector<Item> Tree::nearest(llvm::ArrayRef<Item> items, const Entry &from, E
   };
   // They share less and less, both ways from its own place.
   const Item *middle = std::ranges::lower_bound(items, indexOf(from), {}, entryOf);
-  const Item *last = std::find_if(middle, items.end(), isWanted);
-  const Item *first = std::find_if(std::reverse_iterator(middle), items.rend(), isWanted).base();
-  const std::size_t most = std::max(first != items.begin() ? shared(first[-1]) : 0,
-                                    last != items.end() ? shared(*last) : 0);
-  for (first = middle; first != items.begin() && shared(first[-1]) >= most;)
-    --first;
-  found.clear();
-  for (; first != items.end() && (first < middle || shared(*first) >= most); ++first)
-    if (isWanted(*first))
-      found.push_back(*first);
-  return found;
+  const std::size_t longest = std::max(middle != items.begin() ? shared(middle[-1]) : 0,
+                                       middle != items.end() ? shared(*middle) : 0);
+  const auto isNear = [&](const Item &item) { return shared(item) == longest; };
+  const llvm::ArrayRef<Item> near(std::partition_point(items.begin(), middle, std::not_fn(isNear)),
+                                  std::partition_point(middle, items.end(), isNear));
+  const auto own = static_cast<std::size_t>(middle - near.begin());
+  return near.take_front(std::max(most, own + (most / 2))).take_back(most);
 }
 
 /// The folder of the output that holds the headers of shim/support/.
@@ -150,6 +142,8 @@ llvm::StringRef withoutTemplateSuffix(llvm::StringRef name);
 /// What a file of this name is, unless it is excluded or some source includes it.
 EntryKind kindOfFile(llvm::StringRef name);
 
+/// Whether the name is that of a source which a build compiles, and not of a header.
+bool isCompiledAlone(llvm::StringRef name);
 bool hasCudaExtension(const std::filesystem::path &path);
 /// x.cu gives x.mu, and x.cuh gives x.muh; and the other way round.
 std::string withOtherExtension(std::string path);

@@ -1,4 +1,4 @@
-#include "pipeline/verify.h"
+#include "verify/verify.h"
 
 #include "base/user_error.h"
 #include "cli/cli.h"

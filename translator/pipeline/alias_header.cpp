@@ -1,8 +1,8 @@
 #include "pipeline/alias_header.h"
 
 #include "base/read_file.h"
-#include "guards/guard_macro.h"
-#include "passes/support_headers.h"
+#include "rules/guard_macros.h"
+#include "support_headers/support_headers.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -43,7 +43,7 @@ struct Parts {
   bool hasGuards = false;
 
   void add(const Rule &rule) {
-    if (const guards::GuardMacro *macro = guards::findGuardMacro(rule.cuda)) {
+    if (const GuardMacro *macro = findGuardMacro(rule.cuda)) {
       hasGuards = true;
       macros += defineIf(rule.cuda.starts_with("__CUDACC") ? "__MUSACC__" : rule.musa, rule.cuda,
                          macro->portable);

@@ -3,11 +3,11 @@
 #include "base/embedded_files.h"
 #include "base/near_match.h"
 #include "base/user_error.h"
-#include "guards/guard_macro.h"
-#include "passes/support_headers.h"
 #include "report/finding_docs.h"
 #include "report/plain_text.h"
 #include "rules/families.h"
+#include "rules/guard_macros.h"
+#include "support_headers/support_headers.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -54,7 +54,7 @@ std::string describe(llvm::StringRef name, const Rule &rule, const Signatures &s
   text += field("Family:", familyOf(rule)) + field("Format:", numberFormatOf(rule));
   text += field("Status:", (spelling(rule.status) + " (" + meaningOf(rule.status) + ")").str());
   text += field("Evidence:", rule.evidence) + field("Advice:", rule.advice);
-  if (const guards::GuardMacro *macro = guards::findGuardMacro(name))
+  if (const GuardMacro *macro = findGuardMacro(name))
     text += field("Guards:", ("a use of its value becomes " + macro->portable + ", or " +
                               macro->nvidiaOnly + " around code that only NVIDIA can compile")
                                  .str());
@@ -102,7 +102,7 @@ std::string explain(llvm::StringRef subject, const RuleSet &rules) {
     if (only != nullptr && only->status == Status::Unsupported)
       return printable(name) + " is MUSA's, and has no CUDA counterpart\n" +
              field("Evidence:", only->evidence) + field("Advice:", only->advice);
-  if (const guards::GuardMacro *macro = guards::findGuardMacro(name))
+  if (const GuardMacro *macro = findGuardMacro(name))
     return describe(macro->cuda, *rules.findName(macro->cuda), signatures);
 
   std::vector<llvm::StringRef> known(findingIds().begin(), findingIds().end());

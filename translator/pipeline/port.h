@@ -1,10 +1,11 @@
 #pragma once
 
-// The whole chain: a Tree (workspace/discover.h) is surveyed (survey.h); then each file is scanned
-// and planned (passes/passes.h), and goes to an Output while its findings go to the report.
+// The pipeline joins the other folders into one port. A Tree (workspace/discover.h) is analysed as
+// a whole (analysis/tree_facts.h). Then each file is planned by itself (plan_file.h): a plan is its
+// edits and its findings. The edited text goes to an Output, and the findings to a Report.
 
-#include "passes/options.h"
-#include "pipeline/analyse.h"
+#include "analysis/semantic_pass.h"
+#include "base/translation_options.h"
 #include "report/report.h"
 #include "rules/rule_set.h"
 #include "workspace/compile_flags.h"

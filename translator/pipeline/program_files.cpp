@@ -1,7 +1,7 @@
 #include "pipeline/program_files.h"
 
 #include "base/read_file.h"
-#include "scan/scanner.h"
+#include "lex/scanner.h"
 
 #include <set>
 
@@ -10,17 +10,12 @@ namespace fs = std::filesystem;
 namespace musaport {
 namespace {
 
-bool isCompiledAlone(const fs::path &file) {
-  return llvm::is_contained({".cu", ".mu", ".cpp", ".cc", ".cxx", ".c"}, file.extension().native());
-}
-
 std::vector<std::string> filesIncludedBy(const std::string &path,
                                          const std::vector<fs::path> &includeFolders) {
   const SourceText source = readSource(Entry{path, llvm::makeIntrusiveRefCnt<Input>(path, path)});
   std::vector<std::string> found;
   for (const ScannedFile file = scan(source); const Directive &directive : file.directives) {
-    if (!directive.isInclude() || directive.tokens.empty() ||
-        directive.tokens[0].kind() != TokenKind::HeaderName)
+    if (directive.includedHeader() == nullptr)
       continue;
     const llvm::StringRef header = directive.tokens[0].text();
     std::vector<fs::path> folders = includeFolders;

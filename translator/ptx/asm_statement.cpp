@@ -1,4 +1,5 @@
 #include "ptx/asm_statement.h"
+#include "syntax/brackets.h"
 
 namespace musaport::ptx {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scan/token.h"
+#include "lex/token.h"
 
 #include "llvm/ADT/StringMap.h"
 

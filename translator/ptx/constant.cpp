@@ -1,9 +1,9 @@
 #include "ptx/constant.h"
 
 #include "base/finding.h"
+#include "lex/scanner.h"
+#include "preprocess/constant_expression.h"
 #include "ptx/program.h"
-#include "scan/constant_expression.h"
-#include "scan/scanner.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MathExtras.h"

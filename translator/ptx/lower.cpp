@@ -1,9 +1,10 @@
 #include "ptx/lower.h"
 
 #include "base/finding.h"
+#include "lex/macro_definition.h"
 #include "ptx/instructions.h"
 #include "ptx/recognise.h"
-#include "scan/macro_definition.h"
+#include "syntax/brackets.h"
 
 #include "llvm/ADT/StringExtras.h"
 

@@ -5,9 +5,9 @@
 // row of the table (instructions.h), which reads and writes registers (registers.h) and so builds a
 // tree of C++ statements (cxx.h). That tree is printed last (print.h).
 
+#include "lex/scanner.h"
 #include "ptx/asm_statement.h"
 #include "ptx/cxx.h"
-#include "scan/scanner.h"
 
 #include <optional>
 #include <string>

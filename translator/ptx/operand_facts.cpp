@@ -1,4 +1,5 @@
 #include "ptx/operand_facts.h"
+#include "syntax/brackets.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "lex/scanner.h"
 #include "ptx/asm_statement.h"
 #include "ptx/type.h"
-#include "scan/scanner.h"
 
 namespace musaport::ptx {
 

@@ -30,10 +30,10 @@ void Report::add(const Entry &entry, const FilePlan &plan) {
                                                                                              : 0;
   (entry.isCode() ? totals_.edited : totals_.buildFilesEdited) += plan.edits.empty() ? 0 : 1;
   totals_.renamed += entry.isCode() && entry.renamed ? 1 : 0;
-  totals_.names += plan.namesChanged;
-  totals_.includes += plan.includesChanged;
-  totals_.guards += plan.guardsChanged;
-  totals_.lowered += plan.ptxLowered;
+  totals_.names += plan.changes.names;
+  totals_.includes += plan.changes.includes;
+  totals_.guards += plan.changes.guards;
+  totals_.lowered += plan.changes.ptxStatements;
   totals_.suppressed += plan.suppressed;
 }
 

@@ -1,8 +1,8 @@
 #include "toolchain/unit.h"
 
-#include "base/nvcc_options.h"
 #include "base/read_file.h"
 #include "base/user_error.h"
+#include "rules/nvcc_options.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"

@@ -1,0 +1,164 @@
+#include "analysis/constants.h"
+
+#include "base/read_file.h"
+#include "lex/macro_definition.h"
+#include "preprocess/constant_expression.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
+
+#include <limits>
+
+namespace musaport {
+namespace {
+
+constexpr Span everywhere{0, std::numeric_limits<std::size_t>::max()};
+constexpr int deepest = 16;
+
+std::vector<std::string> wordsOf(llvm::ArrayRef<Token> tokens) {
+  std::vector<std::string> words;
+  for (const Token &token : tokens)
+    words.push_back(token.text().str());
+  return words;
+}
+
+std::optional<std::int64_t> sizeOfBuiltIn(llvm::StringRef type) {
+  static const auto sizes = [] {
+    llvm::StringMap<std::int64_t> all;
+    const auto add = [&](std::int64_t size, std::initializer_list<llvm::StringRef> names) {
+      for (const llvm::StringRef name : names)
+        all[name] = size;
+    };
+    add(1, {"char", "uchar", "bool", "int8_t", "uint8_t", "__nv_fp8_e4m3", "__nv_fp8_e5m2"});
+    add(2, {"short", "ushort", "int16_t", "uint16_t", "half", "__half", "nv_bfloat16",
+            "__nv_bfloat16"});
+    add(4, {"int", "uint", "unsigned", "float", "int32_t", "uint32_t"});
+    add(8, {"long", "ulong", "longlong", "ulonglong", "double", "int64_t", "uint64_t", "size_t",
+            "cuComplex", "cuFloatComplex"});
+    add(16, {"cuDoubleComplex"});
+    return all;
+  }();
+  std::int64_t size = sizes.lookup(type);
+  if (size == 0 && type.size() > 1 && type.back() >= '1' && type.back() <= '4')
+    size = sizes.lookup(type.drop_back()) * (type.back() - '0');
+  return size != 0 ? std::optional(size) : std::nullopt;
+}
+
+} // namespace
+
+Constants::Constants(const SourceFile &file, bool readsIncludes) {
+  add(file.syntax());
+  llvm::SetVector<const Entry *> entries;
+  entries.insert(&file.entry());
+  const auto addIncludes = [&](const SourceFile &includer) {
+    for (const Directive &directive : includer.tokens().directives)
+      entries.insert_range(includer.sourcesIncludedBy(directive));
+  };
+  if (readsIncludes)
+    addIncludes(file);
+  for (std::size_t i = 1; i < entries.size(); ++i) {
+    const SourceText source = readSource(*entries[i]);
+    const SourceFile included(file.survey(), *entries[i], source);
+    Constants theirs(included, false);
+    for (auto &[name, meanings] : theirs.meanings_)
+      llvm::copy_if(meanings, std::back_inserter(meanings_[name]),
+                    [](const Meaning &meaning) { return meaning.scope.end == everywhere.end; });
+    addIncludes(included);
+  }
+}
+
+void Constants::add(const Syntax &syntax) {
+  const ScannedFile &file = syntax.tokens();
+  const std::vector<Function> &functions = syntax.functions();
+  for (const Directive &directive : file.directives)
+    if (const auto macro = parseDefine(directive); macro && !macro->isFunctionLike)
+      meanings_[macro->name->text()].push_back({wordsOf(macro->body), true, everywhere});
+  bool isConstant = false;
+  int parentheses = 0;
+  for (Cursor at(file.code, 0); !at.atEnd(); at.advance()) {
+    parentheses += at->isOneOf({"(", ")"}) ? bracketStep(*at) : 0;
+    if (at->isOneOf({"const", "constexpr", "enum", "using", ";", "template"}))
+      isConstant = !at->isOneOf({";", "template"});
+    if (!at->isIdentifier() || !at[1].isOneOf({"=", ",", ">", ";", ")"}))
+      continue;
+    const auto next =
+        std::ranges::upper_bound(functions, at->span().begin, {},
+                                 [](const Function &function) { return function.body.end; });
+    const bool isParameter =
+        at[-1].isOneOf({"int", "unsigned", "size_t", "uint32_t", "typename", "class"}) &&
+        !at[1].is(";") &&
+        (parentheses > 0 || at[-2].isOneOf({"<", ","}) || at[-3].isOneOf({"<", ","}));
+    Meaning meaning{.scope = everywhere};
+    if (next != functions.end() && (isParameter || next->body.contains(at->span().begin)))
+      meaning.scope = {at->span().begin, next->body.end};
+    if (at[-2].is("typedef") && at[1].is(";")) {
+      meaning.words = {at[-1].text().str()};
+    } else if (!isParameter && isConstant && at[1].is("=") && !at.isMemberAccess()) {
+      int depth = 0;
+      meaning.words =
+          wordsOf(file.code.drop_front(at.index() + 2).take_until([&](const Token &token) {
+            return (depth += bracketStep(token)) < 0 || token.is(";") ||
+                   (depth == 0 && token.is(","));
+          }));
+    } else if (!isParameter) {
+      continue;
+    }
+    meanings_[at->text()].push_back(std::move(meaning));
+  }
+}
+
+const Constants::Meaning *Constants::find(llvm::StringRef name, std::size_t offset) const {
+  const auto all = meanings_.find(name);
+  if (all == meanings_.end())
+    return nullptr;
+  const Meaning *found = nullptr;
+  bool isAmbiguous = false;
+  for (const Meaning &meaning : all->second) {
+    if (!meaning.scope.contains(offset) ||
+        (found != nullptr && meaning.scope.begin < found->scope.begin))
+      continue;
+    isAmbiguous = found != nullptr && meaning.scope.begin == found->scope.begin &&
+                  (isAmbiguous || meaning.words != found->words);
+    found = &meaning;
+  }
+  return isAmbiguous || (found != nullptr && found->words.empty()) ? nullptr : found;
+}
+
+void Constants::expand(llvm::ArrayRef<std::string> words, std::size_t offset, int depth,
+                       std::vector<std::string> &out) const {
+  constexpr std::size_t longest = 1024;
+  for (std::size_t i = 0; i < words.size() && out.size() < longest; ++i) {
+    if (words[i] == "sizeof" && i + 3 < words.size() && words[i + 3] == ")") {
+      const auto size = sizeOf(words[i + 2]);
+      out.push_back(size ? std::to_string(*size) : "unknown");
+      i += 3;
+    } else if (const Meaning *meaning = find(words[i], offset);
+               meaning != nullptr && depth < deepest) {
+      out.insert(out.end(), meaning->isMacro ? 0 : 1, "(");
+      expand(meaning->words, offset, depth + 1, out);
+      out.insert(out.end(), meaning->isMacro ? 0 : 1, ")");
+    } else {
+      out.push_back(words[i]);
+    }
+  }
+  if (out.size() >= longest)
+    out.emplace_back(";");
+}
+
+std::optional<std::int64_t> Constants::valueOf(llvm::ArrayRef<Token> expression) const {
+  std::vector<std::string> words;
+  expand(wordsOf(expression), expression.empty() ? 0 : expression.front().span().begin, 0, words);
+  return evaluateConstant(std::vector<llvm::StringRef>(words.begin(), words.end()));
+}
+
+std::optional<std::int64_t> Constants::sizeOf(llvm::StringRef type) const {
+  for (int i = 0; i < deepest && !sizeOfBuiltIn(type); ++i) {
+    const Meaning *alias = find(type, 0);
+    if (alias == nullptr || alias->words.size() != 1)
+      return std::nullopt;
+    type = alias->words.front();
+  }
+  return sizeOfBuiltIn(type);
+}
+
+} // namespace musaport

@@ -1,0 +1,147 @@
+#include "analysis/guards/flaws.h"
+
+#include "base/finding.h"
+#include "ptx/program.h"
+
+namespace musaport::guards {
+namespace {
+
+bool startsWithAny(llvm::StringRef text, std::initializer_list<llvm::StringRef> prefixes) {
+  return llvm::any_of(prefixes, [&](llvm::StringRef prefix) { return text.starts_with(prefix); });
+}
+
+bool isHint(llvm::StringRef name) {
+  return startsWithAny(name, {"prefetch", "nanosleep", "setmaxnreg", "griddepcontrol.launch",
+                              "cudaTriggerProgrammaticLaunchCompletion"});
+}
+
+/// Whether PTX only groups, orders or waits for asynchronous copies and tensor-core operations.
+bool onlyWaits(llvm::StringRef text) {
+  const std::vector<ptx::Statement> program = ptx::parseProgram(text);
+  return !program.empty() && llvm::all_of(program, [](const ptx::Statement &statement) {
+    return !statement.isInstruction() ||
+           startsWithAny(statement.name,
+                         {"cp.async.wait_", "cp.async.commit_group", "cp.async.bulk.wait_group",
+                          "cp.async.bulk.commit_group", "wgmma.wait_group", "wgmma.commit_group",
+                          "wgmma.fence", "tcgen05.wait", "tcgen05.fence", "fence.proxy"});
+  });
+}
+
+/// `assert(false)`, `CHECK(0 && "...")`, `assert(!"...")`, `RUNTIME_ASSERT("...")`.
+bool assertsFalse(const Cursor &at) {
+  if (!at[1].is("("))
+    return false;
+  const std::ptrdiff_t first = at[2].is("(") ? 3 : 2;
+  const bool fails =
+      (at[first].isOneOf({"false", "0"}) && at[first + 1].isOneOf({")", "&&", ",", "&"})) ||
+      (at[first].is("!") && at[first + 1].kind() == TokenKind::String) ||
+      (at[first].kind() == TokenKind::String && at[first + 1].is(")")) ||
+      (at[first].kind() == TokenKind::String && at[first + 1].is("&&") &&
+       at[first + 2].isOneOf({"false", "0"}));
+  return fails && (at->text().contains_insensitive("assert") || at->text().ends_with("CHECK"));
+}
+
+/// Macros such as NOT_IMPLEMENTED(), which may come from outside the tree.
+bool namesRefusal(const Cursor &at) {
+  return at[-1].isOneOf({"", ";", "{", "}"}) && at[1].isOneOf({"(", ";"}) &&
+         llvm::any_of(std::array{"NOT_IMPLEMENTED", "UNIMPLEMENTED", "UNREACHABLE", "UNSUPPORTED",
+                                 "INVALID_CONTROL_PATH"},
+                      [&](const char *part) { return at->text().contains(part); });
+}
+
+/// `printf("not supported")`, which some kernels have in place of a body.
+bool printsRefusal(const Cursor &at) {
+  return at->is("printf") && at[2].kind() == TokenKind::String &&
+         llvm::any_of(
+             std::array{"fatal", "unsupported", "not supported", "not implemented", "requires"},
+             [&](const char *word) { return at[2].text().contains_insensitive(word); });
+}
+
+Flaw flawOf(const ptx::Lowering &lowering) {
+  const std::string what = "inline PTX " + cite(lowering.instruction);
+  if (!lowering.isLowered())
+    return {.harm = isHint(lowering.instruction) ? Harm::Hint : Harm::Blocked,
+            .what = what,
+            .isWait = onlyWaits(lowering.statement.text)};
+  if (lowering.instruction == "trap" || lowering.instruction == "brkpt")
+    return {Harm::Trap, what};
+  return lowering.usesSharedAddress() ? Flaw{Harm::Doubtful, what} : Flaw{};
+}
+
+} // namespace
+
+const Rule *findRowAt(const Cursor &at, const RuleSet &rules) {
+  const Rule *qualified = at[1].is("::") && rules.startsQualifiedName(at->text())
+                              ? rules.findName(at->text().str() + "::" + at[2].text().str())
+                              : nullptr;
+  return qualified != nullptr ? qualified : rules.findName(at->text());
+}
+
+FlawFinder::FlawFinder(const RuleSet &rules, const llvm::StringSet<> &ownNames,
+                       llvm::ArrayRef<ptx::Lowering> lowerings)
+    : rules_(rules), ownNames_(ownNames) {
+  for (const ptx::Lowering &lowering : lowerings)
+    ptx_.emplace(lowering.statement.span().begin, flawOf(lowering));
+}
+
+Flaw FlawFinder::at(const Cursor &name) const {
+  if (const auto found = ptx_.find(name->span().begin); found != ptx_.end())
+    return found->second;
+  if (name.isMemberAccess())
+    return {};
+  if (assertsFalse(name))
+    return {Harm::Trap, "a failing " + name->text().str()};
+  if (name[1].is("(") && name->isOneOf({"__trap", "__brkpt", "abort", "__builtin_trap",
+                                        "__builtin_unreachable", "__assert_fail", "__assertfail"}))
+    return {Harm::Trap, name->text().str() + "()"};
+  if (namesRefusal(name))
+    return {Harm::Trap, name->text().str()};
+  if (printsRefusal(name))
+    return {Harm::Trap, "an error message"};
+  return rules_.mayKnow(*name) ? ofName(name) : Flaw{};
+}
+
+Flaw FlawFinder::ofName(const Cursor &at) const {
+  const Rule *rule = findRowAt(at, rules_);
+  if (rule == nullptr && !at.isQualified())
+    rule = rules_.matchName(at->text());
+  if (rule == nullptr || rule->kind == RuleKind::Framework || ownNames_.contains(at->text()) ||
+      (rule->kind == RuleKind::Namespace && !at[1].is("::")))
+    return {};
+  const std::string what = cite(rule->isPattern() ? at->text() : rule->cuda);
+  if (rule->status == Status::Unsupported)
+    return {isHint(at->text()) ? Harm::Hint : Harm::Blocked, what,
+            rule->evidence == "other-library"};
+  // Most unlisted names merely lack evidence. These wrap instructions of recent NVIDIA cards.
+  if (rule->status == Status::Unlisted &&
+      startsWithAny(at->text(), {"__reduce_", "__match_", "__nanosleep", "__cvta_", "__pipeline_"}))
+    return {Harm::Doubtful, what};
+  return {};
+}
+
+Flaw FlawFinder::at(const Directive &directive) const {
+  const Token *header = directive.includedHeader();
+  if (directive.name == "error")
+    return {Harm::Blocked, "#error"};
+  if (header == nullptr)
+    return {};
+  const llvm::StringRef path = header->text().drop_front().drop_back();
+  const Rule *rule = rules_.findHeader(path);
+  const bool isBlocked = rule != nullptr && rule->status == Status::Unsupported;
+  return isBlocked ? Flaw{Harm::Blocked, cite(path)} : Flaw{};
+}
+
+bool FlawFinder::findsLibrary(const ScannedFile &file) const {
+  bool isFound = false;
+  file.forEachName([&](const Token &token) { return rules_.mayKnow(token); },
+                   [&](const Cursor &at, const Directive *) { isFound |= ofName(at).isLibrary; });
+  return isFound;
+}
+
+bool FlawFinder::isDeviceBuiltin(llvm::StringRef name) const {
+  const Rule *rule = rules_.findName(name);
+  return rule != nullptr && rule->status <= Status::Attested &&
+         startsWithAny(name, {"__", "atomic"});
+}
+
+} // namespace musaport::guards

@@ -1,0 +1,74 @@
+#include "analysis/own_names.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace musaport {
+namespace {
+
+/// The bodies of the tree's own `namespace cuda`. An alias of that name has an empty one.
+std::vector<Span> findCudaNamespaces(const Syntax &syntax, llvm::StringRef name) {
+  using Kind = Namespaces::Declaration::Kind;
+  const llvm::ArrayRef<Token> code = syntax.tokens().code;
+  const std::uint32_t tag = tagOf(name);
+  if (llvm::none_of(syntax.tokens().names, [&](std::uint32_t i) { return code[i].tag() == tag; }))
+    return {};
+  std::vector<Span> bodies;
+  for (const Namespaces::Declaration &declared : syntax.namespaces().all())
+    for (const Token &part : declared.name)
+      if (part.is(name) && declared.kind != Kind::Using && !reopensLibcudacxx(Cursor(code, part)))
+        bodies.push_back({part.span().begin,
+                          declared.kind == Kind::Alias ? part.span().end : declared.scope.end});
+  return sortedApart(std::move(bodies));
+}
+
+bool bringsLibcudacxx(const Directive &directive, const RuleSet &rules) {
+  if (directive.includedHeader() == nullptr)
+    return false;
+  const llvm::StringRef path = directive.tokens[0].text().drop_front().drop_back();
+  return path.contains('/') && path.split('/').first == rules.direction().from().stdNamespace &&
+         rules.findHeader(path) != nullptr;
+}
+
+} // namespace
+
+bool reopensLibcudacxx(const Cursor &at) {
+  return at[-1].is("namespace") && ((at[1].is("::") && at[2].is("std")) ||
+                                    (at[1].is("{") && at[2].is("namespace") && at[3].is("std")));
+}
+
+void OwnNames::merge(const OwnNames &other) {
+  declared.insert_range(other.declared.keys());
+  defined.insert_range(other.defined.keys());
+  cudaMembers.insert_range(other.cudaMembers.keys());
+  hasCudaNamespace = hasCudaNamespace || other.hasCudaNamespace;
+  includesLibcudacxx = includesLibcudacxx || other.includesLibcudacxx;
+}
+
+OwnNames findOwnNames(const Syntax &syntax, const RuleSet &rules) {
+  const ScannedFile &file = syntax.tokens();
+  OwnNames own;
+  const std::vector<Span> cudaNamespaces =
+      findCudaNamespaces(syntax, rules.direction().from().stdNamespace);
+  own.hasCudaNamespace = !cudaNamespaces.empty();
+  own.includesLibcudacxx = llvm::any_of(file.directives, [&](const Directive &directive) {
+    return bringsLibcudacxx(directive, rules);
+  });
+  llvm::SmallVector<std::uint32_t, 256> known;
+  for (const std::uint32_t index : file.names)
+    if (rules.mayKnow(file.code[index])) [[unlikely]]
+      known.push_back(index);
+  forEachDeclaration(file, own.hasCudaNamespace ? file.names : llvm::ArrayRef(known),
+                     [&](const Token &name, Declared how) {
+                       if (findSpan(cudaNamespaces, name.span().begin) != nullptr)
+                         own.cudaMembers.insert(name.text());
+                       if (rules.findName(name.text()) == nullptr &&
+                           rules.matchName(name.text()) == nullptr)
+                         return;
+                       own.declared.insert(name.text());
+                       if (how == Declared::AndDefined)
+                         own.defined.insert(name.text());
+                     });
+  return own;
+}
+
+} // namespace musaport

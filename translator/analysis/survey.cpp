@@ -1,0 +1,127 @@
+#include "analysis/survey.h"
+
+#include "base/limits.h"
+#include "base/parallel.h"
+#include "base/read_file.h"
+
+#include <set>
+
+namespace musaport {
+namespace {
+
+struct FileSurvey {
+  FileSummary summary;
+  OwnNames own;
+  std::vector<Macro> macros;
+  std::vector<IncludeGraph::Edge> includes;
+  std::vector<std::size_t> includedOthers;
+  std::string refusal;
+};
+
+/// Whether an include could make it a source.
+bool isOther(const Entry &entry) {
+  return entry.kind == EntryKind::Other && !entry.excluded;
+}
+
+/// What one round over the files shares.
+struct Round {
+  const Tree &tree;
+  const RuleSet &rules;
+  const IncludeResolver &includes;
+  /// The names of the entries that are isOther().
+  llvm::DenseSet<llvm::StringRef> otherNames;
+};
+
+void findIncludedOthers(const Include &include, const Entry &entry, const Round &round,
+                        std::vector<std::size_t> &found) {
+  // <version> or <random> must not turn a script or a note of that name into code.
+  if (!round.otherNames.contains(include.name()) ||
+      (!include.isQuoted && !include.name().contains('.') &&
+       round.includes.resolve(include, entry).empty()))
+    return;
+  for (const Entry *included : round.includes.candidates(include, entry).files)
+    if (isOther(*included))
+      found.push_back(round.tree.indexOf(*included));
+}
+
+FileSurvey surveyFile(const Entry &entry, const Round &round) try {
+  const SourceText source = readSource(entry);
+  if (source.isBinary())
+    return {};
+  const ScannedFile file = scan(source);
+  const Syntax syntax(file);
+  const auto indexOf = [&](const Entry &each) {
+    return static_cast<std::uint32_t>(round.tree.indexOf(each));
+  };
+  FileSurvey result{FileSummary(syntax), findOwnNames(syntax, round.rules),
+                    findMacros(file, indexOf(entry))};
+  for (const Directive &directive : file.directives) {
+    const Cursor first(directive.tokens, 0);
+    if (first->kind() != TokenKind::HeaderName)
+      continue;
+    const Include include = round.includes.read(*first, source);
+    if (directive.isInclude())
+      for (const Entry *included : round.includes.nearest(include, entry))
+        result.includes.push_back({indexOf(entry), indexOf(*included)});
+    findIncludedOthers(include, entry, round, result.includedOthers);
+  }
+  return result;
+} catch (const LimitError &error) {
+  return {.refusal = error.what()};
+}
+
+} // namespace
+
+llvm::BitVector Survey::filesWhere(llvm::function_ref<bool(const FileSummary &)> has) const {
+  llvm::BitVector found;
+  for (const FileSummary &file : files)
+    found.push_back(has(file));
+  return found;
+}
+
+Survey surveyTree(Tree &tree, const RuleSet &rules, const TranslationOptions &options,
+                  const CompileFlags &flags, unsigned jobs) {
+  Survey survey{tree, rules, options, {tree, flags.includeFolders}, {}, {}, MacroTable(tree)};
+  survey.files.resize(tree.entries().size());
+  survey.own.declared.insert_range(flags.macros);
+  survey.own.defined.insert_range(flags.macros);
+  std::vector<IncludeGraph::Edge> edges;
+  std::vector<std::size_t> files;
+  for (const Entry &entry : tree.entries())
+    if (entry.isCode())
+      files.push_back(tree.indexOf(entry));
+  while (!files.empty()) {
+    // A resolver remembers which files are renamed, and a refusal changes that.
+    const IncludeResolver includes(tree, flags.includeFolders);
+    Round round{tree, rules, includes};
+    for (const Entry &entry : llvm::make_filter_range(tree.entries(), isOther))
+      round.otherNames.insert(entry.name());
+    std::set<std::size_t> included;
+    std::map<std::size_t, std::string> refusals;
+    mapInOrder(
+        files.size(), jobs,
+        [&](std::size_t i) { return surveyFile(tree.entries()[files[i]], round); },
+        [&](std::size_t i, FileSurvey file) {
+          survey.own.merge(file.own);
+          llvm::append_range(edges, file.includes);
+          survey.files[files[i]] = std::move(file.summary);
+          survey.macros.add(std::move(file.macros));
+          included.insert(file.includedOthers.begin(), file.includedOthers.end());
+          if (!file.refusal.empty())
+            refusals[files[i]] = std::move(file.refusal);
+        });
+    files.assign(included.begin(), included.end());
+    for (const std::size_t index : files)
+      tree.entries()[index].kind = EntryKind::Source;
+    for (auto &[index, refusal] : refusals) {
+      tree.entries()[index].kind = EntryKind::Special;
+      tree.entries()[index].renamed = false;
+      survey.refusals[index] = std::move(refusal);
+    }
+  }
+  survey.includeGraph = IncludeGraph(std::move(edges));
+  survey.macroRoles = findMacroRoles(tree, survey.macros, survey.files);
+  return survey;
+}
+
+} // namespace musaport

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "analysis/file_summary.h"
+#include "analysis/include_graph.h"
+#include "analysis/include_resolver.h"
+#include "analysis/macro_roles.h"
+#include "analysis/own_names.h"
+#include "base/translation_options.h"
+#include "workspace/compile_flags.h"
+
+namespace musaport {
+
+/// What one reading of each source shows about the tree, with the inputs that it was read under.
+struct Survey {
+  const Tree &tree;
+  const RuleSet &rules;
+  const TranslationOptions &options;
+  IncludeResolver includes;
+  IncludeGraph includeGraph;
+  OwnNames own;
+  MacroTable macros;
+  MacroRoles macroRoles;
+  /// By entry index. That of an entry which is no code is empty.
+  std::vector<FileSummary> files;
+  /// Why a file is past the limits, by entry index.
+  std::map<std::size_t, std::string> refusals;
+
+  /// The files whose summaries have a property.
+  [[nodiscard]] llvm::BitVector filesWhere(llvm::function_ref<bool(const FileSummary &)> has) const;
+};
+
+/// Reads all code once. This completes the discovery of the tree: a file of another kind that some
+/// source includes becomes a source, and one past the limits is left out. Throws UserError.
+Survey surveyTree(Tree &tree, const RuleSet &rules, const TranslationOptions &options,
+                  const CompileFlags &flags, unsigned jobs);
+
+} // namespace musaport

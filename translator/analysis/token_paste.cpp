@@ -1,0 +1,177 @@
+#include "analysis/token_paste.h"
+#include "analysis/paste_expander.h"
+#include "base/parallel.h"
+#include "base/read_file.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace musaport {
+namespace {
+
+/// How the pieces of `word` must be spelled to form `musa`. Empty if no spelling will do.
+std::vector<std::string> respell(const Word &word, llvm::StringRef musa) {
+  // The change in length goes to one piece; try each, and keep the split that changes fewest.
+  std::vector<std::string> best;
+  std::size_t fewest = word.pieces.size() + 1;
+  for (const Piece &stretched : word.pieces) {
+    if (stretched.text.size() + musa.size() <= word.text.size())
+      continue;
+    std::vector<std::string> spellings;
+    std::size_t changed = 0;
+    llvm::StringRef rest = musa;
+    for (const Piece &piece : word.pieces) {
+      const std::size_t size = &piece == &stretched
+                                   ? piece.text.size() + musa.size() - word.text.size()
+                                   : piece.text.size();
+      changed += spellings.emplace_back(rest.take_front(size)) == piece.text ? 0 : 1;
+      rest = rest.drop_front(size);
+    }
+    if (changed < fewest && (changed == 1 || musa.size() == word.text.size())) {
+      fewest = changed;
+      best = std::move(spellings);
+    }
+  }
+  return best;
+}
+
+bool isRenamedName(const Rule *rule) {
+  return rule != nullptr && rule->renames() && rule->kind != RuleKind::Namespace;
+}
+
+/// For each written token that a macro pastes, the spellings that its uses need.
+class PasteVotes {
+public:
+  PasteVotes(const MacroTable &macros, const RuleSet &rules) : macros_(macros), rules_(rules) {}
+
+  /// Counts the macro calls of one file.
+  void addCalls(const ScannedFile &file, std::size_t fileIndex);
+  void merge(PasteVotes other);
+  /// Counts the macros that no file calls, and gives the result by file.
+  std::map<std::size_t, PasteFacts> settle() &&;
+
+private:
+  struct Ballot {
+    bool isPasted = false;
+    PastedToken token;
+  };
+  using Place = std::pair<std::size_t, std::size_t>;
+
+  void addCalls(llvm::ArrayRef<Token> run, std::size_t file, PasteExpander &expander);
+  void vote(const Word &word, Place site);
+  [[nodiscard]] bool couldStartToolkitName(llvm::StringRef text) const;
+
+  const MacroTable &macros_;
+  const RuleSet &rules_;
+  std::map<Place, Ballot> ballots_;
+  std::map<std::size_t, PasteFacts> facts_;
+  llvm::DenseSet<const Macro *> reached_;
+};
+
+} // namespace
+
+bool PasteVotes::couldStartToolkitName(llvm::StringRef text) const {
+  return isRenamedName(rules_.findName(text)) || rules_.matchName(text.str() + "A") != nullptr;
+}
+
+void PasteVotes::vote(const Word &word, Place site) {
+  const Rule *rule = rules_.findName(word.text);
+  const Piece &first = word.pieces.front();
+  if (word.pieces.size() == 1) {
+    if (isRenamedName(rule))
+      ballots_[{first.file, first.offset}].token.wanted.emplace(rule->musa, word.text);
+    return;
+  }
+  if (llvm::any_of(word.pieces, std::mem_fn(&Piece::isUnknown))) {
+    if (couldStartToolkitName(first.text))
+      ballots_[{first.file, first.offset}].isPasted = true;
+    return;
+  }
+
+  const bool renames = isRenamedName(rule) && !rule->isGuard();
+  const auto spellings = renames ? respell(word, rule->musa) : std::vector<std::string>();
+  for (const auto &[index, piece] : llvm::enumerate(word.pieces)) {
+    Ballot &ballot = ballots_[{piece.file, piece.offset}];
+    ballot.isPasted = true;
+    ballot.token.wanted.emplace(spellings.empty() ? piece.text.str() : spellings[index], word.text);
+  }
+  if (renames && spellings.empty())
+    ballots_[{first.file, first.offset}].token.wanted.emplace(rule->musa, word.text);
+  if (rule != nullptr || rules_.matchName(word.text) != nullptr)
+    facts_[site.first].formedNames.push_back({site.second, word.text.str()});
+}
+
+void PasteVotes::addCalls(llvm::ArrayRef<Token> run, std::size_t file, PasteExpander &expander) {
+  for (std::size_t begin = 0; begin < run.size(); ++begin) {
+    const Token &name = run[begin];
+    if (!name.isIdentifier() || !macros_.defines(name.text()))
+      continue;
+    std::size_t end = begin + 1;
+    for (int depth = 0; end < run.size() && (depth > 0 || run[end].is("(")); ++end)
+      depth += (run[end].is("(") ? 1 : 0) - (run[end].is(")") ? 1 : 0);
+    const auto call = run.slice(begin, end - begin);
+    begin = end - 1;
+    if (llvm::none_of(call, [&](const Token &token) { return macros_.pastes(token.text()); }))
+      continue;
+    if (!expander.expandCall(call, file,
+                             [&](const Word &word) { vote(word, {file, name.span().begin}); }))
+      facts_[file].abandonedCalls.push_back({name.span().begin, name.text().str()});
+  }
+}
+
+void PasteVotes::addCalls(const ScannedFile &file, std::size_t fileIndex) {
+  PasteExpander expander(macros_, rules_);
+  addCalls(file.code, fileIndex, expander);
+  for (const Directive &directive : file.directives)
+    if (directive.name == "if" || directive.name == "elif")
+      addCalls(directive.tokens, fileIndex, expander);
+  reached_.insert_range(expander.reached());
+}
+
+void PasteVotes::merge(PasteVotes other) {
+  for (auto &[place, ballot] : other.ballots_) {
+    Ballot &ours = ballots_[place];
+    ours.isPasted = ours.isPasted || ballot.isPasted;
+    ours.token.wanted.merge(ballot.token.wanted);
+  }
+  facts_.merge(other.facts_);
+  reached_.insert_range(other.reached_);
+}
+
+std::map<std::size_t, PasteFacts> PasteVotes::settle() && {
+  PasteExpander expander(macros_, rules_);
+  for (const Macro &macro : macros_.macros())
+    if (macros_.pastes(macro.name()) && !reached_.contains(&macro))
+      expander.expandUncalled(
+          macro, [&](const Word &word) { vote(word, {macro.file, macro.lifetime.begin}); });
+  for (auto &[place, ballot] : ballots_)
+    if (ballot.isPasted)
+      facts_[place.first].tokensByOffset.emplace(place.second, std::move(ballot.token));
+  return std::move(facts_);
+}
+
+std::map<std::size_t, PasteFacts> followPastes(Survey &survey, unsigned jobs) {
+  const Tree &tree = survey.tree;
+  const RuleSet &rules = survey.rules;
+  MacroTable &macros = survey.macros;
+  macros.findPastingMacros();
+  SoughtNames pasting;
+  for (const llvm::StringRef name : macros.pastingNames())
+    pasting.insert(name);
+  std::vector<std::size_t> files;
+  for (const auto [index, file] : llvm::enumerate(survey.files))
+    if (pasting.mayBeIn(file.names()))
+      files.push_back(index);
+  PasteVotes all(macros, rules);
+  mapInOrder(
+      files.size(), jobs,
+      [&](std::size_t i) {
+        PasteVotes votes(macros, rules);
+        const SourceText source = readSource(tree.entries()[files[i]]);
+        votes.addCalls(scan(source), files[i]);
+        return votes;
+      },
+      [&](std::size_t, PasteVotes votes) { all.merge(std::move(votes)); });
+  return std::move(all).settle();
+}
+
+} // namespace musaport

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "analysis/survey.h"
+
+namespace musaport {
+
+/// What becomes of a token that `##` joins to others.
+struct PastedToken {
+  /// One for each spelling that some use needs. None: no use was found. Several: a conflict.
+  /// The value is a name that the use forms.
+  std::map<std::string, std::string> wanted;
+};
+
+/// A name that exists only after pasting.
+struct FormedName {
+  std::size_t offset;
+  std::string name;
+};
+
+struct PasteFacts {
+  std::map<std::size_t, PastedToken> tokensByOffset;
+  std::vector<FormedName> formedNames;
+  /// Macro calls too large to follow.
+  std::vector<FormedName> abandonedCalls;
+};
+
+/// Reads the code again that may paste tokens, and settles how they are spelled. The result goes by
+/// entry index. Throws UserError.
+std::map<std::size_t, PasteFacts> followPastes(Survey &survey, unsigned jobs);
+
+} // namespace musaport

@@ -1,0 +1,34 @@
+#include "analysis/tree_facts.h"
+
+#include "analysis/guards/tree_outlines.h"
+
+namespace musaport {
+namespace {
+
+template <typename Facts>
+const Facts &factsOrNone(const std::map<std::size_t, Facts> &byFile, std::size_t index) {
+  static const Facts none;
+  const auto found = byFile.find(index);
+  return found != byFile.end() ? found->second : none;
+}
+
+} // namespace
+
+TreeFacts analyse(Survey survey, std::optional<Semantics> semantics, unsigned jobs) {
+  std::map<std::size_t, PasteFacts> pastes = followPastes(survey, jobs);
+  std::map<std::size_t, guards::FileGuards> guards;
+  if (!survey.tree.direction().isBack)
+    guards = guards::chooseGuards(guards::outlineTree(survey, jobs), survey.options.target);
+  return {std::move(survey), std::move(pastes), std::move(guards), std::move(semantics)};
+}
+
+FileView::FileView(const TreeFacts &facts, const Entry &entry, const SourceText &source)
+    : SourceFile(facts, entry, source), facts_(facts), pastes_(factsOrNone(facts.pastes, index())),
+      guards_(factsOrNone(facts.guards, index())) {}
+
+const FileSemantics &FileView::semantics() const {
+  static const FileSemantics none;
+  return facts_.semantics ? facts_.semantics->of(entry()) : none;
+}
+
+} // namespace musaport

@@ -1,0 +1,56 @@
+#pragma once
+
+// How one file is ported can depend on any other: the tree may define a name that looks like
+// CUDA's, paste a name together from two files, or guard a call by a macro from a third. Analysis
+// finds all such facts before any file is planned. It starts with a Survey (survey.h), which reads
+// each source once, and then reads again only the files that a question needs. The result is a
+// TreeFacts, which nothing changes afterwards, so all threads may share it.
+
+#include "analysis/guards/guards.h"
+#include "analysis/semantics.h"
+#include "analysis/source_file.h"
+#include "analysis/token_paste.h"
+
+namespace musaport {
+
+struct TreeFacts : Survey {
+  /// These two go by entry index, and leave out the files that they have nothing for.
+  std::map<std::size_t, PasteFacts> pastes;
+  std::map<std::size_t, guards::FileGuards> guards;
+  /// Empty without the semantic pass.
+  std::optional<Semantics> semantics;
+
+  /// Whether the port of one file depends on the CUDA text of another.
+  [[nodiscard]] bool tiesFilesTogether() const { return !pastes.empty() || !guards.empty(); }
+};
+
+/// Throws UserError.
+TreeFacts analyse(Survey survey, std::optional<Semantics> semantics, unsigned jobs);
+
+/// All that a rewrite or a check may read: one file, and the facts about it and about its tree.
+class FileView : public SourceFile {
+public:
+  /// Throws LimitError.
+  FileView(const TreeFacts &facts, const Entry &entry, const SourceText &source);
+
+  [[nodiscard]] const TreeFacts &facts() const { return facts_; }
+  [[nodiscard]] const PasteFacts &pastes() const { return pastes_; }
+  [[nodiscard]] const guards::FileGuards &guards() const { return guards_; }
+  /// Empty without the semantic pass.
+  [[nodiscard]] const FileSemantics &semantics() const;
+  /// Whether guards keep the text from the target's device pass.
+  [[nodiscard]] bool isOffDevice(std::size_t offset) const {
+    return findSpan(guards_.offDevice, offset) != nullptr;
+  }
+  /// Whether they keep it from the host pass too.
+  [[nodiscard]] bool isUnreached(std::size_t offset) const {
+    return findSpan(guards_.unreached, offset) != nullptr;
+  }
+
+private:
+  const TreeFacts &facts_;
+  const PasteFacts &pastes_;
+  const guards::FileGuards &guards_;
+};
+
+} // namespace musaport

@@ -1,0 +1,147 @@
+#include "analysis/units.h"
+
+#include "base/read_file.h"
+#include "base/user_error.h"
+#include "lex/scanner.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
+
+#include <map>
+#include <set>
+
+namespace fs = std::filesystem;
+
+namespace musaport {
+namespace {
+
+/// Works out include folders from the includes that only some folder of the tree can satisfy.
+class FolderFinder {
+public:
+  explicit FolderFinder(const Tree &tree) : resolver_(tree, {}) {
+    for (const Entry &entry : tree.entries())
+      for (const Include &include : entry.isCode() ? includesOf(entry) : std::vector<Include>())
+        if (const auto candidates = resolver_.candidates(include, entry).files;
+            candidates.size() == 1 && resolver_.resolve(include, entry).empty())
+          ++votes_[folderOf(*candidates.front(), include)];
+  }
+
+  /// They are searched after the system's, so that a guess can hide no header of those.
+  void addFolders(const Entry &source, Unit &unit) {
+    llvm::SetVector<const Entry *> files;
+    files.insert(&source);
+    std::set<fs::path> folders;
+    for (std::size_t i = 0; i < files.size(); ++i) {
+      for (const Include &include : includesOf(*files[i])) {
+        const auto candidates = resolver_.candidates(include, *files[i]).files;
+        // The unit's own, then that of the folder which most other includes need, then the nearest.
+        const auto rank = [&](const Entry *entry) {
+          const fs::path own = source.source();
+          const fs::path other = entry->source();
+          return std::tuple(isWithin(other, own.parent_path()), votes_[folderOf(*entry, include)],
+                            std::distance(own.begin(), std::ranges::mismatch(own, other).in1));
+        };
+        if (candidates.empty())
+          continue;
+        const Entry *found = *std::ranges::max_element(candidates, {}, rank);
+        files.insert(found);
+        included.insert(found->source());
+        const fs::path folder = folderOf(*found, include);
+        if (resolver_.resolve(include, *files[i]).empty() && folders.insert(folder).second)
+          unit.paths.push_back({"-idirafter", folder});
+      }
+    }
+  }
+
+  std::set<fs::path> included;
+
+private:
+  static fs::path folderOf(const Entry &header, const Include &include) {
+    fs::path folder = header.source();
+    for ([[maybe_unused]] const fs::path &part : fs::path(include.path).lexically_normal())
+      folder = folder.parent_path();
+    return folder;
+  }
+
+  const std::vector<Include> &includesOf(const Entry &entry) {
+    const auto [found, isNew] = includes_.try_emplace(&entry);
+    if (!isNew || entry.kind == EntryKind::Special || !fs::is_regular_file(entry.source()))
+      return found->second;
+    const SourceText source = readSource(entry);
+    const ScannedFile file = scan(source);
+    for (const Directive &directive : file.directives)
+      if (const Token *header = directive.includedHeader())
+        found->second.push_back(resolver_.read(*header, source));
+    return found->second;
+  }
+
+  IncludeResolver resolver_;
+  std::map<fs::path, std::size_t> votes_;
+  std::map<const Entry *, std::vector<Include>> includes_;
+};
+
+std::vector<Unit> inferUnits(const Tree &tree) {
+  FolderFinder finder(tree);
+  std::vector<Unit> units;
+  for (const Entry &entry : tree.entries()) {
+    const std::string extension = entry.source().extension();
+    const bool isLoneHeader = tree.entries().size() == 1 && extension == ".cuh";
+    if (entry.kind != EntryKind::Source || (!isCompiledAlone(entry.name()) && !isLoneHeader))
+      continue;
+    Unit &unit = units.emplace_back(Unit{entry.source(), hasCudaExtension(entry.source())});
+    if (unit.isCuda)
+      unit.nvccFlags = {"--extended-lambda", "--expt-relaxed-constexpr"};
+    finder.addFolders(entry, unit);
+  }
+  llvm::erase_if(units, [&](const Unit &unit) { return finder.included.contains(unit.source); });
+  return units;
+}
+
+std::vector<Unit> listedUnits(const Tree &tree, const fs::path &buildFolder) {
+  std::vector<Unit> units = readCompileCommands(buildFolder);
+  llvm::erase_if(units, [&](const Unit &unit) {
+    const Entry *entry = tree.find(unit.source);
+    return entry == nullptr || entry->kind != EntryKind::Source;
+  });
+  if (units.empty())
+    throw UserError(buildFolder,
+                    "its compile commands name no source in " + cite(tree.root().native()));
+  std::ranges::sort(units, {}, &Unit::source);
+  return units;
+}
+
+} // namespace
+
+std::vector<Unit> findUnits(const Tree &tree, const UnitOptions &options) {
+  std::vector<Unit> units =
+      options.buildFolder.empty() ? inferUnits(tree) : listedUnits(tree, options.buildFolder);
+  std::vector<std::string> treeFlags;
+  if (const fs::path file = tree.root() / "compile_flags.txt";
+      options.buildFolder.empty() && fs::is_regular_file(file)) {
+    const std::string text = readTextFile(file);
+    for (const llvm::StringRef line : llvm::split(text, '\n'))
+      if (!line.trim().empty())
+        treeFlags.push_back(line.trim().str());
+  }
+  const auto inTree = [&](const fs::path &path) {
+    return fs::weakly_canonical(tree.root() / llvm::StringRef(path.native()).trim(" \"").str());
+  };
+  for (Unit &unit : units) {
+    // That file is written for Clang, so only what the preprocessor takes can go to nvcc.
+    const Unit before = unit;
+    unit.addFlags(treeFlags, inTree);
+    unit.nvccFlags = before.nvccFlags;
+    unit.isCuda = before.isCuda;
+    unit.addFlags(options.flags, [&](const fs::path &path) {
+      return fs::exists(path) ? fs::canonical(path) : inTree(path);
+    });
+    if (unit.source.extension() == ".c" && !unit.isCuda &&
+        llvm::StringRef(unit.standard).contains("++"))
+      unit.standard.clear();
+    else if (unit.standard.empty() && (unit.isCuda || unit.source.extension() != ".c"))
+      unit.standard = "c++17";
+  }
+  return units;
+}
+
+} // namespace musaport

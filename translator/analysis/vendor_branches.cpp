@@ -1,0 +1,43 @@
+#include "analysis/vendor_branches.h"
+
+#include "rules/guard_macros.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace musaport {
+namespace {
+
+bool selectsVendor(const Directive &directive) {
+  const auto isVendors = [](const Token &token) {
+    // A port has __MUSACC__ and __MUSA_ARCH__ wherever CUDA had their twins.
+    return isOtherVendors(token.text()) || token.text().contains("USE_MUSA") ||
+           token.text().contains("WITH_MUSA");
+  };
+  if (directive.tokens.empty() || directive.name.ends_with("ndef"))
+    return false;
+  return (directive.tokens.size() == 1 && directive.tokens[0].is("0")) ||
+         llvm::all_of(directive.tokens, [&](const Token &token) {
+           return isVendors(token) || token.isOneOf({"defined", "(", ")", "||", "&&"});
+         });
+}
+
+} // namespace
+
+std::vector<Span> findVendorBranches(const Conditionals &conditionals) {
+  return conditionals.branchesWhere(selectsVendor);
+}
+
+std::vector<Span> findBackEndChoices(const Conditionals &conditionals) {
+  const auto testsProjectsMusaMacro = [](const Conditionals::Branch &branch) {
+    return llvm::any_of(branch.opener->tokens, [](const Token &token) {
+      return token.text().contains("_MUSA") && !token.text().starts_with("__");
+    });
+  };
+  std::vector<Span> spans = findVendorBranches(conditionals);
+  for (const Conditionals::Conditional &conditional : conditionals.all())
+    if (llvm::any_of(conditional.branches, testsProjectsMusaMacro))
+      spans.push_back(conditional.span());
+  return sortedApart(std::move(spans));
+}
+
+} // namespace musaport

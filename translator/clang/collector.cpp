@@ -1,0 +1,78 @@
+#include "clang/collector.h"
+
+#include "clang/Basic/SourceManager.h"
+
+#include <filesystem>
+
+namespace musaport::semantic {
+
+const std::string &Collector::pathOf(clang::FileID file) {
+  const auto [found, isNew] = paths_.try_emplace(file);
+  if (const auto entry =
+          isNew ? context_.getSourceManager().getFileEntryRefForID(file) : std::nullopt) {
+    std::error_code missing;
+    if (std::string path = std::filesystem::canonical(entry->getName().str(), missing);
+        path.starts_with(request_.root))
+      found->second = std::move(path);
+  }
+  return found->second;
+}
+
+bool Collector::isInTree(clang::SourceLocation location) {
+  return location.isValid() &&
+         !pathOf(context_.getSourceManager().getDecomposedExpansionLoc(location).first).empty();
+}
+
+std::vector<clang::Decl *> Collector::usersDeclarations() {
+  std::vector<clang::Decl *> found;
+  for (clang::Decl *decl : context_.getTranslationUnitDecl()->decls())
+    if (isUsers(*decl))
+      found.push_back(decl);
+  return found;
+}
+
+std::vector<clang::FileID> Collector::usersFiles() {
+  const clang::SourceManager &sources = context_.getSourceManager();
+  std::vector<clang::FileID> files;
+  for (unsigned i = 1; i < sources.local_sloc_entry_size(); ++i) {
+    const clang::SrcMgr::SLocEntry &entry = sources.getLocalSLocEntry(i);
+    if (!entry.isFile())
+      continue;
+    if (const clang::FileID file =
+            sources.getFileID(clang::SourceLocation::getFromRawEncoding(entry.getOffset()));
+        !pathOf(file).empty())
+      files.push_back(file);
+  }
+  return files;
+}
+
+void Collector::add(clang::FileID file, SemanticFact fact) {
+  fact.file = pathOf(file);
+  if (!fact.file.empty())
+    lines_.insert(formatFact(fact));
+}
+
+void Collector::add(SemanticFact::Kind kind, clang::SourceLocation token, llvm::StringRef name,
+                    std::string detail, std::uint64_t number) {
+  if (token.isInvalid())
+    return;
+  const auto [file, offset] = context_.getSourceManager().getDecomposedSpellingLoc(token);
+  add(file, {kind, {}, {offset, offset}, name.str(), std::move(detail), number});
+}
+
+void Collector::addOver(SemanticFact::Kind kind, clang::SourceRange range, llvm::StringRef name) {
+  if (range.isInvalid())
+    return;
+  const auto [file, begin] =
+      context_.getSourceManager().getDecomposedExpansionLoc(range.getBegin());
+  const auto [lastFile, last] =
+      context_.getSourceManager().getDecomposedExpansionLoc(range.getEnd());
+  if (file == lastFile)
+    add(file, {kind, {}, {begin, last + 1}, name.str()});
+}
+
+void Collector::addOver(SemanticFact::Kind kind, clang::FileID file, llvm::StringRef name) {
+  add(file, {kind, {}, {0, context_.getSourceManager().getFileIDSize(file)}, name.str()});
+}
+
+} // namespace musaport::semantic

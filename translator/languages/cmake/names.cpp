@@ -1,0 +1,216 @@
+#include "languages/cmake/porter.h"
+
+#include "llvm/ADT/StringSwitch.h"
+
+namespace musaport::build {
+namespace {
+
+/// A variable that has a twin.
+std::string renamed(llvm::StringRef name) {
+  if (name.starts_with("CMAKE_CUDA_FLAGS") || name == "CMAKE_CUDA_COMPILER" ||
+      name == "CMAKE_CUDA_COMPILER_LOADED")
+    return "CMAKE_MUSA" + name.drop_front(std::size("CMAKE_CUDA") - 1).str();
+  if (name.consume_front("CUDA_NVCC_FLAGS"))
+    return "MUSA_MCC_FLAGS" + name.str();
+  return llvm::StringSwitch<const char *>(name)
+      .Case("CMAKE_CUDA_ARCHITECTURES", "MUSA_ARCHITECTURES")
+      .Case("CUDAToolkit_FOUND", "MUSAToolkit_FOUND")
+      .Case("CUDA_FOUND", "MUSA_FOUND")
+      .Case("CUDA_SOURCE_PROPERTY_FORMAT", "MUSA_SOURCE_PROPERTY_FORMAT")
+      .Default("");
+}
+
+/// What follows the SDK's root, for a variable that holds a path in the toolkit.
+std::optional<llvm::StringRef> placeInSdk(llvm::StringRef name) {
+  return llvm::StringSwitch<std::optional<llvm::StringRef>>(name)
+      .Cases({"CUDAToolkit_ROOT", "CUDAToolkit_ROOT_DIR", "CUDAToolkit_LIBRARY_ROOT",
+              "CUDAToolkit_TARGET_DIR", "CUDA_TOOLKIT_ROOT_DIR"},
+             "")
+      .Cases({"CUDAToolkit_INCLUDE_DIRS", "CUDA_INCLUDE_DIRS", "CUDA_TOOLKIT_INCLUDE",
+              "CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES"},
+             "/include")
+      .Cases({"CUDAToolkit_LIBRARY_DIR", "CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES"}, "/lib")
+      .Case("CUDAToolkit_BIN_DIR", "/bin")
+      .Cases({"CUDAToolkit_NVCC_EXECUTABLE", "CUDA_NVCC_EXECUTABLE"}, "/bin/mcc")
+      .Cases({"CUDA_LIBRARIES", "CUDA_CUDART_LIBRARY"}, "/lib/libmusart.so")
+      .Default(std::nullopt);
+}
+
+/// MUSA's own version would flip each test, so these get the CUDA version that it stands for.
+llvm::StringRef versionFor(llvm::StringRef name) {
+  return llvm::StringSwitch<llvm::StringRef>(name)
+      .Cases({"CUDAToolkit_VERSION", "CMAKE_CUDA_COMPILER_VERSION"}, standInVersion)
+      .Cases({"CUDA_VERSION", "CUDA_VERSION_STRING"}, "12.8")
+      .Cases({"CUDAToolkit_VERSION_MAJOR", "CUDA_VERSION_MAJOR"}, "12")
+      .Cases({"CUDAToolkit_VERSION_MINOR", "CUDA_VERSION_MINOR"}, "8")
+      .Default("");
+}
+
+/// CUDA_CUBLAS_LIBRARIES and CUDA_cublas_LIBRARY.
+std::optional<llvm::StringRef> libraryIn(llvm::StringRef name) {
+  if (!name.consume_front("CUDA_") ||
+      !(name.consume_back("_LIBRARIES") || name.consume_back("_LIBRARY")))
+    return std::nullopt;
+  return findLibrary(name == "cublasLt" ? name.str() : name.lower());
+}
+
+std::string targetFor(llvm::StringRef library) {
+  return "MUSA::" + (library == "musa" ? "musa_driver" : library.str());
+}
+
+/// FindCUDA reads these, and MUSA's module is not known to.
+bool isFindCudaInput(llvm::StringRef name) {
+  return llvm::is_contained({"CUDA_PROPAGATE_HOST_FLAGS", "CUDA_LINK_LIBRARIES_KEYWORD",
+                             "CUDA_BUILD_CUBIN", "CUDA_GENERATED_OUTPUT_DIR",
+                             "CUDA_HOST_COMPILATION_CPP", "CUDA_HAS_FP16"},
+                            name);
+}
+
+} // namespace
+
+void CMakePorter::portNames(const Command &command) {
+  for (const Word &word : command.arguments)
+    forEachName(editor_.view(), word.inner, [&](Span span) {
+      if (editor_.isOpen(span) && !portValue(command, word, span))
+        portName(command, word, span);
+    });
+}
+
+/// Ports what is replaced by a path, a number or a target. False if the name is none of these.
+bool CMakePorter::portValue(const Command &command, const Word &word, Span span) {
+  const llvm::StringRef name = editor_.text(span);
+  const llvm::StringRef before = editor_.view().take_front(span.begin);
+  const bool isClosed = editor_.view().substr(span.end).starts_with("}");
+  std::optional<Span> read;
+  if (isClosed && before.ends_with("${"))
+    read = {span.begin - 2, span.end + 1};
+  else if (command.isCondition() && span.size() == word.outer.size() &&
+           !before.rtrim().ends_with("DEFINED"))
+    read = span;
+
+  if (ownVariables_.contains(name) && !before.ends_with("$ENV{"))
+    return false;
+
+  const auto useSdk = [&](Span replaced, llvm::StringRef place) {
+    editor_.addBefore(command.span, findSdk(command));
+    editor_.replace(replaced,
+                    replaced.size() == span.size() ? "MUSA_PATH" : "${MUSA_PATH}" + place.str());
+    portLibraryFolder(editor_, replaced.end);
+  };
+  const auto place = placeInSdk(name);
+  const auto library = libraryIn(name);
+  if (const auto root = toolkitRootAt(editor_.view(), span)) {
+    useSdk(*root, "");
+  } else if ((name == "CUDA_PATH" || name == "CUDA_HOME") && isClosed &&
+             before.ends_with("$ENV{")) {
+    useSdk({span.begin - std::size("$ENV{") + 1, span.end + 1}, "");
+  } else if (read && place) {
+    useSdk(*read, *place);
+  } else if (read && !versionFor(name).empty()) {
+    editor_.report(span, Severity::Warning,
+                   "becomes " + versionFor(name).str() +
+                       ", the CUDA version that MUSA stands for; check what depends on it");
+    editor_.replace(*read, versionFor(name).str());
+  } else if (read && library && !library->empty() && !command.isCondition()) {
+    editor_.replace(*read, targetFor(*library));
+  } else if (place || library || !versionFor(name).empty()) {
+    editor_.leave(span, Severity::Warning, "is CUDA's, and stays; port this line by hand");
+  } else {
+    return false;
+  }
+  return true;
+}
+
+void CMakePorter::portLibrary(const Command &command, Span span) {
+  llvm::StringRef name = editor_.text(span);
+  const bool isTarget = name.consume_front("CUDA::");
+  const auto twin = findLibrary(isTarget && name == "toolkit" ? "cudart" : name);
+  // CMake's target for cuSOLVER brings these two, and projects count on that.
+  if (isTarget && twin == "musolver")
+    editor_.replace(span, "MUSA::musolver;MUSA::musparse;MUSA::mublas");
+  else if (twin && !twin->empty())
+    editor_.replace(span, isTarget || (hasSdk_ && command.name != "find_library") ? targetFor(*twin)
+                                                                                  : twin->str());
+  else if (twin || isTarget)
+    editor_.leave(span, Severity::Error, noLibrary);
+}
+
+void CMakePorter::portRenamedVariable(const Command &command, Span span, const std::string &twin) {
+  const Context &context = editor_.context();
+  const llvm::StringRef name = editor_.text(span);
+  const llvm::StringRef before = editor_.view().take_front(span.begin);
+  const llvm::StringRef next =
+      editor_.view().drop_front(span.end).ltrim("}\" \t\r\n").take_while(isNamePart);
+  const bool isOnlyTested =
+      command.isCondition() && (next.empty() || next == "AND" || next == "OR");
+  const bool isSet = variables_.variableSetBy(command) == name && !before.ends_with("${");
+  if (twin == "MUSA_ARCHITECTURES" && command.name != "message" && command.name != "unset" &&
+      !isOnlyTested && !isSet)
+    editor_.report(span, Severity::Warning,
+                   "becomes MUSA_ARCHITECTURES, which holds MUSA's numbers; check this use");
+  llvm::StringRef package = name;
+  const bool isFoundElsewhere =
+      package.consume_back("_FOUND")
+          ? !context.foundPackages.contains(package)
+          : name.starts_with("CMAKE_CUDA_COMPILER") && !context.enablesCuda;
+  if (isFoundElsewhere && command.isCondition() && variables_.definitionsOf(name).empty())
+    editor_.report(span, Severity::Warning,
+                   "becomes " + twin +
+                       ", which nothing among the inputs sets. If another package "
+                       "found CUDA for this project, find MUSA here");
+  editor_.replace(span, twin);
+}
+
+bool CMakePorter::namesLibrary(const Command &command, const Word &word, Span span) const {
+  const bool isItem =
+      (span.begin == word.inner.begin ||
+       llvm::StringRef(":;").contains(editor_.view()[span.begin - 1])) &&
+      (span.end == word.inner.end || llvm::StringRef(">;").contains(editor_.view()[span.end])) &&
+      !editor_.view().take_front(span.begin).ends_with("::");
+  const llvm::StringRef variable = variables_.variableSetBy(command);
+  return isItem && &word != &command.arguments.front() &&
+         (llvm::StringRef(command.name).ends_with("link_libraries") ||
+          command.name == "find_library" || libraryVariables_.contains(variable) ||
+          variable == "CMAKE_REQUIRED_LIBRARIES");
+}
+
+void CMakePorter::portName(const Command &command, const Word &word, Span span) {
+  const llvm::StringRef name = editor_.text(span);
+  const llvm::StringRef before = editor_.view().take_front(span.begin);
+  const llvm::StringRef after = editor_.view().drop_front(span.end);
+  const bool isWhole = span.size() == word.inner.size();
+  const bool isFirst = &word == &command.arguments.front();
+  if (const std::string twin = renamed(name); !twin.empty()) {
+    portRenamedVariable(command, span, twin);
+  } else if (command.name == "message" && !before.ends_with("${")) {
+    return;
+  } else if (name == "CUDA" && after.starts_with("::")) {
+    portLibrary(command,
+                {span.begin, span.end + 2 + after.drop_front(2).take_while(isNamePart).size()});
+  } else if (name == "CUDA") {
+    if (precedesLanguage(before))
+      editor_.replace(span, "MUSA");
+    else if (before.ends_with("_LANG_AND_ID:") ||
+             (isWhole && isFirst && llvm::StringRef(command.name).starts_with("check_")))
+      editor_.leave(span, Severity::Warning, "is CUDA's, and stays; port this line by hand");
+  } else if (name.starts_with("lib")) {
+    portLibraryFile(editor_, span);
+  } else if (namesLibrary(command, word, span) && findLibrary(name)) {
+    portLibrary(command, span);
+  } else if (name == "nvcc" &&
+             (before.ends_with("/") || (isWhole && command.name == "find_program"))) {
+    editor_.replace(span, "mcc");
+  } else if (name == "nvcc" && isWhole && !command.isCondition()) {
+    editor_.addBefore(command.span, findSdk(command));
+    editor_.replace(span, "${MUSA_PATH}/bin/mcc");
+  } else if (name.starts_with("CMAKE_CUDA_") || name.starts_with("CUDAToolkit_") ||
+             name.starts_with("CUDA_NVCC_") || name.starts_with("cuda_std_") ||
+             name == "CUDA_PTX_COMPILATION" || flagFor(name, "") || isFindCudaInput(name)) {
+    editor_.leave(span, Severity::Warning, "has no known twin in MUSA's CMake modules, and stays");
+  } else if (const llvm::StringRef whole = editor_.text(word.inner).take_front(64).trim();
+             isNvidiaTool(whole) || isNvccFlag(whole.split('=').first)) {
+    editor_.leave(word.inner, Severity::Warning, noTool);
+  }
+}
+
+} // namespace musaport::build

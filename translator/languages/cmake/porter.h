@@ -1,0 +1,85 @@
+#pragma once
+
+#include "languages/cmake/variables.h"
+#include "languages/toolkit_names.h"
+
+#include "llvm/ADT/StringSet.h"
+
+namespace musaport::build {
+
+/// Ports one CMake file. cmake.cpp has the commands that find the toolkit, cmake_settings.cpp
+/// the variables and properties that become flags, cmake_questions.cpp what the file asks about the
+/// toolkit, its languages and its files, and cmake_names.cpp all other names.
+class CMakePorter {
+public:
+  explicit CMakePorter(Editor &editor)
+      : editor_(editor), file_(parseCMake(editor.view())), variables_(editor.view(), file_) {}
+
+  void run();
+
+private:
+  [[nodiscard]] llvm::StringRef argument(const Command &command, std::size_t index) const {
+    return command.argument(editor_.view(), index);
+  }
+  [[nodiscard]] const Word *findArgument(const Command &command, llvm::StringRef text) const {
+    return command.find(editor_.view(), text);
+  }
+  /// How often `text` stands outside comments.
+  [[nodiscard]] std::size_t countMentions(llvm::StringRef text) const;
+
+  void findOwnVariables();
+  void portCommand(const Command &command);
+  void portProject(const Command &command);
+  void portEnableLanguage(const Command &command);
+  void portFindPackage(const Command &command);
+  /// The lines that define MUSA_PATH and find the SDK's modules, unless they stand above already.
+  std::vector<std::string> findSdk(const Command &command);
+  /// The lines that give the MUSA language what CMake gives CUDA unasked.
+  [[nodiscard]] std::vector<std::string> completeLanguage() const;
+
+  bool portSetting(const Command &command);
+  void portProperties(const Command &command);
+  void portFeatures(const Command &command);
+  /// The flag for a property such as CUDA_STANDARD: "" if none is needed, and nothing if unknown.
+  [[nodiscard]] std::optional<std::string> flagFor(llvm::StringRef property,
+                                                   llvm::StringRef value) const;
+
+  void portLanguageVariables();
+  void portLanguageTests();
+  void portCompilerQuestions(const Command &command);
+  void portProbe(const Command &command);
+  void portFilePatterns(const Command &command);
+
+  void portNames(const Command &command);
+  void portName(const Command &command, const Word &word, Span span);
+  bool portValue(const Command &command, const Word &word, Span span);
+  void portRenamedVariable(const Command &command, Span span, const std::string &twin);
+  [[nodiscard]] bool namesLibrary(const Command &command, const Word &word, Span span) const;
+  void portLibrary(const Command &command, Span span);
+
+  Editor &editor_;
+  CMakeFile file_;
+  CMakeVariables variables_;
+  /// Those whose values are linked.
+  llvm::StringSet<> libraryVariables_;
+  /// Named like FindCUDA's, and set by a file that does not use that module.
+  llvm::StringSet<> ownVariables_;
+  bool findsMusa_ = false;
+  bool hasSdk_ = false;
+  bool readsArchitectures_ = false;
+  bool setsArchitectureFlag_ = false;
+  bool needsCudaLibraries_ = false;
+  bool namesOldLibraries_ = false;
+};
+
+/// Whether a language's name comes after this text, where MUSA can simply take CUDA's place.
+bool precedesLanguage(llvm::StringRef before);
+
+/// The CUDA version that MUSA stands for. MUSA's own would flip each test.
+constexpr const char *standInVersion = "12.8.0";
+
+inline std::string forMusa(const std::string &flag) {
+  return "$<$<COMPILE_LANGUAGE:MUSA>:" + flag + ">";
+}
+
+} // namespace musaport::build

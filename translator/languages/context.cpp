@@ -1,0 +1,92 @@
+#include "languages/context.h"
+
+#include "base/read_file.h"
+#include "languages/cmake/variables.h"
+#include "languages/editor.h"
+#include "languages/make/outline.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace fs = std::filesystem;
+
+namespace musaport::build {
+
+Context::Context(const Tree &inputs, const RuleSet &ruleSet, Target card)
+    : tree(inputs), rules(ruleSet), direction(inputs.direction()), target(card) {
+  for (const Entry &entry : tree.entries()) {
+    if (entry.kind != EntryKind::Folder && direction.from().hasExtensionOf(entry.path))
+      (entry.renamed ? anyRenamed : anyKept) = true;
+    try {
+      if (entry.kind == EntryKind::CMakeFile)
+        readCMakeFile(entry, readSource(entry).view());
+      else if (entry.kind == EntryKind::Makefile)
+        readMakefile(entry, readSource(entry).view());
+    } catch (const std::runtime_error &) {
+      continue; // Porting that file meets the same error, and reports it.
+    }
+  }
+}
+
+void Context::readCMakeFile(const Entry &entry, llvm::StringRef text) {
+  const CMakeFile file = parseCMake(text);
+  const CMakeVariables variables(text, file);
+  std::string installed;
+  for (const Command &command : file.commands) {
+    const llvm::StringRef whole = text.slice(command.span.begin, command.span.end);
+    const llvm::StringRef first = command.argument(text, 0);
+    if (llvm::is_contained({"project", "enable_language", "check_language"}, command.name))
+      enablesCuda |= command.find(text, "CUDA") != nullptr || whole.contains("${");
+    if (command.name == "find_package" || command.name == "find_dependency")
+      foundPackages.insert(first);
+    if (command.name == "set" && first == "CMAKE_CUDA_STANDARD")
+      cudaStandardFolders_.push_back(entry.source().parent_path());
+    setsCxxStandard |= whole.contains("CXX_STANDARD");
+    if (command.name == "install" || whole.contains("PUBLIC_HEADER") || whole.contains("FILE_SET"))
+      for (const Span span : variables.withTheirSources(command.span))
+        installed += text.slice(span.begin, span.end).str() + " ";
+  }
+  addInstaller(entry, installed);
+}
+
+void Context::readMakefile(const Entry &entry, llvm::StringRef text) {
+  if (!text.contains("install"))
+    return;
+  const MakeOutline outline(text, findHashComments(text));
+  std::string installed;
+  for (const MakeOutline::Command &command : outline.commands())
+    if (command.target.contains("install"))
+      for (const Span span : outline.withTheirSources(command.span()))
+        installed += text.slice(span.begin, span.end).str() + " ";
+  addInstaller(entry, installed);
+}
+
+void Context::addInstaller(const Entry &entry, llvm::StringRef commands) {
+  llvm::SmallVector<llvm::StringRef> words;
+  llvm::SplitString(commands, words, " \t\r\n\"'/(){},;\\");
+  if (!words.empty())
+    installers_.push_back({&entry, llvm::StringSet<>(llvm::from_range, words)});
+}
+
+bool Context::hasCudaStandard(const Entry &entry) const {
+  return llvm::any_of(cudaStandardFolders_,
+                      [&](const fs::path &folder) { return isWithin(entry.source(), folder); });
+}
+
+const Entry *Context::installerOf(const Entry &header) const {
+  const std::string extension = header.source().extension();
+  if (isCompiledAlone(header.name()))
+    return nullptr;
+  for (const auto &[entry, words] : installers_) {
+    const fs::path folder = entry->source().parent_path();
+    const auto isNamed = [&, &named = words](const fs::path &part) {
+      return named.contains(part.native());
+    };
+    if (isWithin(header.source(), folder) &&
+        (words.contains("*" + extension) ||
+         llvm::any_of(header.source().lexically_relative(folder), isNamed)))
+      return entry;
+  }
+  return nullptr;
+}
+
+} // namespace musaport::build

@@ -1,0 +1,36 @@
+#include "base/read_file.h"
+#include "pipeline/port.h"
+#include "report/patch.h"
+#include "support_headers/support_headers.h"
+
+namespace musaport {
+namespace {
+
+class PatchOutput : public Output {
+public:
+  explicit PatchOutput(const Tree &tree) : tree_(tree) {}
+
+  std::string write(const PortedEntry &item) override {
+    if (item.entry.dropped && item.entry.kind != EntryKind::Folder)
+      return formatRemoval(item.entry, tree_.root(), supportText("guards.h"));
+    return item.differs() ? formatPatch(item.entry, tree_.root(), item.original, item.ported) : "";
+  }
+
+  std::string writeSupport(const std::filesystem::path &path, llvm::StringRef bytes) override {
+    if (!std::filesystem::exists(path))
+      return formatNewFile(path.lexically_relative(tree_.root()), bytes);
+    const std::string present = readFile(path);
+    return present == bytes ? "" : formatPatch({.path = path}, tree_.root(), present, bytes);
+  }
+
+private:
+  const Tree &tree_;
+};
+
+} // namespace
+
+std::unique_ptr<Output> makePatchOutput(const Tree &tree) {
+  return std::make_unique<PatchOutput>(tree);
+}
+
+} // namespace musaport

@@ -1,0 +1,82 @@
+#include "pipeline/plan_file.h"
+
+#include "checks/checks.h"
+#include "edit/suppression.h"
+#include "languages/build_files.h"
+#include "rewrite/support_includes.h"
+
+namespace musaport {
+namespace {
+
+/// `#ifdef NAME` or `#if defined(NAME)`, for a name that is not the compiler's.
+bool needsMacro(const Directive &directive) {
+  const Cursor at(directive.tokens, 0);
+  const bool testsOne =
+      directive.name == "ifdef" || (at->is("defined") && directive.tokens.size() <= 4);
+  return testsOne && llvm::none_of(directive.tokens, [](const Token &token) {
+           return token.text().starts_with("__");
+         });
+}
+
+/// A report ranks errors by how many files they reach, through includes that are always read.
+void noteIncludes(const FileView &file, FilePlan &plan) {
+  for (const Directive &directive : file.tokens().directives)
+    for (const Entry *included : file.sourcesIncludedBy(directive))
+      plan.includedEntries.push_back(file.tree().indexOf(*included));
+  for (const Span branch : file.syntax().conditionals().branchesWhere(needsMacro))
+    plan.optionalLines.push_back(
+        {file.source().positionOf(branch.begin).line, file.source().positionOf(branch.end).line});
+}
+
+} // namespace
+
+Planner::Planner(const TreeFacts &facts, const Output &output, unsigned jobs)
+    : facts_(facts), output_(output), builds_(facts.tree, facts.rules, facts.options.target),
+      includedNeeds_(facts, jobs) {}
+
+std::filesystem::path Planner::supportFolderOf(const Entry &entry) const {
+  return output_.supportRoot(facts_.tree, entry) / supportFolderName.data();
+}
+
+FilePlan Planner::plan(const Entry &entry, const SourceText &source) const {
+  if (entry.isCode())
+    return planSource(entry, source);
+  if (entry.isBuildFile())
+    return build::planBuildFile(builds_, entry, source);
+  if (entry.kind == EntryKind::Other)
+    return {.findings = checkCopiedFile(facts_, entry)};
+  return {};
+}
+
+FilePlan Planner::planSource(const Entry &entry, const SourceText &source) const {
+  if (source.isBinary())
+    return {.findings = {{FindingId::Encoding,
+                          Severity::Warning,
+                          {},
+                          "",
+                          "this is not a text file, so its bytes stay as they are"}}};
+  const FileView file(facts_, entry, source);
+  Draft draft(file);
+  FilePlan plan;
+  rewriteSource(file, draft);
+  if (!file.direction().isBack)
+    plan.supportHeaders =
+        includeSupport(file, draft, includedNeeds_,
+                       {[&] { return supportFolderOf(entry); }, output_.deliversSupport(),
+                        [&] { return builds_.installerOf(entry); }});
+  runChecks(file, draft.findings);
+
+  plan.edits = std::move(draft.edits).finish();
+  plan.findings = std::move(draft.findings).finish();
+  plan.changes = draft.changes;
+  plan.uses = std::move(draft.uses);
+  plan.aliases = std::move(draft.aliases);
+  if (facts_.semantics)
+    plan.depth = file.semantics().depth;
+  if (file.options().assesses)
+    noteIncludes(file, plan);
+  applySuppressionComments(source, file.tokens().comments, plan);
+  return plan;
+}
+
+} // namespace musaport

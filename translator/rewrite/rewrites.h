@@ -1,0 +1,56 @@
+#pragma once
+
+// A rewrite makes one kind of change to a source. It is one function in a file of its own, which
+// reads a FileView and adds to a Draft. Rewrites always read the original text, never each other's
+// edits; where two want the same text, the rules of EditSet decide. rewriteSource() lists them in
+// order.
+
+#include "edit/edit_set.h"
+#include "edit/finding_sink.h"
+
+namespace musaport {
+
+/// The text at `offset` uses a header of shim/support/.
+struct SupportNeed {
+  llvm::StringRef header;
+  std::size_t offset;
+};
+
+/// What the rewrites have made of one file so far.
+struct Draft {
+  explicit Draft(const FileView &file) : edits(file.source().view()), findings(file) {}
+
+  EditSet edits;
+  FindingSink findings;
+  std::vector<SupportNeed> needs;
+  Changes changes;
+  Uses uses;
+  Aliases aliases;
+};
+
+/// Runs all but the last step, which is includeSupport() of support_includes.h.
+void rewriteSource(const FileView &file, Draft &draft);
+
+void keepTemplatePlaceholders(const FileView &file, Draft &draft);
+/// The keys of mapping files that are no names.
+void translatePhrases(const FileView &file, Draft &draft);
+void translateGuardsBack(const FileView &file, Draft &draft);
+/// Toolkit names, pasted names and polyfills.
+void translateNames(const FileView &file, Draft &draft);
+/// For a name that translateNames() meets. False if it is no guard that support/guards.h serves.
+bool translateGuard(const FileView &file, Draft &draft, const Cursor &at,
+                    const Directive *directive);
+/// Toolkit headers, and includes of renamed files.
+void translateIncludes(const FileView &file, Draft &draft);
+void translateInlinePtx(const FileView &file, Draft &draft);
+
+/// Gives a token a new spelling, around its line splices. False if the text is claimed or must
+/// stay; the latter is reported.
+bool respell(const FileView &file, Draft &draft, const Token &token, llvm::StringRef spelling);
+/// Replaces a span, and keeps later passes from editing or reporting anything in it.
+void claim(Draft &draft, Span span, std::string text);
+/// Counts a use of a rule's name, and reports what its status and advice call for, if anything.
+void reportRule(const FileView &file, Draft &draft, std::size_t offset, const Rule &rule,
+                llvm::StringRef name);
+
+} // namespace musaport

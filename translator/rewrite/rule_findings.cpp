@@ -1,0 +1,52 @@
+#include "rewrite/rewrites.h"
+#include "rules/families.h"
+#include "support_headers/support_headers.h"
+
+namespace musaport {
+namespace {
+
+std::string describeUnlisted(const Rule &rule) {
+  const std::string subject = rule.renames()
+                                  ? cite(rule.cuda) + " becomes " + cite(rule.musa) + ", which"
+                                  : cite(rule.cuda);
+  if (!rule.evidence.starts_with("not-in-math-reference"))
+    return subject + " is not known to exist in MUSA";
+  return subject + " is not in the MUSA Math API Reference";
+}
+
+} // namespace
+
+void reportRule(const FileView &file, Draft &draft, std::size_t offset, const Rule &rule,
+                llvm::StringRef name) {
+  const bool advises = !rule.advice.empty() &&
+                       (rule.conditions.empty() || rule.hasCondition(file.options().target.name));
+  const auto add = [&](FindingId id, Severity severity, const std::string &message) {
+    draft.findings.report(offset, id, severity, name,
+                          advises ? message + ". " + rule.advice.str() : message);
+  };
+  if (file.options().aliases && rule.renames())
+    (rule.isAboutHeaders() ? draft.aliases.headers : draft.aliases.names).insert(rule.cuda.str());
+  if (file.options().assesses && (!rule.isPattern() || rule.status == Status::Unsupported) &&
+      !file.isKept(offset))
+    draft.uses.add(familyOf(rule), numberFormatOf(rule), rule.status);
+  if (rule.kind == RuleKind::Framework)
+    add(FindingId::FrameworkApi, draft.findings.severityOfFramework(offset),
+        cite(name) + " is not translated");
+  else if (rule.status == Status::Unsupported)
+    add(FindingId::UnsupportedApi, Severity::Error, cite(name) + " does not port");
+  else if (rule.isPattern())
+    add(FindingId::UnknownName, Severity::Warning,
+        cite(name) + " looks like " + file.direction().from().name.str() +
+            "'s, but has no rule and is not declared in this tree; it stays");
+  else if (rule.status == Status::Unlisted)
+    add(FindingId::UnlistedApi, Severity::Warning,
+        describeUnlisted(rule) +
+            (!file.options().polyfills && findPolyfill(rule) ? "; --polyfill replaces it" : ""));
+  else if (advises)
+    add(FindingId::ApiDifference, Severity::Warning, cite(name) + " becomes " + cite(rule.musa));
+  else if (rule.status == Status::Mapped)
+    add(FindingId::MappedApi, Severity::Note,
+        cite(name) + " becomes " + cite(rule.musa) + ", which is known only from a rename table");
+}
+
+} // namespace musaport

@@ -1,0 +1,104 @@
+// What the way back needs beyond reversed rules. docs/way-back.md describes it.
+
+#include "rewrite/rewrites.h"
+#include "rules/guard_macros.h"
+#include "support_headers/support_headers.h"
+
+namespace musaport {
+namespace {
+
+/// The directives of the conditionals that test for CUDA too, and so are written for both.
+std::set<const Directive *> findTestsForBoth(const Conditionals &conditionals) {
+  const auto testsCuda = [](const Conditionals::Branch &branch) {
+    return llvm::any_of(branch.opener->tokens, [](const Token &token) {
+      return token.isOneOf({"__CUDACC__", "__CUDA__", "__CUDA_ARCH__", "__NVCC__", "CUDART_VERSION",
+                            "CUDA_VERSION"});
+    });
+  };
+  std::set<const Directive *> found;
+  for (const Conditionals::Conditional &conditional : conditionals.all())
+    if (llvm::any_of(conditional.branches, testsCuda))
+      for (const Conditionals::Branch &branch : conditional.branches)
+        found.insert(branch.opener);
+  return found;
+}
+
+/// musify-text renames the macro and keeps CUDA's number, which no MUSA card has.
+bool isComparedWithNvidiaNumber(const Cursor &at) {
+  return llvm::any_of(std::array{1, -1}, [&](std::ptrdiff_t side) {
+    unsigned number = 0;
+    return at[side].isOneOf({"<", ">", "<=", ">=", "==", "!="}) &&
+           !at[2 * side].text().getAsInteger(10, number) && number >= 350;
+  });
+}
+
+void translateValue(Draft &draft, const Cursor &at, const Rule &rule) {
+  const bool isArch = rule.kind == RuleKind::Arch;
+  const auto warn = [&](const std::string &message) {
+    draft.findings.report(at->span().begin, isArch ? FindingId::ArchGuard : FindingId::VersionGuard,
+                          Severity::Warning, at->text(), cite(at->text()) + message);
+  };
+  // The values that the shim has: mp_31's warp is like NVIDIA's.
+  const std::map<llvm::StringRef, int> values{
+      {"__MUSA_ARCH__", 310},      {"MUSART_VERSION", 50200},   {"MUSA_VERSION", 50200},
+      {"__MUSACC_VER_MAJOR__", 5}, {"__MUSACC_VER_MINOR__", 2}, {"__MUSACC_VER_BUILD__", 0}};
+  const auto value = values.find(at->text());
+  if (value == values.end()) {
+    claim(draft, at->span(), at->text().str());
+    warn(" stays, and reads 0 in #if; " + cite(rule.musa) +
+         " has other numbers, so decide by hand");
+  } else if (isArch && isComparedWithNvidiaNumber(at)) {
+    warn(" is compared with an NVIDIA number, so it becomes " + cite(rule.musa) +
+         ", and the test can change its result");
+    claim(draft, at->span(), rule.musa.str());
+  } else {
+    const std::string number = std::to_string(value->second);
+    warn(" has other numbers than " + cite(rule.musa) + ", so it now reads " + number +
+         ", as for mp_31 with SDK 5.2");
+    const std::string present =
+        isArch || at->text().starts_with("MUSA") ? rule.musa.str() : "__CUDACC_VER_MAJOR__";
+    claim(draft, at->span(), "(" + present + " ? " + number + " : 0)");
+  }
+}
+
+void removeGuardsHeader(const FileView &file, Draft &draft) {
+  const SourceText &source = file.source();
+  for (const Directive &directive : file.tokens().directives)
+    if (directive.isInclude() && !file.isKept(directive.span.begin) &&
+        Cursor(directive.tokens, 0)->text().ends_with("musaport_support/guards.h\""))
+      claim(draft, source.lineAt(directive.span.begin), "");
+  if (file.entry().kind == EntryKind::Native)
+    return;
+  const std::string inlined = inlinedSupport({"guards.h"}, source.lineEndAt(0));
+  if (const std::size_t at = source.view().find(inlined); at != llvm::StringRef::npos)
+    draft.edits.replace({at, at + inlined.size()}, "");
+}
+
+} // namespace
+
+void translateGuardsBack(const FileView &file, Draft &draft) {
+  const std::set<const Directive *> forBoth = findTestsForBoth(file.syntax().conditionals());
+  removeGuardsHeader(file, draft);
+  file.tokens().forEachToken([&](const Cursor &at, const Directive *directive) {
+    if (!at->text().contains("MU") && !at->text().starts_with("MCCL"))
+      return;
+    const Rule *rule = file.rules().findName(at->text());
+    if (file.isKept(at->span().begin))
+      return;
+    if (const GuardMacro *macro = findGuardMacro(at->text())) {
+      claim(draft, at->span(), macro->cuda.str());
+      ++draft.changes.guards;
+    } else if (rule != nullptr && forBoth.contains(directive) &&
+               (rule->isGuard() || at->text().starts_with("__"))) {
+      draft.findings.report(at->span().begin, FindingId::ArchGuard, Severity::Note, at->text(),
+                            cite(at->text()) +
+                                " stays, because this conditional has its own test for CUDA");
+      claim(draft, at->span(), at->text().str());
+    } else if (rule != nullptr && rule->isGuard() &&
+               (directive == nullptr || !directive->testsDefinedness(at))) {
+      translateValue(draft, at, *rule);
+    }
+  });
+}
+
+} // namespace musaport

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "base/finding.h"
+#include "lex/token.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+
+#include <cstdint>
+
+namespace musaport {
+
+/// The macros of one family change together in a directive.
+enum class GuardFamily : std::uint8_t { Arch, Version, Compiler };
+constexpr std::size_t guardFamilyCount = 3;
+
+inline FindingId findingIdOf(GuardFamily family) {
+  return family == GuardFamily::Arch ? FindingId::ArchGuard : FindingId::VersionGuard;
+}
+
+/// A CUDA macro whose value shim/support/guards.h carries over.
+struct GuardMacro {
+  llvm::StringRef cuda;
+  GuardFamily family;
+  /// What stands for it around code that MUSA can compile, and around code that it cannot.
+  llvm::StringRef portable;
+  llvm::StringRef nvidiaOnly;
+  /// The portable macro's value under mcc with SDK 5.2. That of the architecture varies.
+  int value;
+};
+
+llvm::ArrayRef<GuardMacro> guardMacros();
+/// Finds a macro by any of its three names.
+const GuardMacro *findGuardMacro(llvm::StringRef name);
+/// The same, and quicker for the many tokens that name none.
+inline const GuardMacro *findGuardMacro(const Token &token) {
+  return token.startsWithOneOf({"__C", "__N", "CUD", "MUS"}) ? findGuardMacro(token.text())
+                                                             : nullptr;
+}
+
+/// USE_ROCM, __HIP_PLATFORM_AMD__, __gfx906__: never set in a build for MUSA.
+bool isOtherVendors(llvm::StringRef name);
+
+} // namespace musaport

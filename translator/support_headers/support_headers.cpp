@@ -1,0 +1,236 @@
+#include "support_headers/support_headers.h"
+
+#include "base/embedded_files.h"
+#include "lex/macro_definition.h"
+#include "syntax/functions.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/FormatVariadic.h"
+
+#include <map>
+
+namespace musaport {
+namespace {
+
+/// The names that a use of an export macro defines; see shim/support/exports.h.
+std::vector<std::string> namesExportedBy(llvm::StringRef macro, llvm::StringRef argument) {
+  const std::string name = "musaport_" + argument.str();
+  if (!macro.consume_front("MUSAPORT_"))
+    return {};
+  if (macro == "ROUNDED")
+    return {name + "_rn", name + "_rz", name + "_rd", name + "_ru"};
+  if (macro == "VECTOR")
+    return {name + "_t", "musaport_make_" + argument.str()};
+  if (macro == "TYPE")
+    return {name + "_t"};
+  return {macro == "FORWARD" ? argument.str() : name};
+}
+
+/// Whether a program may define this name as a macro, and the toolkit is not likely to.
+bool isHidable(llvm::StringRef name) {
+  return !name.starts_with("_") && !name.starts_with_insensitive("musa") &&
+         !llvm::is_contained({"threadIdx", "blockIdx", "blockDim", "gridDim"}, name);
+}
+
+/// Everyday words that the fp16, bf16, fp8, fp6 and fp4 headers of NVIDIA's toolkit use as names.
+/// Support headers include them after the program's macros, where the program itself did not.
+constexpr llvm::StringLiteral toolkitWords =
+    "a b c d e f g h i j k l m n o p q r s t u v w x y z A B C D E F G H J K L M N O P Q R S T U V "
+    "W X Y Z a0 a1 a2 abs add address aligned ans b0 b1 bits ch cl delta den dst dx err exp "
+    "exponent "
+    "fa fb fl half half2 hi high idx lo low mantissa mask max maxval min minval msb mul name old "
+    "one "
+    "ptr raw res result ret retval round sat shift sign src storage sub temp1 temp2 tmp v1 v2 val "
+    "value var width x2";
+
+/// Read from the headers themselves, so that no second list can disagree with them.
+struct Index {
+  struct Header {
+    std::vector<std::string> includes;
+    bool includesToolkit = false;
+    /// The names in it that a program's macros could change.
+    std::set<std::string> hidable;
+  };
+
+  Index() {
+    for (const EmbeddedFile &embedded : supportFiles())
+      add(std::string(embedded.stem) + ".h", embedded.text);
+  }
+
+  void add(const std::string &name, llvm::StringRef text) {
+    const SourceText source(text.str());
+    const ScannedFile file = scan(source);
+    Header &header = headers[name];
+    addHidable(file.code, header);
+    for (const Directive &directive : file.directives) {
+      if (directive.isInclude() && directive.tokens[0].text().starts_with("\"")) {
+        header.includes.push_back(directive.tokens[0].text().trim('"').str());
+      } else if (directive.isInclude()) {
+        header.includesToolkit |= directive.tokens[0].text().starts_with("<musa_");
+      } else if (const auto macro = parseDefine(directive)) {
+        homes[macro->name->text()] = name;
+        // The constants and guards are expanded in the program's own text.
+        if (name == "exports.h")
+          addHidable(macro->body, header);
+      }
+    }
+    for (const Function &function : findFunctions(file))
+      homes[function.name->text()] = name;
+    for (Cursor at(file.code, 0); !at.atEnd(); at.advance()) {
+      if (at->is("using") && at[1].text().starts_with("musaport_"))
+        exporters[at[1].text()] = name;
+      if (at->is("MUSAPORT_VECTOR"))
+        header.hidable.insert("make_" + at[2].text().str());
+      if (at[1].is("("))
+        for (const std::string &exported : namesExportedBy(at->text(), at[2].text()))
+          exporters[exported] = name;
+    }
+  }
+
+  static void addHidable(llvm::ArrayRef<Token> tokens, Header &header) {
+    for (const Token &token : tokens)
+      if (token.isIdentifier() && isHidable(token.text()))
+        header.hidable.insert(token.text().str());
+  }
+
+  /// Where each function and macro is defined.
+  llvm::StringMap<std::string> homes;
+  llvm::StringMap<std::string> exporters;
+  std::map<std::string, Header> headers;
+};
+
+const Index &index() {
+  static const Index built;
+  return built;
+}
+
+llvm::StringRef embeddedText(llvm::StringRef header) {
+  for (const EmbeddedFile &embedded : supportFiles())
+    if (header == std::string(embedded.stem) + ".h")
+      return embedded.text;
+  return {};
+}
+
+/// enter.h and leave.h, with the pragmas that hide a program's macros from these headers.
+struct Shield {
+  explicit Shield(const std::set<std::string> &headers) {
+    std::set<std::string> names;
+    for (const std::string &name : headers) {
+      const Index::Header &header = index().headers.at(name);
+      names.insert(header.hidable.begin(), header.hidable.end());
+      if (header.includesToolkit)
+        for (const llvm::StringRef word : llvm::split(toolkitWords, ' '))
+          names.insert(word.str());
+    }
+    std::string hiding;
+    std::string restoring;
+    for (const std::string &name : names) {
+      hiding += llvm::formatv("#pragma push_macro(\"{0}\")\n#undef {0}\n", name);
+      restoring += llvm::formatv("#pragma pop_macro(\"{0}\")\n", name);
+    }
+    enter = withList("enter.h", hiding);
+    leave = withList("leave.h", restoring);
+  }
+
+  static std::string withList(llvm::StringRef header, const std::string &list) {
+    constexpr llvm::StringLiteral marker = "// The hidden names:\n";
+    const auto [before, after] = embeddedText(header).split(marker);
+    return (before + marker + list + after).str();
+  }
+
+  std::string enter;
+  std::string leave;
+};
+
+llvm::StringRef homeOf(llvm::StringRef name) {
+  const auto found = index().homes.find(name);
+  return found != index().homes.end() ? llvm::StringRef(found->second) : "";
+}
+
+} // namespace
+
+llvm::StringRef supportText(llvm::StringRef header) {
+  if (header != "enter.h" && header != "leave.h")
+    return embeddedText(header);
+  static const Shield shield([] {
+    const auto all = llvm::make_first_range(index().headers);
+    return std::set<std::string>(all.begin(), all.end());
+  }());
+  return header == "enter.h" ? shield.enter : shield.leave;
+}
+
+std::set<std::string> withTheirIncludes(std::set<std::string> headers) {
+  for (std::vector<std::string> pending(headers.begin(), headers.end()); !pending.empty();) {
+    const std::string header = std::move(pending.back());
+    pending.pop_back();
+    for (const std::string &included : index().headers.at(header).includes)
+      if (headers.insert(included).second)
+        pending.push_back(included);
+  }
+  return headers;
+}
+
+std::string inlinedSupport(const std::set<std::string> &headers, llvm::StringRef lineEnd) {
+  std::set<std::string> all = withTheirIncludes(headers);
+  std::string text;
+  const auto append = [&](llvm::StringRef lines) {
+    for (const llvm::StringRef line : llvm::split(lines.rtrim(), '\n'))
+      if (!line.starts_with("#include \""))
+        text.append(line).append(lineEnd);
+  };
+  if (all.erase("guards.h") != 0) {
+    // It names CUDA's macros, which a second run must leave.
+    append("/* MUSIFY_EXCL_START */");
+    append(supportText("guards.h"));
+    append("/* MUSIFY_EXCL_STOP */");
+  }
+  if (all.erase("polyfill_constants.h") != 0)
+    append(supportText("polyfill_constants.h"));
+  if (all.empty())
+    return text;
+  // One shield serves them all. A header includes fewer than any that includes it, so the order
+  // puts it first.
+  const Shield shield(all);
+  all.erase("enter.h");
+  all.erase("leave.h");
+  auto ordered = llvm::to_vector(all);
+  std::ranges::stable_sort(
+      ordered, {}, [](const std::string &header) { return withTheirIncludes({header}).size(); });
+  append("#ifdef __cplusplus");
+  append(shield.enter);
+  for (const std::string &header : ordered)
+    append(supportText(header));
+  append(shield.leave);
+  append("#endif");
+  return text;
+}
+
+llvm::StringRef headerExporting(llvm::StringRef name) {
+  const auto found = index().exporters.find(name);
+  return found != index().exporters.end() ? llvm::StringRef(found->second) : "";
+}
+
+bool bringsToolkitHalf(llvm::StringRef header) {
+  return llvm::any_of(withTheirIncludes({header.str()}), [](const std::string &each) {
+    return index().headers.at(each).includesToolkit;
+  });
+}
+
+std::optional<Polyfill> findOverloadPolyfill(llvm::StringRef name) {
+  Polyfill polyfill{"musaport_" + name.ltrim('_').str(), "polyfill_fp16.h"};
+  return homeOf(polyfill.name) == polyfill.header ? std::optional(polyfill) : std::nullopt;
+}
+
+std::optional<Polyfill> findPolyfill(const Rule &rule) {
+  if (!rule.evidence.starts_with("not-in-math-reference"))
+    return std::nullopt;
+  llvm::StringRef stem = rule.cuda.ltrim('_');
+  stem.consume_front("nv_");
+  const std::string prefix = stem.consume_front("CUDART_") ? "MUSAPORT_" : "musaport_";
+  Polyfill polyfill{prefix + stem.str()};
+  polyfill.header = homeOf(polyfill.name);
+  return polyfill.header.starts_with("polyfill") ? std::optional(polyfill) : std::nullopt;
+}
+
+} // namespace musaport

@@ -1,0 +1,262 @@
+#include "verify/verify.h"
+
+#include "base/parallel.h"
+#include "base/progress.h"
+#include "base/read_file.h"
+#include "base/user_error.h"
+#include "toolchain/own_toolkits.h"
+#include "verify/preprocessed_unit.h"
+#include "verify/reference_port.h"
+#include "verify/remnants.h"
+#include "workspace/discover.h"
+
+#include <set>
+
+namespace fs = std::filesystem;
+
+namespace musaport {
+namespace {
+
+using namespace verify;
+
+struct UnitResult {
+  UnitVerdict verdict;
+  std::vector<Remnant> live;
+};
+
+/// A port's own copy of the project file says what was excluded from it.
+Tree discoverPort(const VerifyOptions &options) {
+  return discover({options.ported},
+                  {options.excludes, true, ProjectFile::find(rootOf({options.ported})).get()});
+}
+
+class Verifier {
+public:
+  Verifier(const VerifyOptions &options, const RuleSet &rules)
+      : options_(options), rules_(rules), ported_(discoverPort(options)),
+        original_(discoverOriginal()), shim_(findOwnToolkit() / "include"),
+        rewritten_(discoverOriginal(), rules, portOptions(inferred_),
+                   scratch_.path() / "rewritten"),
+        renamed_(discoverOriginal(), rules,
+                 portOptions({.keepExtensions = inferred_.keepExtensions, .lowersPtx = false}),
+                 scratch_.path() / "renamed") {
+    if (fs::is_directory(options.original) != fs::is_directory(options.ported))
+      throw UserError(options.ported, "give two folders, or two files");
+  }
+
+  Verification run(llvm::raw_ostream &progress,
+                   llvm::function_ref<void(const UnitVerdict &)> onUnit) {
+    const std::vector<Unit> units = findUnits(original_, options_.units);
+    if (units.empty())
+      throw UserError(options_.original, "has no C, C++ or CUDA source to compile");
+    Verification result;
+    PortOptions leftovers = options_.port;
+    leftovers.semantic = {options_.compiler.cuda, options_.units};
+    leftovers.flags.includeFolders.clear();
+    for (const Unit &unit : units)
+      for (const auto &[flag, path] : unit.paths)
+        if (const fs::path folder = moved(path, ported_.root());
+            flag != "-idirafter" && !llvm::is_contained(leftovers.flags.includeFolders, folder))
+          leftovers.flags.includeFolders.push_back(folder);
+    result.untranslated =
+        findUntranslated(discoverPort(options_), original_, rules_, leftovers, progress);
+
+    std::set<Remnant> live;
+    Progress bar(progress, "Compiling", units.size());
+    bar.show(0);
+    mapInOrder(
+        units.size(), options_.port.jobs, [&](std::size_t i) { return checkOrFail(units[i], i); },
+        [&](std::size_t i, UnitResult unit) {
+          bar.clear();
+          onUnit(result.units.emplace_back(std::move(unit.verdict)));
+          live.insert(unit.live.begin(), unit.live.end());
+          bar.show(i + 1);
+        });
+    result.live.assign(live.begin(), live.end());
+    return result;
+  }
+
+private:
+  [[nodiscard]] Tree discoverOriginal() const {
+    return discover({options_.original},
+                    {options_.excludes, keepsExtensions(), options_.port.project.get()});
+  }
+
+  [[nodiscard]] bool keepsExtensions() const {
+    return llvm::none_of(ported_.entries(),
+                         [](const Entry &entry) { return entry.kind == EntryKind::Native; }) ||
+           llvm::any_of(ported_.entries(), [](const Entry &entry) {
+             return entry.kind == EntryKind::Source && hasCudaExtension(entry.source());
+           });
+  }
+
+  /// The port shows which options made it.
+  [[nodiscard]] TranslationOptions inferOptions() const {
+    TranslationOptions found{.keepExtensions = keepsExtensions(), .lowersPtx = false};
+    for (const Entry &entry : ported_.entries()) {
+      if (!entry.isCode())
+        continue;
+      const SourceText source = readSource(entry);
+      found.lowersPtx |= source.contains("/* asm") || source.contains("/* __asm") ||
+                         // The statement may start with a macro for asm.
+                         (source.contains("musaport_") && source.contains("); */"));
+      found.polyfills |= source.contains("musaport_support/polyfill");
+      found.polyfillsOverloads |= source.contains("musaport_support/polyfill_fp16");
+    }
+    return found;
+  }
+
+  [[nodiscard]] PortOptions portOptions(const TranslationOptions &translation) const {
+    PortOptions options = options_.port;
+    options.flags.addFlagsFile(original_.root());
+    options.translation = translation;
+    return options;
+  }
+
+  /// The counterpart below `root` of a path in either tree. Other paths, and what has none, stay.
+  [[nodiscard]] fs::path moved(const fs::path &path, const fs::path &root) const {
+    const fs::path &from =
+        isWithin(path, ported_.root()) && !isWithin(original_.root(), ported_.root())
+            ? ported_.root()
+            : original_.root();
+    if (!isWithin(path, from))
+      return path;
+    const fs::path same = (root / path.lexically_relative(from)).lexically_normal();
+    if (hasCudaExtension(same) && root != original_.root() && fs::exists(withOtherExtension(same)))
+      return withOtherExtension(same);
+    return fs::exists(same) ? same : path;
+  }
+
+  [[nodiscard]] Unit originalOf(Unit unit) const {
+    for (auto &[flag, path] : unit.paths)
+      path = moved(path, original_.root());
+    return unit;
+  }
+
+  [[nodiscard]] Unit portOf(Unit unit, const fs::path &root, bool actsAsMusa) const {
+    const bool isLoneFile = !fs::is_directory(options_.original);
+    unit.source = isLoneFile && root == ported_.root() ? ported_.entries().front().source()
+                                                       : moved(unit.source, root);
+    for (auto &[flag, path] : unit.paths)
+      path = moved(path, root);
+    if (isLoneFile)
+      unit.paths.push_back({"-idirafter", original_.root()});
+    // The tree's own folders come before the shim's, as they come before the toolkit's.
+    unit.paths.insert(unit.paths.begin(), {"-include", shim_ / "musaport/prelude.h"});
+    unit.paths.push_back({"-I", shim_});
+    // The original gets CUDA's own struct, and may pass it to libraries that take nothing else.
+    unit.macros.emplace_back("-DMUSAPORT_PLAIN_DEVICE_PROP");
+    if (actsAsMusa && options_.as)
+      unit.macros.push_back("-DMUSAPORT_AS=" + std::to_string(options_.as->arch));
+    return unit;
+  }
+
+  [[nodiscard]] MachineCode read(const Compiled &compiled) const {
+    return readMachineCode(compiled.output,
+                           [&](llvm::StringRef text) { return withMusaNames(text, rules_); });
+  }
+
+  /// The rewrites that the text of a unit's port shows.
+  [[nodiscard]] std::vector<std::string> rewritesIn(llvm::StringRef original,
+                                                    llvm::StringRef ported) const {
+    std::vector<std::string> names;
+    if (inferred_.lowersPtx &&
+        PreprocessedUnit(original.str(), original_, rules_).findLive().size() !=
+            PreprocessedUnit(ported.str(), ported_, rules_).findLive().size())
+      names.emplace_back("lowered PTX");
+    if (ported.contains("musaport_support/polyfill"))
+      names.emplace_back("polyfill");
+    if (options_.as && ported.contains("musaport_support/guards.h"))
+      names.emplace_back("guards");
+    return names;
+  }
+
+  /// Code that cannot be read fails its unit, and the others are finished.
+  UnitResult checkOrFail(const Unit &unit, std::size_t index) {
+    try {
+      return check(unit, index);
+    } catch (const UserError &error) {
+      return {{unit.source.lexically_relative(original_.root()), Verdict::Different,
+               std::string("not compared: ") + error.what()}};
+    }
+  }
+
+  UnitResult check(const Unit &unit, std::size_t index) {
+    UnitResult result{{.file = unit.source.lexically_relative(original_.root())}};
+    UnitVerdict &verdict = result.verdict;
+    const auto failed = [&](Verdict how, const Compiled &compiled) {
+      verdict = {verdict.file, how, compiled.error, compiled.timedOut};
+      return result;
+    };
+    UnitCompiler compiler(options_.compiler, scratch_.path() / std::to_string(index));
+    const Compiled before = compiler.compileOriginal(originalOf(unit));
+    const Unit port = portOf(unit, ported_.root(), true);
+    if (!before.error.empty()) {
+      if (const Entry *entry = ported_.find(port.source); entry != nullptr && options_.as)
+        result.live = findFrameworkUses(*entry, ported_, rules_);
+      return failed(Verdict::OriginalDoesNotCompile, before);
+    }
+    const Compiled after = isWithin(port.source, ported_.root())
+                               ? compiler.compile(port)
+                               : Compiled{.error = "the port has no such file"};
+    if (!after.error.empty())
+      return failed(Verdict::DoesNotCompile, after);
+
+    if (compiler.isDeviceOnly())
+      verdict.message = "device code only, since the original does not compile for the host";
+    const MachineCode original = read(before);
+    const MachineCode ported = read(after);
+    compare(original, ported, {}, verdict);
+    const std::string text = options_.as || verdict.verdict == Verdict::Different
+                                 ? compiler.preprocess(port).output
+                                 : "";
+    const bool differs = verdict.verdict == Verdict::Different;
+    const std::string originalText = differs ? compiler.preprocess(originalOf(unit)).output : "";
+    if (options_.as) {
+      const PreprocessedUnit asMusa(text, ported_, rules_);
+      result.live = asMusa.findLive();
+      if (differs)
+        llvm::append_range(result.live,
+                           asMusa.findLostWork(PreprocessedUnit(originalText, original_, rules_)));
+    }
+    if (!differs)
+      return result;
+    verdict.rewrites = rewritesIn(originalText, text);
+    if (verdict.rewrites.empty())
+      return result;
+    const MachineCode rewritten =
+        rewritten_.equals(ported_.root())
+            ? ported
+            : readReference(compiler.compile(portOf(unit, rewritten_.root(), true)));
+    const MachineCode renamed =
+        readReference(compiler.compile(portOf(unit, renamed_.root(), false)));
+    compare(original, ported,
+            {rewritten.empty() ? nullptr : &rewritten, renamed.empty() ? nullptr : &renamed},
+            verdict);
+    return result;
+  }
+
+  [[nodiscard]] MachineCode readReference(const Compiled &compiled) const {
+    return compiled.error.empty() ? read(compiled) : MachineCode();
+  }
+
+  const VerifyOptions &options_;
+  const RuleSet &rules_;
+  Tree ported_;
+  Tree original_;
+  fs::path shim_;
+  TemporaryFolder scratch_;
+  TranslationOptions inferred_ = inferOptions();
+  ReferencePort rewritten_;
+  ReferencePort renamed_;
+};
+
+} // namespace
+
+Verification verifyPort(const VerifyOptions &options, const RuleSet &rules,
+                        llvm::raw_ostream &progress,
+                        llvm::function_ref<void(const UnitVerdict &)> onUnit) {
+  return Verifier(options, rules).run(progress, onUnit);
+}
+
+} // namespace musaport
