@@ -25,6 +25,7 @@ target_compile_definitions(musaport_tests PRIVATE
   MUSAPORT_NVCC="${MUSAPORT_NVCC}"
   MUSAPORT_MPFR_INCLUDE="${MPFR_INCLUDE_DIR}"
   MUSAPORT_MPFR_LIBRARY="${MPFR_LIBRARY}"
+  MUSAPORT_CLANG="${LLVM_TOOLS_BINARY_DIR}/clang++"
   MUSAPORT_CC="${CMAKE_C_COMPILER}"
   MUSAPORT_CXX="${CMAKE_CXX_COMPILER}")
 # Most tests wait on the product and on compilers, so optimising them only slows the build.

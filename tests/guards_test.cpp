@@ -466,5 +466,28 @@ TEST_F(GuardsOnTheShim, TakeNvidiasBranchesUnlessToldToActAsMusa) {
   EXPECT_EQ(marks("-DMUSAPORT_AS=220"), "plain other level");
 }
 
+TEST_F(Guards, FollowMacrosThatPasteOrTakeVariableArguments) {
+  const std::string cat = "#define CAT_(a, b) a##b\n#define CAT(a, b) CAT_(a, b)\n";
+  for (const auto &[macros, test] : std::vector<std::pair<std::string, std::string>>{
+           {"#define GE(x) (__CUDA_ARCH__ >= x##0)\n", "GE(90)"},
+           {"#define SM(a, b) a##b##0\n", "__CUDA_ARCH__ >= SM(9, 0)"},
+           {cat + "#define MAJOR 9\n", "__CUDA_ARCH__ >= CAT(MAJOR, 00)"},
+           {cat, "CAT(__CUDA_ARCH__, 0) >= 9000"},
+           {"#define SECOND(a, b, ...) b\n#define GE(...) (__CUDA_ARCH__ >= SECOND(__VA_ARGS__))\n",
+            "GE(0, 900, 0)"},
+           {"#define HAS(x) HAS_##x\n#include \"features.h\"\n", "HAS(MMA)"},
+           {"#define HAS(x) HAS_##x()\n#include \"features.h\"\n", "HAS(CALLED)"}}) {
+    fs::remove_all("out");
+    const Outcome outcome = portTree(
+        {{"features.h",
+          "#define HAS_MMA (__CUDA_ARCH__ >= 900)\n#define HAS_CALLED() (__CUDA_ARCH__ > 890)\n"},
+         {"macros.h", macros},
+         {"a.cu", "#include \"macros.h\"\n__device__ void f(double d) {\n#if " + test + "\n" +
+                      mma() + "got_ptx;\n#else\ngot_plain;\n#endif\n}\n"}});
+    EXPECT_EQ(live(), "plain | plain | plain") << test;
+    EXPECT_THAT(outcome.err, Not(HasSubstr("error:"))) << test;
+  }
+}
+
 } // namespace
 } // namespace musaport::test

@@ -100,6 +100,14 @@ TEST_F(Hazards, StaticSharedMemoryOverTheLimit) {
   EXPECT_THAT(linesOf("shared-memory", "mp_31", files), IsEmpty());
 }
 
+TEST_F(Hazards, SharedMemorySizesFromMacroCalls) {
+  EXPECT_THAT(portTree({{"a.cu", "#define KIB(n) ((n) << 10)\n#define SIZE(kind) SIZE_##kind\n"
+                                 "#define SIZE_BIG KIB(200)\n"
+                                 "__global__ void k() { __shared__ char x[SIZE(BIG)]; }\n"}})
+                  .err,
+              HasSubstr("'k' declares at least 204800 bytes"));
+}
+
 TEST_F(Hazards, WmmaShapes) {
   const std::string code = "wmma::fragment<wmma::matrix_a, 16, 16, 16, half, wmma::row_major> a;\n"
                            "wmma::fragment<wmma::accumulator, 16, 16, 16, float> c;\n"

@@ -77,5 +77,16 @@ TEST_F(TokenPaste, ExplodingAndRecursiveMacrosEnd) {
   EXPECT_THAT(portCode(code + "SELF(a) M39(a)").findings(), ElementsAre("42:9 token-paste"));
 }
 
+TEST_F(TokenPaste, PartsMayComeThroughOtherMacros) {
+  const std::string macros = "#define CAT_(a, b) a##b\n#define CAT(a, b) CAT_(a, b)\n"
+                             "#define FIRST(a, ...) a\n#define VERSION 2\n#define OUTER INNER\n";
+  const auto code = [&](const std::string &cu) {
+    return macros + "#define INNER " + cu + "\nCAT(OUTER, Free)(p); CAT(FIRST(" + cu +
+           ", hip), Malloc)(); CAT(" + cu + "StreamGetCaptureInfo_v, VERSION)();\n" +
+           "#define RT(op, ...) " + cu + "##op##__VA_OPT__(Async)\nRT(Memcpy) RT(Memset, stream)";
+  };
+  EXPECT_EQ(portCode(code("cuda")).out, code("musa"));
+}
+
 } // namespace
 } // namespace musaport::test

@@ -1,10 +1,12 @@
 #include "targets.h"
 
+#include "base/limits.h"
 #include "base/user_error.h"
 #include "pipeline/port.h"
 #include "report/assessor.h"
 #include "report/baseline.h"
 #include "report/formats.h"
+#include "support/preprocess.h"
 #include "workspace/discover.h"
 
 #include <fstream>
@@ -51,6 +53,10 @@ void parse(llvm::StringRef target, llvm::StringRef input, const fs::path &scratc
     FilePlan plan{.findings = {{FindingId::Precision, Severity::Note}}};
     if (!project.excludes("/p/src/a.cu"))
       project.suppress("/p/src/a.cu", plan);
+  } else if (target == "preprocess") {
+    // Alone, and then as the search for pastes, the choice of guards and array sizes use it.
+    const WholeText expanded(input.str());
+    assess(scratch, "a.cu", input, builtIn);
   } else if (target == "guards") {
     assess(scratch, "a.h", input, input.size() % 8 == 0 ? back : builtIn);
   } else if (target == "ptx") {
@@ -68,6 +74,8 @@ void parse(llvm::StringRef target, llvm::StringRef input, const fs::path &scratc
 void fuzz(llvm::StringRef target, llvm::StringRef input, const fs::path &scratch) try {
   parse(target, input, scratch);
 } catch (const UserError &) {
+  return;
+} catch (const LimitError &) {
   return;
 }
 

@@ -1,8 +1,8 @@
 #include "analysis/constants.h"
 
 #include "base/read_file.h"
-#include "lex/macro_definition.h"
 #include "preprocess/constant_expression.h"
+#include "syntax/expressions.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -12,7 +12,6 @@
 namespace musaport {
 namespace {
 
-constexpr Span everywhere{0, std::numeric_limits<std::size_t>::max()};
 constexpr int deepest = 16;
 
 std::vector<std::string> wordsOf(llvm::ArrayRef<Token> tokens) {
@@ -46,8 +45,8 @@ std::optional<std::int64_t> sizeOfBuiltIn(llvm::StringRef type) {
 
 } // namespace
 
-Constants::Constants(const SourceFile &file, bool readsIncludes) {
-  add(file.syntax());
+Constants::Constants(const SourceFile &file, bool readsIncludes) : macros_(file.tree()) {
+  add(file, /*takesLocals=*/true);
   llvm::SetVector<const Entry *> entries;
   entries.insert(&file.entry());
   const auto addIncludes = [&](const SourceFile &includer) {
@@ -59,23 +58,17 @@ Constants::Constants(const SourceFile &file, bool readsIncludes) {
   for (std::size_t i = 1; i < entries.size(); ++i) {
     const SourceText source = readSource(*entries[i]);
     const SourceFile included(file.survey(), *entries[i], source);
-    Constants theirs(included, false);
-    for (auto &[name, meanings] : theirs.meanings_)
-      llvm::copy_if(meanings, std::back_inserter(meanings_[name]),
-                    [](const Meaning &meaning) { return meaning.scope.end == everywhere.end; });
+    add(included, /*takesLocals=*/false);
     addIncludes(included);
   }
 }
 
-void Constants::add(const Syntax &syntax) {
-  const ScannedFile &file = syntax.tokens();
-  const std::vector<Function> &functions = syntax.functions();
-  for (const Directive &directive : file.directives)
-    if (const auto macro = parseDefine(directive); macro && !macro->isFunctionLike)
-      meanings_[macro->name->text()].push_back({wordsOf(macro->body), true, everywhere});
+void Constants::add(const SourceFile &file, bool takesLocals) {
+  macros_.add(findMacros(file.tokens(), file.index(), [](llvm::ArrayRef<Token>) { return true; }));
+  const std::vector<Function> &functions = file.syntax().functions();
   bool isConstant = false;
   int parentheses = 0;
-  for (Cursor at(file.code, 0); !at.atEnd(); at.advance()) {
+  for (Cursor at(file.tokens().code, 0); !at.atEnd(); at.advance()) {
     parentheses += at->isOneOf({"(", ")"}) ? bracketStep(*at) : 0;
     if (at->isOneOf({"const", "constexpr", "enum", "using", ";", "template"}))
       isConstant = !at->isOneOf({";", "template"});
@@ -88,22 +81,18 @@ void Constants::add(const Syntax &syntax) {
         at[-1].isOneOf({"int", "unsigned", "size_t", "uint32_t", "typename", "class"}) &&
         !at[1].is(";") &&
         (parentheses > 0 || at[-2].isOneOf({"<", ","}) || at[-3].isOneOf({"<", ","}));
-    Meaning meaning{.scope = everywhere};
+    Meaning meaning{.scope = wholeFile};
     if (next != functions.end() && (isParameter || next->body.contains(at->span().begin)))
       meaning.scope = {at->span().begin, next->body.end};
     if (at[-2].is("typedef") && at[1].is(";")) {
       meaning.words = {at[-1].text().str()};
     } else if (!isParameter && isConstant && at[1].is("=") && !at.isMemberAccess()) {
-      int depth = 0;
-      meaning.words =
-          wordsOf(file.code.drop_front(at.index() + 2).take_until([&](const Token &token) {
-            return (depth += bracketStep(token)) < 0 || token.is(";") ||
-                   (depth == 0 && token.is(","));
-          }));
+      meaning.words = wordsOf(expressionFrom(Cursor(at.run(), at.index() + 2)));
     } else if (!isParameter) {
       continue;
     }
-    meanings_[at->text()].push_back(std::move(meaning));
+    if (takesLocals || meaning.scope.end == wholeFile.end)
+      meanings_[at->text()].push_back(std::move(meaning));
   }
 }
 
@@ -124,9 +113,48 @@ const Constants::Meaning *Constants::find(llvm::StringRef name, std::size_t offs
   return isAmbiguous || (found != nullptr && found->words.empty()) ? nullptr : found;
 }
 
-void Constants::expand(llvm::ArrayRef<std::string> words, std::size_t offset, int depth,
-                       std::vector<std::string> &out) const {
+/// A macro counts only if all its definitions agree, and no variable of its name is in sight. The
+/// includes that it was found through are a guess, so such a variable may be what is meant.
+class Constants::Environment : public MacroEnvironment {
+public:
+  Environment(const Constants &constants, std::size_t offset)
+      : constants_(constants), offset_(offset) {}
+
+  Definitions definitionsOf(const Use &use) override {
+    const MacroTable::Definitions all = constants_.macros_.definitionsOf(use.name.text);
+    const auto variables = constants_.meanings_.find(use.name.text);
+    if (all.empty() ||
+        !llvm::all_of(all, [&](const Macro *macro) { return macro->meansTheSameAs(*all[0]); }) ||
+        (variables != constants_.meanings_.end() &&
+         llvm::any_of(variables->second,
+                      [&](const Meaning &meaning) { return meaning.scope.contains(offset_); })))
+      return {};
+    return {all[0]};
+  }
+
+private:
+  const Constants &constants_;
+  std::size_t offset_;
+};
+
+/// Empty if the expansion is too large.
+Constants::Words Constants::withMacrosExpanded(const Words &words, std::size_t offset) const {
+  std::vector<WrittenToken> written;
+  for (const std::string &word : words)
+    written.push_back({word});
+  Environment environment(*this, offset);
+  Expander expander(environment);
+  Words expanded;
+  if (const Expander::Result result = expander.expand(written, {.budget = 4096}); result.isComplete)
+    for (const ExpandedToken &token : result.tokens)
+      expanded.push_back(token.text.str());
+  return expanded;
+}
+
+/// Appends the words with each macro, constant and `sizeof` replaced by its value.
+void Constants::substitute(const Words &written, std::size_t offset, int depth, Words &out) const {
   constexpr std::size_t longest = 1024;
+  const Words words = withMacrosExpanded(written, offset);
   for (std::size_t i = 0; i < words.size() && out.size() < longest; ++i) {
     if (words[i] == "sizeof" && i + 3 < words.size() && words[i + 3] == ")") {
       const auto size = sizeOf(words[i + 2]);
@@ -134,9 +162,9 @@ void Constants::expand(llvm::ArrayRef<std::string> words, std::size_t offset, in
       i += 3;
     } else if (const Meaning *meaning = find(words[i], offset);
                meaning != nullptr && depth < deepest) {
-      out.insert(out.end(), meaning->isMacro ? 0 : 1, "(");
-      expand(meaning->words, offset, depth + 1, out);
-      out.insert(out.end(), meaning->isMacro ? 0 : 1, ")");
+      out.emplace_back("(");
+      substitute(meaning->words, offset, depth + 1, out);
+      out.emplace_back(")");
     } else {
       out.push_back(words[i]);
     }
@@ -146,19 +174,22 @@ void Constants::expand(llvm::ArrayRef<std::string> words, std::size_t offset, in
 }
 
 std::optional<std::int64_t> Constants::valueOf(llvm::ArrayRef<Token> expression) const {
-  std::vector<std::string> words;
-  expand(wordsOf(expression), expression.empty() ? 0 : expression.front().span().begin, 0, words);
+  Words words;
+  substitute(wordsOf(expression), expression.empty() ? 0 : expression.front().span().begin, 0,
+             words);
   return evaluateConstant(std::vector<llvm::StringRef>(words.begin(), words.end()));
 }
 
 std::optional<std::int64_t> Constants::sizeOf(llvm::StringRef type) const {
-  for (int i = 0; i < deepest && !sizeOfBuiltIn(type); ++i) {
-    const Meaning *alias = find(type, 0);
-    if (alias == nullptr || alias->words.size() != 1)
+  std::string name = type.str();
+  for (int i = 0; i < deepest && !sizeOfBuiltIn(name); ++i) {
+    const Meaning *alias = find(name, 0);
+    const Words meant = alias != nullptr ? alias->words : withMacrosExpanded({name}, 0);
+    if (meant.size() != 1 || meant.front() == name)
       return std::nullopt;
-    type = alias->words.front();
+    name = meant.front();
   }
-  return sizeOfBuiltIn(type);
+  return sizeOfBuiltIn(name);
 }
 
 } // namespace musaport

@@ -1,10 +1,11 @@
 #pragma once
 
 #include "analysis/source_file.h"
+#include "preprocess/expander.h"
 
 namespace musaport {
 
-/// The integer constants that a file can see: plain macros, const variables and enumerators.
+/// The integer constants that a file can see: macros, const variables and enumerators.
 class Constants {
 public:
   /// With `readsIncludes`, those of the tree's headers count too.
@@ -19,16 +20,20 @@ private:
   struct Meaning {
     /// Empty for a variable or a template parameter, which hides constants of its name.
     std::vector<std::string> words;
-    bool isMacro = false;
     /// The function that it is local to, or the whole file.
     Span scope;
   };
 
-  void add(const Syntax &syntax);
-  [[nodiscard]] const Meaning *find(llvm::StringRef name, std::size_t offset) const;
-  void expand(llvm::ArrayRef<std::string> words, std::size_t offset, int depth,
-              std::vector<std::string> &out) const;
+  class Environment;
+  using Words = std::vector<std::string>;
 
+  void add(const SourceFile &file, bool takesLocals);
+  /// The variable or alias that a name means at an offset of the first file, or null.
+  [[nodiscard]] const Meaning *find(llvm::StringRef name, std::size_t offset) const;
+  [[nodiscard]] Words withMacrosExpanded(const Words &words, std::size_t offset) const;
+  void substitute(const Words &written, std::size_t offset, int depth, Words &out) const;
+
+  MacroTable macros_;
   llvm::StringMap<std::vector<Meaning>> meanings_;
 };
 

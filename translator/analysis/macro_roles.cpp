@@ -1,5 +1,6 @@
 #include "analysis/macro_roles.h"
 
+#include "base/characters.h"
 #include "ptx/recognise.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -11,16 +12,14 @@ using Words = std::vector<llvm::StringRef>;
 
 Words wordsOf(const Macro &macro) {
   Words words;
-  for (const Macro::BodyToken &token : macro.body())
+  for (const WrittenToken &token : macro.body())
     words.push_back(token.text);
   return words;
 }
 
-/// A quick test, which may say yes for a macro that only has the text in a longer word.
 template <typename Names>
 bool mayMentionAny(const Macro &macro, const Names &names) {
-  return llvm::any_of(
-      names, [&](llvm::StringRef name) { return llvm::StringRef(macro.packed).contains(name); });
+  return llvm::any_of(names, [&](llvm::StringRef name) { return macro.mayMention(name); });
 }
 
 /// Reads `asm volatile`, or for a macro with one parameter, `asm volatile(parameter)`.
@@ -33,7 +32,7 @@ std::optional<ptx::AsmAlias> readAlias(const Macro &macro, const ptx::AsmAliases
   llvm::ArrayRef<llvm::StringRef> rest = llvm::ArrayRef(words).drop_front();
   for (; !rest.empty() && isNamePart(rest.front().front()); rest = rest.drop_front())
     alias.isVolatile |= ptx::mayMeanVolatile(rest.front());
-  if (!macro.isFunctionLike)
+  if (!macro.isFunctionLike())
     return rest.empty() ? std::optional(alias) : std::nullopt;
   if (!rest.empty() && rest.back() == ";") {
     alias.endsStatement = true;
@@ -127,7 +126,7 @@ llvm::StringMap<Stringizer> findStringizers(const MacroTable &macros) {
   constexpr int deepestForwarding = 4;
   llvm::StringMap<Stringizer> stringizers;
   const auto mayStringize = [&](const Macro &macro) {
-    return macro.isFunctionLike && llvm::any_of(macro.body(), [&](const Macro::BodyToken &token) {
+    return macro.isFunctionLike() && llvm::any_of(macro.body(), [&](const WrittenToken &token) {
              return token.text == "#" || stringizers.contains(token.text);
            });
   };
@@ -152,7 +151,7 @@ MacroRoles findMacroRoles(const Tree &tree, const MacroTable &macros,
   llvm::append_range(keywords, roles.asmAliases.keys());
   for (const Macro &macro : macros.macros())
     if (mayMentionAny(macro, keywords) && !roles.asmAliases.contains(macro.name()) &&
-        hasUnclearAsm(macro, hasCudaExtension(tree.entries()[macro.file].source()),
+        hasUnclearAsm(macro, hasCudaExtension(tree.entries()[macro.file()].source()),
                       roles.asmAliases))
       roles.unclearAsm.insert(macro.name());
   return roles;

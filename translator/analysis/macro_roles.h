@@ -7,6 +7,8 @@
 #include "preprocess/macro_table.h"
 #include "ptx/asm_statement.h"
 
+#include "llvm/ADT/StringSet.h"
+
 namespace musaport {
 
 /// A macro that turns some of its arguments into strings, by `#` or through another such macro.

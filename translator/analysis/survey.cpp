@@ -23,6 +23,13 @@ bool isOther(const Entry &entry) {
   return entry.kind == EntryKind::Other && !entry.excluded;
 }
 
+/// A large tree has millions of macros for plain constants. The tree's table takes only those that
+/// can become part of a name: with a name in the body, or a small number such as the 2 of `_v2`.
+bool mayFormName(llvm::ArrayRef<Token> body) {
+  return llvm::any_of(body, std::mem_fn(&Token::isIdentifier)) ||
+         (body.size() == 1 && body[0].text().size() <= 3);
+}
+
 /// What one round over the files shares.
 struct Round {
   const Tree &tree;
@@ -54,7 +61,7 @@ FileSurvey surveyFile(const Entry &entry, const Round &round) try {
     return static_cast<std::uint32_t>(round.tree.indexOf(each));
   };
   FileSurvey result{FileSummary(syntax), findOwnNames(syntax, round.rules),
-                    findMacros(file, indexOf(entry))};
+                    findMacros(file, indexOf(entry), mayFormName)};
   for (const Directive &directive : file.directives) {
     const Cursor first(directive.tokens, 0);
     if (first->kind() != TokenKind::HeaderName)

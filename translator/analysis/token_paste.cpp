@@ -1,5 +1,5 @@
 #include "analysis/token_paste.h"
-#include "analysis/paste_expander.h"
+#include "analysis/pasting_macros.h"
 #include "base/parallel.h"
 #include "base/read_file.h"
 
@@ -9,17 +9,17 @@ namespace musaport {
 namespace {
 
 /// How the pieces of `word` must be spelled to form `musa`. Empty if no spelling will do.
-std::vector<std::string> respell(const Word &word, llvm::StringRef musa) {
+std::vector<std::string> respell(const ExpandedToken &word, llvm::StringRef musa) {
   // The change in length goes to one piece; try each, and keep the split that changes fewest.
   std::vector<std::string> best;
-  std::size_t fewest = word.pieces.size() + 1;
-  for (const Piece &stretched : word.pieces) {
+  std::size_t fewest = word.origins.size() + 1;
+  for (const WrittenToken &stretched : word.origins) {
     if (stretched.text.size() + musa.size() <= word.text.size())
       continue;
     std::vector<std::string> spellings;
     std::size_t changed = 0;
     llvm::StringRef rest = musa;
-    for (const Piece &piece : word.pieces) {
+    for (const WrittenToken &piece : word.origins) {
       const std::size_t size = &piece == &stretched
                                    ? piece.text.size() + musa.size() - word.text.size()
                                    : piece.text.size();
@@ -41,7 +41,8 @@ bool isRenamedName(const Rule *rule) {
 /// For each written token that a macro pastes, the spellings that its uses need.
 class PasteVotes {
 public:
-  PasteVotes(const MacroTable &macros, const RuleSet &rules) : macros_(macros), rules_(rules) {}
+  PasteVotes(const Survey &survey, const llvm::StringSet<> &pasting)
+      : macros_(survey.macros), pasting_(pasting), rules_(survey.rules) {}
 
   /// Counts the macro calls of one file.
   void addCalls(const ScannedFile &file, std::size_t fileIndex);
@@ -56,11 +57,13 @@ private:
   };
   using Place = std::pair<std::size_t, std::size_t>;
 
-  void addCalls(llvm::ArrayRef<Token> run, std::size_t file, PasteExpander &expander);
-  void vote(const Word &word, Place site);
+  void addCalls(llvm::ArrayRef<Token> run, std::size_t file, const Directive *condition,
+                PasteExpander &expander);
+  void vote(const ExpandedToken &word, Place site);
   [[nodiscard]] bool couldStartToolkitName(llvm::StringRef text) const;
 
   const MacroTable &macros_;
+  const llvm::StringSet<> &pasting_;
   const RuleSet &rules_;
   std::map<Place, Ballot> ballots_;
   std::map<std::size_t, PasteFacts> facts_;
@@ -73,58 +76,68 @@ bool PasteVotes::couldStartToolkitName(llvm::StringRef text) const {
   return isRenamedName(rules_.findName(text)) || rules_.matchName(text.str() + "A") != nullptr;
 }
 
-void PasteVotes::vote(const Word &word, Place site) {
+void PasteVotes::vote(const ExpandedToken &word, Place site) {
   const Rule *rule = rules_.findName(word.text);
-  const Piece &first = word.pieces.front();
-  if (word.pieces.size() == 1) {
+  const WrittenToken &first = word.origins.front();
+  const auto ballotOf = [&](const WrittenToken &token) -> Ballot & {
+    return ballots_[{token.macro != nullptr ? token.macro->file() : site.first, token.offset}];
+  };
+  if (word.origins.size() == 1) {
     if (isRenamedName(rule))
-      ballots_[{first.file, first.offset}].token.wanted.emplace(rule->musa, word.text);
+      ballotOf(first).token.wanted.emplace(rule->musa, word.text);
     return;
   }
-  if (llvm::any_of(word.pieces, std::mem_fn(&Piece::isUnknown))) {
+  if (llvm::any_of(word.origins, [](const WrittenToken &piece) {
+        return piece.offset == PasteExpander::unknownArgument.offset;
+      })) {
     if (couldStartToolkitName(first.text))
-      ballots_[{first.file, first.offset}].isPasted = true;
+      ballotOf(first).isPasted = true;
     return;
   }
 
   const bool renames = isRenamedName(rule) && !rule->isGuard();
   const auto spellings = renames ? respell(word, rule->musa) : std::vector<std::string>();
-  for (const auto &[index, piece] : llvm::enumerate(word.pieces)) {
-    Ballot &ballot = ballots_[{piece.file, piece.offset}];
+  for (const auto &[index, piece] : llvm::enumerate(word.origins)) {
+    Ballot &ballot = ballotOf(piece);
     ballot.isPasted = true;
     ballot.token.wanted.emplace(spellings.empty() ? piece.text.str() : spellings[index], word.text);
   }
   if (renames && spellings.empty())
-    ballots_[{first.file, first.offset}].token.wanted.emplace(rule->musa, word.text);
+    ballotOf(first).token.wanted.emplace(rule->musa, word.text);
   if (rule != nullptr || rules_.matchName(word.text) != nullptr)
     facts_[site.first].formedNames.push_back({site.second, word.text.str()});
 }
 
-void PasteVotes::addCalls(llvm::ArrayRef<Token> run, std::size_t file, PasteExpander &expander) {
+void PasteVotes::addCalls(llvm::ArrayRef<Token> run, std::size_t file, const Directive *condition,
+                          PasteExpander &expander) {
   for (std::size_t begin = 0; begin < run.size(); ++begin) {
     const Token &name = run[begin];
-    if (!name.isIdentifier() || !macros_.defines(name.text()))
+    if (!name.isIdentifier() || macros_.definitionsOf(name.text()).empty())
       continue;
     std::size_t end = begin + 1;
     for (int depth = 0; end < run.size() && (depth > 0 || run[end].is("(")); ++end)
       depth += (run[end].is("(") ? 1 : 0) - (run[end].is(")") ? 1 : 0);
     const auto call = run.slice(begin, end - begin);
     begin = end - 1;
-    if (llvm::none_of(call, [&](const Token &token) { return macros_.pastes(token.text()); }))
+    if (llvm::none_of(call, [&](const Token &token) { return pasting_.contains(token.text()); }))
       continue;
-    if (!expander.expandCall(call, file,
-                             [&](const Word &word) { vote(word, {file, name.span().begin}); }))
+    const auto visit = [&](const ExpandedToken &word) {
+      vote(word, {file, name.span().begin});
+      if (condition != nullptr && word.isPasted() && word.isName())
+        facts_[file].namesInConditions[condition->span.begin].push_back(word.text.str());
+    };
+    if (!expander.expandCall(call, file, visit))
       facts_[file].abandonedCalls.push_back({name.span().begin, name.text().str()});
   }
 }
 
 void PasteVotes::addCalls(const ScannedFile &file, std::size_t fileIndex) {
-  PasteExpander expander(macros_, rules_);
-  addCalls(file.code, fileIndex, expander);
+  PasteExpander expander(macros_, pasting_, rules_);
+  addCalls(file.code, fileIndex, nullptr, expander);
   for (const Directive &directive : file.directives)
     if (directive.name == "if" || directive.name == "elif")
-      addCalls(directive.tokens, fileIndex, expander);
-  reached_.insert_range(expander.reached());
+      addCalls(directive.tokens, fileIndex, &directive, expander);
+  reached_.insert_range(expander.usedMacros());
 }
 
 void PasteVotes::merge(PasteVotes other) {
@@ -138,35 +151,33 @@ void PasteVotes::merge(PasteVotes other) {
 }
 
 std::map<std::size_t, PasteFacts> PasteVotes::settle() && {
-  PasteExpander expander(macros_, rules_);
+  PasteExpander expander(macros_, pasting_, rules_);
   for (const Macro &macro : macros_.macros())
-    if (macros_.pastes(macro.name()) && !reached_.contains(&macro))
-      expander.expandUncalled(
-          macro, [&](const Word &word) { vote(word, {macro.file, macro.lifetime.begin}); });
+    if (pasting_.contains(macro.name()) && !reached_.contains(&macro))
+      expander.expandUncalled(macro, [&](const ExpandedToken &word) {
+        vote(word, {macro.file(), macro.lifetime().begin});
+      });
   for (auto &[place, ballot] : ballots_)
     if (ballot.isPasted)
       facts_[place.first].tokensByOffset.emplace(place.second, std::move(ballot.token));
   return std::move(facts_);
 }
 
-std::map<std::size_t, PasteFacts> followPastes(Survey &survey, unsigned jobs) {
-  const Tree &tree = survey.tree;
-  const RuleSet &rules = survey.rules;
-  MacroTable &macros = survey.macros;
-  macros.findPastingMacros();
-  SoughtNames pasting;
-  for (const llvm::StringRef name : macros.pastingNames())
-    pasting.insert(name);
+std::map<std::size_t, PasteFacts> followPastes(const Survey &survey, unsigned jobs) {
+  const llvm::StringSet<> pasting = findPastingMacros(survey.macros);
+  SoughtNames sought;
+  for (const llvm::StringRef name : pasting.keys())
+    sought.insert(name);
   std::vector<std::size_t> files;
   for (const auto [index, file] : llvm::enumerate(survey.files))
-    if (pasting.mayBeIn(file.names()))
+    if (sought.mayBeIn(file.names()))
       files.push_back(index);
-  PasteVotes all(macros, rules);
+  PasteVotes all(survey, pasting);
   mapInOrder(
       files.size(), jobs,
       [&](std::size_t i) {
-        PasteVotes votes(macros, rules);
-        const SourceText source = readSource(tree.entries()[files[i]]);
+        PasteVotes votes(survey, pasting);
+        const SourceText source = readSource(survey.tree.entries()[files[i]]);
         votes.addCalls(scan(source), files[i]);
         return votes;
       },

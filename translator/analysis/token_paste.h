@@ -1,5 +1,9 @@
 #pragma once
 
+// A macro such as `#define RT(name) cuda##name` forms toolkit names that are written nowhere. To
+// port it, each call is expanded, and each formed name votes on how its written parts must be
+// spelled. A part is respelled only if all votes agree.
+
 #include "analysis/survey.h"
 
 namespace musaport {
@@ -22,10 +26,12 @@ struct PasteFacts {
   std::vector<FormedName> formedNames;
   /// Macro calls too large to follow.
   std::vector<FormedName> abandonedCalls;
+  /// The names that each #if or #elif pastes together, by its offset. Guards may define them.
+  std::map<std::size_t, std::vector<std::string>> namesInConditions;
 };
 
 /// Reads the code again that may paste tokens, and settles how they are spelled. The result goes by
 /// entry index. Throws UserError.
-std::map<std::size_t, PasteFacts> followPastes(Survey &survey, unsigned jobs);
+std::map<std::size_t, PasteFacts> followPastes(const Survey &survey, unsigned jobs);
 
 } // namespace musaport

@@ -1,5 +1,6 @@
 // A file that is only copied can still depend on what the port changes.
 
+#include "base/characters.h"
 #include "base/read_file.h"
 #include "checks/checks.h"
 

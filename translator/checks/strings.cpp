@@ -1,3 +1,4 @@
+#include "base/characters.h"
 #include "checks/checks.h"
 #include "ptx/recognise.h"
 #include "syntax/expressions.h"

@@ -11,7 +11,18 @@
 namespace musaport {
 namespace {
 
-using Value = std::optional<std::int64_t>;
+/// As in #if, every integer has 64 bits, and an unsigned operand makes an operation unsigned.
+struct Integer {
+  std::int64_t value;
+  bool isUnsigned = false;
+
+  bool operator==(const Integer &) const = default;
+};
+using Value = std::optional<Integer>;
+
+Value boolean(bool isTrue) {
+  return Integer{isTrue ? 1 : 0};
+}
 
 /// 0 for anything but a binary operator.
 int precedenceOf(llvm::StringRef word) {
@@ -32,37 +43,49 @@ int precedenceOf(llvm::StringRef word) {
   // clang-format on
 }
 
-Value applyKnown(llvm::StringRef op, std::int64_t a, std::int64_t b) {
+Value applyKnown(llvm::StringRef op, Integer a, Integer b) {
+  const bool isUnsigned = a.isUnsigned || b.isUnsigned;
+  const auto x = static_cast<std::uint64_t>(a.value);
+  const auto y = static_cast<std::uint64_t>(b.value);
+  const auto result = [&](auto bits) {
+    return Integer{static_cast<std::int64_t>(bits), isUnsigned};
+  };
   if (op == "/" || op == "%") {
-    if (b == 0 || (b == -1 && a == INT64_MIN))
+    if (y == 0 || (!isUnsigned && b.value == -1 && a.value == INT64_MIN))
       return std::nullopt;
-    return op == "/" ? a / b : a % b;
+    if (isUnsigned)
+      return result(op == "/" ? x / y : x % y);
+    return result(op == "/" ? a.value / b.value : a.value % b.value);
   }
-  const auto x = static_cast<std::uint64_t>(a);
-  const auto y = static_cast<std::uint64_t>(b);
-  if (op == "<<" || op == ">>")
-    return y >= 64 ? Value() : Value(op == ">>" ? a >> y : static_cast<std::int64_t>(x << y));
-  return static_cast<std::int64_t>(llvm::StringSwitch<std::uint64_t>(op)
-                                       .Case("*", x * y)
-                                       .Case("+", x + y)
-                                       .Case("-", x - y)
-                                       .Case("&", x & y)
-                                       .Case("^", x ^ y)
-                                       .Case("|", x | y)
-                                       .Case("<", a < b)
-                                       .Case(">", a > b)
-                                       .Case("<=", a <= b)
-                                       .Case(">=", a >= b)
-                                       .Case("==", a == b)
-                                       .Default(a != b));
+  if (op == "<<" || op == ">>") {
+    if (y >= 64)
+      return std::nullopt;
+    if (op == ">>" && !a.isUnsigned)
+      return Integer{a.value >> y};
+    return Integer{static_cast<std::int64_t>(op == "<<" ? x << y : x >> y), a.isUnsigned};
+  }
+  const std::strong_ordering order = isUnsigned ? x <=> y : a.value <=> b.value;
+  return llvm::StringSwitch<Value>(op)
+      .Case("*", result(x * y))
+      .Case("+", result(x + y))
+      .Case("-", result(x - y))
+      .Case("&", result(x & y))
+      .Case("^", result(x ^ y))
+      .Case("|", result(x | y))
+      .Case("<", boolean(std::is_lt(order)))
+      .Case(">", boolean(std::is_gt(order)))
+      .Case("<=", boolean(std::is_lteq(order)))
+      .Case(">=", boolean(std::is_gteq(order)))
+      .Case("==", boolean(x == y))
+      .Default(boolean(x != y));
 }
 
 Value apply(llvm::StringRef op, Value a, Value b) {
   if (const int precedence = precedenceOf(op); precedence <= 2) {
     const bool decisive = precedence == 1;
-    if ((a && (*a != 0) == decisive) || (b && (*b != 0) == decisive))
-      return decisive;
-    return a && b ? Value(!decisive) : std::nullopt;
+    if ((a && (a->value != 0) == decisive) || (b && (b->value != 0) == decisive))
+      return boolean(decisive);
+    return a && b ? boolean(!decisive) : std::nullopt;
   }
   return a && b ? applyKnown(op, *a, *b) : std::nullopt;
 }
@@ -95,7 +118,10 @@ private:
     const Value no = nested(&Parser::conditional);
     if (!test)
       return yes == no ? yes : std::nullopt;
-    return *test != 0 ? yes : no;
+    Value chosen = test->value != 0 ? yes : no;
+    if (chosen && yes && no)
+      chosen->isUnsigned = yes->isUnsigned || no->isUnsigned;
+    return chosen;
   }
 
   Value binary(int lowest) {
@@ -115,20 +141,22 @@ private:
       return value;
     }
     if (word == "!" || word == "not")
-      return apply("==", nested(&Parser::unary), 0);
+      return apply("==", nested(&Parser::unary), Integer{0});
     if (word == "-" || word == "+")
-      return apply(word, 0, nested(&Parser::unary));
+      return apply(word, Integer{0}, nested(&Parser::unary));
     if (word == "~")
-      return apply("^", -1, nested(&Parser::unary));
+      return apply("^", Integer{-1}, nested(&Parser::unary));
     if (word == "true" || word == "false")
-      return word == "true";
+      return boolean(word == "true");
     isBroken_ |= word.empty() ||
                  (llvm::isPunct(word.front()) && !llvm::StringRef("_$'").contains(word.front()));
     for (int depth = take("(") ? 1 : 0; depth > 0 && !isBroken_;) {
       const llvm::StringRef inside = next();
       depth += static_cast<int>(inside == "(") - static_cast<int>(inside == ")");
     }
-    return integerLiteralValue(word);
+    const std::optional<std::int64_t> literal = integerLiteralValue(word);
+    return literal ? Value({*literal, *literal < 0 || word.contains_insensitive('u')})
+                   : std::nullopt;
   }
 
   Value nested(Value (Parser::*parse)()) {
@@ -149,7 +177,7 @@ private:
 
 } // namespace
 
-Value integerLiteralValue(llvm::StringRef text) {
+std::optional<std::int64_t> integerLiteralValue(llvm::StringRef text) {
   if (text.empty() || !llvm::isDigit(text.front()))
     return std::nullopt;
   std::string digits = text.rtrim("uUlLzZ").str();
@@ -160,8 +188,13 @@ Value integerLiteralValue(llvm::StringRef text) {
   return static_cast<std::int64_t>(value);
 }
 
-Value evaluateConstant(llvm::ArrayRef<llvm::StringRef> words) {
-  return Parser(words).run();
+bool isKeywordOfConstants(llvm::StringRef word) {
+  return llvm::is_contained({"true", "false", "and", "or", "not", "not_eq"}, word);
+}
+
+std::optional<std::int64_t> evaluateConstant(llvm::ArrayRef<llvm::StringRef> words) {
+  const Value result = Parser(words).run();
+  return result ? std::optional(result->value) : std::nullopt;
 }
 
 } // namespace musaport

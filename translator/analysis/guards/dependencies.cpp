@@ -34,8 +34,10 @@ public:
     while (!pending_.empty()) {
       const Definition &definition = *pending_.pop_back_val();
       addTestsAround(*definition.branch);
+      const auto parameters = definition.macro != nullptr ? definition.macro->parameters()
+                                                          : llvm::SmallVector<llvm::StringRef>();
       for (const std::string &word : definition.body.words)
-        if (!llvm::is_contained(definition.parameters, word))
+        if (!llvm::is_contained(parameters, word))
           add(hashOfName(word));
       for (const Region *region : definition.regions) {
         addTestsAround(*region->branch);
@@ -57,7 +59,7 @@ private:
          conditional != nullptr && followed_.insert(conditional).second;
          conditional = conditional->parent->conditional)
       for (const Branch *each : conditional->branches)
-        for (const std::string &word : each->condition.words)
+        for (const std::string &word : each->condition.mentions())
           add(hashOfName(word));
   }
 
@@ -81,7 +83,7 @@ void addUses(const Region &region, NameHashes &keys) {
 
 void addTests(const Outline &file, NameHashes &keys) {
   for (const Branch &branch : file.branches)
-    keys.insert_range(llvm::map_range(branch.condition.words, hashOfName));
+    keys.insert_range(llvm::map_range(branch.condition.mentions(), hashOfName));
 }
 
 NameHashes findDependencies(const Outline &file, const NameHashes &asked) {

@@ -3,6 +3,7 @@
 // What the choice of guards needs to know about a file, kept after its text has gone.
 
 #include "base/span.h"
+#include "preprocess/macro.h"
 #include "rules/guard_macros.h"
 
 #include "llvm/ADT/SmallVector.h"
@@ -41,6 +42,12 @@ struct Expression {
   std::size_t offset = 0;
   /// Its CUDA macros stay as they are, so mcc finds them undefined.
   bool keepsCudaMacros = false;
+  /// What its macros paste together, such as HAS_MMA from `HAS(MMA)`.
+  std::vector<std::string> pastedNames;
+
+  [[nodiscard]] auto mentions() const {
+    return llvm::concat<const std::string>(words, pastedNames);
+  }
 };
 
 /// What is wrong with code from MUSA's side, from least to worst.
@@ -93,8 +100,8 @@ struct Definition {
   std::uint64_t key;
   const Branch *branch;
   Kind kind;
-  bool isFunctionLike = false;
-  std::vector<std::string> parameters;
+  /// Null unless it is a macro that could stand in a condition.
+  std::unique_ptr<Macro> macro;
   Expression body;
   PointerList<const Region> regions;
 };

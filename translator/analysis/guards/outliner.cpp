@@ -232,11 +232,12 @@ private:
     branch().definesItsTest |=
         !tested.empty() && tested.front() == "!" && llvm::is_contained(tested, macro.name->text());
     Definition &definition = define(Kind::Macro, *macro.name);
-    definition.isFunctionLike = macro.isFunctionLike;
-    definition.parameters.assign(macro.parameters.begin(), macro.parameters.end());
     // Statements are never part of a condition.
-    if (llvm::none_of(macro.body, [](const Token &token) { return token.isOneOf({";", "{"}); }))
+    if (llvm::none_of(macro.body, [](const Token &token) { return token.isOneOf({";", "{"}); })) {
       definition.body = makeExpression(directive, macro.body);
+      definition.macro =
+          std::make_unique<Macro>(macro, outline_.index, Span{directive.span.begin, wholeFile.end});
+    }
     StatementTracker statements;
     for (Cursor at(macro.body, 0); !at.atEnd(); at.advance()) {
       statements.read(at);

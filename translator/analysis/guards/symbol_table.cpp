@@ -46,7 +46,7 @@ SymbolTable::SymbolTable(std::vector<std::unique_ptr<Outline>> outlines)
     : outlines_(std::move(outlines)) {
   std::vector<std::pair<const Guard *, Mention>> starts;
   const auto addMentions = [&](const Expression &expression, const Mention &mention) {
-    for (const std::string &word : expression.words)
+    for (const std::string &word : expression.mentions())
       if (llvm::isAlpha(word.front()) || word.front() == '_')
         mentions_[keyOf(word)].push_back(mention);
     for (const Guard *guard : expression.guards)

@@ -17,19 +17,26 @@ namespace {
 using FileSet = llvm::SetVector<std::size_t>;
 
 /// With `asked`, it gives just the definitions that those names depend on.
-std::unique_ptr<Outline> outlineFile(const SourceFile &file, const NameHashes *asked) {
+std::unique_ptr<Outline> outlineFile(const SourceFile &file, const PasteFacts &pastes,
+                                     const NameHashes *asked) {
   const FlawFinder flaws(file.rules(), file.survey().own.defined, findLowerings(file));
   auto outline = makeOutline(
       file.index(), file.syntax(), flaws, [&](std::size_t offset) { return file.isKept(offset); },
-      asked);
+      // Its tokens do not show which definitions a pasted name needs.
+      pastes.namesInConditions.empty() ? asked : nullptr);
+  for (Branch &branch : outline->branches)
+    if (const auto names = pastes.namesInConditions.find(branch.condition.offset);
+        names != pastes.namesInConditions.end() && !branch.condition.words.empty())
+      branch.condition.pastedNames = names->second;
   outline->isHeader = !isCompiledAlone(file.entry().name());
   return outline;
 }
 
 class TreeOutliner {
 public:
-  TreeOutliner(const Survey &survey, unsigned jobs)
-      : survey_(survey), files_(survey.files), jobs_(jobs), outlines_(files_.size()) {}
+  TreeOutliner(const Survey &survey, const std::map<std::size_t, PasteFacts> &pastes, unsigned jobs)
+      : survey_(survey), pastes_(pastes), files_(survey.files), jobs_(jobs),
+        outlines_(files_.size()) {}
 
   std::vector<std::unique_ptr<Outline>> run() && {
     for (const auto [index, file] : llvm::enumerate(files_))
@@ -46,6 +53,7 @@ public:
       for (const auto [index, file] : llvm::enumerate(files_))
         if (fresh_.mayBeIn(file.names()))
           wantWhole(index);
+      wantFilesThatPasteSwitchedNames();
       fresh_ = {};
       if (round < mostSparingRounds)
         wantSuppliers();
@@ -69,6 +77,13 @@ private:
       return;
     outlines_[index] = nullptr;
     pending_.insert(index);
+  }
+
+  void wantFilesThatPasteSwitchedNames() {
+    for (const auto &[index, file] : pastes_)
+      for (const auto &[offset, names] : file.namesInConditions)
+        if (llvm::any_of(names, [&](const std::string &name) { return macros_.contains(name); }))
+          wantWhole(index);
   }
 
   [[nodiscard]] std::size_t countAsked(std::size_t index,
@@ -96,10 +111,12 @@ private:
   }
 
   [[nodiscard]] std::unique_ptr<Outline> outline(std::size_t index) const {
+    static const PasteFacts none;
     const Entry &entry = survey_.tree.entries()[index];
     if (entry.isCode())
       if (const SourceText source = readSource(entry); !source.isBinary())
         return outlineFile(SourceFile(survey_, entry, source),
+                           pastes_.contains(index) ? pastes_.at(index) : none,
                            whole_.contains(index) ? nullptr : &asked_);
     return std::make_unique<Outline>(Outline{.index = index});
   }
@@ -131,7 +148,7 @@ private:
 
   [[nodiscard]] bool isSwitched(const Expression &expression) const {
     return llvm::any_of(expression.guards, std::identity()) ||
-           llvm::any_of(expression.words,
+           llvm::any_of(expression.mentions(),
                         [&](const std::string &word) { return macros_.contains(word); });
   }
 
@@ -201,6 +218,7 @@ private:
   }
 
   const Survey &survey_;
+  const std::map<std::size_t, PasteFacts> &pastes_;
   const std::vector<FileSummary> &files_;
   unsigned jobs_;
   /// By entry index.
@@ -226,8 +244,9 @@ private:
 
 } // namespace
 
-std::vector<std::unique_ptr<Outline>> outlineTree(const Survey &survey, unsigned jobs) {
-  return TreeOutliner(survey, jobs).run();
+std::vector<std::unique_ptr<Outline>>
+outlineTree(const Survey &survey, const std::map<std::size_t, PasteFacts> &pastes, unsigned jobs) {
+  return TreeOutliner(survey, pastes, jobs).run();
 }
 
 } // namespace musaport::guards
