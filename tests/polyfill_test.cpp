@@ -1,5 +1,5 @@
 #include "base/read_file.h"
-#include "rules/rule_set.h"
+#include "rules/questions.h"
 #include "support/ptx_forms.h"
 #include "support_headers/support_headers.h"
 
@@ -29,6 +29,18 @@ TEST_F(Polyfills, LeaveTheTreesOwnAnswersAndSayWhatTheyLack) {
   EXPECT_THAT(outcome.err, HasSubstr("'j0f' is not in the MUSA Math API Reference [unlisted-api]"));
 }
 
+TEST_F(Polyfills, EachInTheTableIsInASupportHeaderAndHasARow) {
+  const RuleSet rules;
+  for (const PropertyKind kind : {PropertyKind::Polyfill, PropertyKind::OverloadPolyfill}) {
+    EXPECT_THAT(rules.properties(kind), Not(IsEmpty()));
+    for (const Property *polyfill : rules.properties(kind)) {
+      EXPECT_THAT(headerDefining(polyfill->value).str(), HasSubstr("polyfill"))
+          << polyfill->value.str();
+      EXPECT_NE(rules.findName(polyfill->name), nullptr) << polyfill->name.str();
+    }
+  }
+}
+
 using PolyfillValues = CudaTest;
 
 TEST_F(PolyfillValues, FunctionsEqualTheOriginals) {
@@ -36,7 +48,7 @@ TEST_F(PolyfillValues, FunctionsEqualTheOriginals) {
   const std::string conversions = readFile(sourceFolder() / "tests/cpu/conversions.cu");
   const RuleSet rules;
   for (const Rule &rule : rules.rows()) {
-    if (!rule.cuda.starts_with("CUDART_") && findPolyfill(rule)) {
+    if (!rule.cuda.starts_with("CUDART_") && !findPolyfill(rules, rule).empty()) {
       EXPECT_THAT(source + conversions, HasSubstr(rule.cuda.str())) << "has no check";
     }
   }
@@ -51,7 +63,7 @@ TEST_F(PolyfillValues, ConstantsHaveTheToolkitsBits) {
   std::string calls;
   const RuleSet rules;
   for (const Rule &rule : rules.rows())
-    if (rule.cuda.starts_with("CUDART_") && findPolyfill(rule))
+    if (rule.cuda.starts_with("CUDART_") && !findPolyfill(rules, rule).empty())
       calls += "show(\"" + rule.cuda.drop_front(std::strlen("CUDART_")).str() + "\", " +
                rule.cuda.str() + ");\n";
   EXPECT_GT(llvm::count(calls, '\n'), 50);

@@ -86,7 +86,7 @@ TEST_F(Rules, NoRowIsShadowedAndNoResultIsRenamedAgain) {
 TEST_F(Rules, TheBuiltInTablesPassTheChecksThatStartUpSkips) {
   std::size_t rows = 0;
   for (const EmbeddedFile &table : builtinTables())
-    rows += parseRules(table.text, table.stem, table.stem).size();
+    rows += parseRules(table.text, table.stem, table.stem).rows.size();
   EXPECT_EQ(rows, RuleSet().rows().size());
 }
 
@@ -155,7 +155,8 @@ TEST_F(Rules, ABadRowIsAnErrorWithFileAndLine) {
       {"pattern ab[ - unlisted e", "bad pattern"},
       {"pattern * - unlisted e", "a pattern must start with"},
       {"type first other attested e", "'first' already has a row on line 1"},
-      {"format 2", "this musaport reads rule format 1"},
+      {"format 3", "this musaport reads rule formats 1 and 2"},
+      {"library cudnn mudnn", "'library' needs the line 'format 2' before it"},
   };
   for (const auto &[row, cause] : causes) {
     writeFiles(".", {{"my.rules", "type first second attested e\n\n" + row}, {"a.cu", ""}});

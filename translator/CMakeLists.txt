@@ -35,7 +35,7 @@ musaport_link_static(musaport)
 
 file(GLOB clang_sources CONFIGURE_DEPENDS clang/*.cpp)
 add_executable(musaport-clang ${clang_sources})
-target_link_libraries(musaport-clang PRIVATE musaport_base)
+target_link_libraries(musaport-clang PRIVATE musaport_rules)
 musaport_link_static(musaport-clang)
 add_dependencies(musaport musaport-clang)
 # It finds Clang's own headers from where it stands, in the build folder as after installing.
@@ -57,6 +57,7 @@ function(musaport_embed target function pattern)
 endfunction()
 
 musaport_embed(musaport_rules builtinTables "rules/*.rules")
+musaport_embed(musaport_rules propertyTables "rules/properties/*.rules")
 musaport_embed(musaport_rules musaOnlyTable "rules/musa/only.rules")
 musaport_embed(musaport_analysis musaSignatures "rules/musa/math-signatures.tsv")
 musaport_embed(musaport_report findingsPage "docs/findings.md")

@@ -22,11 +22,7 @@ bool isOtherVendorsName(llvm::StringRef name, const RuleSet &rules) {
     return true;
   name = name.ltrim('_');
   name.consume_front("make_");
-  for (const llvm::StringRef prefix :
-       {"hip", "musa", "mublas", "rocblas", "rocm", "rccl", "dpct", "sycl"})
-    if (name.starts_with(prefix) || name.starts_with(prefix.upper()))
-      return true;
-  return name.starts_with("ihip");
+  return rules.list(ListId::OtherVendorName).contains(name);
 }
 
 std::vector<Redefinition> findRedefinitions(const ScannedFile &file, const RuleSet &rules) {

@@ -21,31 +21,22 @@ std::vector<std::string> wordsOf(llvm::ArrayRef<Token> tokens) {
   return words;
 }
 
-std::optional<std::int64_t> sizeOfBuiltIn(llvm::StringRef type) {
-  static const auto sizes = [] {
-    llvm::StringMap<std::int64_t> all;
-    const auto add = [&](std::int64_t size, std::initializer_list<llvm::StringRef> names) {
-      for (const llvm::StringRef name : names)
-        all[name] = size;
-    };
-    add(1, {"char", "uchar", "bool", "int8_t", "uint8_t", "__nv_fp8_e4m3", "__nv_fp8_e5m2"});
-    add(2, {"short", "ushort", "int16_t", "uint16_t", "half", "__half", "nv_bfloat16",
-            "__nv_bfloat16"});
-    add(4, {"int", "uint", "unsigned", "float", "int32_t", "uint32_t"});
-    add(8, {"long", "ulong", "longlong", "ulonglong", "double", "int64_t", "uint64_t", "size_t",
-            "cuComplex", "cuFloatComplex"});
-    add(16, {"cuDoubleComplex"});
-    return all;
-  }();
-  std::int64_t size = sizes.lookup(type);
+std::optional<std::int64_t> sizeOfBuiltIn(llvm::StringRef type, const RuleSet &rules) {
+  const auto sizeOf = [&](llvm::StringRef name) {
+    std::int64_t size = 0;
+    const Property *known = rules.findProperty(PropertyKind::Size, name);
+    return known == nullptr || known->value.getAsInteger(10, size) ? 0 : size;
+  };
+  std::int64_t size = sizeOf(type);
   if (size == 0 && type.size() > 1 && type.back() >= '1' && type.back() <= '4')
-    size = sizes.lookup(type.drop_back()) * (type.back() - '0');
+    size = sizeOf(type.drop_back()) * (type.back() - '0');
   return size != 0 ? std::optional(size) : std::nullopt;
 }
 
 } // namespace
 
-Constants::Constants(const SourceFile &file, bool readsIncludes) : macros_(file.tree()) {
+Constants::Constants(const SourceFile &file, bool readsIncludes)
+    : rules_(file.rules()), macros_(file.tree()) {
   add(file, /*takesLocals=*/true);
   llvm::SetVector<const Entry *> entries;
   entries.insert(&file.entry());
@@ -182,14 +173,14 @@ std::optional<std::int64_t> Constants::valueOf(llvm::ArrayRef<Token> expression)
 
 std::optional<std::int64_t> Constants::sizeOf(llvm::StringRef type) const {
   std::string name = type.str();
-  for (int i = 0; i < deepest && !sizeOfBuiltIn(name); ++i) {
+  for (int i = 0; i < deepest && !sizeOfBuiltIn(name, rules_); ++i) {
     const Meaning *alias = find(name, 0);
     const Words meant = alias != nullptr ? alias->words : withMacrosExpanded({name}, 0);
     if (meant.size() != 1 || meant.front() == name)
       return std::nullopt;
     name = meant.front();
   }
-  return sizeOfBuiltIn(name);
+  return sizeOfBuiltIn(name, rules_);
 }
 
 } // namespace musaport

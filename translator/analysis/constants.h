@@ -33,6 +33,7 @@ private:
   [[nodiscard]] Words withMacrosExpanded(const Words &words, std::size_t offset) const;
   void substitute(const Words &written, std::size_t offset, int depth, Words &out) const;
 
+  const RuleSet &rules_;
   MacroTable macros_;
   llvm::StringMap<std::vector<Meaning>> meanings_;
 };

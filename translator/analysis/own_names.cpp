@@ -62,7 +62,8 @@ OwnNames findOwnNames(const Syntax &syntax, const RuleSet &rules) {
                        if (findSpan(cudaNamespaces, name.span().begin) != nullptr)
                          own.cudaMembers.insert(name.text());
                        if (rules.findName(name.text()) == nullptr &&
-                           rules.matchName(name.text()) == nullptr)
+                           rules.matchName(name.text()) == nullptr &&
+                           rules.findScopedName(name.text()).empty())
                          return;
                        own.declared.insert(name.text());
                        if (how == Declared::AndDefined)

@@ -9,7 +9,7 @@ SourceFile::SourceFile(const Survey &survey, const Entry &entry, const SourceTex
       excluded_(findExcludedLines(source, tokens_.comments)),
       aliasDefinitions_(findAliasDefinitions(syntax_, survey.rules)) {}
 
-bool SourceFile::mayMention(std::initializer_list<llvm::StringRef> names) const {
+bool SourceFile::mayMention(llvm::ArrayRef<llvm::StringRef> names) const {
   const NameSet known = summary().names();
   return llvm::any_of(names, [&](llvm::StringRef name) { return known.mayHave(name); });
 }

@@ -29,7 +29,7 @@ public:
   [[nodiscard]] const ExcludedLines &excludedLines() const { return excluded_; }
 
   /// False only if the file has none of these identifiers. It spares a pass the walk over tokens.
-  [[nodiscard]] bool mayMention(std::initializer_list<llvm::StringRef> names) const;
+  [[nodiscard]] bool mayMention(llvm::ArrayRef<llvm::StringRef> names) const;
   /// Whether the text is part of a definition such as `#define cudaMalloc hipMalloc`.
   [[nodiscard]] bool isInAliasDefinition(std::size_t offset) const {
     return findSpan(aliasDefinitions_, offset) != nullptr;

@@ -18,7 +18,8 @@ TreeFacts analyse(Survey survey, std::optional<Semantics> semantics, unsigned jo
   std::map<std::size_t, PasteFacts> pastes = followPastes(survey, jobs);
   std::map<std::size_t, guards::FileGuards> guards;
   if (!survey.tree.direction().isBack)
-    guards = guards::chooseGuards(guards::outlineTree(survey, pastes, jobs), survey.options.target);
+    guards = guards::chooseGuards(guards::outlineTree(survey, pastes, jobs), survey.rules,
+                                  survey.options.target);
   return {std::move(survey), std::move(pastes), std::move(guards), std::move(semantics)};
 }
 

@@ -1,16 +1,16 @@
 #include "analysis/vendor_branches.h"
 
-#include "rules/guard_macros.h"
+#include "rules/questions.h"
 
 #include "llvm/ADT/STLExtras.h"
 
 namespace musaport {
 namespace {
 
-bool selectsVendor(const Directive &directive) {
-  const auto isVendors = [](const Token &token) {
+bool selectsVendor(const Directive &directive, const RuleSet &rules) {
+  const auto isVendors = [&](const Token &token) {
     // A port has __MUSACC__ and __MUSA_ARCH__ wherever CUDA had their twins.
-    return isOtherVendors(token.text()) || token.text().contains("USE_MUSA") ||
+    return isOtherVendorsMacro(rules, token.text()) || token.text().contains("USE_MUSA") ||
            token.text().contains("WITH_MUSA");
   };
   if (directive.tokens.empty() || directive.name.ends_with("ndef"))
@@ -23,17 +23,18 @@ bool selectsVendor(const Directive &directive) {
 
 } // namespace
 
-std::vector<Span> findVendorBranches(const Conditionals &conditionals) {
-  return conditionals.branchesWhere(selectsVendor);
+std::vector<Span> findVendorBranches(const Conditionals &conditionals, const RuleSet &rules) {
+  return conditionals.branchesWhere(
+      [&](const Directive &opener) { return selectsVendor(opener, rules); });
 }
 
-std::vector<Span> findBackEndChoices(const Conditionals &conditionals) {
+std::vector<Span> findBackEndChoices(const Conditionals &conditionals, const RuleSet &rules) {
   const auto testsProjectsMusaMacro = [](const Conditionals::Branch &branch) {
     return llvm::any_of(branch.opener->tokens, [](const Token &token) {
       return token.text().contains("_MUSA") && !token.text().starts_with("__");
     });
   };
-  std::vector<Span> spans = findVendorBranches(conditionals);
+  std::vector<Span> spans = findVendorBranches(conditionals, rules);
   for (const Conditionals::Conditional &conditional : conditionals.all())
     if (llvm::any_of(conditional.branches, testsProjectsMusaMacro))
       spans.push_back(conditional.span());

@@ -13,6 +13,8 @@ struct EmbeddedFile {
 
 /// The files of rules/.
 std::span<const EmbeddedFile> builtinTables();
+/// The files of rules/properties/.
+std::span<const EmbeddedFile> propertyTables();
 /// rules/musa/only.rules
 std::span<const EmbeddedFile> musaOnlyTable();
 /// rules/musa/math-signatures.tsv

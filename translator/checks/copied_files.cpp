@@ -3,6 +3,7 @@
 #include "base/characters.h"
 #include "base/read_file.h"
 #include "checks/checks.h"
+#include "rules/questions.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -37,16 +38,15 @@ bool isComment(llvm::StringRef line) {
 }
 
 /// Whether a word is a library of the toolkit's, as a linker, a loader or Fortran's `use` names it.
-bool namesLibrary(llvm::StringRef word, llvm::StringRef line) {
+bool namesLibrary(llvm::StringRef word, llvm::StringRef line, const RuleSet &rules) {
   const std::string stem = word.split('.').first.lower();
   llvm::StringRef library = stem;
   const bool isMarked =
       (word.contains(".so") && library.consume_front("lib")) || library.consume_front("-l");
   library.consume_back("_v2");
-  const bool isLibrary = llvm::is_contained({"cudart", "cublas", "cufft", "curand", "cusparse",
-                                             "cusolver", "nccl", "cudafor"},
-                                            library) ||
-                         (library == "cuda" && library != stem);
+  // "cuda" alone is an everyday word.
+  const bool isLibrary = (stem != "cuda" && !findLibrary(rules, library).value_or("").empty()) ||
+                         rules.list(ListId::FortranModule).contains(library);
   // The line is searched last, since that of a data file can be megabytes long.
   return isLibrary &&
          (isMarked || line.contains("link") || line.ltrim().starts_with_insensitive("use "));
@@ -83,7 +83,7 @@ void findUseOfToolkit(const SourceText &source, const Survey &survey,
     for (llvm::StringRef rest = isProse ? "" : line; !(rest = rest.drop_until(isPart)).empty();) {
       const llvm::StringRef word = rest.take_while(isPart);
       rest = rest.drop_front(word.size());
-      if (!namesLibrary(word, line) && !namesToolkit(word, survey))
+      if (!namesLibrary(word, line, survey.rules) && !namesToolkit(word, survey))
         continue;
       findings.push_back(
           {FindingId::UnportedFile, Severity::Warning,

@@ -1,11 +1,11 @@
 #include "checks/checks.h"
-#include "rules/frameworks.h"
+#include "rules/questions.h"
 
 namespace musaport {
 namespace {
 
-bool isTorchHeader(const Token &token) {
-  return token.kind() == TokenKind::HeaderName && isInTorchCudaFolder(token.text());
+bool isTorchHeader(const Token &token, const RuleSet &rules) {
+  return token.kind() == TokenKind::HeaderName && isInFrameworkFolder(rules, token.text());
 }
 
 } // namespace
@@ -13,8 +13,8 @@ bool isTorchHeader(const Token &token) {
 /// The rest of PyTorch's glue has rows in the rule tables. These need the tokens around them.
 void checkFrameworkGlue(const FileView &file, FindingSink &findings) {
   if (!file.mayMention({"is_cuda", "CUDA"}) &&
-      llvm::none_of(file.tokens().directives, [](const Directive &directive) {
-        return isTorchHeader(*Cursor(directive.tokens, 0));
+      llvm::none_of(file.tokens().directives, [&](const Directive &directive) {
+        return isTorchHeader(*Cursor(directive.tokens, 0), file.rules());
       }))
     return;
   file.tokens().forEachToken([&](const Cursor &at, const Directive *directive) {
@@ -24,7 +24,7 @@ void checkFrameworkGlue(const FileView &file, FindingSink &findings) {
                               severity);
     };
     const llvm::StringRef path = at->text().trim("<>\"");
-    if (isTorchHeader(*at) && file.sourcesIncludedBy(*directive).empty() &&
+    if (isTorchHeader(*at, file.rules()) && file.sourcesIncludedBy(*directive).empty() &&
         file.rules().findHeader(path) == nullptr && file.rules().matchHeader(path) == nullptr)
       report(cite(path) +
                  " is PyTorch's CUDA back end, and stays. Include torch_musa's counterpart",

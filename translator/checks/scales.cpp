@@ -32,10 +32,11 @@ public:
 
   void run() {
     const RuleSet &rules = file_.rules();
+    const std::vector<const Rule *> members = rules.members();
     for (const std::uint32_t index : file_.tokens().names) {
       const Cursor at(code_, index);
       if (at.isMemberAccess()) {
-        for (const Rule *member : rules.members())
+        for (const Rule *member : members)
           if (at->is(member->cuda))
             followValue(at, *member);
       } else if (const Rule *rule = rules.mayKnow(*at) ? rules.findName(at->text()) : nullptr;

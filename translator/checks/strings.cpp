@@ -1,6 +1,7 @@
 #include "base/characters.h"
 #include "checks/checks.h"
 #include "ptx/recognise.h"
+#include "rules/questions.h"
 #include "syntax/expressions.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -12,16 +13,15 @@ bool containsAny(llvm::StringRef text, std::initializer_list<llvm::StringRef> pa
   return llvm::any_of(parts, [&](llvm::StringRef part) { return text.contains_insensitive(part); });
 }
 
-bool isNvidiaLibrary(llvm::StringRef path) {
+bool isNvidiaLibrary(llvm::StringRef path, const RuleSet &rules) {
   if (!path.contains('.'))
     return false;
   llvm::StringRef name = path.substr(path.find_last_of("/\\") + 1);
   if (name.contains(' ') || !(name.contains(".so") || name.ends_with(".dll")))
     return false;
   name.consume_front("lib");
-  return llvm::is_contained({"cuda", "nvcuda", "cudart", "cublas", "cublasLt", "cufft", "curand",
-                             "cusparse", "cusolver", "nccl", "nvrtc", "cudnn", "nvidia"},
-                            name.take_while(llvm::isAlpha));
+  name = name.take_while(llvm::isAlpha);
+  return findLibrary(rules, name) || rules.list(ListId::DriverLibrary).contains(name);
 }
 
 bool holdsAsmStatement(llvm::StringRef text) {
@@ -50,17 +50,16 @@ bool isMessage(const Cursor &at) {
 }
 
 bool looksUpSymbols(const FileView &file) {
-  return file.mayMention({"dlsym", "dlvsym", "GetProcAddress", "cuGetProcAddress"});
+  return file.mayMention(file.rules().list(ListId::SymbolLookup).names());
 }
 
 /// Whether the statement so far has asked the toolkit for an error's description.
-bool followsErrorText(const Cursor &at) {
+bool followsErrorText(const Cursor &at, const RuleSet &rules) {
   constexpr std::size_t farthest = 15;
   bool isAsked = false;
   for (const Token &token : statementBefore(at).take_back(farthest))
     isAsked = !token.isOneOf({"&&", "||"}) &&
-              (isAsked || token.isOneOf({"cudaGetErrorString", "cublasGetStatusString",
-                                         "cusparseGetErrorString", "ncclGetErrorString"}));
+              (isAsked || rules.list(ListId::ErrorDescription).contains(token.text()));
   return isAsked;
 }
 
@@ -70,10 +69,9 @@ bool startsLookedUpName(const FileView &file, const Cursor &at, std::ptrdiff_t s
   const bool goesOn = at[size].isOneOf({"#", "+"}) || at[size].isIdentifier() ||
                       (at[size].is(")") && at[size + 1].is("+")) || text.contains("%s") ||
                       text.contains("{}");
+  const llvm::StringRef prefix = text.take_while(llvm::isLower);
   return goesOn && llvm::none_of(text, llvm::isSpace) &&
-         llvm::is_contained(
-             {"cu", "cuda", "cublas", "cufft", "curand", "cusparse", "cusolver", "nccl"},
-             text.take_while(llvm::isLower)) &&
+         (prefix == "cu" || !findLibrary(file.rules(), prefix).value_or("").empty()) &&
          !text.contains(':') && looksUpSymbols(file);
 }
 
@@ -94,7 +92,7 @@ std::string judgeMeaning(const FileView &file, const Cursor &at, llvm::StringRef
       return cite(text) + " is compared as text, and strings stay as they are. MUSA's functions "
                           "give its own names, such as 'musaErrorInvalidValue'";
   }
-  if (followsErrorText(at) && isCompared(at, size))
+  if (followsErrorText(at, file.rules()) && isCompared(at, size))
     return cite(text) + " is compared with the description of an error, which MUSA may word "
                         "otherwise. Compare the error's code";
   if ((text.ends_with(".ptx") || text.ends_with(".cubin")) && !isMessage(at))
@@ -122,7 +120,7 @@ std::string judge(const FileView &file, const Cursor &at, llvm::StringRef text) 
   if (text.contains('.') &&
       (text.contains(".target sm_") || (text.contains(".entry ") && text.contains(".param"))))
     return "this string holds PTX, which MUSA cannot load. Compile the kernel from source with mcc";
-  if (isNvidiaLibrary(text))
+  if (isNvidiaLibrary(text, file.rules()))
     return cite(text) +
            " names an NVIDIA library, and strings stay as they are. Load MUSA's instead";
   if (std::string message = judgeMeaning(file, at, text); !message.empty())

@@ -1,3 +1,4 @@
+#include "rules/rule_set.h"
 #include "clang/visitor.h"
 
 #include "clang/AST/Decl.h"
@@ -110,10 +111,8 @@ private:
     const llvm::StringRef name = decl->getTypedefNameForAnonDecl() != nullptr
                                      ? decl->getTypedefNameForAnonDecl()->getName()
                                      : plainName(decl);
-    const bool isLibrarys = llvm::any_of(
-        std::array{"cublas", "cusparse", "curand", "cufft", "cusolver", "nccl", "cudaDataType"},
-        [&](const char *prefix) { return name.starts_with(prefix); });
-    return isLibrarys ? name : "";
+    static const RuleSet rules({}, /*hasBuiltins=*/false);
+    return rules.list(ListId::RenumberedEnum).contains(name) ? name : "";
   }
 
   /// True if `enumType` is a library's enum.

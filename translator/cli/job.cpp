@@ -47,8 +47,8 @@ PortOptions readSettings(const Options &given, const std::vector<std::string> &p
 }
 
 std::unique_ptr<RuleSet> readRules(const Options &given, const ProjectFile *project,
-                                   Direction direction) {
-  auto rules = std::make_unique<RuleSet>(direction, !given.isSet("clear-mapping"));
+                                   Direction direction, Target target) {
+  auto rules = std::make_unique<RuleSet>(direction, !given.isSet("clear-mapping"), target);
   if (project != nullptr)
     addProjectRules(*project, *rules);
   for (const std::string &file : given.values("mapping"))
@@ -108,7 +108,10 @@ Job::Job(const Options &given, const std::vector<std::string> &paths,
                                options_.translation.portsBuildFiles,
                                forced.inlinesSupport};
   runBoth(
-      options_.jobs, [&] { rules_ = readRules(given, options_.project.get(), direction); },
+      options_.jobs,
+      [&] {
+        rules_ = readRules(given, options_.project.get(), direction, options_.translation.target);
+      },
       [&] { tree_ = std::make_unique<Tree>(discover(paths, sought)); });
 }
 

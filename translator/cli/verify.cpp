@@ -68,7 +68,7 @@ ExitStatus runVerify(const std::vector<std::string> &arguments, Console console)
   options.compiler = parseCompilerOptions(given);
   if (dashes != arguments.end())
     options.units.flags.insert(options.units.flags.end(), dashes + 1, arguments.end());
-  RuleSet rules;
+  RuleSet rules({}, /*hasBuiltins=*/true, options.as.value_or(defaultTarget));
   options.port.project = ProjectFile::find(rootOf({options.original}));
   if (options.port.project != nullptr) {
     addProjectRules(*options.port.project, rules);

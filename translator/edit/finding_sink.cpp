@@ -32,7 +32,7 @@ FindingSink::FindingSink(const FileView &file) : file_(file) {
 void FindingSink::reportHazard(std::size_t offset, FindingId id, llvm::StringRef name,
                                std::string message, Severity severity) {
   if (!vendorBranches_)
-    vendorBranches_ = findVendorBranches(file_.syntax().conditionals());
+    vendorBranches_ = findVendorBranches(file_.syntax().conditionals(), file_.rules());
   if (!file_.isInAliasDefinition(offset) && findSpan(*vendorBranches_, offset) == nullptr &&
       !file_.isUnreached(offset) &&
       !(file_.isOffDevice(offset) && file_.syntax().isInDeviceBody(offset)))
@@ -68,7 +68,7 @@ void FindingSink::reportAlways(std::size_t offset, FindingId id, Severity severi
 
 Severity FindingSink::severityOfFramework(std::size_t offset) {
   if (!backEndChoices_)
-    backEndChoices_ = findBackEndChoices(file_.syntax().conditionals());
+    backEndChoices_ = findBackEndChoices(file_.syntax().conditionals(), file_.rules());
   return findSpan(*backEndChoices_, offset) != nullptr ? Severity::Warning : Severity::Error;
 }
 

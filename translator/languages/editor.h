@@ -16,6 +16,7 @@ public:
          std::vector<Span> comments);
 
   [[nodiscard]] const Context &context() const { return context_; }
+  [[nodiscard]] const RuleSet &rules() const { return context_.rules; }
   [[nodiscard]] const Entry &entry() const { return entry_; }
   [[nodiscard]] const SourceText &source() const { return source_; }
   [[nodiscard]] llvm::StringRef view() const { return source_.view(); }

@@ -5,22 +5,12 @@
 namespace musaport::build {
 namespace {
 
-bool marksCuda(llvm::StringRef word) {
-  return isNvidiaTool(word) || isNvccFlag(word) || word.contains_insensitive("nvcc") ||
-         (word.starts_with("-l") && findLibrary(word.drop_front(2))) ||
-         (word != "cuda" && findLibrary(word)) ||
-         llvm::is_contained({"CUDAExtension", "CUDA_HOME", "CUDA_PATH", "TORCH_CUDA_ARCH_LIST",
-                             "cuda_library", "cuda_binary", "cuda_args", "rules_cuda",
-                             "local_config_cuda", "CUDAToolkit", "CUDA_VISIBLE_DEVICES"},
-                            word);
-}
-
-bool marksMusa(llvm::StringRef word) {
-  return word.starts_with("--offload-arch") || word.starts_with("-lmu") ||
-         word.starts_with("musa_") ||
-         llvm::is_contained({"mcc", "-mtgpu", "-lmccl", "musart", "MUSA", "MUSAToolkit",
-                             "MUSA_HOME", "MUSA_PATH", "MUSA_MCC_FLAGS", "MUSAExtension"},
-                            word);
+bool marksCuda(llvm::StringRef word, const RuleSet &rules) {
+  return rules.list(ListId::NvidiaTool).contains(word) || isNvccFlag(word) ||
+         word.contains_insensitive("nvcc") ||
+         (word.starts_with("-l") && findLibrary(rules, word.drop_front(2))) ||
+         (word != "cuda" && findLibrary(rules, word)) ||
+         rules.list(ListId::CudaScriptWord).contains(word);
 }
 
 } // namespace
@@ -42,7 +32,9 @@ void portScript(Editor &editor) {
       const bool isToolkit = word.starts_with(direction.from().stdNamespace) &&
                              (before.ends_with("/usr/local/") ||
                               (isMeson && before.ends_with("'") && word.size() == 4));
-      if (!(isToolkit || (direction.isBack ? marksMusa(word) : marksCuda(word))) ||
+      if (!(isToolkit ||
+            (direction.isBack ? editor.rules().list(ListId::MusaScriptWord).contains(word)
+                              : marksCuda(word, editor.rules()))) ||
           !reportedLines.insert(editor.source().lineAt(span.begin).end).second)
         return;
       if (word == "CUDAExtension" && editor.view().substr(span.end).starts_with("(") &&

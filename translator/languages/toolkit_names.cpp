@@ -3,7 +3,6 @@
 #include "rules/nvcc_options.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSwitch.h"
 
 namespace musaport::build {
 namespace {
@@ -77,7 +76,7 @@ void reportToolkitName(Editor &editor, Span span) {
 }
 
 bool portLibraryName(Editor &editor, Span name) {
-  const auto twin = findLibrary(editor.text(name));
+  const auto twin = findLibrary(editor.rules(), editor.text(name));
   const bool followsFlag = editor.view().take_front(name.begin).ends_with("-l");
   if (twin && twin->empty())
     editor.leave({name.begin - (followsFlag ? 2 : 0), name.end}, Severity::Error, noLibrary);
@@ -93,7 +92,7 @@ void portLibraryFile(Editor &editor, Span name) {
     return;
   rest = rest.drop_while([](char c) { return llvm::isDigit(c) || c == '.'; });
   const Span file{name.begin, editor.view().size() - rest.size()};
-  if (const auto twin = findLibrary(stem); twin && twin->empty())
+  if (const auto twin = findLibrary(editor.rules(), stem); twin && twin->empty())
     editor.leave(file, Severity::Error, noLibrary);
   else if (twin)
     editor.replace(file, "lib" + twin->str() + ".so");
@@ -102,39 +101,6 @@ void portLibraryFile(Editor &editor, Span name) {
 bool isNvccFlag(llvm::StringRef word) {
   const auto flag = readNvccFlag(word);
   return flag && !flag->isShared;
-}
-
-std::optional<llvm::StringRef> findLibrary(llvm::StringRef name) {
-  // Static twins are not known to exist.
-  if (!name.consume_back("_static_nocallback"))
-    name.consume_back("_static");
-  const llvm::StringRef twin = llvm::StringSwitch<llvm::StringRef>(name)
-                                   .Cases({"cudart", "cudadevrt", "culibos"}, "musart")
-                                   .Cases({"cuda", "cuda_driver"}, "musa")
-                                   .Case("cublas", "mublas")
-                                   .Case("cublasLt", "mublasLt")
-                                   .Case("curand", "murand")
-                                   .Case("cufft", "mufft")
-                                   .Case("cusparse", "musparse")
-                                   .Case("cusolver", "musolver")
-                                   .Case("nccl", "mccl")
-                                   .Default("");
-  const bool isNpp =
-      name.starts_with("npp") && name.size() <= 7 && llvm::all_of(name, llvm::isLower);
-  if (twin.empty() && !isNpp &&
-      !llvm::is_contained({"cudnn", "cufftw", "cufile", "cupti", "cusparseLt", "cutensor", "cudla",
-                           "nvrtc", "nvjpeg", "nvJitLink", "nvml", "nvidia-ml", "nvToolsExt",
-                           "nvtx3", "nvvm", "nvinfer", "nvcuvid", "nvshmem"},
-                          name))
-    return std::nullopt;
-  return twin;
-}
-
-bool isNvidiaTool(llvm::StringRef name) {
-  return llvm::is_contained({"nvidia-smi", "cuobjdump", "nvdisasm", "ptxas", "fatbinary", "nvlink",
-                             "nvprof", "nsys", "ncu", "compute-sanitizer", "cuda-gdb",
-                             "cuda-memcheck"},
-                            name);
 }
 
 std::optional<Span> toolkitRootAt(llvm::StringRef view, Span name) {

@@ -4,6 +4,7 @@
 
 #include "languages/editor.h"
 #include "languages/words.h"
+#include "rules/questions.h"
 
 namespace musaport::build {
 
@@ -23,12 +24,9 @@ void portLibraryFile(Editor &editor, Span name);
 /// Whether only nvcc has this flag.
 bool isNvccFlag(llvm::StringRef word);
 
-/// MUSA's name for one of NVIDIA's libraries, or "" where it has none that serves.
-std::optional<llvm::StringRef> findLibrary(llvm::StringRef name);
 constexpr const char *noLibrary =
     "stays: musaport does not port this library, so the link still needs NVIDIA's";
 
-bool isNvidiaTool(llvm::StringRef name);
 constexpr const char *noTool = "is NVIDIA's, and stays; port this line by hand";
 
 /// With `name` on "cuda": /usr/local/cuda, with its version if any.

@@ -7,7 +7,7 @@
 #include "report/plain_text.h"
 #include "rules/families.h"
 #include "rules/guard_macros.h"
-#include "support_headers/support_headers.h"
+#include "rules/questions.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -47,10 +47,12 @@ llvm::StringRef meaningOf(Status status) {
   return meanings.at(static_cast<std::size_t>(status));
 }
 
-std::string describe(llvm::StringRef name, const Rule &rule, const Signatures &signatures) {
+std::string describe(llvm::StringRef name, const Rule &rule, const RuleSet &rules,
+                     const Signatures &signatures) {
   std::string text = printable(name);
   text += rule.renames() ? " becomes " + rule.musa.str() : " keeps its name";
   text += "\n" + field("Kind:", rule.isPattern() ? "" : spelling(rule.kind));
+  text += field("Only in:", rule.scopes);
   text += field("Family:", familyOf(rule)) + field("Format:", numberFormatOf(rule));
   text += field("Status:", (spelling(rule.status) + " (" + meaningOf(rule.status) + ")").str());
   text += field("Evidence:", rule.evidence) + field("Advice:", rule.advice);
@@ -58,8 +60,8 @@ std::string describe(llvm::StringRef name, const Rule &rule, const Signatures &s
     text += field("Guards:", ("a use of its value becomes " + macro->portable + ", or " +
                               macro->nvidiaOnly + " around code that only NVIDIA can compile")
                                  .str());
-  if (const auto polyfill = findPolyfill(rule))
-    text += field("Polyfill:", "--polyfill replaces it by " + polyfill->name);
+  if (const llvm::StringRef polyfill = findPolyfill(rules, rule); !polyfill.empty())
+    text += field("Polyfill:", "--polyfill replaces it by " + polyfill.str());
   return text + overloadsOf(rule.musa, signatures);
 }
 
@@ -69,7 +71,8 @@ std::vector<const Rule *> findRows(llvm::StringRef name, const RuleSet &rules) {
   for (const auto side : {&Rule::cuda, &Rule::musa}) {
     for (const Rule &rule : rules.rows())
       if (rule.*side == name &&
-          (rules.findName(rule.cuda) == &rule || rules.findHeader(rule.cuda) == &rule))
+          (rules.findName(rule.cuda) == &rule || rules.findHeader(rule.cuda) == &rule ||
+           llvm::is_contained(rules.findScopedName(rule.cuda), &rule)))
         found.push_back(&rule);
     if (!found.empty())
       break;
@@ -88,7 +91,7 @@ std::string explain(llvm::StringRef subject, const RuleSet &rules) {
   const Signatures signatures = readSignatures();
   std::vector<std::string> parts;
   for (const Rule *rule : findRows(name, rules))
-    parts.push_back(describe(rule->cuda, *rule, signatures));
+    parts.push_back(describe(rule->cuda, *rule, rules, signatures));
   if (!parts.empty())
     return llvm::join(parts, "\n");
   if (signatures.contains(name))
@@ -96,14 +99,14 @@ std::string explain(llvm::StringRef subject, const RuleSet &rules) {
            overloadsOf(name, signatures);
   for (const Rule *pattern : {rules.matchName(name), rules.matchHeader(name)})
     if (pattern != nullptr && pattern->status == Status::Unsupported)
-      return describe(name, *pattern, signatures);
+      return describe(name, *pattern, rules, signatures);
   const RuleSet back({.isBack = true});
   for (const Rule *only : {back.findName(name), back.matchName(name), back.matchHeader(name)})
     if (only != nullptr && only->status == Status::Unsupported)
       return printable(name) + " is MUSA's, and has no CUDA counterpart\n" +
              field("Evidence:", only->evidence) + field("Advice:", only->advice);
   if (const GuardMacro *macro = findGuardMacro(name))
-    return describe(macro->cuda, *rules.findName(macro->cuda), signatures);
+    return describe(macro->cuda, *rules.findName(macro->cuda), rules, signatures);
 
   std::vector<llvm::StringRef> known(findingIds().begin(), findingIds().end());
   llvm::append_range(known, llvm::make_first_range(signatures));

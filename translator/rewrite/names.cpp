@@ -1,4 +1,5 @@
 #include "rewrite/rewrites.h"
+#include "rules/questions.h"
 #include "support_headers/support_headers.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -42,13 +43,29 @@ private:
       return 1;
     if (const std::ptrdiff_t parts = translateQualified(at); parts > 0)
       return parts;
-    if (const Rule *rule = rules_.findName(at->text()))
+    if (const Rule *scoped = findScopedRow(at))
+      apply(*at, *scoped);
+    else if (const Rule *rule = rules_.findName(at->text()))
       translateName(at, *rule);
     else if (const Rule *pattern = rules_.matchName(at->text()))
       checkLookalike(at, *pattern);
     else
       translateWrapped(*at);
     return 1;
+  }
+
+  /// A row for one of the namespaces that the name may be a member of, or null.
+  [[nodiscard]] const Rule *findScopedRow(const Cursor &at) const {
+    const auto rows = rules_.findScopedName(at->text());
+    if (rows.empty() || at.isMemberAccess() ||
+        (!at.isQualified() && own_.declared.contains(at->text())))
+      return nullptr;
+    const std::set<std::string> scopes = file_.syntax().namespaces().scopesOf(at);
+    const auto *found = llvm::find_if(rows, [&](const Rule *row) {
+      return llvm::any_of(llvm::split(row->scopes, ','),
+                          [&](llvm::StringRef scope) { return scopes.contains(scope.str()); });
+    });
+    return found != rows.end() ? *found : nullptr;
   }
 
   /// The linker's --wrap=NAME looks for __wrap_NAME and __real_NAME.
@@ -89,16 +106,14 @@ private:
     if (unlisted == calls.end() &&
         (!file_.options().polyfillsOverloads || own_.defined.contains(at->text())))
       return false;
-    const auto polyfill = findOverloadPolyfill(at->text());
-    if (polyfill && file_.options().polyfills && respell(file_, draft_, *at, polyfill->name)) {
-      draft_.needs.push_back({polyfill->header, at->span().begin});
+    const Property *polyfill = rules_.findProperty(PropertyKind::OverloadPolyfill, at->text());
+    if (polyfill != nullptr && file_.options().polyfills && usePolyfill(*at, polyfill->value))
       return true;
-    }
     if (unlisted != calls.end())
       draft_.findings.report(
           at->span().begin, FindingId::UnlistedOverload, Severity::Warning, at->text(),
           cite(at->text()) + " is in the MUSA Math API Reference, but not for " +
-              cite(unlisted->detail) + (polyfill ? "; --polyfill replaces it" : ""));
+              cite(unlisted->detail) + (polyfill != nullptr ? "; --polyfill replaces it" : ""));
     return false;
   }
 
@@ -107,11 +122,18 @@ private:
     if (!file_.options().polyfills || own_.defined.contains(at->text()) || at.isQualified() ||
         testsDefinedness(at))
       return false;
-    const auto polyfill = findPolyfill(rule);
-    if (!polyfill)
+    const llvm::StringRef polyfill = findPolyfill(rules_, rule);
+    if (!polyfill.empty())
+      usePolyfill(*at, polyfill);
+    return !polyfill.empty();
+  }
+
+  bool usePolyfill(const Token &token, llvm::StringRef polyfill) {
+    if (!respell(file_, draft_, token, polyfill))
       return false;
-    if (respell(file_, draft_, *at, polyfill->name))
-      draft_.needs.push_back({polyfill->header, at->span().begin});
+    // A user's rule file may name a function of their own.
+    if (const llvm::StringRef header = headerDefining(polyfill); !header.empty())
+      draft_.needs.push_back({header, token.span().begin});
     return true;
   }
 

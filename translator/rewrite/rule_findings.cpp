@@ -1,6 +1,6 @@
 #include "rewrite/rewrites.h"
 #include "rules/families.h"
-#include "support_headers/support_headers.h"
+#include "rules/questions.h"
 
 namespace musaport {
 namespace {
@@ -24,8 +24,12 @@ void reportRule(const FileView &file, Draft &draft, std::size_t offset, const Ru
     draft.findings.report(offset, id, severity, name,
                           advises ? message + ". " + rule.advice.str() : message);
   };
-  if (file.options().aliases && rule.renames())
+  if (file.options().aliases && rule.renames() && rule.scopes.empty())
     (rule.isAboutHeaders() ? draft.aliases.headers : draft.aliases.names).insert(rule.cuda.str());
+  else if (file.options().aliases && rule.renames())
+    add(FindingId::UnsupportedApi, Severity::Error,
+        cite(name) + " becomes " + cite(rule.musa) +
+            " in some namespaces only, which an alias header cannot express");
   if (file.options().assesses && (!rule.isPattern() || rule.status == Status::Unsupported) &&
       !file.isKept(offset))
     draft.uses.add(familyOf(rule), numberFormatOf(rule), rule.status);
@@ -41,7 +45,9 @@ void reportRule(const FileView &file, Draft &draft, std::size_t offset, const Ru
   else if (rule.status == Status::Unlisted)
     add(FindingId::UnlistedApi, Severity::Warning,
         describeUnlisted(rule) +
-            (!file.options().polyfills && findPolyfill(rule) ? "; --polyfill replaces it" : ""));
+            (!file.options().polyfills && !findPolyfill(file.rules(), rule).empty()
+                 ? "; --polyfill replaces it"
+                 : ""));
   else if (advises)
     add(FindingId::ApiDifference, Severity::Warning, cite(name) + " becomes " + cite(rule.musa));
   else if (rule.status == Status::Mapped)

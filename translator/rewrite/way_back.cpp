@@ -32,18 +32,15 @@ bool isComparedWithNvidiaNumber(const Cursor &at) {
   });
 }
 
-void translateValue(Draft &draft, const Cursor &at, const Rule &rule) {
+void translateValue(Version sdk, Draft &draft, const Cursor &at, const Rule &rule) {
   const bool isArch = rule.kind == RuleKind::Arch;
   const auto warn = [&](const std::string &message) {
     draft.findings.report(at->span().begin, isArch ? FindingId::ArchGuard : FindingId::VersionGuard,
                           Severity::Warning, at->text(), cite(at->text()) + message);
   };
-  // The values that the shim has: mp_31's warp is like NVIDIA's.
-  const std::map<llvm::StringRef, int> values{
-      {"__MUSA_ARCH__", 310},      {"MUSART_VERSION", 50200},   {"MUSA_VERSION", 50200},
-      {"__MUSACC_VER_MAJOR__", 5}, {"__MUSACC_VER_MINOR__", 2}, {"__MUSACC_VER_BUILD__", 0}};
-  const auto value = values.find(at->text());
-  if (value == values.end()) {
+  const bool hasValue = at->isOneOf({"__MUSA_ARCH__", "MUSART_VERSION", "MUSA_VERSION"}) ||
+                        at->text().starts_with("__MUSACC_VER_");
+  if (!hasValue) {
     claim(draft, at->span(), at->text().str());
     warn(" stays, and reads 0 in #if; " + cite(rule.musa) +
          " has other numbers, so decide by hand");
@@ -52,9 +49,11 @@ void translateValue(Draft &draft, const Cursor &at, const Rule &rule) {
          ", and the test can change its result");
     claim(draft, at->span(), rule.musa.str());
   } else {
-    const std::string number = std::to_string(value->second);
+    // As the shim has it: mp_31's warp is like NVIDIA's.
+    const std::string number =
+        std::to_string(isArch ? defaultTarget.arch : sdk.valueOf(at->text()));
     warn(" has other numbers than " + cite(rule.musa) + ", so it now reads " + number +
-         ", as for mp_31 with SDK 5.2");
+         ", as for mp_31 with SDK " + sdk.shortText());
     const std::string present =
         isArch || at->text().starts_with("MUSA") ? rule.musa.str() : "__CUDACC_VER_MAJOR__";
     claim(draft, at->span(), "(" + present + " ? " + number + " : 0)");
@@ -96,7 +95,7 @@ void translateGuardsBack(const FileView &file, Draft &draft) {
       claim(draft, at->span(), at->text().str());
     } else if (rule != nullptr && rule->isGuard() &&
                (directive == nullptr || !directive->testsDefinedness(at))) {
-      translateValue(draft, at, *rule);
+      translateValue(file.rules().sdk(), draft, at, *rule);
     }
   });
 }

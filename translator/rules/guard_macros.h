@@ -25,8 +25,6 @@ struct GuardMacro {
   /// What stands for it around code that MUSA can compile, and around code that it cannot.
   llvm::StringRef portable;
   llvm::StringRef nvidiaOnly;
-  /// The portable macro's value under mcc with SDK 5.2. That of the architecture varies.
-  int value;
 };
 
 llvm::ArrayRef<GuardMacro> guardMacros();
@@ -37,8 +35,5 @@ inline const GuardMacro *findGuardMacro(const Token &token) {
   return token.startsWithOneOf({"__C", "__N", "CUD", "MUS"}) ? findGuardMacro(token.text())
                                                              : nullptr;
 }
-
-/// USE_ROCM, __HIP_PLATFORM_AMD__, __gfx906__: never set in a build for MUSA.
-bool isOtherVendors(llvm::StringRef name);
 
 } // namespace musaport

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/use.h"
+#include "rules/platform.h"
 
 #include "llvm/ADT/StringRef.h"
 
@@ -39,6 +40,9 @@ struct Rule {
   llvm::StringRef family;
   /// What limits the advice, parted by commas: targets, "number" or "compared". Mostly empty.
   llvm::StringRef conditions;
+  Platforms platforms;
+  /// The namespaces of which the name must be a member, parted by commas. Mostly empty, for any.
+  llvm::StringRef scopes;
 
   [[nodiscard]] bool renames() const { return !musa.empty() && musa != cuda; }
   /// Such a row renames nothing, and is not found by its name.

@@ -29,8 +29,14 @@ std::vector<std::string> headsOf(llvm::StringRef pattern, const llvm::GlobPatter
 
 void RuleIndex::add(const Rule &rule) {
   if (!rule.isPattern()) {
-    rows_[hashed(rule.cuda)] = &rule;
     letThrough(rule.cuda);
+    if (!rule.platforms.areAll()) {
+      limitedRows_[rule.cuda].push_back(&rule);
+      return;
+    }
+    rows_[hashed(rule.cuda)] = &rule;
+    if (!limitedRows_.empty())
+      limitedRows_.erase(rule.cuda);
     return;
   }
   const Pattern &pattern =
@@ -46,12 +52,17 @@ void RuleIndex::add(const Rule &rule) {
 }
 
 const Rule *RuleIndex::lookUp(llvm::StringRef name) const {
+  if (!limitedRows_.empty())
+    for (const std::vector<const Rule *> rows = limitedRows_.lookup(name);
+         const Rule *rule : llvm::reverse(rows))
+      if (rule->platforms.contains(platform_))
+        return rule;
   return rows_.lookup(hashed(name));
 }
 
 const Rule *RuleIndex::tryPatterns(llvm::StringRef name) const {
   for (const Pattern *pattern : patternsByStart_.at(startOf(tagOf(name))))
-    if (pattern->glob.match(name))
+    if (pattern->glob.match(name) && pattern->rule->platforms.contains(platform_))
       return pattern->rule;
   return nullptr;
 }

@@ -5,6 +5,7 @@
 
 #include "llvm/ADT/CachedHashString.h"
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/GlobPattern.h"
 
 #include <bitset>
@@ -15,8 +16,11 @@ namespace musaport {
 /// Finds rows and patterns by their CUDA names. The rows must stay where they are.
 class RuleIndex {
 public:
+  /// Lookups pass over the rows that do not hold for `platform`, as it is at that time.
+  explicit RuleIndex(const Platform &platform) : platform_(platform) {}
+
   void reserve(unsigned rows) { rows_.reserve(rows); }
-  /// A row replaces an earlier one of its name.
+  /// A row replaces earlier ones of its name, on the platforms for which it holds.
   void add(const Rule &rule);
   /// Makes mayKnow() true for a name without a row.
   void letThrough(llvm::StringRef name) { rowSamples_.set(sampleOf(name, tagOf(name))); }
@@ -54,9 +58,12 @@ private:
   [[nodiscard]] const Rule *lookUp(llvm::StringRef name) const;
   [[nodiscard]] const Rule *tryPatterns(llvm::StringRef name) const;
 
+  const Platform &platform_;
   std::bitset<1U << sampleBits> rowSamples_;
   std::bitset<1U << startBits> patternStarts_;
   llvm::DenseMap<llvm::CachedHashStringRef, const Rule *> rows_;
+  /// Rows for some platforms only. They are later than the one in rows_, and the latest is last.
+  llvm::StringMap<std::vector<const Rule *>> limitedRows_;
   std::deque<Pattern> patterns_;
   llvm::DenseMap<std::uint32_t, std::vector<const Pattern *>> patternsByStart_;
 };

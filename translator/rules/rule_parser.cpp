@@ -5,12 +5,12 @@
 #include "base/target.h"
 #include "base/user_error.h"
 
-#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/GlobPattern.h"
 
 #include <array>
+#include <map>
 
 namespace musaport {
 namespace {
@@ -76,7 +76,32 @@ bool isCondition(llvm::StringRef word) {
          llvm::any_of(targets, [&](const Target &target) { return target.name == word; });
 }
 
-Rule parseRow(llvm::StringRef line, llvm::StringRef family) {
+/// Takes `targets=A,B`, `sdk>=V` and `sdk<V` from the front of `line`. If `scopes` is given,
+/// `in=A,B` too.
+Platforms takeQualifiers(llvm::StringRef &line, llvm::StringRef *scopes) {
+  Platforms platforms;
+  for (llvm::StringRef rest = line;; line = rest) {
+    llvm::StringRef word = takeField(rest);
+    if (word.consume_front("targets=")) {
+      for (const llvm::StringRef name : llvm::split(platforms.targets = word, ','))
+        parseTarget(name, "'targets='");
+    } else if (word.consume_front("sdk>=")) {
+      platforms.firstSdk = Version::parse(word);
+    } else if (word.consume_front("sdk<") && !word.starts_with("=")) {
+      platforms.endSdk = Version::parse(word);
+    } else if (scopes != nullptr && word.consume_front("in=")) {
+      for (const llvm::StringRef name : llvm::split(*scopes = word, ','))
+        checkName(name, RuleKind::Namespace);
+    } else if (word.drop_while(llvm::isLower).find_first_of("=<>") == 0) {
+      throw UserError("unknown qualifier " + cite(takeField(line)) +
+                      "; use targets=, sdk>= or sdk<" + (scopes != nullptr ? ", or in=" : ""));
+    } else {
+      return platforms;
+    }
+  }
+}
+
+Rule parseRow(llvm::StringRef line, llvm::StringRef family, int format) {
   std::array<llvm::StringRef, 5> fields;
   for (llvm::StringRef &field : fields)
     field = takeField(line);
@@ -88,6 +113,8 @@ Rule parseRow(llvm::StringRef line, llvm::StringRef family) {
   rule.musa = fields[2] == "-" ? "" : fields[2];
   rule.status = parseKeyword<Status>(fields[3], statusNames, "status");
   rule.evidence = fields[4];
+  if (format >= 2)
+    rule.platforms = takeQualifiers(line, &rule.scopes);
   rule.advice = line.starts_with("#") ? "" : line;
   if (rule.advice.starts_with("[")) {
     const auto [conditions, rest] = rule.advice.drop_front().split("] ");
@@ -106,14 +133,53 @@ void checkRow(const Rule &rule) {
     checkNames(rule);
   if (rule.status == Status::Unsupported && rule.advice.empty())
     throw UserError("an unsupported name needs advice after its evidence");
+  if (!rule.scopes.empty() && (rule.kind > RuleKind::Constant || !isIdentifier(rule.cuda)))
+    throw UserError("'in=' is for a function, type or constant, named without '::'");
 }
 
-bool isFormatLine(llvm::StringRef line) {
-  if (takeField(line) != "format")
-    return false;
-  if (line != "1")
-    throw UserError("this musaport reads rule format 1, not " + cite(line));
-  return true;
+Property parseProperty(llvm::StringRef line) {
+  Property property{parseKeyword<PropertyKind>(takeField(line), propertyKindNames, "kind")};
+  property.name = takeField(line);
+  property.value = property.kind == PropertyKind::List ? line.split(" #").first : takeField(line);
+  if (property.value.empty())
+    throw UserError("expected three fields: kind, name, value");
+  if (!llvm::isASCII(property.value))
+    throw UserError(cite(property.value) + " is not ASCII, and sources differ in their encodings");
+  if (property.kind == PropertyKind::List) {
+    parseKeyword<ListId>(property.name, listNames, "list");
+    NameList().add(property.value);
+    return property;
+  }
+  property.platforms = takeQualifiers(line, nullptr);
+  property.advice = line.starts_with("#") ? "" : line;
+  if (std::uint16_t size = 0;
+      property.kind == PropertyKind::Size && property.value.getAsInteger(10, size))
+    throw UserError(cite(property.value) + " is not a number of bytes");
+  if (property.kind == PropertyKind::Library && property.value == "-")
+    property.value = {};
+  else if (property.kind == PropertyKind::StandsFor)
+    Version::parse(property.value);
+  else if (property.kind == PropertyKind::NumberFormat)
+    NameList().add(property.value);
+  else if (property.kind == PropertyKind::Polyfill ||
+           property.kind == PropertyKind::OverloadPolyfill)
+    checkName(property.value, RuleKind::Function);
+  if (property.kind == PropertyKind::NumberFormat && property.advice.empty())
+    throw UserError("a number format needs advice after its names");
+  return property;
+}
+
+int parseFormat(llvm::StringRef number) {
+  if (number != "1" && number != "2")
+    throw UserError("this musaport reads rule formats 1 and 2, not " + cite(number));
+  return number.front() - '0';
+}
+
+/// Two rows with the same key contradict each other.
+auto keyOfRow(const Rule &rule) {
+  return std::tuple(rule.cuda, rule.kind >= RuleKind::Member ? 2 : int{rule.isAboutHeaders()},
+                    rule.scopes, rule.platforms.targets, rule.platforms.firstSdk,
+                    rule.platforms.endSdk);
 }
 
 } // namespace
@@ -126,38 +192,51 @@ llvm::StringRef spelling(RuleKind kind) {
   return kindNames.at(static_cast<std::size_t>(kind));
 }
 
-std::vector<Rule> parseRules(llvm::StringRef text, llvm::StringRef file, llvm::StringRef family) {
-  std::vector<Rule> rules;
-  llvm::DenseMap<std::pair<llvm::StringRef, unsigned>, unsigned> firstLine;
+RuleTable parseRules(llvm::StringRef text, llvm::StringRef file, llvm::StringRef family) {
+  RuleTable table;
+  std::map<decltype(keyOfRow({})), unsigned> firstLine;
+  int format = 1;
   unsigned number = 0;
   for (llvm::StringRef line : llvm::split(text, '\n')) {
     ++number;
-    line = line.trim();
+    llvm::StringRef rest = line = line.trim();
+    const llvm::StringRef keyword = takeField(rest);
     try {
-      if (line.empty() || line.starts_with("#") || isFormatLine(line))
+      if (line.empty() || line.starts_with("#"))
         continue;
-      Rule &rule = rules.emplace_back(parseRow(line, family));
-      checkRow(rule);
-      const auto [first, isNew] = firstLine.try_emplace(
-          {rule.cuda, rule.kind >= RuleKind::Member ? 2U : unsigned{rule.isAboutHeaders()}},
-          number);
-      if (!isNew)
-        throw UserError(cite(rule.cuda) + " already has a row on line " +
-                        std::to_string(first->second));
+      if (keyword == "format") {
+        format = parseFormat(rest);
+      } else if (keyword == "sdk" || llvm::is_contained(propertyKindNames, keyword)) {
+        if (format < 2)
+          throw UserError(cite(keyword) + " needs the line 'format 2' before it");
+        if (keyword == "sdk")
+          table.sdk = Version::parse(takeField(rest));
+        else
+          table.properties.push_back(parseProperty(line));
+      } else {
+        const Rule &rule = table.rows.emplace_back(parseRow(line, family, format));
+        checkRow(rule);
+        if (const auto [first, isNew] = firstLine.try_emplace(keyOfRow(rule), number); !isNew)
+          throw UserError(cite(rule.cuda) + " already has a row on line " +
+                          std::to_string(first->second));
+      }
     } catch (const UserError &error) {
       throw UserError(file.str() + ":" + std::to_string(number), error.what());
     }
   }
-  return rules;
+  return table;
 }
 
 void forEachTrustedRule(llvm::StringRef text, llvm::StringRef family,
                         llvm::function_ref<void(const Rule &)> visit) {
+  int format = 1;
   while (!text.empty()) {
     const llvm::StringRef line = text.take_front(text.find('\n'));
     text = text.substr(line.size() + 1);
-    if (!line.empty() && line.front() != '#' && !line.starts_with("format"))
-      visit(parseRow(line, family));
+    if (line.starts_with("format "))
+      format = parseFormat(line.take_back());
+    else if (!line.empty() && line.front() != '#')
+      visit(parseRow(line, family, format));
   }
 }
 

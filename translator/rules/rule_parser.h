@@ -1,13 +1,22 @@
 #pragma once
 
+#include "rules/property.h"
 #include "rules/rule.h"
 
 #include <vector>
 
 namespace musaport {
 
-/// Parses a table whose text outlives the rows. Throws UserError with `file` and the line.
-std::vector<Rule> parseRules(llvm::StringRef text, llvm::StringRef file, llvm::StringRef family);
+struct RuleTable {
+  std::vector<Rule> rows;
+  std::vector<Property> properties;
+  /// The SDK that it describes, if it says so.
+  std::optional<Version> sdk;
+};
+
+/// Parses a table of format 1 or 2, whose text outlives the rows. Throws UserError with `file` and
+/// the line.
+RuleTable parseRules(llvm::StringRef text, llvm::StringRef file, llvm::StringRef family);
 
 /// The same rows, for a built-in table. A test has parseRules() check those, so this does not.
 void forEachTrustedRule(llvm::StringRef text, llvm::StringRef family,

@@ -2,7 +2,6 @@
 
 #include "base/characters.h"
 #include "base/embedded_files.h"
-#include "rules/rule_parser.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
@@ -18,7 +17,10 @@ bool isPath(llvm::StringRef text) {
 
 } // namespace
 
-RuleSet::RuleSet(Direction direction, bool hasBuiltins) : direction_(direction) {
+RuleSet::RuleSet(Direction direction, bool hasBuiltins, Target target)
+    : direction_(direction), platform_{target} {
+  for (const EmbeddedFile &table : propertyTables())
+    addProperties(parseRules(table.text, table.stem, table.stem));
   constexpr unsigned roomForBuiltins = 12000;
   names_.reserve(roomForBuiltins);
   std::vector<Rule> rows;
@@ -35,14 +37,65 @@ RuleSet::RuleSet(Direction direction, bool hasBuiltins) : direction_(direction) 
     guards_ = std::move(rows);
   } else if (direction.isBack) {
     addInDirection(rows);
-    add(parseRules(musaOnlyTable().front().text, "rules/musa/only.rules", "unported"));
+    add(parseRules(musaOnlyTable().front().text, "rules/musa/only.rules", "unported").rows);
   }
 }
 
 void RuleSet::overlay(std::string text, llvm::StringRef file) {
   // Rows that were pasted from a web page have no-break spaces.
   text = llvm::join(llvm::split(text, "\xC2\xA0"), " ");
-  addInDirection(parseRules(texts_.emplace_back(std::move(text)), file, "user"));
+  const RuleTable table = parseRules(texts_.emplace_back(std::move(text)), file, "user");
+  addProperties(table);
+  addInDirection(table.rows);
+}
+
+void RuleSet::addProperties(const RuleTable &table) {
+  platform_.sdk = table.sdk.value_or(platform_.sdk);
+  for (const Property &property : table.properties) {
+    if (property.kind == PropertyKind::List)
+      lists_.at(static_cast<std::size_t>(llvm::find(listNames, property.name) - listNames.begin()))
+          .add(property.value);
+    else
+      properties_.at(static_cast<std::size_t>(property.kind))[property.name].push_back(property);
+  }
+}
+
+const Property *RuleSet::findProperty(PropertyKind kind, llvm::StringRef name) const {
+  const auto &byName = properties_.at(static_cast<std::size_t>(kind));
+  if (const auto found = byName.find(name); found != byName.end())
+    for (const Property &property : llvm::reverse(found->second))
+      if (property.platforms.contains(platform_))
+        return &property;
+  return nullptr;
+}
+
+std::vector<const Property *> RuleSet::properties(PropertyKind kind) const {
+  std::vector<const Property *> all;
+  for (const llvm::StringRef name : properties_.at(static_cast<std::size_t>(kind)).keys())
+    if (const Property *property = findProperty(kind, name))
+      all.push_back(property);
+  std::ranges::sort(all, {}, &Property::name);
+  return all;
+}
+
+Version RuleSet::cudaVersion() const {
+  return Version::parse(findProperty(PropertyKind::StandsFor, "CUDA")->value);
+}
+
+llvm::SmallVector<const Rule *, 2> RuleSet::findScopedName(llvm::StringRef name) const {
+  llvm::SmallVector<const Rule *, 2> rows;
+  if (const auto found = scoped_.empty() ? scoped_.end() : scoped_.find(name);
+      found != scoped_.end())
+    llvm::copy_if(llvm::reverse(found->second), std::back_inserter(rows),
+                  [&](const Rule *row) { return row->platforms.contains(platform_); });
+  return rows;
+}
+
+std::vector<const Rule *> RuleSet::members() const {
+  std::vector<const Rule *> rows;
+  llvm::copy_if(members_, std::back_inserter(rows),
+                [&](const Rule *row) { return row->platforms.contains(platform_); });
+  return rows;
 }
 
 void RuleSet::addMapping(const Mapping &mapping) {
@@ -79,26 +132,37 @@ void RuleSet::addInDirection(const std::vector<Rule> &table) {
   const auto rank = [](const Rule &row) { return row.cuda.edit_distance(row.musa); };
   llvm::MapVector<std::pair<llvm::StringRef, unsigned>, const Rule *> best;
   for (const Rule &row : table)
-    if (!row.musa.empty())
+    if (!row.musa.empty() && row.platforms.contains(platform_))
       if (const Rule *&chosen = best[{row.musa, row.isAboutHeaders()}];
           chosen == nullptr || rank(row) < rank(*chosen))
         chosen = &row;
   for (const auto &[key, row] : best)
     if (row->renames())
-      add(Rule{row->kind, Status::Documented, row->musa, row->cuda, row->evidence, "",
-               row->family});
+      add(Rule{row->kind,
+               Status::Documented,
+               row->musa,
+               row->cuda,
+               row->evidence,
+               "",
+               row->family,
+               "",
+               {},
+               row->scopes});
 }
 
 void RuleSet::add(llvm::ArrayRef<Rule> table) {
   for (const Rule &row : table) {
     const Rule &rule = rows_.emplace_back(row);
-    if (rule.kind == RuleKind::Member)
+    if (!rule.scopes.empty()) {
+      scoped_[rule.cuda].push_back(&rule);
+      names_.letThrough(rule.cuda);
+    } else if (rule.kind == RuleKind::Member) {
       members_.push_back(&rule);
-    else
-      (rule.kind == RuleKind::String ? strings_
-       : rule.isAboutHeaders()       ? headers_
-                                     : names_)
-          .add(rule);
+    } else if (rule.kind == RuleKind::String) {
+      strings_.add(rule);
+    } else {
+      (rule.isAboutHeaders() ? headers_ : names_).add(rule);
+    }
     if (const std::size_t colon = rule.cuda.find(':');
         colon != llvm::StringRef::npos && !rule.isAboutHeaders()) {
       qualifiers_.insert(rule.cuda.take_front(colon));

@@ -1,8 +1,14 @@
 #pragma once
 
+// All that musaport knows of single names is data, in the tables of rules/ at the top of the
+// project. A Rule (rule.h) says what a CUDA name or header becomes, and how sure that is. A
+// Property (property.h) says anything else about a name. A RuleSet holds both, with the user's own
+// lines laid over the built-in ones. docs/rules.md has the format.
+
 #include "base/direction.h"
 #include "rules/mapping_file.h"
 #include "rules/rule_index.h"
+#include "rules/rule_parser.h"
 
 #include "llvm/ADT/DenseSet.h"
 
@@ -17,7 +23,9 @@ namespace musaport {
 /// so that its `cuda` is the name to look for, and its `musa` the name to write.
 class RuleSet {
 public:
-  explicit RuleSet(Direction direction = {}, bool hasBuiltins = true);
+  /// Without `hasBuiltins` it renames nothing, but still has the built-in properties.
+  explicit RuleSet(Direction direction = {}, bool hasBuiltins = true,
+                   Target target = defaultTarget);
   RuleSet(const RuleSet &) = delete;
   RuleSet &operator=(const RuleSet &) = delete;
 
@@ -29,6 +37,9 @@ public:
   /// The entries of such tables that are no names or headers.
   [[nodiscard]] const Mapping &phrases() const { return phrases_; }
   [[nodiscard]] Direction direction() const { return direction_; }
+  [[nodiscard]] Version sdk() const { return platform_.sdk; }
+  /// The CUDA release that the SDK stands for, where code or a build file asks for CUDA's version.
+  [[nodiscard]] Version cudaVersion() const;
 
   /// False only if no row or pattern is for this token, or starts with it. Most fail at once.
   template <typename Token>
@@ -38,6 +49,8 @@ public:
   /// The row for an identifier or a qualified name.
   [[nodiscard]] const Rule *findName(llvm::StringRef name) const { return names_.find(name); }
   [[nodiscard]] const Rule *findHeader(llvm::StringRef path) const { return headers_.find(path); }
+  /// The rows that hold for `name` only as a member of some namespace. The latest is first.
+  [[nodiscard]] llvm::SmallVector<const Rule *, 2> findScopedName(llvm::StringRef name) const;
   /// The pattern that recognises a name without a row. The longest fixed prefix wins.
   [[nodiscard]] const Rule *matchName(llvm::StringRef name) const { return names_.match(name); }
   [[nodiscard]] const Rule *matchHeader(llvm::StringRef path) const { return headers_.match(path); }
@@ -45,7 +58,7 @@ public:
   /// The row for a word in a string.
   [[nodiscard]] const Rule *matchString(llvm::StringRef word) const { return strings_.match(word); }
   /// The rows for members of the toolkit's structs.
-  [[nodiscard]] llvm::ArrayRef<const Rule *> members() const { return members_; }
+  [[nodiscard]] std::vector<const Rule *> members() const;
 
   /// Whether some row's CUDA name is `name::...`.
   [[nodiscard]] bool startsQualifiedName(llvm::StringRef name) const {
@@ -57,20 +70,33 @@ public:
   /// Every row in table order, replaced ones too.
   [[nodiscard]] const std::deque<Rule> &rows() const { return rows_; }
 
+  /// The last line of this kind for the name, or null.
+  [[nodiscard]] const Property *findProperty(PropertyKind kind, llvm::StringRef name) const;
+  /// That line for each name that has one, in the order of the names.
+  [[nodiscard]] std::vector<const Property *> properties(PropertyKind kind) const;
+  [[nodiscard]] const NameList &list(ListId id) const {
+    return lists_.at(static_cast<std::size_t>(id));
+  }
+
 private:
+  void addProperties(const RuleTable &table);
   void add(llvm::ArrayRef<Rule> table);
   /// For rows from CUDA to MUSA.
   void addInDirection(const std::vector<Rule> &table);
 
   Direction direction_;
+  Platform platform_;
   Mapping phrases_;
   std::vector<Rule> guards_;
   std::deque<std::string> texts_;
   std::deque<Rule> rows_;
-  RuleIndex names_;
-  RuleIndex headers_;
-  RuleIndex strings_;
+  RuleIndex names_{platform_};
+  RuleIndex headers_{platform_};
+  RuleIndex strings_{platform_};
   std::vector<const Rule *> members_;
+  llvm::StringMap<std::vector<const Rule *>> scoped_;
+  std::array<llvm::StringMap<llvm::SmallVector<Property, 1>>, propertyKindNames.size()> properties_;
+  std::array<NameList, listNames.size()> lists_;
   llvm::DenseSet<llvm::StringRef> qualifiers_;
   /// Few runs need them.
   mutable llvm::DenseSet<llvm::StringRef> musaNames_;

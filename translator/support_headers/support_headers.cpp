@@ -143,11 +143,6 @@ struct Shield {
   std::string leave;
 };
 
-llvm::StringRef homeOf(llvm::StringRef name) {
-  const auto found = index().homes.find(name);
-  return found != index().homes.end() ? llvm::StringRef(found->second) : "";
-}
-
 } // namespace
 
 llvm::StringRef supportText(llvm::StringRef header) {
@@ -217,20 +212,9 @@ bool bringsToolkitHalf(llvm::StringRef header) {
   });
 }
 
-std::optional<Polyfill> findOverloadPolyfill(llvm::StringRef name) {
-  Polyfill polyfill{"musaport_" + name.ltrim('_').str(), "polyfill_fp16.h"};
-  return homeOf(polyfill.name) == polyfill.header ? std::optional(polyfill) : std::nullopt;
-}
-
-std::optional<Polyfill> findPolyfill(const Rule &rule) {
-  if (!rule.evidence.starts_with("not-in-math-reference"))
-    return std::nullopt;
-  llvm::StringRef stem = rule.cuda.ltrim('_');
-  stem.consume_front("nv_");
-  const std::string prefix = stem.consume_front("CUDART_") ? "MUSAPORT_" : "musaport_";
-  Polyfill polyfill{prefix + stem.str()};
-  polyfill.header = homeOf(polyfill.name);
-  return polyfill.header.starts_with("polyfill") ? std::optional(polyfill) : std::nullopt;
+llvm::StringRef headerDefining(llvm::StringRef name) {
+  const auto found = index().homes.find(name);
+  return found != index().homes.end() ? llvm::StringRef(found->second) : "";
 }
 
 } // namespace musaport

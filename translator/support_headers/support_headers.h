@@ -1,8 +1,7 @@
 #pragma once
 
-#include "rules/rule.h"
+#include "llvm/ADT/StringRef.h"
 
-#include <optional>
 #include <set>
 #include <string>
 
@@ -22,14 +21,7 @@ llvm::StringRef headerExporting(llvm::StringRef name);
 /// Whether it includes the toolkit's fp16 header, directly or through that of another format.
 bool bringsToolkitHalf(llvm::StringRef header);
 
-struct Polyfill {
-  std::string name;
-  llvm::StringRef header;
-};
-
-/// What --polyfill puts in place of a call of an unlisted overload.
-std::optional<Polyfill> findOverloadPolyfill(llvm::StringRef name);
-/// What --polyfill puts in place of an unlisted name.
-std::optional<Polyfill> findPolyfill(const Rule &rule);
+/// The header that defines a function or a macro, such as a polyfill. Empty if none does.
+llvm::StringRef headerDefining(llvm::StringRef name);
 
 } // namespace musaport

@@ -3,7 +3,7 @@
 #include "analysis/guards/flaws.h"
 #include "analysis/own_names.h"
 #include "base/characters.h"
-#include "rules/frameworks.h"
+#include "rules/questions.h"
 #include "syntax/statement_tracker.h"
 #include "verify/remnants.h"
 
@@ -46,7 +46,8 @@ void PreprocessedUnit::readLineMarkers(const Tree &tree) {
               ? entry->source().lexically_relative(tree.root())
               : "";
       if (verify::Remnant includer = placeOf(directive.span.begin);
-          entry == nullptr && !includer.file.empty() && isInTorchCudaFolder(path.native())) {
+          entry == nullptr && !includer.file.empty() &&
+          isInFrameworkFolder(rules_, path.native())) {
         includer.name = path.filename();
         frameworkHeaders_.push_back(std::move(includer));
       }

@@ -5,8 +5,8 @@
 #include "base/parallel.h"
 #include "base/read_file.h"
 #include "rewrite/rewrites.h"
-#include "rules/frameworks.h"
 #include "rules/guard_macros.h"
+#include "rules/questions.h"
 #include "verify/preprocessed_unit.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -101,7 +101,7 @@ std::vector<Remnant> findUntranslated(Tree ported, const Tree &original, const R
 std::vector<Remnant> findFrameworkUses(const Entry &entry, const Tree &tree, const RuleSet &rules) {
   const SourceText source = readSource(entry);
   const ScannedFile file = scan(source);
-  const std::vector<Span> choices = findBackEndChoices(Conditionals(file.directives));
+  const std::vector<Span> choices = findBackEndChoices(Conditionals(file.directives), rules);
   std::vector<Remnant> uses;
   const auto add = [&](const Token &token, llvm::StringRef name) {
     if (findSpan(choices, token.span().begin) == nullptr)
@@ -109,7 +109,7 @@ std::vector<Remnant> findFrameworkUses(const Entry &entry, const Tree &tree, con
                       source.positionOf(token.span().begin).line, name.str()});
   };
   for (const Token &token : file.directiveTokens)
-    if (token.kind() == TokenKind::HeaderName && isInTorchCudaFolder(token.text()))
+    if (token.kind() == TokenKind::HeaderName && isInFrameworkFolder(rules, token.text()))
       add(token, token.text().trim("<>\""));
   for (Cursor at(file.code, 0); !at.atEnd(); at.advance())
     if (const Rule *rule = findUnsupportedRule(at, rules);

@@ -1,4 +1,5 @@
 #include "analysis/guards/branch_evaluator.h"
+#include "rules/questions.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -52,7 +53,8 @@ const Branch *BranchEvaluator::choice(const Conditional &conditional) {
 class BranchEvaluator::Environment : public ConditionEnvironment {
 public:
   Environment(BranchEvaluator &evaluator, const Branch &branch)
-      : evaluator_(evaluator), pass_(evaluator.pass_), where_(branch) {}
+      : evaluator_(evaluator), rules_(evaluator.symbols_.rules()), pass_(evaluator.pass_),
+        where_(branch) {}
 
   Definitions definitionsOf(const Use &use) override {
     const Definition *definition = lookUp(use.name.text).definition;
@@ -102,12 +104,14 @@ private:
         return BuiltIn{};
       if (isNvidias)
         return BuiltIn{true, 0};
-      return BuiltIn{true, macro->family == GuardFamily::Arch ? pass_.level : macro->value};
+      if (macro->family == GuardFamily::Version)
+        return BuiltIn{true, rules_.cudaVersion().valueOf(macro->cuda)};
+      return BuiltIn{true, macro->family == GuardFamily::Arch ? pass_.level : 1};
     }
     if (name.text == "__MUSA_ARCH__")
       return isDevice ? BuiltIn{true, pass_.musaArch} : BuiltIn{};
     if (name.text == "MUSART_VERSION" || name.text == "MUSA_VERSION")
-      return BuiltIn{true, 50200};
+      return BuiltIn{true, rules_.sdk().valueOf(name.text)};
     if (name.text == "__CUDACC__" || name.text == "__CUDA__")
       return staysCudas ? BuiltIn{} : BuiltIn{true, 1};
     if (llvm::is_contained({"__MUSACC__", "__MUSA__", "__clang__"}, name.text))
@@ -121,7 +125,7 @@ private:
     const Symbol *symbol = evaluator_.symbols_.find(keyOf(name), *where_.file);
     const bool isDefault = isDefaultOf(name, where_);
     MacroState state{Truth::No};
-    bool isKnown = isDefault || isOtherVendors(name);
+    bool isKnown = isDefault || isOtherVendorsMacro(rules_, name);
     bool isAmbiguous = false;
     if (symbol != nullptr && !(symbol->isGuess && isKnown)) {
       for (const Definition *definition : symbol->definitions) {
@@ -152,6 +156,7 @@ private:
   }
 
   BranchEvaluator &evaluator_;
+  const RuleSet &rules_;
   CompilerPass pass_;
   const Branch &where_;
   /// Of the macros that have been expanded.

@@ -6,24 +6,11 @@
 namespace musaport::guards {
 namespace {
 
-bool startsWithAny(llvm::StringRef text, std::initializer_list<llvm::StringRef> prefixes) {
-  return llvm::any_of(prefixes, [&](llvm::StringRef prefix) { return text.starts_with(prefix); });
-}
-
-bool isHint(llvm::StringRef name) {
-  return startsWithAny(name, {"prefetch", "nanosleep", "setmaxnreg", "griddepcontrol.launch",
-                              "cudaTriggerProgrammaticLaunchCompletion"});
-}
-
 /// Whether PTX only groups, orders or waits for asynchronous copies and tensor-core operations.
-bool onlyWaits(llvm::StringRef text) {
+bool onlyWaits(llvm::StringRef text, const RuleSet &rules) {
   const std::vector<ptx::Statement> program = ptx::parseProgram(text);
-  return !program.empty() && llvm::all_of(program, [](const ptx::Statement &statement) {
-    return !statement.isInstruction() ||
-           startsWithAny(statement.name,
-                         {"cp.async.wait_", "cp.async.commit_group", "cp.async.bulk.wait_group",
-                          "cp.async.bulk.commit_group", "wgmma.wait_group", "wgmma.commit_group",
-                          "wgmma.fence", "tcgen05.wait", "tcgen05.fence", "fence.proxy"});
+  return !program.empty() && llvm::all_of(program, [&](const ptx::Statement &statement) {
+    return !statement.isInstruction() || rules.list(ListId::AsyncWait).contains(statement.name);
   });
 }
 
@@ -42,11 +29,9 @@ bool assertsFalse(const Cursor &at) {
 }
 
 /// Macros such as NOT_IMPLEMENTED(), which may come from outside the tree.
-bool namesRefusal(const Cursor &at) {
+bool namesRefusal(const Cursor &at, const RuleSet &rules) {
   return at[-1].isOneOf({"", ";", "{", "}"}) && at[1].isOneOf({"(", ";"}) &&
-         llvm::any_of(std::array{"NOT_IMPLEMENTED", "UNIMPLEMENTED", "UNREACHABLE", "UNSUPPORTED",
-                                 "INVALID_CONTROL_PATH"},
-                      [&](const char *part) { return at->text().contains(part); });
+         rules.list(ListId::GivesUp).contains(at->text());
 }
 
 /// `printf("not supported")`, which some kernels have in place of a body.
@@ -57,12 +42,13 @@ bool printsRefusal(const Cursor &at) {
              [&](const char *word) { return at[2].text().contains_insensitive(word); });
 }
 
-Flaw flawOf(const ptx::Lowering &lowering) {
+Flaw flawOf(const ptx::Lowering &lowering, const RuleSet &rules) {
   const std::string what = "inline PTX " + cite(lowering.instruction);
   if (!lowering.isLowered())
-    return {.harm = isHint(lowering.instruction) ? Harm::Hint : Harm::Blocked,
+    return {.harm = rules.list(ListId::SpeedHint).contains(lowering.instruction) ? Harm::Hint
+                                                                                 : Harm::Blocked,
             .what = what,
-            .isWait = onlyWaits(lowering.statement.text)};
+            .isWait = onlyWaits(lowering.statement.text, rules)};
   if (lowering.instruction == "trap" || lowering.instruction == "brkpt")
     return {Harm::Trap, what};
   return lowering.usesSharedAddress() ? Flaw{Harm::Doubtful, what} : Flaw{};
@@ -81,7 +67,7 @@ FlawFinder::FlawFinder(const RuleSet &rules, const llvm::StringSet<> &ownNames,
                        llvm::ArrayRef<ptx::Lowering> lowerings)
     : rules_(rules), ownNames_(ownNames) {
   for (const ptx::Lowering &lowering : lowerings)
-    ptx_.emplace(lowering.statement.span().begin, flawOf(lowering));
+    ptx_.emplace(lowering.statement.span().begin, flawOf(lowering, rules));
 }
 
 Flaw FlawFinder::at(const Cursor &name) const {
@@ -91,10 +77,9 @@ Flaw FlawFinder::at(const Cursor &name) const {
     return {};
   if (assertsFalse(name))
     return {Harm::Trap, "a failing " + name->text().str()};
-  if (name[1].is("(") && name->isOneOf({"__trap", "__brkpt", "abort", "__builtin_trap",
-                                        "__builtin_unreachable", "__assert_fail", "__assertfail"}))
+  if (name[1].is("(") && rules_.list(ListId::StopsProgram).contains(name->text()))
     return {Harm::Trap, name->text().str() + "()"};
-  if (namesRefusal(name))
+  if (namesRefusal(name, rules_))
     return {Harm::Trap, name->text().str()};
   if (printsRefusal(name))
     return {Harm::Trap, "an error message"};
@@ -110,11 +95,9 @@ Flaw FlawFinder::ofName(const Cursor &at) const {
     return {};
   const std::string what = cite(rule->isPattern() ? at->text() : rule->cuda);
   if (rule->status == Status::Unsupported)
-    return {isHint(at->text()) ? Harm::Hint : Harm::Blocked, what,
+    return {rules_.list(ListId::SpeedHint).contains(at->text()) ? Harm::Hint : Harm::Blocked, what,
             rule->evidence == "other-library"};
-  // Most unlisted names merely lack evidence. These wrap instructions of recent NVIDIA cards.
-  if (rule->status == Status::Unlisted &&
-      startsWithAny(at->text(), {"__reduce_", "__match_", "__nanosleep", "__cvta_", "__pipeline_"}))
+  if (rule->status == Status::Unlisted && rules_.list(ListId::RecentIntrinsic).contains(at->text()))
     return {Harm::Doubtful, what};
   return {};
 }
@@ -141,7 +124,7 @@ bool FlawFinder::findsLibrary(const ScannedFile &file) const {
 bool FlawFinder::isDeviceBuiltin(llvm::StringRef name) const {
   const Rule *rule = rules_.findName(name);
   return rule != nullptr && rule->status <= Status::Attested &&
-         startsWithAny(name, {"__", "atomic"});
+         (name.starts_with("__") || name.starts_with("atomic"));
 }
 
 } // namespace musaport::guards

@@ -183,8 +183,8 @@ private:
 } // namespace
 
 std::map<std::size_t, FileGuards> chooseGuards(std::vector<std::unique_ptr<Outline>> outlines,
-                                               const Target &target) {
-  SymbolTable symbols(std::move(outlines));
+                                               const RuleSet &rules, const Target &target) {
+  SymbolTable symbols(std::move(outlines), rules);
   const GuardSet nvidiaOnly = chooseNvidiaOnly(symbols);
   Reviewer reviewer(symbols, nvidiaOnly, target);
   std::map<std::size_t, FileGuards> result;

@@ -8,6 +8,7 @@
 #include "analysis/guards/outline.h"
 #include "base/finding.h"
 #include "base/target.h"
+#include "rules/rule_set.h"
 
 #include <map>
 #include <memory>
@@ -36,6 +37,6 @@ struct FileGuards {
 
 /// By the outlines' indexes.
 std::map<std::size_t, FileGuards> chooseGuards(std::vector<std::unique_ptr<Outline>> outlines,
-                                               const Target &target);
+                                               const RuleSet &rules, const Target &target);
 
 } // namespace musaport::guards

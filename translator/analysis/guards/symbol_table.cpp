@@ -42,8 +42,8 @@ std::vector<const Definition *> guess(llvm::ArrayRef<const Definition *> all, co
 
 } // namespace
 
-SymbolTable::SymbolTable(std::vector<std::unique_ptr<Outline>> outlines)
-    : outlines_(std::move(outlines)) {
+SymbolTable::SymbolTable(std::vector<std::unique_ptr<Outline>> outlines, const RuleSet &rules)
+    : rules_(rules), outlines_(std::move(outlines)) {
   std::vector<std::pair<const Guard *, Mention>> starts;
   const auto addMentions = [&](const Expression &expression, const Mention &mention) {
     for (const std::string &word : expression.mentions())

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/guards/outline.h"
+#include "rules/rule_set.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
@@ -31,7 +32,9 @@ struct Affected {
 class SymbolTable {
 public:
   /// In the order of their indexes.
-  explicit SymbolTable(std::vector<std::unique_ptr<Outline>> outlines);
+  SymbolTable(std::vector<std::unique_ptr<Outline>> outlines, const RuleSet &rules);
+
+  [[nodiscard]] const RuleSet &rules() const { return rules_; }
 
   [[nodiscard]] llvm::ArrayRef<std::unique_ptr<Outline>> outlines() const { return outlines_; }
   /// Null if the tree defines no such name.
@@ -62,6 +65,7 @@ private:
   void forgiveLibraries(Outline &outline) const;
   void linkUses();
 
+  const RuleSet &rules_;
   std::vector<std::unique_ptr<Outline>> outlines_;
   llvm::DenseMap<std::size_t, const Outline *> byIndex_;
   llvm::DenseMap<std::uint64_t, std::vector<const Definition *>> definitions_;

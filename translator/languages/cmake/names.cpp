@@ -37,21 +37,21 @@ std::optional<llvm::StringRef> placeInSdk(llvm::StringRef name) {
 }
 
 /// MUSA's own version would flip each test, so these get the CUDA version that it stands for.
-llvm::StringRef versionFor(llvm::StringRef name) {
-  return llvm::StringSwitch<llvm::StringRef>(name)
-      .Cases({"CUDAToolkit_VERSION", "CMAKE_CUDA_COMPILER_VERSION"}, standInVersion)
-      .Cases({"CUDA_VERSION", "CUDA_VERSION_STRING"}, "12.8")
-      .Cases({"CUDAToolkit_VERSION_MAJOR", "CUDA_VERSION_MAJOR"}, "12")
-      .Cases({"CUDAToolkit_VERSION_MINOR", "CUDA_VERSION_MINOR"}, "8")
+std::string versionFor(llvm::StringRef name, Version cuda) {
+  return llvm::StringSwitch<std::string>(name)
+      .Cases({"CUDAToolkit_VERSION", "CMAKE_CUDA_COMPILER_VERSION"}, cuda.text())
+      .Cases({"CUDA_VERSION", "CUDA_VERSION_STRING"}, cuda.shortText())
+      .Cases({"CUDAToolkit_VERSION_MAJOR", "CUDA_VERSION_MAJOR"}, std::to_string(cuda.majorPart))
+      .Cases({"CUDAToolkit_VERSION_MINOR", "CUDA_VERSION_MINOR"}, std::to_string(cuda.minorPart))
       .Default("");
 }
 
 /// CUDA_CUBLAS_LIBRARIES and CUDA_cublas_LIBRARY.
-std::optional<llvm::StringRef> libraryIn(llvm::StringRef name) {
+std::optional<llvm::StringRef> libraryIn(llvm::StringRef name, const RuleSet &rules) {
   if (!name.consume_front("CUDA_") ||
       !(name.consume_back("_LIBRARIES") || name.consume_back("_LIBRARY")))
     return std::nullopt;
-  return findLibrary(name == "cublasLt" ? name.str() : name.lower());
+  return findLibrary(rules, name == "cublasLt" ? name.str() : name.lower());
 }
 
 std::string targetFor(llvm::StringRef library) {
@@ -98,7 +98,8 @@ bool CMakePorter::portValue(const Command &command, const Word &word, Span span)
     portLibraryFolder(editor_, replaced.end);
   };
   const auto place = placeInSdk(name);
-  const auto library = libraryIn(name);
+  const std::string version = versionFor(name, editor_.rules().cudaVersion());
+  const auto library = libraryIn(name, editor_.rules());
   if (const auto root = toolkitRootAt(editor_.view(), span)) {
     useSdk(*root, "");
   } else if ((name == "CUDA_PATH" || name == "CUDA_HOME") && isClosed &&
@@ -106,14 +107,14 @@ bool CMakePorter::portValue(const Command &command, const Word &word, Span span)
     useSdk({span.begin - std::size("$ENV{") + 1, span.end + 1}, "");
   } else if (read && place) {
     useSdk(*read, *place);
-  } else if (read && !versionFor(name).empty()) {
+  } else if (read && !version.empty()) {
     editor_.report(span, Severity::Warning,
-                   "becomes " + versionFor(name).str() +
+                   "becomes " + version +
                        ", the CUDA version that MUSA stands for; check what depends on it");
-    editor_.replace(*read, versionFor(name).str());
+    editor_.replace(*read, version);
   } else if (read && library && !library->empty() && !command.isCondition()) {
     editor_.replace(*read, targetFor(*library));
-  } else if (place || library || !versionFor(name).empty()) {
+  } else if (place || library || !version.empty()) {
     editor_.leave(span, Severity::Warning, "is CUDA's, and stays; port this line by hand");
   } else {
     return false;
@@ -124,7 +125,7 @@ bool CMakePorter::portValue(const Command &command, const Word &word, Span span)
 void CMakePorter::portLibrary(const Command &command, Span span) {
   llvm::StringRef name = editor_.text(span);
   const bool isTarget = name.consume_front("CUDA::");
-  const auto twin = findLibrary(isTarget && name == "toolkit" ? "cudart" : name);
+  const auto twin = findLibrary(editor_.rules(), isTarget && name == "toolkit" ? "cudart" : name);
   // CMake's target for cuSOLVER brings these two, and projects count on that.
   if (isTarget && twin == "musolver")
     editor_.replace(span, "MUSA::musolver;MUSA::musparse;MUSA::mublas");
@@ -195,7 +196,7 @@ void CMakePorter::portName(const Command &command, const Word &word, Span span) 
       editor_.leave(span, Severity::Warning, "is CUDA's, and stays; port this line by hand");
   } else if (name.starts_with("lib")) {
     portLibraryFile(editor_, span);
-  } else if (namesLibrary(command, word, span) && findLibrary(name)) {
+  } else if (namesLibrary(command, word, span) && findLibrary(editor_.rules(), name)) {
     portLibrary(command, span);
   } else if (name == "nvcc" &&
              (before.ends_with("/") || (isWhole && command.name == "find_program"))) {
@@ -208,7 +209,8 @@ void CMakePorter::portName(const Command &command, const Word &word, Span span) 
              name == "CUDA_PTX_COMPILATION" || flagFor(name, "") || isFindCudaInput(name)) {
     editor_.leave(span, Severity::Warning, "has no known twin in MUSA's CMake modules, and stays");
   } else if (const llvm::StringRef whole = editor_.text(word.inner).take_front(64).trim();
-             isNvidiaTool(whole) || isNvccFlag(whole.split('=').first)) {
+             editor_.rules().list(ListId::NvidiaTool).contains(whole) ||
+             isNvccFlag(whole.split('=').first)) {
     editor_.leave(word.inner, Severity::Warning, noTool);
   }
 }

@@ -38,8 +38,9 @@ void CMakePorter::run() {
                               libraryVariables_);
     for (const Word &word : command.arguments) {
       const auto [front, library] = editor_.text(word.inner).split("CUDA::");
-      needsCudaLibraries_ |= !library.empty() && library != "toolkit" &&
-                             findLibrary(library.take_while(isNamePart)).value_or("").empty();
+      needsCudaLibraries_ |=
+          !library.empty() && library != "toolkit" &&
+          findLibrary(editor_.rules(), library.take_while(isNamePart)).value_or("").empty();
       namesOldLibraries_ |=
           front.starts_with("${CUDA_") && front.contains("_LIBRAR") && front != "${CUDA_LIBRARIES}";
     }
@@ -164,7 +165,7 @@ void CMakePorter::portEnableLanguage(const Command &command) {
 
 void CMakePorter::portFindPackage(const Command &command) {
   const llvm::StringRef package = argument(command, 0);
-  if (llvm::is_contained({"cudnn", "nccl", "tensorrt", "cutlass", "nvtx3"}, package.lower()))
+  if (editor_.rules().list(ListId::UnportedPackage).contains(package.lower()))
     editor_.leave(command.arguments[0].inner, Severity::Warning, noTool);
   // An earlier port left it for the libraries that stay.
   if ((package != "CUDA" && package != "CUDAToolkit") || !editor_.isOpen(command.span) ||
@@ -176,7 +177,8 @@ void CMakePorter::portFindPackage(const Command &command) {
     const llvm::StringRef text = editor_.text(word.inner);
     const bool isVersion = &word == &command.arguments[1] && !text.empty() &&
                            (llvm::isDigit(text[0]) || text[0] == '$');
-    if (isVersion || text == "EXACT" || text.ends_with("COMPONENTS") || findLibrary(text))
+    if (isVersion || text == "EXACT" || text.ends_with("COMPONENTS") ||
+        findLibrary(editor_.rules(), text))
       editor_.remove(word.outer);
   }
   if (package == "CUDA")

@@ -75,9 +75,6 @@ private:
 /// Whether a language's name comes after this text, where MUSA can simply take CUDA's place.
 bool precedesLanguage(llvm::StringRef before);
 
-/// The CUDA version that MUSA stands for. MUSA's own would flip each test.
-constexpr const char *standInVersion = "12.8.0";
-
 inline std::string forMusa(const std::string &flag) {
   return "$<$<COMPILE_LANGUAGE:MUSA>:" + flag + ">";
 }

@@ -207,8 +207,8 @@ private:
   void reportTestedFlags(Span span) {
     const auto visit = [&](Span name) {
       const auto flag = readNvccFlag(editor_.text(name));
-      const bool isLibrary =
-          editor_.text(name).starts_with("-l") && findLibrary(editor_.text(name).drop_front(2));
+      const bool isLibrary = editor_.text(name).starts_with("-l") &&
+                             findLibrary(editor_.rules(), editor_.text(name).drop_front(2));
       if (isLibrary || editor_.text(name) == "-G" ||
           (flag && (!flag->isShared || flag->option->purpose == NvccOption::Purpose::Architecture)))
         editor_.leave(name, Severity::Warning,

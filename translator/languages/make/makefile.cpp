@@ -175,7 +175,7 @@ private:
       editor_.replace(span, "mcc");
     } else if (name == "nvcc") {
       replace(span, "$(MUSA_PATH)/bin/mcc");
-    } else if (isNvidiaTool(name) || isNvccFlag(name)) {
+    } else if (editor_.rules().list(ListId::NvidiaTool).contains(name) || isNvccFlag(name)) {
       editor_.leave(span, Severity::Warning, noTool);
     } else if (name == "--version" && before.take_back(32).contains_insensitive("nvcc")) {
       editor_.leave(span, Severity::Warning, versionDiffers);

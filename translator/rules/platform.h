@@ -1,0 +1,49 @@
+#pragma once
+
+#include "base/target.h"
+
+#include <optional>
+#include <string>
+
+namespace musaport {
+
+/// A release of MUSA's SDK or of CUDA.
+struct Version {
+  unsigned majorPart = 0;
+  unsigned minorPart = 0;
+  unsigned patchPart = 0;
+
+  /// Reads "5", "5.2" or "5.2.0". Throws UserError.
+  static Version parse(llvm::StringRef text);
+  /// "5.2"
+  [[nodiscard]] std::string shortText() const;
+  /// "5.2.0"
+  [[nodiscard]] std::string text() const;
+  /// What a version macro of either vendor holds in this release: 12080 for CUDART_VERSION in 12.8,
+  /// 50200 for MUSART_VERSION in 5.2, and 2 for __MUSACC_VER_MINOR__.
+  [[nodiscard]] int valueOf(llvm::StringRef macro) const;
+
+  auto operator<=>(const Version &) const = default;
+};
+
+/// The card and the SDK that a run is about.
+struct Platform {
+  Target target = defaultTarget;
+  Version sdk;
+};
+
+/// The platforms for which a line of a rule file holds. By default, all.
+struct Platforms {
+  /// Names of targets, parted by commas. Empty for all.
+  llvm::StringRef targets;
+  Version firstSdk;
+  /// The first SDK for which it no longer holds.
+  std::optional<Version> endSdk;
+
+  [[nodiscard]] bool contains(const Platform &platform) const;
+  [[nodiscard]] bool areAll() const { return *this == Platforms(); }
+
+  bool operator==(const Platforms &) const = default;
+};
+
+} // namespace musaport

@@ -1,0 +1,36 @@
+#include "rules/questions.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace musaport {
+
+std::optional<llvm::StringRef> findLibrary(const RuleSet &rules, llvm::StringRef name) {
+  // Static twins are not known to exist.
+  if (!name.consume_back("_static_nocallback"))
+    name.consume_back("_static");
+  const Property *library = rules.findProperty(PropertyKind::Library, name);
+  return library != nullptr ? std::optional(library->value) : std::nullopt;
+}
+
+llvm::StringRef findPolyfill(const RuleSet &rules, const Rule &rule) {
+  // A user's row may say that their SDK has the name after all.
+  if (rule.status < Status::Unlisted && !rule.evidence.starts_with("not-in-math-reference"))
+    return {};
+  const Property *polyfill = rules.findProperty(PropertyKind::Polyfill, rule.cuda);
+  return polyfill != nullptr ? polyfill->value : "";
+}
+
+bool isInFrameworkFolder(const RuleSet &rules, llvm::StringRef path) {
+  return llvm::any_of(rules.list(ListId::FrameworkFolder).names(), [&](llvm::StringRef folder) {
+    const llvm::StringRef before = path.split(folder).first;
+    return before.size() < path.size() && before.take_back().find_first_of("<\"/") == 0;
+  });
+}
+
+bool isOtherVendorsMacro(const RuleSet &rules, llvm::StringRef name) {
+  return llvm::any_of(llvm::split(name, '_'), [&](llvm::StringRef word) {
+    return rules.list(ListId::OtherVendorWord).contains(word);
+  });
+}
+
+} // namespace musaport
