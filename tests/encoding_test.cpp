@@ -14,12 +14,12 @@ std::string encode(const std::basic_string<Unit> &text, bool bigEndian) {
   return bytes;
 }
 
-TEST_F(Encodings, WideTextInBothOrdersWithAndWithoutBom) {
+TEST_F(Encodings, WideTextInBothOrders) {
   for (const bool bigEndian : {false, true}) {
-    for (const std::u16string bom : {u"", u"\uFEFF"})
-      EXPECT_EQ(
-          portCode(encode(bom + u"// 尊\U0001F600\r\n__nv_saturation_t s;\r\n", bigEndian)).out,
-          encode(bom + u"// 尊\U0001F600\r\n__musa_saturation_t s;\r\n", bigEndian));
+    EXPECT_EQ(
+        portCode(encode<char16_t>(u"\uFEFF// 尊\U0001F600\r\n__nv_saturation_t s;\r\n", bigEndian))
+            .out,
+        encode<char16_t>(u"\uFEFF// 尊\U0001F600\r\n__musa_saturation_t s;\r\n", bigEndian));
     EXPECT_EQ(portCode(encode<char32_t>(U"\uFEFFnv_half h;", bigEndian)).out,
               encode<char32_t>(U"\uFEFF__half h;", bigEndian));
   }
@@ -35,11 +35,35 @@ TEST_F(Encodings, AGbkTrailByteIsNoBackslash) {
   EXPECT_THAT(port.err, HasSubstr("join the next line"));
 }
 
-TEST_F(Encodings, ABackslashAfterLatin1OrUtf8IsReal) {
-  for (const std::string code : {"// caf\xE9\\\ncudaFree(a);\n",
-                                 "puts(\"Gr\xF6\xDF"
-                                 "e \xE9\\\" cudaFree f\xFCr\");",
-                                 "// 中\\\ncudaFree(a);\n// \xD6\xD0\xCE\xC4\n"}) {
+TEST_F(Encodings, WideTextWithoutAMarkStaysAndTheWarningSaysWhy) {
+  const Files files{{"a.h", encode<char16_t>(u"cudaFree(p);\n", false)},
+                    {"CMakeLists.txt", encode<char16_t>(u"project(p CUDA)\n", true)}};
+  const Outcome port = portTree(files);
+  EXPECT_EQ(readFiles("out"), files);
+  EXPECT_THAT(port.findings(), ElementsAre("1:1 encoding", "1:1 encoding"));
+  EXPECT_THAT(port.err, HasSubstr("byte-order mark"));
+}
+
+TEST_F(Encodings, ABackslashAfterOneLatin1LetterIsReadAsGbkAndTheWarningNamesTheRule) {
+  const Outcome port = portCode("// caf\xE9\\\ncudaFree(a);\n");
+  EXPECT_EQ(port.out, "// caf\xE9\\\nmusaFree(a);\n");
+  EXPECT_THAT(port.err, HasSubstr("1:7: warning: this line is not UTF-8, so it is read as GBK"));
+}
+
+TEST_F(Encodings, Latin1AndGbkSpacesEndNames) {
+  EXPECT_EQ(portCode("f();\xA0"
+                     "cudaFree(a);\xA1\xA1"
+                     "cudaFree(b); // f\xFCr\n")
+                .out,
+            "f();\xA0"
+            "musaFree(a);\xA1\xA1"
+            "musaFree(b); // f\xFCr\n");
+}
+
+TEST_F(Encodings, ABackslashAfterAWholeGbkOrUtf8CharacterIsReal) {
+  for (const std::string code :
+       {"// \xD6\xD0\\\ncudaFree(a);\n", "puts(\"\x81\x40\xD6\xD0\\\" cudaFree f\xFCr\");",
+        "// 中\\\ncudaFree(a);\n// \xD6\xD0\xCE\xC4\n"}) {
     const Outcome port = portCode(code);
     EXPECT_EQ(port.out, code);
     EXPECT_THAT(port.findings(), IsEmpty());

@@ -77,5 +77,17 @@ TEST_F(Upstream, AManifestWithoutOriginsOpensAndCannotReachOutside) {
   EXPECT_TRUE(fs::exists("outside"));
 }
 
+using ManifestOptions = ScratchTest;
+
+TEST_F(ManifestOptions, AreRecordedWhileTheyHoldForEveryFile) {
+  const auto recorded = [] { return readFile("out/.musaport/manifest.json"); };
+  portTree({{"a.cu", ""}, {"b.cu", ""}}, {"--polyfill"});
+  EXPECT_THAT(recorded(), HasSubstr("\"polyfill\": true"));
+  ASSERT_EQ(musaport({"translate", "in/a.cu", "-o", "out"}).status, 0);
+  EXPECT_THAT(recorded(), Not(HasSubstr("options")));
+  ASSERT_EQ(musaport({"translate", "in", "-o", "out"}).status, 0);
+  EXPECT_THAT(recorded(), HasSubstr("\"polyfill\": false"));
+}
+
 } // namespace
 } // namespace musaport::test

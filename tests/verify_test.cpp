@@ -287,5 +287,19 @@ TEST_F(Verify, TakesTwoFiles) {
               HasSubstr("k.cu: changed by a named rewrite (lowered PTX)"));
 }
 
+TEST_F(Verify, TakesThePortsOptionsFromItsManifestAndNotFromItsText) {
+  // The comment looks like lowered PTX, though this port has none.
+  portTree({{"a.cu", "/* asm is fast */\n__global__ void k(int *p) {\n"
+                     "  asm(\"add.s32 %0, %0, 1;\" : \"+r\"(*p));\n"
+                     "  asm(\"mul24.lo.s32 %0, %0, %0;\" : \"+r\"(*p));\n"
+                     "  p[1] = __fns(p[1], p[2], p[3]); }\n"}},
+           {"--no-lower-ptx", "--polyfill"});
+  const Outcome outcome = verify();
+  EXPECT_EQ(outcome.status, 0) << outcome.out;
+  EXPECT_THAT(outcome.out, HasSubstr("polyfill"));
+  fs::remove_all("out/.musaport");
+  EXPECT_EQ(verify().status, 1);
+}
+
 } // namespace
 } // namespace musaport::test

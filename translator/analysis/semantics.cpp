@@ -79,7 +79,7 @@ void Semantics::settle() {
     file.facts.erase(std::ranges::unique(file.facts, {}, key).begin(), file.facts.end());
     // Clang reads only UTF-8, so a byte-order mark is all that parts its offsets from the view's.
     const std::size_t mark =
-        file.facts.empty() ? 0 : detectEncoding(readFile(entry->source())).bomSize;
+        file.facts.empty() ? 0 : encodingOf(readFile(entry->source())).byteOrderMark.size();
     for (SemanticFact &fact : file.facts) {
       if (fact.kind == Kind::OwnScope && fact.span.begin == 0)
         onlyOwn_.insert(fact.name);

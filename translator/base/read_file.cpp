@@ -83,7 +83,7 @@ void forEachChunk(const fs::path &path, llvm::function_ref<void(llvm::StringRef)
 std::string readTextFile(const fs::path &path) {
   const SourceText source(readFile(path));
   if (source.isBinary())
-    throw UserError(path, "is not a text file");
+    throw UserError(path, "is not a text file; if it is UTF-16, save it with a byte-order mark");
   std::string text;
   char previous = 0;
   for (const char c : source.utf8({0, source.size()})) {

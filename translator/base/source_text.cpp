@@ -2,6 +2,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/JSON.h"
 
 #include <algorithm>
 #include <cstring>
@@ -18,7 +19,7 @@ bool isForeignSpace(std::uint32_t codePoint) {
   return codePoint == 0xA0 || codePoint == 0x3000 || codePoint == 0xFEFF;
 }
 
-/// Without a NUL, so not UTF-16 either.
+/// With a NUL, it may be binary.
 bool isPlainAscii(llvm::StringRef bytes) {
   return !bytes.contains('\0') &&
          std::reduce(bytes.bytes_begin(), bytes.bytes_end(), 0U, std::bit_or()) < 0x80;
@@ -28,7 +29,7 @@ bool isPlainAscii(llvm::StringRef bytes) {
 
 SourceText::SourceText(std::string bytes)
     : bytes_(std::move(bytes)), isOwnView_(isPlainAscii(bytes_)),
-      encoding_(isOwnView_ ? Encoding() : detectEncoding(bytes_)) {
+      encoding_(isOwnView_ ? Encoding() : encodingOf(bytes_)) {
   if (isOwnView_)
     return;
   if (encoding_.unitSize == 1)
@@ -38,30 +39,43 @@ SourceText::SourceText(std::string bytes)
 }
 
 void SourceText::maskNarrowText() {
-  const llvm::StringRef text = bytes().drop_front(encoding_.bomSize);
+  const llvm::StringRef text = bytes().drop_front(encoding_.byteOrderMark.size());
   view_ = text.str();
-  for (auto at = findNonAscii(text); at < text.size(); at = findNonAscii(text, at + 1))
-    for (const llvm::StringRef space : {"\xC2\xA0", "\xE3\x80\x80", "\xEF\xBB\xBF"})
-      if (text.drop_front(at).starts_with(space))
-        view_.replace(at, space.size(), space.size(), spaceMask);
-  forEachLegacyLine(text, [&](llvm::StringRef line, std::size_t offset) {
-    for (std::size_t i = 0; i < line.size(); ++i) {
-      if (encoding_.legacy == Encoding::Legacy::Gbk && isGbkPair(line, i)) {
-        view_.replace(offset + i, 2, 2, line.substr(i, 2) == "\xA1\xA1" ? spaceMask : letterMask);
-        if (line[++i] == '\\')
-          falseBackslashes_.push_back(offset + i);
-      } else if (isForeignSpace(static_cast<unsigned char>(line[i]))) {
-        view_[offset + i] = spaceMask;
-      }
+  for (std::size_t begin = 0; begin < text.size();) {
+    const llvm::StringRef line =
+        text.drop_front(begin).take_until([](char c) { return c == '\n' || c == '\r'; });
+    if (!llvm::isASCII(line))
+      maskLine(line, begin);
+    begin += line.size() + 1;
+  }
+}
+
+/// Files that several people have edited often mix UTF-8 with GBK, so each line is judged alone.
+void SourceText::maskLine(llvm::StringRef line, std::size_t offset) {
+  static constexpr std::array<llvm::StringRef, 3> utf8Spaces{"\xC2\xA0", "\xE3\x80\x80",
+                                                             "\xEF\xBB\xBF"};
+  static constexpr std::array<llvm::StringRef, 2> otherSpaces{"\xA1\xA1", "\xA0"};
+  const bool isUtf8 = llvm::json::isUTF8(line);
+  bool followsLeadByte = false;
+  for (std::size_t i = 0; i < line.size(); ++i) {
+    const bool isHigh = !llvm::isASCII(line[i]);
+    if (followsLeadByte && line[i] == '\\') {
+      falseBackslashes_.push_back(offset + i);
+      view_[offset + i] = letterMask;
+    } else if (isHigh && view_[offset + i] != spaceMask) {
+      view_[offset + i] = letterMask;
+      for (const llvm::StringRef space :
+           isUtf8 ? llvm::ArrayRef(utf8Spaces) : llvm::ArrayRef(otherSpaces))
+        if (line.drop_front(i).starts_with(space))
+          view_.replace(offset + i, space.size(), space.size(), spaceMask);
     }
-  });
-  for (auto at = findNonAscii(view_); at < view_.size(); at = findNonAscii(view_, at + 1))
-    view_[at] = letterMask;
+    followsLeadByte = !isUtf8 && isHigh && !followsLeadByte;
+  }
 }
 
 void SourceText::maskWideText() {
   const std::size_t width = encoding_.unitSize;
-  for (std::size_t at = encoding_.bomSize; at + width <= bytes_.size(); at += width) {
+  for (std::size_t at = encoding_.byteOrderMark.size(); at + width <= bytes_.size(); at += width) {
     std::uint32_t unit = 0;
     for (std::size_t i = 0; i < width; ++i)
       unit = unit << 8U |
@@ -91,7 +105,7 @@ std::size_t SourceText::find(llvm::StringRef text, std::size_t from, std::size_t
 }
 
 llvm::StringRef SourceText::bytes(Span span) const {
-  return bytes().substr(encoding_.bomSize + (span.begin * encoding_.unitSize),
+  return bytes().substr(encoding_.byteOrderMark.size() + (span.begin * encoding_.unitSize),
                         span.size() * encoding_.unitSize);
 }
 
@@ -137,7 +151,7 @@ llvm::StringRef SourceText::lineEndAt(std::size_t offset) const {
 
 std::string SourceText::apply(llvm::ArrayRef<Edit> edits) const {
   const std::size_t width = encoding_.unitSize;
-  std::string result = bytes_.substr(0, encoding_.bomSize);
+  std::string result = bytes_.substr(0, encoding_.byteOrderMark.size());
   result.reserve(bytes_.size());
   std::size_t done = 0;
   for (const Edit &edit : edits) {
@@ -152,7 +166,7 @@ std::string SourceText::apply(llvm::ArrayRef<Edit> edits) const {
     result += bytes(edit.copied);
     done = edit.span.end;
   }
-  result += bytes().drop_front(encoding_.bomSize + (done * width));
+  result += bytes().drop_front(encoding_.byteOrderMark.size() + (done * width));
   return result;
 }
 

@@ -23,6 +23,7 @@ public:
   /// Followed by a NUL, as Clang's lexer requires.
   [[nodiscard]] llvm::StringRef view() const { return isOwnView_ ? bytes_ : view_; }
   [[nodiscard]] std::size_t size() const { return view().size(); }
+  /// UTF-16 without a byte-order mark counts as binary too.
   [[nodiscard]] bool isBinary() const;
   /// Where `text`, which is not empty, next stands in the view; or npos.
   [[nodiscard]] std::size_t find(llvm::StringRef text, std::size_t from = 0,
@@ -37,7 +38,8 @@ public:
     });
   }
 
-  /// Where a GBK character ends in 0x5C, which compilers take for a backslash.
+  /// Where byte 0x5C is read as the second half of a GBK character, though compilers see a
+  /// backslash: after an odd number of bytes above 0x7F, on a line that is not UTF-8.
   [[nodiscard]] llvm::ArrayRef<std::size_t> falseBackslashes() const { return falseBackslashes_; }
 
   [[nodiscard]] llvm::StringRef bytes(Span span) const;
@@ -59,6 +61,7 @@ public:
 
 private:
   void maskNarrowText();
+  void maskLine(llvm::StringRef line, std::size_t offset);
   void maskWideText();
   [[nodiscard]] const std::vector<std::size_t> &lineStarts() const;
 

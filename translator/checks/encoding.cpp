@@ -12,10 +12,11 @@ void checkEncoding(const FileView &file, FindingSink &findings) {
         continue;
       effect = "join the next line to this comment";
     }
-    findings.reportAlways(offset - 1, FindingId::Encoding, Severity::Warning, "GBK",
-                          std::string("this GBK character ends in byte 0x5C, a backslash, so "
-                                      "compilers will ") +
-                              effect + "; save the file as UTF-8");
+    findings.reportAlways(
+        offset - 1, FindingId::Encoding, Severity::Warning, "GBK",
+        std::string("this line is not UTF-8, so it is read as GBK, in which this byte and the 0x5C "
+                    "after it are one character. Compilers see a backslash, and will ") +
+            effect + "; save the file as UTF-8");
   }
 }
 

@@ -82,7 +82,8 @@ ExitStatus runProgram(const std::vector<std::string> &arguments, Console console
   const fs::path port = given.values("output").empty() ? scratch.path() / "port"
                                                        : fs::absolute(given.value("output"));
   RunningReport report(console.diagnostics, LogLevel::Warning);
-  job.run(*makeCopyOutput(job.tree(), port, /*force=*/false), console.results, report);
+  job.run(*makeCopyOutput(job.tree(), port, /*force=*/false, job.options().translation),
+          console.results, report);
   console.diagnostics.flush();
   if (const ExitStatus status = job.statusFor(report); status != ExitDone)
     return status;

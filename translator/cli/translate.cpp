@@ -29,7 +29,8 @@ cxxopts::Options describeTranslate() {
   return options;
 }
 
-std::unique_ptr<Output> chooseOutput(const Options &options, const Tree &tree, bool isMusify) {
+std::unique_ptr<Output> chooseOutput(const Options &options, const Job &job, bool isMusify) {
+  const Tree &tree = job.tree();
   const auto isSet = [&](const char *option) { return options.isSet(option); };
   const auto folders = options.values("output");
   const auto modes = llvm::count_if(std::array{"inplace", "terminal", "create", "diff"}, isSet);
@@ -44,10 +45,10 @@ std::unique_ptr<Output> chooseOutput(const Options &options, const Tree &tree, b
   if (isSet("diff"))
     return makePatchOutput(tree);
   if (folders.empty())
-    return makeCopyOutput(tree, std::nullopt, isSet("force"));
+    return makeCopyOutput(tree, std::nullopt, isSet("force"), job.options().translation);
   if (folders.front().empty())
     throw UserError("-o needs a folder's name");
-  return makeCopyOutput(tree, folders.front(), isSet("force"));
+  return makeCopyOutput(tree, folders.front(), isSet("force"), job.options().translation);
 }
 
 LogLevel parseLogLevel(llvm::StringRef name) {
@@ -93,7 +94,7 @@ ExitStatus translate(const std::vector<std::string> &arguments, Console console,
           {.keepExtensions = isMusify || given.isSet("create"),
            .portsBuildFiles = !isForSources || llvm::all_of(paths, isFile),
            .inlinesSupport = isMusify});
-  const std::unique_ptr<Output> output = chooseOutput(given, job.tree(), isMusify);
+  const std::unique_ptr<Output> output = chooseOutput(given, job, isMusify);
   job.run(*output, console.results, report);
   console.results.flush();
   report.printSummary();

@@ -39,6 +39,14 @@ std::filesystem::path Planner::supportFolderOf(const Entry &entry) const {
 }
 
 FilePlan Planner::plan(const Entry &entry, const SourceText &source) const {
+  if (source.isBinary() &&
+      (entry.isCode() || entry.kind == EntryKind::CMakeFile || entry.kind == EntryKind::Makefile))
+    return {.findings = {{FindingId::Encoding,
+                          Severity::Warning,
+                          {},
+                          "",
+                          "this is not a text file, so its bytes stay as they are. If it is "
+                          "UTF-16, save it with a byte-order mark"}}};
   if (entry.isCode())
     return planSource(entry, source);
   if (entry.isBuildFile())
@@ -49,12 +57,6 @@ FilePlan Planner::plan(const Entry &entry, const SourceText &source) const {
 }
 
 FilePlan Planner::planSource(const Entry &entry, const SourceText &source) const {
-  if (source.isBinary())
-    return {.findings = {{FindingId::Encoding,
-                          Severity::Warning,
-                          {},
-                          "",
-                          "this is not a text file, so its bytes stay as they are"}}};
   const FileView file(facts_, entry, source);
   Draft draft(file);
   FilePlan plan;

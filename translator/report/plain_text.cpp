@@ -1,9 +1,8 @@
 #include "report/plain_text.h"
 
-#include "base/encoding.h"
-
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/JSON.h"
 
 #include <array>
 
@@ -29,7 +28,7 @@ std::string escape(llvm::StringRef text, bool keepsControls) {
   std::string result;
   while (!text.empty()) {
     llvm::StringRef character = text.take_front(llvm::getNumBytesForUTF8(text.bytes_begin()[0]));
-    if (isValidUtf8(character) && (keepsControls || !isControl(character))) {
+    if (llvm::json::isUTF8(character) && (keepsControls || !isControl(character))) {
       result += character;
     } else {
       character = character.take_front();

@@ -5,6 +5,7 @@
 #include "base/read_file.h"
 #include "base/user_error.h"
 #include "toolchain/own_toolkits.h"
+#include "verify/port_options.h"
 #include "verify/preprocessed_unit.h"
 #include "verify/reference_port.h"
 #include "verify/remnants.h"
@@ -35,10 +36,9 @@ public:
   Verifier(const VerifyOptions &options, const RuleSet &rules)
       : options_(options), rules_(rules), ported_(discoverPort(options)),
         original_(discoverOriginal()), shim_(findOwnToolkit() / "include"),
-        rewritten_(discoverOriginal(), rules, portOptions(inferred_),
-                   scratch_.path() / "rewritten"),
+        rewritten_(discoverOriginal(), rules, portOptions(made_), scratch_.path() / "rewritten"),
         renamed_(discoverOriginal(), rules,
-                 portOptions({.keepExtensions = inferred_.keepExtensions, .lowersPtx = false}),
+                 portOptions({.keepExtensions = made_.keepExtensions, .lowersPtx = false}),
                  scratch_.path() / "renamed") {
     if (fs::is_directory(options.original) != fs::is_directory(options.ported))
       throw UserError(options.ported, "give two folders, or two files");
@@ -79,31 +79,7 @@ public:
 private:
   [[nodiscard]] Tree discoverOriginal() const {
     return discover({options_.original},
-                    {options_.excludes, keepsExtensions(), options_.port.project.get()});
-  }
-
-  [[nodiscard]] bool keepsExtensions() const {
-    return llvm::none_of(ported_.entries(),
-                         [](const Entry &entry) { return entry.kind == EntryKind::Native; }) ||
-           llvm::any_of(ported_.entries(), [](const Entry &entry) {
-             return entry.kind == EntryKind::Source && hasCudaExtension(entry.source());
-           });
-  }
-
-  /// The port shows which options made it.
-  [[nodiscard]] TranslationOptions inferOptions() const {
-    TranslationOptions found{.keepExtensions = keepsExtensions(), .lowersPtx = false};
-    for (const Entry &entry : ported_.entries()) {
-      if (!entry.isCode())
-        continue;
-      const SourceText source = readSource(entry);
-      found.lowersPtx |= source.contains("/* asm") || source.contains("/* __asm") ||
-                         // The statement may start with a macro for asm.
-                         (source.contains("musaport_") && source.contains("); */"));
-      found.polyfills |= source.contains("musaport_support/polyfill");
-      found.polyfillsOverloads |= source.contains("musaport_support/polyfill_fp16");
-    }
-    return found;
+                    {options_.excludes, made_.keepExtensions, options_.port.project.get()});
   }
 
   [[nodiscard]] PortOptions portOptions(const TranslationOptions &translation) const {
@@ -160,9 +136,8 @@ private:
   [[nodiscard]] std::vector<std::string> rewritesIn(llvm::StringRef original,
                                                     llvm::StringRef ported) const {
     std::vector<std::string> names;
-    if (inferred_.lowersPtx &&
-        PreprocessedUnit(original.str(), original_, rules_).findLive().size() !=
-            PreprocessedUnit(ported.str(), ported_, rules_).findLive().size())
+    if (made_.lowersPtx && PreprocessedUnit(original.str(), original_, rules_).findLive().size() !=
+                               PreprocessedUnit(ported.str(), ported_, rules_).findLive().size())
       names.emplace_back("lowered PTX");
     if (ported.contains("musaport_support/polyfill"))
       names.emplace_back("polyfill");
@@ -243,10 +218,11 @@ private:
   const VerifyOptions &options_;
   const RuleSet &rules_;
   Tree ported_;
+  /// The options that the port was made with.
+  TranslationOptions made_ = findOptionsOf(ported_);
   Tree original_;
   fs::path shim_;
   TemporaryFolder scratch_;
-  TranslationOptions inferred_ = inferOptions();
   ReferencePort rewritten_;
   ReferencePort renamed_;
 };

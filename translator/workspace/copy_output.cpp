@@ -20,8 +20,10 @@ fs::path realPath(const fs::path &path) {
 /// Decides where each entry goes. OutputFolder does the writing.
 class CopyOutput : public Output {
 public:
-  CopyOutput(const Tree &tree, const std::optional<fs::path> &folder, bool force)
-      : tree_(tree), force_(force) {
+  CopyOutput(const Tree &tree, const std::optional<fs::path> &folder, bool force,
+             const TranslationOptions &options)
+      : tree_(tree), force_(force),
+        options_{options.keepExtensions, options.lowersPtx, options.polyfills} {
     if (folder)
       only_ = addFolder(tree.root(), realPath(*folder));
     for (const Entry &entry : tree.entries()) {
@@ -82,7 +84,7 @@ public:
 
   void end(Failures &failures) override {
     for (auto &[root, folder] : folders_)
-      folder.end(failures);
+      folder.end(options_, failures);
   }
 
 private:
@@ -104,6 +106,7 @@ private:
 
   const Tree &tree_;
   bool force_;
+  RecordedOptions options_;
   /// By the input folders that they mirror.
   std::map<fs::path, OutputFolder> folders_;
   OutputFolder *only_ = nullptr;
@@ -112,8 +115,8 @@ private:
 } // namespace
 
 std::unique_ptr<Output> makeCopyOutput(const Tree &tree, const std::optional<fs::path> &folder,
-                                       bool force) {
-  return std::make_unique<CopyOutput>(tree, folder, force);
+                                       bool force, const TranslationOptions &options) {
+  return std::make_unique<CopyOutput>(tree, folder, force, options);
 }
 
 } // namespace musaport

@@ -30,6 +30,14 @@ std::string pathFor(llvm::StringRef key) {
 
 } // namespace
 
+/// LLVM's ObjectMapper finds this by its name.
+static bool fromJSON(const llvm::json::Value &json, RecordedOptions &options,
+                     llvm::json::Path path) {
+  llvm::json::ObjectMapper fields(json, path);
+  return fields && fields.map("keepExtensions", options.keepExtensions) &&
+         fields.map("lowerPtx", options.lowersPtx) && fields.map("polyfill", options.polyfills);
+}
+
 Manifest Manifest::load(const fs::path &folder) {
   const fs::path path = folder / manifestPath;
   Manifest manifest;
@@ -48,7 +56,8 @@ Manifest Manifest::load(const fs::path &folder) {
   std::map<std::string, std::string> digests;
   std::map<std::string, std::string> origins;
   if (!fields || !fields.map("schema", version) || version != formatVersion ||
-      !fields.map("files", digests) || !fields.mapOptional("origins", origins))
+      !fields.map("files", digests) || !fields.mapOptional("origins", origins) ||
+      !fields.map("options", manifest.options_))
     throw UserError(path, "is not a manifest of schema 1" + remedy);
   for (const auto &[key, digest] : digests)
     manifest.record(pathFor(key), digest, pathFor(origins[key]));
@@ -64,6 +73,10 @@ void Manifest::save(const fs::path &folder) const {
     llvm::json::OStream json(stream, /*IndentSize=*/1);
     json.object([&] {
       json.attribute("schema", formatVersion);
+      if (options_)
+        json.attribute("options", llvm::json::Object{{"keepExtensions", options_->keepExtensions},
+                                                     {"lowerPtx", options_->lowersPtx},
+                                                     {"polyfill", options_->polyfills}});
       json.attributeObject("files", [&] {
         for (const File *file : all)
           json.attribute(keyFor(file->first()), file->second.digest.str());
@@ -112,6 +125,10 @@ void Manifest::record(llvm::StringRef relative, llvm::StringRef digest, llvm::St
   Record &record = records_[relative];
   isAsSaved_ = isAsSaved_ && record.digest == digest && record.origin == known;
   record = {digest, known};
+}
+
+void Manifest::recordOptions(const std::optional<RecordedOptions> &options) {
+  isAsSaved_ = std::exchange(options_, options) == options && isAsSaved_;
 }
 
 void Manifest::forget(llvm::StringRef relative) {

@@ -4,11 +4,21 @@
 #include "llvm/ADT/StringMap.h"
 
 #include <filesystem>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
 namespace musaport {
+
+/// The options that decide a port's code, which `verify` needs in order to make the port again.
+struct RecordedOptions {
+  bool keepExtensions = false;
+  bool lowersPtx = true;
+  bool polyfills = false;
+
+  bool operator==(const RecordedOptions &) const = default;
+};
 
 /// What earlier runs wrote into an output folder, so that a later one can tell its own files from
 /// those that someone has edited. docs/commands.md has the format.
@@ -34,6 +44,10 @@ public:
   void record(llvm::StringRef relative, llvm::StringRef digest, llvm::StringRef origin);
   void forget(llvm::StringRef relative);
 
+  /// Empty if the files were made with different options, or by a release that kept no record.
+  [[nodiscard]] const std::optional<RecordedOptions> &options() const { return options_; }
+  void recordOptions(const std::optional<RecordedOptions> &options);
+
 private:
   struct Record {
     llvm::SmallString<24> digest;
@@ -46,6 +60,7 @@ private:
 
   llvm::StringMap<Record> records_;
   std::set<std::string> origins_;
+  std::optional<RecordedOptions> options_;
   bool isAsSaved_ = false;
 };
 

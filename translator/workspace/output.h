@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/translation_options.h"
 #include "base/tree.h"
 
 #include <memory>
@@ -54,9 +55,11 @@ public:
 // The factories check their arguments and write nothing. `force` allows overwriting files that
 // an earlier run did not write.
 
-/// A ported copy: in `folder` if given, or else beside each input (x.mu, dir_musa).
-std::unique_ptr<Output>
-makeCopyOutput(const Tree &tree, const std::optional<std::filesystem::path> &folder, bool force);
+/// A ported copy: in `folder` if given, or else beside each input (x.mu, dir_musa). A folder's
+/// manifest records the `options`.
+std::unique_ptr<Output> makeCopyOutput(const Tree &tree,
+                                       const std::optional<std::filesystem::path> &folder,
+                                       bool force, const TranslationOptions &options);
 std::unique_ptr<Output> makeInPlaceOutput(const Tree &tree, bool force);
 /// Makes the renames that a killed run in place had begun. Call it before discovering the tree.
 void finishInterruptedPort(const std::filesystem::path &root);

@@ -176,10 +176,16 @@ void OutputFolder::writeSupport(const fs::path &path, llvm::StringRef bytes) {
          });
 }
 
-void OutputFolder::end(Failures &failures) {
+void OutputFolder::end(const RecordedOptions &options, Failures &failures) {
   // A file that was edited, failed, or came from other inputs may still include a support header.
   if (!isNew_ && failures.empty() && !hadOtherOrigins_ && !keptEdit_)
     removeVanished(/*ofSupport=*/true, failures);
+  const bool holdsForAll =
+      isNew_ || manifest_.options() == options ||
+      (failures.empty() && llvm::all_of(manifest_.files(), [&](llvm::StringRef file) {
+         return planned_.contains(file);
+       }));
+  manifest_.recordOptions(holdsForAll ? std::optional(options) : std::nullopt);
   manifest_.save(workplace_);
   std::error_code error;
   if (isNew_)

@@ -26,7 +26,7 @@ public:
   /// On any thread.
   void write(const PortedEntry &item);
   void writeSupport(const std::filesystem::path &path, llvm::StringRef bytes);
-  void end(Failures &failures);
+  void end(const RecordedOptions &options, Failures &failures);
 
 private:
   [[nodiscard]] std::string relative(const std::string &ported) const;
