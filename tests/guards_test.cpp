@@ -489,5 +489,15 @@ TEST_F(Guards, FollowMacrosThatPasteOrTakeVariableArguments) {
   }
 }
 
+TEST_F(Guards, InALongChainOfElifEachTargetStillGetsItsBestBranch) {
+  // Only the branches for 750 and below are portable.
+  std::string body = "#if 0\n";
+  for (int level = 990; level >= 600; --level)
+    body += llvm::formatv("#elif __CUDA_ARCH__ >= {0}\n{1}d = got_{0};\n", level,
+                          level > 750 ? mma() : "");
+  EXPECT_THAT(portBody(body + "#endif\n").err, Not(HasSubstr("error:")));
+  EXPECT_EQ(live(), "700 | 750 | 750");
+}
+
 } // namespace
 } // namespace musaport::test

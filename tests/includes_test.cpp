@@ -100,5 +100,21 @@ TEST_F(Includes, ALinkOutOfTheTreeIsKeptAndReported) {
   EXPECT_EQ(readFiles("out"), (Files{{"k.cuh", "-> ../elsewhere.cuh"}}));
 }
 
+using ManyNamesakes = ScratchTest;
+
+TEST_F(ManyNamesakes, AreToldApartByTheFoldersThatAnIncludeNames) {
+  Files files{{"kept/b/x.cuh", ""}};
+  for (int i = 0; i < 40; ++i)
+    files["lib" + std::to_string(i) + "/a/x.cuh"] = "";
+  const auto includes = [](const std::string &extension) {
+    return "#include <lib7/a/x." + extension + ">\n#include \"../../a/./x." + extension +
+           "\"\n#include <b/x.cuh>\n#include <ib7/a/x.cuh>\n#include <x.cuh>\n";
+  };
+  files["src/m.cu"] = includes("cuh");
+  EXPECT_THAT(portTree(files, {"--exclude", "kept"}).findings(),
+              ElementsAre("4:10 unported-include", "5:10 ambiguous-include"));
+  EXPECT_EQ(readFiles("out")["src/m.mu"], includes("muh"));
+}
+
 } // namespace
 } // namespace musaport::test

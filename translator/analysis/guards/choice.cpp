@@ -1,9 +1,11 @@
 #include "analysis/guards/choice.h"
 
 #include "analysis/guards/equivalent_tests.h"
-#include "base/target.h"
 
 #include "llvm/ADT/STLExtras.h"
+
+#include <deque>
+#include <map>
 
 namespace musaport::guards {
 namespace {
@@ -17,25 +19,18 @@ constexpr long trapCost = 10;
 constexpr long blockedCost = 40;
 constexpr long missingCost = 1000;
 
-/// mp_32 has mp_31's level.
-constexpr std::size_t passCount = 3;
-
-CompilerPass passOf(std::size_t index) {
-  return {targets.at(index).arch, targets.at(index).level};
-}
-
 class Chooser {
 public:
   explicit Chooser(SymbolTable &symbols) : symbols_(symbols) {
-    for (std::size_t i = 0; i < passCount; ++i)
-      baselines_.emplace_back(symbols, passOf(i), GuardSet());
+    for (const CompilerPass pass : devicePasses)
+      baselines_.emplace_back(symbols, pass, Selection());
   }
 
   GuardSet run() && {
     std::vector<const Guard *> free;
     for (const auto &outline : symbols_.outlines()) {
       for (const Guard &guard : outline->guards) {
-        if (guard.isFixed)
+        if (guard.isFixed || guard.follows != nullptr)
           continue;
         if (identifiesCompiler(guard))
           chosen_.insert(&guard);
@@ -80,18 +75,17 @@ private:
   bool testsPass(const Guard &guard) {
     if (guard.family != GuardFamily::Arch)
       return false;
-    const CompilerPass lowest{targets.front().arch, 100};
-    BranchEvaluator before(symbols_, lowest, {});
-    BranchEvaluator after(symbols_, lowest, {&guard});
+    BranchEvaluator before(symbols_, lowestPass, {});
+    BranchEvaluator after(symbols_, lowestPass, Selection().with(guard));
     return llvm::any_of(symbols_.conditionalsOf(guard), [&](const Conditional *conditional) {
       return before.choice(*conditional) != after.choice(*conditional);
     });
   }
 
-  Passes passesFor(const GuardSet &nvidiaOnly) {
+  Passes passesFor(const Selection &nvidiaOnly) {
     Passes passes;
-    for (std::size_t i = 0; i < passCount; ++i)
-      passes.emplace_back(symbols_, passOf(i), nvidiaOnly, baselines_[i]);
+    for (std::size_t i = 0; i < devicePasses.size(); ++i)
+      passes.emplace_back(symbols_, devicePasses.at(i), nvidiaOnly, baselines_[i]);
     return passes;
   }
 
@@ -122,33 +116,34 @@ private:
     return cost;
   }
 
+  /// One pass with each of some guards added to a trial, as far as they have been asked for.
+  using Additions = std::map<const Guard *, BranchEvaluator>;
+
   /// The innermost free guard whose change keeps `region` out of a pass, or null.
-  const Guard *findGuardAgainst(const Region &region, CompilerPass pass, const GuardSet &trial) {
-    for (const Branch *at = region.branch; at->conditional != nullptr;
-         at = at->conditional->parent) {
-      for (const Guard *guard : symbols_.guardsOf(*at->conditional)) {
-        if (!free_.contains(guard) || trial.contains(guard))
-          continue;
-        GuardSet more = trial;
-        more.insert(guard);
-        if (BranchEvaluator(symbols_, pass, std::move(more)).isLive(*region.branch) == Truth::No)
+  const Guard *findGuardAgainst(const Region &region, CompilerPass pass, const Selection &trial,
+                                Additions &tried) {
+    for (const Branch *at = region.branch; at->conditional != nullptr; at = at->conditional->parent)
+      for (const Guard *guard : symbols_.guardsOf(*at->conditional))
+        if (free_.contains(guard) && !trial.contains(guard) &&
+            tried.try_emplace(guard, symbols_, pass, trial.with(*guard))
+                    .first->second.isLive(*region.branch) == Truth::No)
           return guard;
-      }
-    }
     return nullptr;
   }
 
   /// Adds the guards that deal with what the trial has newly exposed. False if there is none.
-  bool extend(GuardSet &trial, Affected &affected, Passes &before, Passes &after) {
+  bool extend(Selection &trial, Affected &affected, Passes &before, Passes &after) {
     llvm::SetVector<const Guard *> added;
-    for (std::size_t i = 0; i < passCount; ++i)
+    for (const auto [i, pass] : llvm::enumerate(devicePasses)) {
+      Additions tried;
       for (const Region *region : affected.regions)
         if (const long cost = costOf(*region, after[i]);
             cost >= doubtCost && cost > costOf(*region, before[i]))
-          if (const Guard *guard = findGuardAgainst(*region, passOf(i), trial))
+          if (const Guard *guard = findGuardAgainst(*region, pass, trial, tried))
             added.insert(guard);
+    }
     for (const Guard *guard : added) {
-      trial.insert(guard);
+      trial.flip(*guard);
       symbols_.addAffected(*guard, affected);
     }
     return !added.empty();
@@ -158,16 +153,15 @@ private:
   bool improve(const Guard &guard) {
     Affected affected;
     symbols_.addAffected(guard, affected);
-    Passes before = passesFor(chosen_);
+    Passes before = passesFor(Selection(chosen_));
     if (costOf(affected, before) == 0)
       return false;
-    GuardSet trial = chosen_;
-    const bool isUndoing = trial.erase(&guard);
-    if (!isUndoing)
-      trial.insert(&guard);
+    const bool isUndoing = chosen_.contains(&guard);
+    Selection trial(chosen_);
+    trial.flip(guard);
     // Code for an old toolkit is worth taking only where the new does not compile at all.
     long bestGain = guard.family == GuardFamily::Version && !isUndoing ? blockedCost / 2 : 0;
-    std::optional<GuardSet> best;
+    std::optional<Selection> best;
     constexpr int mostExtensions = 12;
     for (int i = 0; i < mostExtensions; ++i) {
       Passes after = passesFor(trial);
@@ -179,29 +173,36 @@ private:
         break;
     }
     if (best)
-      chosen_ = std::move(*best);
+      best->commitTo(chosen_);
     return best.has_value();
   }
 
-  /// Gives like tests one answer, where that only gives up portable code. Tests of __NVCC__ keep
-  /// their own, since one that turns false may take a function's __device__ with it, which nothing
-  /// here sees.
+  /// Gives equivalent tests one answer, where that only gives up portable code. Tests of __NVCC__
+  /// keep their own, since one that turns false may take a function's __device__ with it, which
+  /// nothing here sees.
   void reconcile(llvm::ArrayRef<GuardTest> tests) {
-    const auto isChosen = [&](const GuardTest &test) { return chosen_.contains(test.guard); };
+    const auto isChosen = [&](const GuardTest &test) {
+      return chosen_.contains(test.guard->leader());
+    };
     if (tests.front().guard->family == GuardFamily::Compiler || llvm::all_of(tests, isChosen) ||
-        llvm::none_of(tests, isChosen) ||
-        !llvm::all_of(tests, [&](const GuardTest &test) { return free_.contains(test.guard); }))
+        llvm::none_of(tests, isChosen) || !llvm::all_of(tests, [&](const GuardTest &test) {
+          return free_.contains(test.guard->leader());
+        }))
       return;
     Affected affected;
-    GuardSet trial = chosen_;
+    Selection trial(chosen_);
+    GuardSet leaders;
     for (const GuardTest &test : tests) {
-      trial.insert(test.guard);
+      if (!leaders.insert(test.guard->leader()).second)
+        continue;
+      if (!isChosen(test))
+        trial.flip(*test.guard);
       symbols_.addAffected(*test.guard, affected);
     }
-    Passes before = passesFor(chosen_);
+    Passes before = passesFor(Selection(chosen_));
     Passes after = passesFor(trial);
     if (costOf(affected, after, trapCost) <= costOf(affected, before, trapCost))
-      chosen_ = std::move(trial);
+      trial.commitTo(chosen_);
   }
 
   SymbolTable &symbols_;

@@ -1,5 +1,6 @@
 #include "analysis/guards/guards.h"
 
+#include "analysis/guards/alike_guards.h"
 #include "analysis/guards/choice.h"
 #include "analysis/guards/equivalent_tests.h"
 
@@ -18,7 +19,7 @@ std::string describe(const Verdict &verdict) {
 /// Reports on the branches that the target gets.
 class Reviewer {
 public:
-  Reviewer(SymbolTable &symbols, const GuardSet &nvidiaOnly, const Target &target)
+  Reviewer(SymbolTable &symbols, const Selection &nvidiaOnly, const Target &target)
       : symbols_(symbols), nvidiaOnly_(nvidiaOnly), target_(target.name),
         baseline_(symbols, {target.arch, target.level}, {}), host_(symbols, {}, nvidiaOnly),
         oldest_(symbols, {target.arch, 110}, {}),
@@ -80,8 +81,10 @@ private:
            "the file, since neither answer serves both. Check that their branches fit together"});
   }
 
-  void review(const Guard &guard, FileGuards &result) {
-    result.nvidiaOnly.at(static_cast<std::size_t>(guard.family)).push_back(guard.span);
+  /// The worst that any target would get from the guard's conditionals, were no guard changed.
+  Verdict worstUnder(const Guard &guard) {
+    if (const auto known = worstByGuard_.find(&guard); known != worstByGuard_.end())
+      return known->second;
     Verdict worst;
     for (const Target &target : targets) {
       BranchEvaluator baseline(symbols_, {target.arch, target.level}, {});
@@ -91,6 +94,12 @@ private:
           if (const Verdict verdict = all.of(*branch); verdict.harm > worst.harm)
             worst = verdict;
     }
+    return worstByGuard_[&guard] = worst;
+  }
+
+  void review(const Guard &guard, FileGuards &result) {
+    result.nvidiaOnly.at(static_cast<std::size_t>(guard.family)).push_back(guard.span);
+    const Verdict worst = worstUnder(*guard.leader());
     std::string reason =
         "the code that it selects has " + (worst.harm != Harm::None ? describe(worst) : "");
     if (worst.harm == Harm::None)
@@ -171,13 +180,14 @@ private:
   }
 
   SymbolTable &symbols_;
-  const GuardSet &nvidiaOnly_;
+  Selection nvidiaOnly_;
   std::string target_;
   BranchEvaluator baseline_;
   BranchEvaluator host_;
   BranchEvaluator oldest_;
   Verdicts now_;
   Verdicts before_;
+  llvm::DenseMap<const Guard *, Verdict> worstByGuard_;
 };
 
 } // namespace
@@ -185,8 +195,9 @@ private:
 std::map<std::size_t, FileGuards> chooseGuards(std::vector<std::unique_ptr<Outline>> outlines,
                                                const RuleSet &rules, const Target &target) {
   SymbolTable symbols(std::move(outlines), rules);
+  joinAlikeGuards(symbols);
   const GuardSet nvidiaOnly = chooseNvidiaOnly(symbols);
-  Reviewer reviewer(symbols, nvidiaOnly, target);
+  Reviewer reviewer(symbols, Selection(nvidiaOnly), target);
   std::map<std::size_t, FileGuards> result;
   for (const auto &outline : symbols.outlines())
     if (outline->isWhole && (!outline->conditionals.empty() || !outline->guards.empty()))

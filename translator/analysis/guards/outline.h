@@ -33,6 +33,10 @@ struct Guard {
   Span span;
   /// It is in a file that is not edited, or was settled by an earlier port.
   bool isFixed = false;
+  /// The guard that it is chosen together with (alike_guards.h). Mostly null.
+  const Guard *follows = nullptr;
+
+  [[nodiscard]] const Guard *leader() const { return follows != nullptr ? follows : this; }
 };
 
 /// The tokens of a condition, or of a macro's body.

@@ -63,7 +63,9 @@ SymbolTable::SymbolTable(std::vector<std::unique_ptr<Outline>> outlines, const R
       addMentions(branch.condition, {branch.conditional, nullptr, outline.get()});
   }
   for (const auto &[guard, mention] : starts)
-    followGuard(*guard, mention);
+    for (const Conditional *conditional :
+         conditionalsByGuard_[guard] = findDependentConditionals(mention))
+      guardsByConditional_[conditional].push_back(guard);
   linkUses();
 }
 
@@ -119,7 +121,10 @@ llvm::ArrayRef<SymbolTable::Mention> SymbolTable::mentionsOf(const Definition &m
                                          : llvm::ArrayRef<Mention>();
 }
 
-void SymbolTable::followGuard(const Guard &guard, const Mention &start) {
+llvm::ArrayRef<const Conditional *> SymbolTable::findDependentConditionals(const Mention &start) {
+  const auto [known, isNew] = dependents_.try_emplace({start.conditional, start.macro});
+  if (!isNew)
+    return known->second;
   llvm::SetVector<const Conditional *> conditionals;
   llvm::SetVector<const Definition *> macros;
   const auto add = [&](const Mention &mention) {
@@ -137,9 +142,16 @@ void SymbolTable::followGuard(const Guard &guard, const Mention &start) {
   add(start);
   for (std::size_t next = 0; next < macros.size();)
     llvm::for_each(mentionsOf(*macros[next++]), add);
-  for (const Conditional *conditional : conditionals)
-    guardsByConditional_[conditional].push_back(&guard);
-  conditionalsByGuard_[&guard].assign(conditionals.begin(), conditionals.end());
+  known->second.assign(conditionals.begin(), conditionals.end());
+  return known->second;
+}
+
+void SymbolTable::setLeaders(const llvm::DenseMap<const Guard *, const Guard *> &leaders) {
+  for (const auto &outline : outlines_)
+    for (Guard &guard : outline->guards)
+      guard.follows = leaders.lookup(&guard);
+  for (auto &[conditional, guards] : guardsByConditional_)
+    llvm::erase_if(guards, [](const Guard *guard) { return guard->follows != nullptr; });
 }
 
 /// A file that needs another library whatever its guards say will be ported to MUSA's by hand, so

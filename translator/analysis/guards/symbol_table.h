@@ -22,7 +22,7 @@ struct Symbol {
   std::size_t failing = 0;
 };
 
-/// What a change of one guard can affected.
+/// What a change of one guard can affect.
 struct Affected {
   llvm::SetVector<const Conditional *> conditionals;
   llvm::SetVector<const Region *> regions;
@@ -44,10 +44,13 @@ public:
   [[nodiscard]] llvm::ArrayRef<const Conditional *> conditionalsOf(const Guard &guard) const {
     return conditionalsByGuard_.at(&guard);
   }
+  /// The leaders of the guards that its choice depends on.
   [[nodiscard]] llvm::ArrayRef<const Guard *> guardsOf(const Conditional &conditional) const;
   /// The innermost branch around or equal to `branch` that some guard decides, or null.
   [[nodiscard]] const Branch *guardedBranch(const Branch &branch) const;
   void addAffected(const Guard &guard, Affected &affected) const;
+  /// Makes each key follow its value, which stands in the same conditional.
+  void setLeaders(const llvm::DenseMap<const Guard *, const Guard *> &leaders);
 
 private:
   /// A condition or a macro's body that mentions a macro.
@@ -61,7 +64,7 @@ private:
   const std::vector<std::size_t> &includedBy(const Outline &file);
   Symbol *link(std::uint64_t key, const Outline &file);
   llvm::ArrayRef<Mention> mentionsOf(const Definition &macro);
-  void followGuard(const Guard &guard, const Mention &start);
+  llvm::ArrayRef<const Conditional *> findDependentConditionals(const Mention &start);
   void forgiveLibraries(Outline &outline) const;
   void linkUses();
 
@@ -75,7 +78,11 @@ private:
   llvm::DenseMap<const Outline *, std::vector<std::size_t>> included_;
   llvm::DenseMap<std::pair<std::uint64_t, const Outline *>, std::unique_ptr<Symbol>> bySymbol_;
   llvm::DenseMap<const Definition *, PointerList<Symbol>> symbolsOf_;
-  llvm::DenseMap<const Guard *, std::vector<const Conditional *>> conditionalsByGuard_;
+  llvm::DenseMap<const Guard *, llvm::ArrayRef<const Conditional *>> conditionalsByGuard_;
+  /// Those lists, by the conditional or the macro that holds the guard. Its guards share one.
+  llvm::DenseMap<std::pair<const Conditional *, const Definition *>,
+                 std::vector<const Conditional *>>
+      dependents_;
   llvm::DenseMap<const Conditional *, std::vector<const Guard *>> guardsByConditional_;
 };
 

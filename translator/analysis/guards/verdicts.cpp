@@ -11,8 +11,10 @@ void keepWorse(Verdict &worst, const Verdict &other) {
 } // namespace
 
 Verdict Verdicts::of(const Region &region) {
-  if (branches_.isLive(*region.branch) == Truth::No)
-    return {};
+  return branches_.isLive(*region.branch) == Truth::No ? Verdict() : ifCompiled(region);
+}
+
+Verdict Verdicts::ifCompiled(const Region &region) {
   Verdict worst{region.flaw.harm, &region.flaw};
   for (const Use &use : region.uses)
     if (const Verdict used = of(*use.symbol); used.harm != Harm::Trap || !use.isUnsure)

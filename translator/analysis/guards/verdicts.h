@@ -15,7 +15,7 @@ struct Verdict {
 class Verdicts {
 public:
   /// `baseline` is the same pass with no such guard.
-  Verdicts(SymbolTable &symbols, CompilerPass pass, GuardSet nvidiaOnly, BranchEvaluator &baseline)
+  Verdicts(SymbolTable &symbols, CompilerPass pass, Selection nvidiaOnly, BranchEvaluator &baseline)
       : branches_(symbols, pass, std::move(nvidiaOnly)), baseline_(baseline) {}
 
   [[nodiscard]] BranchEvaluator &branches() { return branches_; }
@@ -23,6 +23,8 @@ public:
 
   /// The worst that it holds or calls. None if it is not compiled.
   Verdict of(const Region &region);
+  /// The same, supposing that it is compiled.
+  Verdict ifCompiled(const Region &region);
   /// The worst of what is compiled in it, nested branches included.
   Verdict of(const Branch &branch);
 
