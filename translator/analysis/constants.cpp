@@ -1,6 +1,5 @@
 #include "analysis/constants.h"
 
-#include "base/read_file.h"
 #include "preprocess/constant_expression.h"
 #include "syntax/expressions.h"
 
@@ -47,8 +46,7 @@ Constants::Constants(const SourceFile &file, bool readsIncludes)
   if (readsIncludes)
     addIncludes(file);
   for (std::size_t i = 1; i < entries.size(); ++i) {
-    const SourceText source = readSource(*entries[i]);
-    const SourceFile included(file.survey(), *entries[i], source);
+    const SourceFile included(file.survey(), *entries[i]);
     add(included, /*takesLocals=*/false);
     addIncludes(included);
   }

@@ -4,9 +4,9 @@
 
 namespace musaport {
 
-SourceFile::SourceFile(const Survey &survey, const Entry &entry, const SourceText &source)
-    : survey_(survey), entry_(entry), source_(source), tokens_(scan(source)), syntax_(tokens_),
-      excluded_(findExcludedLines(source, tokens_.comments)),
+SourceFile::SourceFile(const Survey &survey, const Entry &entry)
+    : survey_(survey), entry_(entry), scanned_(survey.read(entry)), syntax_(tokens()),
+      excluded_(findExcludedLines(source(), tokens().comments)),
       aliasDefinitions_(findAliasDefinitions(syntax_, survey.rules)) {}
 
 bool SourceFile::mayMention(llvm::ArrayRef<llvm::StringRef> names) const {
@@ -23,7 +23,7 @@ std::vector<const Entry *> SourceFile::sourcesIncludedBy(const Directive &direct
   const Token *header = directive.includedHeader();
   if (header == nullptr)
     return {};
-  auto entries = survey_.includes.nearest(survey_.includes.read(*header, source_), entry_);
+  auto entries = survey_.includes.nearest(survey_.includes.read(*header, source()), entry_);
   llvm::erase_if(entries, [](const Entry *entry) { return !entry->isCode(); });
   return entries;
 }

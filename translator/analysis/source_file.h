@@ -9,8 +9,8 @@ namespace musaport {
 /// this; rewrites and checks get a FileView, which adds what those analyses found.
 class SourceFile {
 public:
-  /// Throws LimitError.
-  SourceFile(const Survey &survey, const Entry &entry, const SourceText &source);
+  /// Throws UserError and LimitError.
+  SourceFile(const Survey &survey, const Entry &entry);
   SourceFile(const SourceFile &) = delete;
   SourceFile &operator=(const SourceFile &) = delete;
 
@@ -23,8 +23,8 @@ public:
   [[nodiscard]] const Entry &entry() const { return entry_; }
   [[nodiscard]] std::size_t index() const { return tree().indexOf(entry_); }
   [[nodiscard]] const FileSummary &summary() const { return survey_.files[index()]; }
-  [[nodiscard]] const SourceText &source() const { return source_; }
-  [[nodiscard]] const ScannedFile &tokens() const { return tokens_; }
+  [[nodiscard]] const SourceText &source() const { return scanned_->text; }
+  [[nodiscard]] const ScannedFile &tokens() const { return scanned_->tokens; }
   [[nodiscard]] const Syntax &syntax() const { return syntax_; }
   [[nodiscard]] const ExcludedLines &excludedLines() const { return excluded_; }
 
@@ -43,8 +43,7 @@ public:
 private:
   const Survey &survey_;
   const Entry &entry_;
-  const SourceText &source_;
-  ScannedFile tokens_;
+  std::shared_ptr<const ScannedSource> scanned_;
   Syntax syntax_;
   ExcludedLines excluded_;
   std::vector<Span> aliasDefinitions_;

@@ -16,6 +16,7 @@ struct FileSurvey {
   std::vector<IncludeGraph::Edge> includes;
   std::vector<std::size_t> includedOthers;
   std::string refusal;
+  std::shared_ptr<const ScannedSource> scanned;
 };
 
 /// Whether an include could make it a source.
@@ -35,6 +36,7 @@ struct Round {
   const Tree &tree;
   const RuleSet &rules;
   const IncludeResolver &includes;
+  std::atomic<std::size_t> &bytesRead;
   /// The names of the entries that are isOther().
   llvm::DenseSet<llvm::StringRef> otherNames;
 };
@@ -52,10 +54,9 @@ void findIncludedOthers(const Include &include, const Entry &entry, const Round 
 }
 
 FileSurvey surveyFile(const Entry &entry, const Round &round) try {
-  const SourceText source = readSource(entry);
-  if (source.isBinary())
-    return {};
-  const ScannedFile file = scan(source);
+  auto scanned = std::make_shared<const ScannedSource>(readSource(entry));
+  const SourceText &source = scanned->text;
+  const ScannedFile &file = scanned->tokens;
   const Syntax syntax(file);
   const auto indexOf = [&](const Entry &each) {
     return static_cast<std::uint32_t>(round.tree.indexOf(each));
@@ -72,12 +73,21 @@ FileSurvey surveyFile(const Entry &entry, const Round &round) try {
         result.includes.push_back({indexOf(entry), indexOf(*included)});
     findIncludedOthers(include, entry, round, result.includedOthers);
   }
+  constexpr std::size_t mostBytesKept = std::size_t{12} << 20U;
+  if ((round.bytesRead += source.size()) <= mostBytesKept)
+    result.scanned = std::move(scanned);
   return result;
 } catch (const LimitError &error) {
   return {.refusal = error.what()};
 }
 
 } // namespace
+
+std::shared_ptr<const ScannedSource> Survey::read(const Entry &entry) const {
+  const auto known = kept.find(tree.indexOf(entry));
+  return known != kept.end() ? known->second
+                             : std::make_shared<const ScannedSource>(readSource(entry));
+}
 
 llvm::BitVector Survey::filesWhere(llvm::function_ref<bool(const FileSummary &)> has) const {
   llvm::BitVector found;
@@ -93,6 +103,7 @@ Survey surveyTree(Tree &tree, const RuleSet &rules, const TranslationOptions &op
   survey.own.declared.insert_range(flags.macros);
   survey.own.defined.insert_range(flags.macros);
   std::vector<IncludeGraph::Edge> edges;
+  std::atomic<std::size_t> bytesRead = 0;
   std::vector<std::size_t> files;
   for (const Entry &entry : tree.entries())
     if (entry.isCode())
@@ -100,7 +111,7 @@ Survey surveyTree(Tree &tree, const RuleSet &rules, const TranslationOptions &op
   while (!files.empty()) {
     // A resolver remembers which files are renamed, and a refusal changes that.
     const IncludeResolver includes(tree, flags.includeFolders);
-    Round round{tree, rules, includes};
+    Round round{tree, rules, includes, bytesRead};
     for (const Entry &entry : llvm::make_filter_range(tree.entries(), isOther))
       round.otherNames.insert(entry.name());
     std::set<std::size_t> included;
@@ -109,6 +120,8 @@ Survey surveyTree(Tree &tree, const RuleSet &rules, const TranslationOptions &op
         files.size(), jobs,
         [&](std::size_t i) { return surveyFile(tree.entries()[files[i]], round); },
         [&](std::size_t i, FileSurvey file) {
+          if (file.scanned != nullptr)
+            survey.kept[files[i]] = std::move(file.scanned);
           survey.own.merge(file.own);
           llvm::append_range(edges, file.includes);
           survey.files[files[i]] = std::move(file.summary);

@@ -24,7 +24,13 @@ struct Survey {
   std::vector<FileSummary> files;
   /// Why a file is past the limits, by entry index.
   std::map<std::size_t, std::string> refusals;
+  /// The first sources of the tree, by entry index, so that a tree of usual size is read and
+  /// scanned only once. Tokens take several times the room of their text, so later ones are not
+  /// kept.
+  std::map<std::size_t, std::shared_ptr<const ScannedSource>> kept;
 
+  /// For an entry that is code. Throws UserError and LimitError.
+  [[nodiscard]] std::shared_ptr<const ScannedSource> read(const Entry &entry) const;
   /// The files whose summaries have a property.
   [[nodiscard]] llvm::BitVector filesWhere(llvm::function_ref<bool(const FileSummary &)> has) const;
 };

@@ -1,7 +1,6 @@
 #include "analysis/token_paste.h"
 #include "analysis/pasting_macros.h"
 #include "base/parallel.h"
-#include "base/read_file.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -177,8 +176,7 @@ std::map<std::size_t, PasteFacts> followPastes(const Survey &survey, unsigned jo
       files.size(), jobs,
       [&](std::size_t i) {
         PasteVotes votes(survey, pasting);
-        const SourceText source = readSource(survey.tree.entries()[files[i]]);
-        votes.addCalls(scan(source), files[i]);
+        votes.addCalls(survey.read(survey.tree.entries()[files[i]])->tokens, files[i]);
         return votes;
       },
       [&](std::size_t, PasteVotes votes) { all.merge(std::move(votes)); });

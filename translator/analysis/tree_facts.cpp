@@ -23,8 +23,8 @@ TreeFacts analyse(Survey survey, std::optional<Semantics> semantics, unsigned jo
   return {std::move(survey), std::move(pastes), std::move(guards), std::move(semantics)};
 }
 
-FileView::FileView(const TreeFacts &facts, const Entry &entry, const SourceText &source)
-    : SourceFile(facts, entry, source), facts_(facts), pastes_(factsOrNone(facts.pastes, index())),
+FileView::FileView(const TreeFacts &facts, const Entry &entry)
+    : SourceFile(facts, entry), facts_(facts), pastes_(factsOrNone(facts.pastes, index())),
       guards_(factsOrNone(facts.guards, index())) {}
 
 const FileSemantics &FileView::semantics() const {

@@ -30,8 +30,8 @@ TreeFacts analyse(Survey survey, std::optional<Semantics> semantics, unsigned jo
 /// All that a rewrite or a check may read: one file, and the facts about it and about its tree.
 class FileView : public SourceFile {
 public:
-  /// Throws LimitError.
-  FileView(const TreeFacts &facts, const Entry &entry, const SourceText &source);
+  /// Throws UserError and LimitError.
+  FileView(const TreeFacts &facts, const Entry &entry);
 
   [[nodiscard]] const TreeFacts &facts() const { return facts_; }
   [[nodiscard]] const PasteFacts &pastes() const { return pastes_; }

@@ -113,7 +113,11 @@ const std::vector<std::size_t> &SourceText::lineStarts() const {
   if (lineStarts_.empty()) {
     lineStarts_.push_back(0);
     const llvm::StringRef text = view();
-    for (std::size_t at = 0; at < text.size(); ++at)
+    const bool hasReturns = text.contains('\r');
+    const auto next = [&](std::size_t from) {
+      return hasReturns ? text.find_first_of("\r\n", from) : text.find('\n', from);
+    };
+    for (std::size_t at = next(0); at < text.size(); at = next(at + 1))
       if (text[at] == '\n' || (text[at] == '\r' && !text.substr(at).starts_with("\r\n")))
         lineStarts_.push_back(at + 1);
   }

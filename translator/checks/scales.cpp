@@ -115,7 +115,8 @@ private:
 void checkScales(const FileView &file, FindingSink &findings) {
   ScaleChecker(file, findings).run();
   const auto isNvidiasVendorId = [](const Token &token) {
-    return token.text().size() <= 7 && token.text().rtrim("uU").equals_insensitive("0x10de");
+    return token.startsWithOneOf({"0x1", "0X1"}) &&
+           token.text().rtrim("uU").equals_insensitive("0x10de");
   };
   file.tokens().forEachToken(isNvidiasVendorId, [&](const Cursor &at, const Directive *) {
     // A table of numbers may hold this one by chance.

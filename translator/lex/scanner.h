@@ -105,4 +105,16 @@ void forEachInOrder(const ScannedFile &file, const OnDirective &onDirective,
 /// Throws LimitError.
 ScannedFile scan(const SourceText &source);
 
+/// A text together with the tokens that point into it. A binary file has none.
+struct ScannedSource {
+  /// Throws LimitError.
+  explicit ScannedSource(SourceText source)
+      : text(std::move(source)), tokens(text.isBinary() ? ScannedFile() : scan(text)) {}
+  ScannedSource(const ScannedSource &) = delete;
+  ScannedSource &operator=(const ScannedSource &) = delete;
+
+  SourceText text;
+  ScannedFile tokens;
+};
+
 } // namespace musaport

@@ -1,5 +1,6 @@
 #include "pipeline/plan_file.h"
 
+#include "base/read_file.h"
 #include "checks/checks.h"
 #include "edit/suppression.h"
 #include "languages/build_files.h"
@@ -28,6 +29,15 @@ void noteIncludes(const FileView &file, FilePlan &plan) {
         {file.source().positionOf(branch.begin).line, file.source().positionOf(branch.end).line});
 }
 
+FilePlan planForBinary() {
+  return {.findings = {{FindingId::Encoding,
+                        Severity::Warning,
+                        {},
+                        "",
+                        "this is not a text file, so its bytes stay as they are. If it is UTF-16, "
+                        "save it with a byte-order mark"}}};
+}
+
 } // namespace
 
 Planner::Planner(const TreeFacts &facts, const Output &output, unsigned jobs)
@@ -38,26 +48,26 @@ std::filesystem::path Planner::supportFolderOf(const Entry &entry) const {
   return output_.supportRoot(facts_.tree, entry) / supportFolderName.data();
 }
 
-FilePlan Planner::plan(const Entry &entry, const SourceText &source) const {
-  if (source.isBinary() &&
-      (entry.isCode() || entry.kind == EntryKind::CMakeFile || entry.kind == EntryKind::Makefile))
-    return {.findings = {{FindingId::Encoding,
-                          Severity::Warning,
-                          {},
-                          "",
-                          "this is not a text file, so its bytes stay as they are. If it is "
-                          "UTF-16, save it with a byte-order mark"}}};
-  if (entry.isCode())
-    return planSource(entry, source);
-  if (entry.isBuildFile())
-    return build::planBuildFile(builds_, entry, source);
-  if (entry.kind == EntryKind::Other)
-    return {.findings = checkCopiedFile(facts_, entry)};
-  return {};
+void Planner::plan(const Entry &entry, Take take) const {
+  if (entry.isCode()) {
+    const FileView file(facts_, entry);
+    take(file.source().isBinary() ? planForBinary() : planSource(file), file.source());
+  } else if (entry.isBuildFile()) {
+    const SourceText source = readSource(entry);
+    // A linker's map may well be binary, and so may a shell archive.
+    const bool mustBeText = entry.kind == EntryKind::CMakeFile || entry.kind == EntryKind::Makefile;
+    take(mustBeText && source.isBinary() ? planForBinary()
+                                         : build::planBuildFile(builds_, entry, source),
+         source);
+  } else if (entry.kind == EntryKind::Other) {
+    take({.findings = checkCopiedFile(facts_, entry)}, SourceText(""));
+  } else {
+    take({}, SourceText(""));
+  }
 }
 
-FilePlan Planner::planSource(const Entry &entry, const SourceText &source) const {
-  const FileView file(facts_, entry, source);
+FilePlan Planner::planSource(const FileView &file) const {
+  const Entry &entry = file.entry();
   Draft draft(file);
   FilePlan plan;
   rewriteSource(file, draft);
@@ -77,7 +87,7 @@ FilePlan Planner::planSource(const Entry &entry, const SourceText &source) const
     plan.depth = file.semantics().depth;
   if (file.options().assesses)
     noteIncludes(file, plan);
-  applySuppressionComments(source, file.tokens().comments, plan);
+  applySuppressionComments(file.source(), file.tokens().comments, plan);
   return plan;
 }
 

@@ -13,13 +13,16 @@ public:
   /// UserError.
   Planner(const TreeFacts &facts, const Output &output, unsigned jobs);
 
-  /// `source` is the entry's text, if it has one. Throws LimitError.
-  [[nodiscard]] FilePlan plan(const Entry &entry, const SourceText &source) const;
+  using Take = llvm::function_ref<void(FilePlan plan, const SourceText &source)>;
+
+  /// Reads an entry, and hands its plan to `take` with its text, which is empty for one that is
+  /// only copied. Throws UserError and LimitError.
+  void plan(const Entry &entry, Take take) const;
   /// Where the entry's support headers would be among the inputs.
   [[nodiscard]] std::filesystem::path supportFolderOf(const Entry &entry) const;
 
 private:
-  [[nodiscard]] FilePlan planSource(const Entry &entry, const SourceText &source) const;
+  [[nodiscard]] FilePlan planSource(const FileView &file) const;
 
   const TreeFacts &facts_;
   const Output &output_;

@@ -58,22 +58,28 @@ private:
       return {.failure = entry.shown() + ": " + refusal->second};
     EntryResult result;
     try {
-      const SourceText source = entry.hasText() ? readSource(entry) : SourceText("");
-      FilePlan &plan = result.plan = planner_.plan(entry, source);
-      if (entry.finding != nullptr)
-        plan.findings.insert(plan.findings.begin(), *entry.finding);
-      if (options_.project != nullptr)
-        options_.project->suppress(entry.source(), plan);
-      const std::string edited = plan.edits.empty() ? "" : source.apply(plan.edits);
-      const llvm::StringRef ported = plan.edits.empty() ? source.bytes() : edited;
-      report_.study(entry, plan, source, ported);
-      result.printed = output_.write({entry, source.bytes(), ported});
+      planner_.plan(entry, [&](FilePlan plan, const SourceText &source) {
+        result.plan = std::move(plan);
+        result.printed = write(entry, result.plan, source);
+      });
     } catch (const LimitError &error) {
       result.failure = entry.shown() + ": " + error.what();
     } catch (const std::runtime_error &error) {
       result.failure = error.what();
     }
     return result;
+  }
+
+  /// Returns what belongs on standard output.
+  std::string write(const Entry &entry, FilePlan &plan, const SourceText &source) const {
+    if (entry.finding != nullptr)
+      plan.findings.insert(plan.findings.begin(), *entry.finding);
+    if (options_.project != nullptr)
+      options_.project->suppress(entry.source(), plan);
+    const std::string edited = plan.edits.empty() ? "" : source.apply(plan.edits);
+    const llvm::StringRef ported = plan.edits.empty() ? source.bytes() : edited;
+    report_.study(entry, plan, source, ported);
+    return output_.write({entry, source.bytes(), ported});
   }
 
   void take(const Entry &entry, const EntryResult &result) {

@@ -2,7 +2,6 @@
 
 #include "analysis/lowerings.h"
 #include "base/parallel.h"
-#include "base/read_file.h"
 #include "rewrite/rewrites.h"
 
 namespace musaport {
@@ -12,10 +11,7 @@ std::vector<SupportNeed> needsOf(const TreeFacts &facts, const Entry &entry) {
   if (!entry.isCode() || (!facts.options.polyfills &&
                           !mayHaveAsm(facts.macroRoles, facts.files[facts.tree.indexOf(entry)])))
     return {};
-  const SourceText source = readSource(entry);
-  if (source.isBinary())
-    return {};
-  const FileView file(facts, entry, source);
+  const FileView file(facts, entry);
   Draft draft(file);
   rewriteSource(file, draft);
   return std::move(draft.needs);
@@ -32,10 +28,10 @@ llvm::BitVector findUnitsWithOnlyOwnHalf(const TreeFacts &facts) {
        const unsigned index : read.set_bits()) {
     if (!facts.tree.entries()[index].isCode())
       continue;
-    const SourceText source = readSource(facts.tree.entries()[index]);
+    const auto source = facts.read(facts.tree.entries()[index]);
     withToolkitHalf[index] =
         llvm::any_of(std::array{"_fp16.h", "_bf16.h", "_fp8.h", "<mma.h>", "<cublas"},
-                     [&](llvm::StringRef name) { return source.contains(name); });
+                     [&](llvm::StringRef name) { return source->text.contains(name); });
   }
   return units.reset(graph.withIncluders(std::move(withToolkitHalf)));
 }

@@ -24,7 +24,8 @@ public:
   void run() {
     const auto isWanted = [&](const Token &token) {
       return rules_.mayKnow(token) || token.startsWithOneOf({"__w", "__r"}) ||
-             pastes_.tokensByOffset.contains(token.span().begin);
+             (!pastes_.tokensByOffset.empty() &&
+              pastes_.tokensByOffset.contains(token.span().begin));
     };
     // What a qualified name has covered.
     Span done;

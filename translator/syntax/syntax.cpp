@@ -29,7 +29,9 @@ const std::vector<Declaration> &Syntax::declarations() const {
   std::vector<Declaration> &all = declarations_.emplace();
   forEachDeclaration(file_, file_.names,
                      [&](const Token &name, Declared how) { all.push_back({&name, how}); });
-  std::ranges::stable_sort(all, {}, offsetOfDeclaration);
+  // Those of the code come in order, and then those of the macros.
+  std::ranges::inplace_merge(all, std::ranges::is_sorted_until(all, {}, offsetOfDeclaration), {},
+                             offsetOfDeclaration);
   return all;
 }
 

@@ -17,10 +17,8 @@ namespace {
 using verify::Remnant;
 
 std::vector<Remnant> untranslatedIn(const Entry &entry, const TreeFacts &facts) {
-  const SourceText source = readSource(entry);
-  if (source.isBinary())
-    return {};
-  const FileView file(facts, entry, source);
+  const FileView file(facts, entry);
+  const SourceText &source = file.source();
   Draft draft(file);
   keepTemplatePlaceholders(file, draft);
   translateNames(file, draft);

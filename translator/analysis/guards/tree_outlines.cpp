@@ -6,7 +6,6 @@
 #include "analysis/guards/outliner.h"
 #include "analysis/lowerings.h"
 #include "base/parallel.h"
-#include "base/read_file.h"
 
 #include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/SetVector.h"
@@ -114,10 +113,9 @@ private:
     static const PasteFacts none;
     const Entry &entry = survey_.tree.entries()[index];
     if (entry.isCode())
-      if (const SourceText source = readSource(entry); !source.isBinary())
-        return outlineFile(SourceFile(survey_, entry, source),
-                           pastes_.contains(index) ? pastes_.at(index) : none,
-                           whole_.contains(index) ? nullptr : &asked_);
+      return outlineFile(SourceFile(survey_, entry),
+                         pastes_.contains(index) ? pastes_.at(index) : none,
+                         whole_.contains(index) ? nullptr : &asked_);
     return std::make_unique<Outline>(Outline{.index = index});
   }
 
