@@ -6,8 +6,8 @@
 
 namespace musaport {
 
-/// What is kept of a source, so that later steps can pass it by unread. A tree can have half a
-/// million, so its lists share one block of memory.
+/// What the survey notes about a source, so that later analyses can tell without reading it whether
+/// it concerns them. A tree can have half a million, so its lists share one block of memory.
 class FileSummary {
 public:
   FileSummary() = default;

@@ -1,7 +1,7 @@
 #pragma once
 
-// Passes read tokens as they are written. These are the macros of a tree that make tokens into
-// something else: an asm statement, or a string.
+// Rewrites and checks read tokens as they are written. These are the macros of a tree that make
+// tokens into something else: an asm statement, or a string.
 
 #include "analysis/file_summary.h"
 #include "preprocess/macro_table.h"

@@ -24,6 +24,7 @@ struct FileSemantics {
   [[nodiscard]] llvm::ArrayRef<SemanticFact> at(SemanticFact::Kind kind, std::size_t offset) const;
 };
 
+/// What the semantic pass has found in the whole tree.
 class Semantics {
 public:
   void add(const Tree &tree, const Entry &unit, std::vector<SemanticFact> facts,

@@ -21,6 +21,7 @@ struct FormedName {
   std::string name;
 };
 
+/// What pastes mean for one file.
 struct PasteFacts {
   std::map<std::size_t, PastedToken> tokensByOffset;
   std::vector<FormedName> formedNames;

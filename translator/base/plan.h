@@ -34,13 +34,13 @@ struct FilePlan {
   std::vector<Finding> findings;
   Changes changes;
   std::size_t suppressed = 0;
-  /// These three are filled only for an assessment.
+  /// Only `check` fills these three.
   Uses uses;
   std::vector<std::size_t> includedEntries;
   /// The numbers of the lines that count only if some macro is defined. Sorted and apart.
   std::vector<Span> optionalLines;
   Aliases aliases;
-  /// Empty without that pass.
+  /// Empty without the semantic pass.
   std::optional<Depth> depth;
   /// The names of the support headers that the ported file includes.
   std::set<std::string> supportHeaders;

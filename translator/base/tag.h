@@ -5,7 +5,8 @@
 
 namespace musaport {
 
-/// A text's size and first three characters, so all of a short one. The first is the lowest byte.
+/// A text's tag: its size and its first three characters in one integer, with the first character
+/// as the lowest byte. Texts with different tags differ, so most comparisons of tokens end there.
 [[gnu::always_inline]] constexpr std::uint32_t tagOf(std::string_view text) {
   const std::size_t size = text.size();
   return (size < 255 ? static_cast<std::uint32_t>(size) << 24U : 255U << 24U) |

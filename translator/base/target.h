@@ -8,7 +8,7 @@
 
 namespace musaport {
 
-/// A MUSA architecture. A 0 means that the fact is unknown.
+/// A MUSA architecture, which --target names. A 0 means that the fact is unknown.
 struct Target {
   llvm::StringRef name;
   /// __MUSA_ARCH__

@@ -5,7 +5,7 @@
 namespace musaport {
 
 struct TranslationOptions {
-  /// It decides findings, never edits.
+  /// The card that findings are for. The built-in rules make the same edits for every card.
   Target target = defaultTarget;
   bool keepExtensions = false;
   bool lowersPtx = true;

@@ -1,5 +1,10 @@
 #pragma once
 
+// The types that most folders share. A run's inputs are a Tree of entries, each a file, link or
+// folder. A file's text is a SourceText (source_text.h), and a Span is a range of offsets in it.
+// What a run has to say about a file is a Finding (finding.h), and what it will do to one is a
+// FilePlan (plan.h).
+
 #include "base/direction.h"
 #include "base/finding.h"
 

@@ -1,8 +1,9 @@
 #pragma once
 
-// musaport-clang parses one unit and prints facts. It is a program of its own, so that a crash in
-// Clang costs one file, and runs that do not ask for it do not load it. Each collect function has a
-// file.
+// musaport-clang is the LibTooling program behind --semantic. It parses one translation unit, and
+// prints what only a compiler knows as SemanticFacts (base/semantic_facts.h), by file and offset.
+// It is a program of its own, so that a crash in Clang costs one file, and runs that do not ask for
+// it do not load it. Each kind of fact has a collect function, in a file of its own.
 
 #include "base/semantic_facts.h"
 
@@ -13,7 +14,7 @@
 
 namespace musaport::semantic {
 
-/// What the parent asks about.
+/// What musaport, which has started this program, asks about.
 struct Request {
   /// With a slash at its end.
   std::string root;

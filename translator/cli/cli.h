@@ -1,5 +1,10 @@
 #pragma once
 
+// The command line. Each command has a file, which describes its options to cxxopts, checks them,
+// and calls the pipeline or `verify`. The commands that port a tree share their options and set-up
+// through a Job (job.h). A UserError from anywhere below is printed here, and becomes exit
+// status 2.
+
 #include "llvm/Support/raw_ostream.h"
 
 #include <string>

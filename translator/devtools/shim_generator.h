@@ -1,5 +1,9 @@
 #pragma once
 
+// Programs for maintainers, which are not installed. generate-shim writes the shim's alias headers
+// and docs/coverage.md from the rules, so that they cannot disagree. list-cuda-names lists the
+// public names of a CUDA release (public_names.h), from which the rules are updated.
+
 #include "rules/rule_set.h"
 
 #include <filesystem>

@@ -8,7 +8,7 @@
 
 namespace musaport {
 
-/// A view of the identifiers of a file, in four bytes each. It may hold a name that the file lacks.
+/// The identifiers of a file, as hashes of four bytes. It may hold a name that the file lacks.
 class NameSet {
 public:
   using Hash = std::uint32_t;
@@ -34,7 +34,7 @@ public:
 
 private:
   llvm::DenseSet<NameSet::Hash> hashes_;
-  /// By a hash's low bits. It spares nearly all names the search.
+  /// One bit for the low half of each hash. Nearly all names fail this test, and need no lookup.
   std::bitset<65536> sieve_;
 };
 

@@ -1,5 +1,10 @@
 #pragma once
 
+// Scanning turns a file into tokens with Clang's raw lexer, which runs no preprocessor. So the
+// tokens of every #if branch are there, and macros are as they are written. The result keeps the
+// code apart from the directives and the comments. A Token (token.h) knows its place in the file,
+// and a Cursor looks at a token's neighbours.
+
 #include "base/source_text.h"
 #include "lex/token.h"
 

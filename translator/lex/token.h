@@ -34,7 +34,8 @@ constexpr std::int8_t bracketStep(char c) {
                                   static_cast<int>(c == ')' || c == ']' || c == '}'));
 }
 
-/// Sixteen bytes, since every pass takes a file's tokens through the cache.
+/// A token as it is written. It is packed into sixteen bytes, since every pass takes a file's
+/// tokens through the cache.
 class Token {
 public:
   /// What a token that does not fit() points to.

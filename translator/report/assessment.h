@@ -1,6 +1,9 @@
 #pragma once
 
-// What `check` knows of a tree. assessor.h gathers it, and formats.h prints it.
+// A port tells a Report (report.h) about each file as it is planned. `translate` prints those
+// findings at once (running_report.h). `check` gathers them into an Assessment (assessor.h),
+// compares that with a baseline if there is one (baseline.h), and prints it in one of the formats
+// (formats.h).
 
 #include "base/target.h"
 #include "report/excerpt.h"

@@ -43,7 +43,8 @@ private:
     const Rule *rule;
   };
 
-  // Every name comes through these, so they read a few characters, and have no branch.
+  // Two bit sets rule out most names before any lookup. Every identifier of a tree is tested, so
+  // their hashes read only a few characters.
   static constexpr unsigned startBits = 15;
   static constexpr unsigned sampleBits = 17;
   static constexpr std::uint32_t mixer = 0x9E3779B1U;

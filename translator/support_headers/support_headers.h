@@ -1,5 +1,10 @@
 #pragma once
 
+// Ported guards, lowered PTX and polyfills use the small headers of shim/support/, which a port
+// carries with it in musaport_support/. Their text is compiled into the program. This folder reads
+// that text to learn which header defines what, and adds the pragmas that hide a program's macros
+// from them.
+
 #include "llvm/ADT/StringRef.h"
 
 #include <set>

@@ -4,6 +4,7 @@
 
 namespace musaport {
 
+/// How much a declaration says.
 enum class Declared : std::uint8_t {
   /// A prototype, typedef or forward declaration, which may restate a library's name.
   Only,

@@ -1,9 +1,10 @@
 #pragma once
 
-// The chain: each unit (units.h) is compiled from both trees (verify/compiler.h), its code is read
-// (verify/machine_code.h) and compared (verify/verdict.h). A difference is put down to a rewrite
-// only if musaport's own ports (reference_port.h) bear that out. remnants.h finds what no compiler
-// minds.
+// `verify` shows that a port means what its original does. Each translation unit (analysis/units.h)
+// is compiled from both trees with nvcc (compiler.h), and its machine code is read (machine_code.h)
+// and compared (verdict.h). A difference is put down to a rewrite only if musaport's own port of
+// the original (reference_port.h) has the same code. A CUDA name that was left in the port compiles
+// to the same code too, so remnants.h looks for those.
 
 #include "pipeline/port.h"
 #include "verify/compiler.h"

@@ -1,5 +1,10 @@
 #pragma once
 
+// This folder has all of a port's dealings with the user's folders. Discovery walks the inputs and
+// gives a Tree, with the settings of musaport.json (project_file.h) and the exclusions applied. At
+// the other end an Output (output.h) takes each ported file. No output overwrites a hand edit
+// unasked (manifest.h), or leaves a half-written file under a final name (safe_write.h).
+
 #include "base/tree.h"
 #include "workspace/project_file.h"
 

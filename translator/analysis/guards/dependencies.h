@@ -1,6 +1,8 @@
 #pragma once
 
-// What guarded code depends on. Of the files that no guard affects, only that is kept.
+// Guarded code calls functions and tests macros that other files define. Outlining all of those
+// files would cost too much time and memory, so these functions work out which names are needed,
+// and cut an outline down to their definitions.
 
 #include "analysis/guards/outline.h"
 
@@ -9,7 +11,8 @@
 
 namespace musaport::guards {
 
-/// Half a key. A clash costs one more outline.
+/// A name as 32 bits. If two names have one hash, a file may be outlined needlessly, and that is
+/// all.
 using NameHash = std::uint32_t;
 using NameHashes = llvm::DenseSet<NameHash>;
 
@@ -23,8 +26,8 @@ void addTests(const Outline &file, NameHashes &keys);
 /// The further names that the file's definitions of `asked` names depend on.
 NameHashes findDependencies(const Outline &file, const NameHashes &asked);
 
-/// Drops the definitions that are not wanted, and the conditionals that are then empty. For a file
-/// that no guard affects.
+/// Cuts down the outline of a file that no guard affects: it drops the definitions that are not
+/// wanted, and the conditionals that are then empty.
 void keepDefinitions(Outline &file, llvm::function_ref<bool(NameHash)> isWanted);
 
 } // namespace musaport::guards

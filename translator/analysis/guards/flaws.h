@@ -17,10 +17,10 @@ public:
   FlawFinder(const RuleSet &rules, const llvm::StringSet<> &ownNames,
              llvm::ArrayRef<ptx::Lowering> lowerings);
 
-  /// For an identifier.
+  /// The cursor must be on an identifier.
   [[nodiscard]] Flaw at(const Cursor &name) const;
   [[nodiscard]] Flaw at(const Directive &directive) const;
-  /// Whether some name has a flaw that isLibrary.
+  /// Whether the file uses a library that musaport does not port.
   [[nodiscard]] bool findsLibrary(const ScannedFile &file) const;
   /// Whether MUSA declares a device function of this name, so that a second one may clash.
   [[nodiscard]] bool isDeviceBuiltin(llvm::StringRef name) const;

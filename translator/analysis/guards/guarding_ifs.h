@@ -16,7 +16,7 @@ struct GuardingIf {
   std::size_t end;
 };
 
-/// By the index at which the first branch starts.
+/// They go by the index of the token at which the first branch starts.
 std::map<std::size_t, GuardingIf> findGuardingIfs(const Syntax &syntax);
 
 } // namespace musaport::guards

@@ -1,9 +1,16 @@
 #pragma once
 
-// The conditional: each file is outlined (outliner.h), with what MUSA cannot compile marked
-// (flaws.h), and the outlines are linked by name (symbols.h). A preprocessor over them
-// (preprocessor.h) tells which code mcc would see and verdicts.h how harmful that is, which guides
-// the choice (choice.h).
+// A guard is a test of CUDA's architecture, version or compiler, such as `#if __CUDA_ARCH__ >=
+// 900`. In a port it either gets the value that the MUSA card stands for, or reads 0, which keeps
+// its code for NVIDIA alone. This folder makes that choice for all guards of a tree together, since
+// one guard may define a macro or a function that code under another uses.
+//
+// Each file that matters is reduced to an outline (outline.h): its conditionals, its definitions,
+// and its flaws, which are what MUSA cannot compile or run (flaws.h). A symbol table ties the names
+// in the outlines to their definitions (symbol_table.h). For a trial selection of guards, a branch
+// evaluator says which branches mcc would compile (branch_evaluator.h), and verdicts.h how much
+// harm they hold. choice.h searches for the selection with the least harm. docs/guards.md describes
+// the outcome.
 
 #include "analysis/guards/outline.h"
 #include "base/finding.h"
@@ -25,7 +32,7 @@ struct GuardFinding {
 
 /// The outcome for one file.
 struct FileGuards {
-  /// For each family, the guards in order.
+  /// For each family, the places of the guards that read 0 under mcc, in order.
   std::array<std::vector<Span>, guardFamilyCount> nvidiaOnly;
   /// The offsets of the directives of conditionals that already know MUSA.
   std::set<std::size_t> kept;
@@ -35,7 +42,8 @@ struct FileGuards {
   std::vector<GuardFinding> findings;
 };
 
-/// By the outlines' indexes.
+/// Makes the choice, and reports on the branches that `target` gets. The result goes by entry
+/// index.
 std::map<std::size_t, FileGuards> chooseGuards(std::vector<std::unique_ptr<Outline>> outlines,
                                                const RuleSet &rules, const Target &target);
 

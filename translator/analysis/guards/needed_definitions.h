@@ -10,7 +10,7 @@ namespace musaport::guards {
 /// keepDefinitions() will ask of it. A large header mostly gives a few of thousands.
 class NeededDefinitions {
 public:
-  /// All of a file.
+  /// Takes every definition as needed.
   NeededDefinitions() = default;
   NeededDefinitions(const Syntax &syntax, const FlawFinder &flaws, const NameHashes &asked);
 

@@ -1,6 +1,9 @@
 #pragma once
 
-// What the choice of guards needs to know about a file, kept after its text has gone.
+// An outline is what the choice of guards needs to know about one file, and outlives the file's
+// text. It is a tree: the file is a Branch, a branch holds Conditionals, and each of those has
+// branches again. The code directly in a branch is summed up as Regions, one for each function or
+// macro that has code there.
 
 #include "base/span.h"
 #include "preprocess/macro.h"
@@ -26,12 +29,13 @@ struct Symbol;
 template <typename Part>
 using PointerList = llvm::SmallVector<Part *, 1>;
 
-/// The uses of one family's values in one directive or `if`: the unit of choice.
+/// The uses of one family's macros in one directive or `if` statement. The choice is made for each
+/// guard: `#if __CUDA_ARCH__ >= 800 && __CUDA_ARCH__ < 900` is one.
 struct Guard {
   GuardFamily family;
   const Outline *file;
   Span span;
-  /// It is in a file that is not edited, or was settled by an earlier port.
+  /// Whether there is no choice: the text is not edited, or an earlier port has made the choice.
   bool isFixed = false;
   /// The guard that it is chosen together with (alike_guards.h). Mostly null.
   const Guard *follows = nullptr;
@@ -69,6 +73,7 @@ enum class Harm : std::uint8_t {
   Missing,
 };
 
+/// One thing that stands in MUSA's way, such as a PTX instruction that has no lowering.
 struct Flaw {
   Harm harm = Harm::None;
   /// Such as "inline PTX 'mma.sync'".
@@ -82,7 +87,8 @@ struct Flaw {
 /// A use of a name that the tree may define.
 struct Use {
   std::uint64_t key;
-  /// Under an `if` or a loop, or a member's name: a trap in its definition is not this code's.
+  /// Whether the use stands under an `if` or a loop, or names a member. Its definition may then
+  /// never run, so a trap in that does not count against this code.
   bool isUnsure;
   const Symbol *symbol = nullptr;
 };
@@ -97,6 +103,8 @@ struct Region {
   bool redefinesToolkit = false;
 };
 
+/// A macro, #undef, function or variable. Its key is keyOf() its name, mixed with its function for
+/// a local variable, and 0 if the toolkit defines the name too.
 struct Definition {
   enum class Kind : std::uint8_t { Macro, Undef, Function, Variable };
 
@@ -115,17 +123,19 @@ struct Branch {
   const Outline *file;
   /// Null for a file.
   const Conditional *conditional = nullptr;
-  /// No words: #else, whether written or not.
+  /// Without words for #else. A conditional that has no #else gets an empty one.
   Expression condition;
   Span body;
-  /// `#ifndef X` followed by `#define X`.
+  /// Whether it is `#ifndef X` and holds `#define X`: an include guard, or a default value.
   bool definesItsTest = false;
-  /// It holds more than `(void)x;` and `return;`, and more than `return 0;`.
+  /// Whether it holds more than `(void)x;` and `return;`.
   bool hasCode = false;
+  /// Whether it holds more than those and a stub such as `return 0;`.
   bool hasWork = false;
-  /// It has a statement that isWait, and one that does other work.
+  /// Whether some statement only waits for asynchronous work, and whether some does anything else.
   bool waits = false;
   bool doesMoreThanWait = false;
+  /// How many kernels it defines, counting each macro call that may make some.
   std::size_t kernels = 0;
   PointerList<const Conditional> conditionals;
   PointerList<const Region> regions;
@@ -139,7 +149,7 @@ struct Conditional {
   /// The function that it stands in, if any, and whether that has no other work.
   const Definition *function = nullptr;
   bool fillsFunction = false;
-  /// The compiler still reads the branches that it does not take.
+  /// Whether it is an `if` statement. The compiler reads all branches of those.
   bool isStatement = false;
   /// Its author has given MUSA a test or a branch of its own.
   bool knowsMusa = false;
@@ -149,7 +159,7 @@ struct Conditional {
   [[nodiscard]] std::size_t offset() const { return branches.front()->condition.offset; }
 };
 
-/// Its parts point at each other, so it must stay in one place.
+/// One file. Its parts point at each other, so it must stay in one place.
 struct Outline {
   std::size_t index = 0;
   bool isHeader = false;
@@ -163,6 +173,7 @@ struct Outline {
   std::list<Region> regions;
 };
 
+/// The hash that stands for a name in outlines.
 std::uint64_t keyOf(llvm::StringRef name);
 
 } // namespace musaport::guards

@@ -16,9 +16,11 @@ namespace musaport::guards {
 struct Symbol {
   /// The file's own come last, in order.
   PointerList<const Definition> definitions;
-  /// None is in the file or its includes, so they are those of the whole tree.
+  /// Whether neither the file nor its includes define it, so that the definitions are from
+  /// anywhere.
   bool isGuess = false;
   PointerList<const Region> users;
+  /// How many definitions can be flawed or can go. Only if all can does a use of it matter.
   std::size_t failing = 0;
 };
 
@@ -60,7 +62,7 @@ private:
     const Outline *file;
   };
 
-  /// Sorted, and without the file itself.
+  /// The indexes of all that a file includes, directly or not. Sorted, and without the file itself.
   const std::vector<std::size_t> &includedBy(const Outline &file);
   Symbol *link(std::uint64_t key, const Outline &file);
   llvm::ArrayRef<Mention> mentionsOf(const Definition &macro);

@@ -7,9 +7,9 @@
 
 namespace musaport::build {
 
-/// Ports one CMake file. cmake.cpp has the commands that find the toolkit, cmake_settings.cpp
-/// the variables and properties that become flags, cmake_questions.cpp what the file asks about the
-/// toolkit, its languages and its files, and cmake_names.cpp all other names.
+/// Ports one CMake file. porter.cpp has the commands that find the toolkit, settings.cpp the
+/// variables and properties that become flags, questions.cpp what the file asks about the toolkit,
+/// its languages and its files, and names.cpp all other names.
 class CMakePorter {
 public:
   explicit CMakePorter(Editor &editor)

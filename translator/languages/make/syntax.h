@@ -51,7 +51,7 @@ struct MakeStatement {
   Span define;
 };
 
-/// `code` are the stretches of text to read, in order.
+/// `code` are the spans of text to read, in order.
 std::vector<MakeStatement> readMakeStatements(llvm::StringRef view, llvm::ArrayRef<Span> code);
 
 /// The words of each simple command in `span`, without operators, brackets and redirections.
