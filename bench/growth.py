@@ -17,11 +17,12 @@ Files = dict[str, str]
 
 
 def nested_includes(size: int) -> Files:
-    """Many sources include many headers with PTX, inside `extern "C"`."""
+    """Many sources include many headers with PTX, inside `extern "C"`, and call one of them."""
     files = {"all.h": "".join(f'#include "h{i}.h"\n' for i in range(size))}
     for i in range(size):
+        call = f"__device__ void g(int x) {{\n#if __CUDA_ARCH__ >= 800\nf{i}(x);\n#endif\n}}\n"
         files[f"h{i}.h"] = f"__device__ inline int f{i}(int x) {{ {LOWERED} return x; }}\n"
-        files[f"s{i}.cu"] = 'extern "C" {\n#include "all.h"\n}\n'
+        files[f"s{i}.cu"] = 'extern "C" {\n#include "all.h"\n}\n' + call
     return files
 
 

@@ -69,18 +69,20 @@ SymbolTable::SymbolTable(std::vector<std::unique_ptr<Outline>> outlines, const R
   linkUses();
 }
 
-const std::vector<std::size_t> &SymbolTable::includedBy(const Outline &file) {
-  const auto [found, isNew] = included_.try_emplace(&file);
-  if (!isNew)
-    return found->second;
-  llvm::SetVector<std::size_t> reached;
-  reached.insert(file.index);
-  for (std::size_t i = 0; i < reached.size(); ++i)
-    if (const Outline *includer = byIndex_.lookup(reached[i]))
-      reached.insert_range(includer->includes);
-  found->second.assign(reached.begin() + 1, reached.end());
-  llvm::sort(found->second);
-  return found->second;
+llvm::ArrayRef<std::size_t> SymbolTable::includedBy(const Outline &file) {
+  const auto [known, isNew] = included_.try_emplace(&file);
+  if (!isNew || file.includes.empty())
+    return known->second;
+  std::vector<std::size_t> &closure = closures_[file.includes];
+  if (closure.empty()) {
+    llvm::SetVector<std::size_t> reached(file.includes.begin(), file.includes.end());
+    for (std::size_t i = 0; i < reached.size(); ++i)
+      if (const Outline *includer = byIndex_.lookup(reached[i]))
+        reached.insert_range(includer->includes);
+    closure.assign(reached.begin(), reached.end());
+    llvm::sort(closure);
+  }
+  return known->second = closure;
 }
 
 Symbol *SymbolTable::link(std::uint64_t key, const Outline &file) {
@@ -96,12 +98,15 @@ Symbol *SymbolTable::link(std::uint64_t key, const Outline &file) {
     llvm::append_range(symbol->definitions, std::ranges::equal_range(all, index, {}, homeOf));
   };
   // Either list can be as long as the tree, so the shorter leads.
-  if (const std::vector<std::size_t> &included = includedBy(file); included.size() < all.size())
+  if (const llvm::ArrayRef<std::size_t> included = includedBy(file); included.size() < all.size())
     llvm::for_each(included, addFrom);
   else
     llvm::copy_if(all, std::back_inserter(symbol->definitions), [&](const Definition *definition) {
       return llvm::binary_search(included, homeOf(definition));
     });
+  // An include cycle may have led back to the file, whose own definitions come last.
+  llvm::erase_if(symbol->definitions,
+                 [&](const Definition *each) { return homeOf(each) == file.index; });
   addFrom(file.index);
   symbol->isGuess = symbol->definitions.empty();
   if (symbol->isGuess)

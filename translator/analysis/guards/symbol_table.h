@@ -62,8 +62,8 @@ private:
     const Outline *file;
   };
 
-  /// The indexes of all that a file includes, directly or not. Sorted, and without the file itself.
-  const std::vector<std::size_t> &includedBy(const Outline &file);
+  /// The indexes of all that a file includes, directly or not. Sorted.
+  llvm::ArrayRef<std::size_t> includedBy(const Outline &file);
   Symbol *link(std::uint64_t key, const Outline &file);
   llvm::ArrayRef<Mention> mentionsOf(const Definition &macro);
   llvm::ArrayRef<const Conditional *> findDependentConditionals(const Mention &start);
@@ -77,7 +77,9 @@ private:
   /// By key, until mentionsOf() sorts them by the definitions that they can mean.
   llvm::DenseMap<std::uint64_t, std::vector<Mention>> mentions_;
   llvm::DenseMap<const Definition *, std::vector<Mention>> mentionsByMacro_;
-  llvm::DenseMap<const Outline *, std::vector<std::size_t>> included_;
+  /// By the direct includes, which many sources have in common.
+  llvm::DenseMap<llvm::ArrayRef<std::size_t>, std::vector<std::size_t>> closures_;
+  llvm::DenseMap<const Outline *, llvm::ArrayRef<std::size_t>> included_;
   llvm::DenseMap<std::pair<std::uint64_t, const Outline *>, std::unique_ptr<Symbol>> bySymbol_;
   llvm::DenseMap<const Definition *, PointerList<Symbol>> symbolsOf_;
   llvm::DenseMap<const Guard *, llvm::ArrayRef<const Conditional *>> conditionalsByGuard_;

@@ -182,7 +182,7 @@ private:
     return files;
   }
 
-  /// Asks for what a file's guarded code calls or tests. Returns what its includes do not define.
+  /// Asks for what a file's guarded code calls or tests. Returns what the file does not define.
   NameHashes askForUsesOf(std::size_t index) {
     NameHashes used;
     for (const Region &region : outlines_[index]->regions)
@@ -190,12 +190,15 @@ private:
         addUses(region, used);
     addTests(*outlines_[index], used);
     asked_.insert_range(used);
-    for (const std::size_t included : withIncludes(FileSet(&index, &index + 1))) {
-      suppliers_.insert(included);
-      for (const NameHash key : files_[included].defined())
-        used.erase(key);
-    }
+    supply(index, used);
     return used;
+  }
+
+  /// Notes that a file may define what is asked for, and takes what it defines out of `sought`.
+  void supply(std::size_t index, NameHashes &sought) {
+    suppliers_.insert(index);
+    for (const NameHash key : files_[index].defined())
+      sought.erase(key);
   }
 
   /// What guarded code calls or tests is defined in its includes, or by a macro elsewhere. `known`
@@ -205,9 +208,16 @@ private:
       addTests(*outlines_[index], asked_);
       suppliers_.insert(index);
     }
-    NameHashes unfound;
+    // Many sources have the same includes, which are then followed once.
+    std::map<std::vector<std::size_t>, NameHashes> soughtByIncludes;
     for (const std::size_t index : newlyGuarded_.takeVector())
-      unfound.insert_range(askForUsesOf(index));
+      soughtByIncludes[survey_.includeGraph.includesOf(index)].insert_range(askForUsesOf(index));
+    NameHashes unfound;
+    for (auto &[includes, sought] : soughtByIncludes) {
+      for (const std::size_t included : withIncludes(FileSet(includes.begin(), includes.end())))
+        supply(included, sought);
+      unfound.insert_range(sought);
+    }
     llvm::set_subtract(unfound, soughtMacros_);
     soughtMacros_.insert_range(unfound);
     for (std::size_t index = 0; !unfound.empty() && index < files_.size(); ++index)
