@@ -74,7 +74,8 @@ FileSurvey surveyFile(const Entry &entry, const Round &round) try {
     findIncludedOthers(include, entry, round, result.includedOthers);
   }
   constexpr std::size_t mostBytesKept = std::size_t{12} << 20U;
-  if ((round.bytesRead += source.size()) <= mostBytesKept)
+  // Even the smallest file has lists that take some room.
+  if ((round.bytesRead += std::max<std::size_t>(source.size(), 4096)) <= mostBytesKept)
     result.scanned = std::move(scanned);
   return result;
 } catch (const LimitError &error) {

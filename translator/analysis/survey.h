@@ -18,6 +18,7 @@ struct Survey {
   IncludeResolver includes;
   IncludeGraph includeGraph;
   OwnNames own;
+  /// Those that can form a name. It is emptied once pastes have been followed.
   MacroTable macros;
   MacroRoles macroRoles;
   /// By entry index. That of an entry which is no code is empty.

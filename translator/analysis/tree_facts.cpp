@@ -16,6 +16,8 @@ const Facts &factsOrNone(const std::map<std::size_t, Facts> &byFile, std::size_t
 
 TreeFacts analyse(Survey survey, std::optional<Semantics> semantics, unsigned jobs) {
   std::map<std::size_t, PasteFacts> pastes = followPastes(survey, jobs);
+  // Nothing below needs the tree's macros, and those of a large tree take much room.
+  survey.macros.clear();
   std::map<std::size_t, guards::FileGuards> guards;
   if (!survey.tree.direction().isBack)
     guards = guards::chooseGuards(guards::outlineTree(survey, pastes, jobs), survey.rules,

@@ -17,6 +17,10 @@ public:
 
   /// Adds those of one file.
   void add(std::vector<Macro> macros);
+  void clear() {
+    macros_.clear();
+    byName_.clear();
+  }
 
   [[nodiscard]] const std::deque<Macro> &macros() const { return macros_; }
   /// In the order of their files and places.
