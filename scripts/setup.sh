@@ -75,11 +75,14 @@ set_up_python() {
   local prefix=$toolchain/python
   local packages=('ruff==0.14.*' 'mypy==1.18.*' 'pytest==8.*' 'playwright==1.*' 'jsonschema==4.*' 'sarif-om==1.0.4'
     'nvidia-cuda-nvdisasm==13.*')
-  [[ $(cat "$prefix/.packages" 2>/dev/null) != "${packages[*]}" ]] || return 0
+  # Only its C++ headers are used, so it needs none of its dependencies.
+  local headers='nvidia-cutlass==4.2.*'
+  [[ $(cat "$prefix/.packages" 2>/dev/null) != "${packages[*]} $headers" ]] || return 0
   apt_install python3-venv || conda_install interpreter python
   python3 -m venv --clear "$prefix"
   "$prefix/bin/pip" install --quiet --disable-pip-version-check "${packages[@]}"
-  echo "${packages[*]}" >"$prefix/.packages"
+  "$prefix/bin/pip" install --quiet --disable-pip-version-check --no-deps "$headers"
+  echo "${packages[*]} $headers" >"$prefix/.packages"
 }
 
 # build_musaport TARGET

@@ -49,6 +49,11 @@ find_program(MUSAPORT_NVDISASM nvdisasm HINTS ${nvdisasm_folders} NO_CACHE)
 set_source_files_properties(ptx_oracles_test.cpp PROPERTIES
   COMPILE_DEFINITIONS MUSAPORT_NVDISASM="$<$<BOOL:${MUSAPORT_NVDISASM}>:${MUSAPORT_NVDISASM}>")
 
+# It installs CuTe's headers there too.
+file(GLOB cute_folders "${PROJECT_SOURCE_DIR}/.toolchain/python/lib/python3*/site-packages/cutlass_library/source/include")
+find_path(MUSAPORT_CUTE cute/atom/mma_traits.hpp HINTS ${cute_folders} NO_CACHE)
+target_compile_definitions(musaport_tests PRIVATE MUSAPORT_CUTE="$<$<BOOL:${MUSAPORT_CUTE}>:${MUSAPORT_CUTE}>")
+
 # scripts/test.sh installs pytest, with what these tests import.
 find_program(MUSAPORT_PYTEST pytest HINTS "${PROJECT_SOURCE_DIR}/.toolchain/python/bin" NO_DEFAULT_PATH NO_CACHE)
 foreach(name schemas html)

@@ -160,9 +160,9 @@ protected:
 TEST_F(Baselines, SurviveMovedLinesAndReformatting) {
   const Outcome outcome =
       compare("#include <nvml.h>\nvoid f() { if (a) nvmlInit(1,2); nvmlInit(1,2); }\n"
-              "__device__ void g() { asm volatile(\"cp.async.wait_group 1;\"); }\n#define M "
+              "__device__ void g() { asm volatile(\"wgmma.wait_group 1;\"); }\n#define M "
               "nvmlShutdown(x)\n",
-              "\r\n// New.\r\n__device__ void g() {\r\n  asm volatile(\"cp.async.\"\r\n "
+              "\r\n// New.\r\n__device__ void g() {\r\n  asm volatile(\"wgmma.\"\r\n "
               "\"wait_group 1;\");\r\n}\r\n"
               "#  include <nvml.h> // why\r\nvoid f()\r\n{\r\n\tif (a) {\r\n nvmlInit(1, /* one "
               "*/\r\n 2);\r\n}\r\n"
@@ -186,7 +186,7 @@ TEST_F(Baselines, ACopyOfAKnownLineIsNew) {
 }
 
 TEST_F(Baselines, AFindingThatGrowsMoreSevereIsNew) {
-  const std::string wait = "asm volatile(\"cp.async.wait_all;\");\n";
+  const std::string wait = "asm volatile(\"wgmma.fence;\");\n";
   EXPECT_EQ(compare("__device__ void f() {\n#if __CUDA_ARCH__ >= 800\n" + wait +
                         "#else\ng();\n#endif\n}\n",
                     "__device__ void f() {\n" + wait + "}\n")
@@ -198,7 +198,9 @@ TEST_F(Baselines, AStoredOneStillMatches) {
   const fs::path stored = sourceFolder() / "tests/stored";
   const Outcome outcome =
       musaport({"check", stored / "tree", "--baseline", stored / "report-1.json"});
-  EXPECT_THAT(outcome.out, HasSubstr("0 new, 0 fixed, 5 unchanged"));
+  // The first release had no lowering for that instruction.
+  EXPECT_THAT(outcome.out, HasSubstr("fixed: a.cu: inline PTX 'cp.async.wait_all'"));
+  EXPECT_THAT(outcome.out, HasSubstr("0 new, 1 fixed, 4 unchanged"));
 }
 
 TEST_F(Baselines, AStoredOneStillCoversPyTorchsBackEnd) {

@@ -7,8 +7,9 @@
 namespace musaport::test {
 namespace {
 
+/// A statement that has no lowering.
 std::string mma() {
-  return "asm(\"mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0}, {%0};\" : \"+d\"(d));\n";
+  return "asm(\"wgmma.mma_async.sync.aligned.m64n8k16.f32.f16.f16 {%0}, %0;\" : \"+d\"(d));\n";
 }
 
 /// The words that start with `got_` in preprocessed text, without that prefix.
@@ -406,9 +407,12 @@ TEST_F(Guards, AWaitMayBeEmptyButACopyMayNot) {
   const auto guarded = [](const std::string &ptx) {
     return portBody("#if __CUDA_ARCH__ >= 800\nasm volatile(\"" + ptx + "\");\n#endif\n").err;
   };
-  EXPECT_THAT(guarded("cp.async.commit_group; cp.async.wait_group 0;"), HasSubstr(" 0 errors"));
-  EXPECT_THAT(guarded("cp.async.ca.shared.global [a], [b], 4; cp.async.wait_all;"),
-              HasSubstr(" 1 error"));
+  EXPECT_THAT(guarded("cp.async.bulk.commit_group; cp.async.bulk.wait_group 0;"),
+              HasSubstr(" 0 errors"));
+  EXPECT_THAT(
+      guarded(
+          "cp.async.bulk.global.shared::cta.bulk_group [a], [b], 16; cp.async.bulk.wait_group 0;"),
+      HasSubstr(" 1 error"));
 }
 
 TEST_F(Guards, SeparateBlocksForTheTwoCompilersStayAlternatives) {
@@ -497,6 +501,36 @@ TEST_F(Guards, InALongChainOfElifEachTargetStillGetsItsBestBranch) {
                           level > 750 ? mma() : "");
   EXPECT_THAT(portBody(body + "#endif\n").err, Not(HasSubstr("error:")));
   EXPECT_EQ(live(), "700 | 750 | 750");
+}
+
+TEST_F(Guards, EmulationReplacesATrapOrAGapAndNeverARealFallback) {
+  const std::string emulated =
+      "got_emulated(); asm(\"movmatrix.sync.aligned.m8n8.trans.b16 %0, %0;\" : \"+r\"(x));\n";
+  const auto guarded = [&](const std::string &rest) {
+    const Outcome outcome = portBody("int x = d;\n#if __CUDA_ARCH__ >= 800\n" + emulated +
+                                         "#ifdef A\n" + emulated + "#endif\n" + rest + "#endif\n",
+                                     {"--target", "mp_22"});
+    EXPECT_THAT(outcome.err, Not(HasSubstr("error:"))) << rest;
+    return marksIn(preprocess(220));
+  };
+  EXPECT_EQ(guarded(""), "emulated");
+  EXPECT_EQ(guarded("#else\n__trap();\n"), "emulated");
+  EXPECT_EQ(guarded("#elif defined(USE_ROCM)\ngot_amd();\n#else\nassert(false);\n"), "emulated");
+  EXPECT_EQ(guarded("#else\n" + emulated + "got_older();\n"), "emulated");
+  EXPECT_EQ(guarded("#else\ngot_plain();\n"), "plain");
+  EXPECT_EQ(guarded("#elif __CUDA_ARCH__ >= 700\ngot_plain();\n#else\n__trap();\n"), "plain");
+}
+
+TEST_F(Guards, ACallersFallbackBeatsAnEmulatedHelper) {
+  const Outcome outcome =
+      port("#if __CUDA_ARCH__ >= 800\n#define ASYNC\n#endif\n"
+           "__device__ void fetch(int s, int *g) { asm(\"cp.async.ca.shared.global [%0], [%1], "
+           "4;\" :: \"r\"(s), \"l\"(g)); }\n"
+           "__device__ void wait() {\n#ifdef ASYNC\nasm(\"cp.async.wait_all;\");\n#endif\n}\n"
+           "__device__ void f(int s, int *g) {\n#ifdef ASYNC\nfetch(s, g); "
+           "got_async();\n#else\ngot_plain();\n#endif\nwait(); }\n");
+  EXPECT_EQ(live(), "plain | plain | plain");
+  EXPECT_THAT(outcome.err, Not(HasSubstr("error:")));
 }
 
 } // namespace

@@ -122,11 +122,12 @@ TEST_F(InlinePtx, ApproximationsAndUnlistedCallsAreReported) {
 }
 
 TEST_F(InlinePtx, WhatHasNoPortableFormStaysWithAdvice) {
-  expectStays("asm(\"add.u32 %0, %0, 1; ldmatrix.sync.aligned.m8n8.x1.b16 {%0}, [%1];\" : "
-              "\"+r\"(a) : \"l\"(p));",
-              "'ldmatrix.sync.aligned.m8n8.x1.b16' stays, because it has no portable form. Use "
-              "mtmusa::wmma");
-  expectStays("asm volatile(\"cp.async.wait_all;\");", "plain loads and stores");
+  expectStays(
+      "asm(\"add.u32 %0, %0, 1; wmma.load.a.sync.aligned.row.m8n8k4.f64 {%0}, [%1];\" : "
+      "\"+r\"(a) : \"l\"(p));",
+      "'wmma.load.a.sync.aligned.row.m8n8k4.f64' stays, because it has no portable form. Use "
+      "mtmusa::wmma");
+  expectStays("asm volatile(\"cp.async.bulk.commit_group;\");", "plain loads and stores");
   expectStays("asm volatile(\"bar.sync 1, 64;\");", "named and partial");
   expectStays("asm(\"cvt.rs.f16x2.f32 %0, %1, %1, %2;\" : \"=r\"(a) : \"f\"(x), \"r\"(b));",
               "stochastic");

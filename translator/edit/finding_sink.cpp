@@ -44,7 +44,8 @@ void FindingSink::report(std::size_t offset, FindingId id, Severity severity, ll
   if (findSpan(file_.excludedLines().spans, offset) != nullptr || isMuted({offset, offset + 1}))
     return;
   // The host pass reads a device function's names, but does not assemble its PTX.
-  const bool isAboutPtx = id == FindingId::InlinePtx || id == FindingId::Precision;
+  const bool isAboutPtx =
+      id == FindingId::InlinePtx || id == FindingId::Precision || id == FindingId::Emulated;
   if (severity != Severity::Note &&
       (isAboutPtx || id == FindingId::UnsupportedApi || id == FindingId::UnlistedApi ||
        id == FindingId::UnlistedOverload || id == FindingId::FrameworkApi) &&

@@ -133,15 +133,15 @@ void Instruction::write(const Argument &argument, const Type &type, const Expres
     registers_.write(argument.text, type, value, allowsWider_);
 }
 
-void Instruction::remark(std::string message) {
+void Instruction::remark(std::string message, Remark::Kind kind) {
   effects_.remarks.push_back(
-      {false, statement_.name, cite(statement_.name) + " " + std::move(message)});
+      {kind, statement_.name, cite(statement_.name) + " " + std::move(message)});
 }
 
 void Instruction::approximatedBy(llvm::StringRef function) {
   remark("is approximate and becomes " + function.str() +
-         ", so results can differ in their last bits");
-  effects_.remarks.back().isAboutPrecision = true;
+             ", so results can differ in their last bits",
+         Remark::Kind::Precision);
 }
 
 void Instruction::require(bool condition) {

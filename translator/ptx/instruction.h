@@ -25,6 +25,9 @@ public:
   [[nodiscard]] Registers &registers() const { return registers_; }
   [[nodiscard]] Effects &effects() const { return effects_; }
 
+  [[nodiscard]] bool has(llvm::StringRef modifier) const {
+    return llvm::is_contained(modifiers_, modifier);
+  }
   bool take(llvm::StringRef modifier) { return !takeOneOf({modifier}).empty(); }
   /// Empty if it has none of them.
   llvm::StringRef takeOneOf(std::initializer_list<llvm::StringRef> modifiers);
@@ -65,7 +68,7 @@ public:
   Expression let(const Type &type, llvm::StringRef hint, Expression value) {
     return registers_.let(type.cxxType(), hint, std::move(value));
   }
-  void remark(std::string message);
+  void remark(std::string message, Remark::Kind kind = Remark::Kind::Difference);
   /// Notes that the instruction is approximate and `function` stands for it.
   void approximatedBy(llvm::StringRef function);
 

@@ -59,6 +59,14 @@ void lowerLoad(Instruction &);
 void lowerStore(Instruction &);
 void lowerAtomic(Instruction &);
 void lowerFence(Instruction &);
+// copies.cpp
+void lowerAsyncCopy(Instruction &);
+void lowerHint(Instruction &);
+// matrix.cpp
+void lowerMma(Instruction &);
+void lowerLoadMatrix(Instruction &);
+void lowerStoreMatrix(Instruction &);
+void lowerMoveMatrix(Instruction &);
 // warp.cpp
 void lowerShuffle(Instruction &);
 void lowerVote(Instruction &);

@@ -17,7 +17,14 @@ namespace musaport::ptx {
 
 /// Something about a lowering that its reader should know.
 struct Remark {
-  bool isAboutPrecision = false;
+  enum class Kind : std::uint8_t {
+    Difference,  ///< It promises less than NVIDIA's hardware gives.
+    Precision,   ///< An approximate instruction became a function with other errors.
+    Emulation,   ///< It is right, and much slower than the instruction.
+    DroppedHint, ///< The instruction only tunes speed, and became nothing.
+  };
+
+  Kind kind = Kind::Difference;
   std::string instruction;
   std::string message;
 };
@@ -35,6 +42,9 @@ struct Lowering {
   std::vector<Remark> remarks;
 
   [[nodiscard]] bool isLowered() const { return refusal.empty(); }
+  [[nodiscard]] bool isEmulated() const {
+    return std::ranges::count(remarks, Remark::Kind::Emulation, &Remark::kind) > 0;
+  }
   /// Whether it turns a 32-bit address of shared memory into a pointer.
   [[nodiscard]] bool usesSharedAddress() const;
 };

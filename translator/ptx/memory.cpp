@@ -1,3 +1,4 @@
+#include "ptx/access.h"
 #include "ptx/instructions.h"
 
 #include "llvm/ADT/StringSwitch.h"
@@ -6,81 +7,6 @@ namespace musaport::ptx {
 namespace {
 
 constexpr std::array<llvm::StringRef, 4> members{"x", "y", "z", "w"};
-
-void emitFence(Instruction &ins, llvm::StringRef scope) {
-  ins.registers().evaluate(call(llvm::StringSwitch<llvm::StringRef>(scope)
-                                    .Case("cta", "__threadfence_block")
-                                    .Case("sys", "__threadfence_system")
-                                    .Default("__threadfence")),
-                           cxx::Ordering::Fence);
-}
-
-/// What all instructions that reach memory share: an address, an order and a scope.
-class Access {
-public:
-  Access(Instruction &ins, std::size_t addressIndex)
-      : order(ins.takeOneOf({"weak", "volatile", "relaxed", "acquire", "release", "acq_rel"})),
-        scope(ins.takeOneOf({"cta", "cluster", "gpu", "sys"})), ins_(ins) {
-    isShared = !ins.takeOneOf({"shared", "shared::cta"}).empty();
-    if (!isShared)
-      ins.take("global");
-    // Hints about eviction and prefetching change no value.
-    if (ins.take("L2::cache_hint"))
-      ins.read(ins.size() - 1, typeNamed("b64"));
-    ins.takeAll("L1::");
-    ins.takeAll("L2::");
-    readAddress(ins[addressIndex]);
-  }
-
-  /// Evaluates the address now, for several accesses.
-  void holdAddress() { base_ = ins_.registers().let(std::nullopt, "address", base_); }
-
-  /// A pointer to a `type`, `further` bytes after the address.
-  [[nodiscard]] Expression pointer(const cxx::TypeName &type, unsigned further) const {
-    std::vector arguments{base_};
-    if (offset_)
-      arguments.push_back(further == 0 ? *offset_ : *offset_ + number(further));
-    else if (further != 0)
-      arguments.push_back(number(further));
-    return cxx::typedCall("at", {type}, arguments);
-  }
-
-  [[nodiscard]] bool isAtomic() const { return !order.empty() && order != "weak"; }
-  void fenceBefore() const { fenceIf(order == "release" || order == "acq_rel"); }
-  void fenceAfter() const { fenceIf(order == "acquire" || order == "acq_rel"); }
-
-  llvm::StringRef order;
-  llvm::StringRef scope;
-  bool isShared = false;
-
-private:
-  void fenceIf(bool isNeeded) const {
-    if (isNeeded)
-      emitFence(ins_, scope);
-  }
-
-  void readAddress(const Argument &address) {
-    Instruction::require(address.kind == Argument::Kind::Address);
-    const Argument &base = address.parts.front();
-    Registers &registers = ins_.registers();
-    if (isShared)
-      base_ =
-          call("__cvta_shared_to_generic",
-               {ins_.read(base, integerType(false, registers.widthOf(base.text) == 64 ? 64 : 32))});
-    else
-      base_ = registers.readAddress(base.text);
-    if (address.parts.size() == 1)
-      return;
-    const Argument &offset = address.parts.back();
-    Instruction::require(offset.kind == Argument::Kind::Constant ||
-                         registers.isImmediate(offset.text));
-    offset_ = ins_.read(offset, typeNamed("s32"));
-  }
-
-  Instruction &ins_;
-  Expression base_;
-  std::optional<Expression> offset_;
-};
 
 /// The registers of a scalar or vector operand.
 std::vector<Argument> takeElements(Instruction &ins, std::size_t index) {

@@ -83,6 +83,12 @@ private:
   std::string newLine_;
 };
 
+FindingId findingIdOf(ptx::Remark::Kind kind) {
+  if (kind == ptx::Remark::Kind::Emulation)
+    return FindingId::Emulated;
+  return kind == ptx::Remark::Kind::Precision ? FindingId::Precision : FindingId::InlinePtx;
+}
+
 /// Asks for the headers behind the lowering's names, and reports those that MUSA may lack.
 void accountForNames(const FileView &file, Draft &draft, const ptx::Lowering &lowering) {
   const std::size_t offset = lowering.statement.span().begin;
@@ -113,9 +119,10 @@ void translateInlinePtx(const FileView &file, Draft &draft) {
     ++draft.changes.ptxStatements;
     accountForNames(file, draft, lowering);
     for (const ptx::Remark &remark : lowering.remarks)
-      draft.findings.report(offset,
-                            remark.isAboutPrecision ? FindingId::Precision : FindingId::InlinePtx,
-                            Severity::Warning, remark.instruction, remark.message);
+      draft.findings.report(offset, findingIdOf(remark.kind),
+                            remark.kind == ptx::Remark::Kind::DroppedHint ? Severity::Note
+                                                                          : Severity::Warning,
+                            remark.instruction, remark.message);
   }
 }
 

@@ -10,10 +10,8 @@ namespace {
 /// Equal for two guards of one conditional that the choice has no reason to tell apart.
 std::vector<int> behaviourOf(const Guard &guard, const Branch &branch, SymbolTable &symbols,
                              Verdicts &verdicts) {
-  Harm harm = verdicts.of(branch).harm;
-  for (const Region *region : branch.regions)
-    harm = std::max(harm, verdicts.ifCompiled(*region).harm);
-  std::vector<int> behaviour{static_cast<int>(guard.family), static_cast<int>(harm),
+  std::vector<int> behaviour{static_cast<int>(guard.family),
+                             static_cast<int>(verdicts.ifCompiled(branch).harm),
                              static_cast<int>(branch.hasWork)};
   for (const CompilerPass pass : {lowestPass, devicePasses[0], devicePasses[1], devicePasses[2]})
     for (const Selection &selection : {Selection(), Selection().with(guard)})

@@ -1,6 +1,7 @@
 #include "analysis/guards/choice.h"
 
 #include "analysis/guards/equivalent_tests.h"
+#include "analysis/guards/fallbacks.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -21,7 +22,7 @@ constexpr long missingCost = 1000;
 
 class Chooser {
 public:
-  explicit Chooser(SymbolTable &symbols) : symbols_(symbols) {
+  explicit Chooser(SymbolTable &symbols) : symbols_(symbols), fallbacks_(symbols) {
     for (const CompilerPass pass : devicePasses)
       baselines_.emplace_back(symbols, pass, Selection());
   }
@@ -89,7 +90,7 @@ private:
     return passes;
   }
 
-  long costOf(const Region &region, Verdicts &pass) const {
+  long costOf(const Region &region, Verdicts &pass) {
     const bool wasLive = pass.baseline().isLive(*region.branch) != Truth::No;
     if (pass.branches().isLive(*region.branch) == Truth::No)
       return wasLive ? lostCost : 0;
@@ -98,11 +99,14 @@ private:
       return missingCost;
     if (symbols_.guardedBranch(*region.branch) == nullptr || harm == Harm::None)
       return 0;
+    // Emulation must give way to a real fallback, and must win against a trap or a gap.
+    if (harm == Harm::Emulated)
+      return fallbacks_.existFor(region) ? blockedCost : 0;
     return harm == Harm::Doubtful ? doubtCost : harm == Harm::Trap ? trapCost : blockedCost;
   }
 
   /// What costs less than `least` is left out.
-  long costOf(const Affected &affected, Passes &passes, long least = 0) const {
+  long costOf(const Affected &affected, Passes &passes, long least = 0) {
     long cost = 0;
     for (Verdicts &pass : passes) {
       for (const Region *region : affected.regions)
@@ -206,6 +210,7 @@ private:
   }
 
   SymbolTable &symbols_;
+  Fallbacks fallbacks_;
   std::deque<BranchEvaluator> baselines_;
   GuardSet free_;
   GuardSet chosen_;

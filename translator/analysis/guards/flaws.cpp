@@ -6,11 +6,10 @@
 namespace musaport::guards {
 namespace {
 
-/// Whether PTX only groups, orders or waits for asynchronous copies and tensor-core operations.
-bool onlyWaits(llvm::StringRef text, const RuleSet &rules) {
+bool hasOnlyInstructionsOf(llvm::StringRef text, const NameList &list) {
   const std::vector<ptx::Statement> program = ptx::parseProgram(text);
   return !program.empty() && llvm::all_of(program, [&](const ptx::Statement &statement) {
-    return !statement.isInstruction() || rules.list(ListId::AsyncWait).contains(statement.name);
+    return !statement.isInstruction() || list.contains(statement.name);
   });
 }
 
@@ -44,13 +43,19 @@ bool printsRefusal(const Cursor &at) {
 
 Flaw flawOf(const ptx::Lowering &lowering, const RuleSet &rules) {
   const std::string what = "inline PTX " + cite(lowering.instruction);
+  const bool onlyWaits =
+      hasOnlyInstructionsOf(lowering.statement.text, rules.list(ListId::AsyncWait));
   if (!lowering.isLowered())
     return {.harm = rules.list(ListId::SpeedHint).contains(lowering.instruction) ? Harm::Hint
                                                                                  : Harm::Blocked,
             .what = what,
-            .isWait = onlyWaits(lowering.statement.text, rules)};
+            .isWait = onlyWaits};
   if (lowering.instruction == "trap" || lowering.instruction == "brkpt")
     return {Harm::Trap, what};
+  if (onlyWaits || hasOnlyInstructionsOf(lowering.statement.text, rules.list(ListId::SpeedHint)))
+    return {.isWait = true};
+  if (lowering.isEmulated())
+    return {Harm::Emulated, what + ", which would be emulated"};
   return lowering.usesSharedAddress() ? Flaw{Harm::Doubtful, what} : Flaw{};
 }
 

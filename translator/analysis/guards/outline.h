@@ -63,6 +63,8 @@ enum class Harm : std::uint8_t {
   None,
   /// Not known to exist in MUSA, and typical of code that has a fallback.
   Doubtful,
+  /// It works through an emulation, which any real fallback of its author's beats.
+  Emulated,
   /// It stops the program, as assert(false) does.
   Trap,
   /// It only tunes speed, and does not compile.
@@ -80,7 +82,8 @@ struct Flaw {
   std::string what;
   /// It is only the use of a library that is not translated.
   bool isLibrary = false;
-  /// It only waits for asynchronous work. MUSA compiles none of that, so nothing need replace it.
+  /// It only waits for asynchronous work, of which MUSA gets none, or is a hint that its lowering
+  /// leaves out. So nothing need replace it.
   bool isWait = false;
 };
 

@@ -35,6 +35,13 @@ Verdict Verdicts::of(const Branch &branch) {
   return worst;
 }
 
+Verdict Verdicts::ifCompiled(const Branch &branch) {
+  Verdict worst = of(branch);
+  for (const Region *region : branch.regions)
+    keepWorse(worst, ifCompiled(*region));
+  return worst;
+}
+
 /// Overloads are not resolved, so a name is as good as its best definition.
 Verdict Verdicts::of(const Symbol &symbol) {
   constexpr int deepest = 100;

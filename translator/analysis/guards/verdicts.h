@@ -27,6 +27,8 @@ public:
   Verdict ifCompiled(const Region &region);
   /// The worst of what is compiled in it, nested branches included.
   Verdict of(const Branch &branch);
+  /// The same, supposing that its own code is compiled.
+  Verdict ifCompiled(const Branch &branch);
 
 private:
   Verdict of(const Symbol &symbol);

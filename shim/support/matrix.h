@@ -1,0 +1,218 @@
+// From musaport: PTX's matrix instructions, emulated with shuffles. The 32 threads of a warp hold a
+// matrix between them, each a fragment in its registers, laid out as PTX defines. The threads form
+// 8 groups of 4. A group holds a row of A and of the result, and a column of B.
+#if defined(__cplusplus) && !defined(MUSAPORT_SUPPORT_MATRIX_H)
+#define MUSAPORT_SUPPORT_MATRIX_H
+
+#include "memory_access.h"
+#include "warp.h"
+
+#include "enter.h"
+#ifdef __MUSACC__
+
+namespace musaport {
+
+template <typename T, int Count>
+struct Fragment {
+  T registers[Count];
+};
+
+template <typename T, typename... Values>
+MUSAPORT_DEVICE Fragment<T, sizeof...(Values)> fragment(Values... values) {
+  return {{static_cast<T>(values)...}};
+}
+
+template <typename T, int Count>
+MUSAPORT_DEVICE T fragment_register(Fragment<T, Count> whole, int index) {
+  return whole.registers[index];
+}
+
+template <typename T>
+MUSAPORT_DEVICE T from_lane(T value, unsigned lane) {
+  return __shfl_sync(0xFFFFFFFFU, value, s32(lane), 32);
+}
+
+// Each format of A and B says how many elements a register holds, and gives one of them.
+
+struct Bf16Format {
+  static constexpr int count = 2;
+  static MUSAPORT_DEVICE float at(unsigned word, int i) { return f32(word >> 16 * i << 16); }
+};
+
+struct Tf32Format {
+  static constexpr int count = 1;
+  static MUSAPORT_DEVICE float at(unsigned word, int) { return f32(word & 0xFFFFE000U); }
+};
+
+struct F64Format {
+  static constexpr int count = 1;
+  static MUSAPORT_DEVICE double at(double value, int) { return value; }
+};
+
+template <typename Integer, int Width>
+struct IntegerFormat {
+  static constexpr int count = 32 / Width;
+  /// As an unsigned number, so that sums wrap.
+  static MUSAPORT_DEVICE unsigned at(unsigned word, int i) {
+    return u32(musaport::as<Integer>(word << (32 - Width * (i + 1))) >> (32 - Width));
+  }
+};
+
+// Single bits are combined a word at a time, and the set bits are counted.
+struct AndFormat {};
+struct XorFormat {};
+
+/// Adds the products of the elements in one register of A and one of B.
+template <typename A, typename B, typename Register, typename Sum>
+MUSAPORT_DEVICE Sum add_products(A, B, Register a, Register b, Sum sum) {
+#pragma unroll
+  for (int i = 0; i < A::count; ++i)
+    sum += A::at(a, i) * B::at(b, i);
+  return sum;
+}
+MUSAPORT_DEVICE double add_products(F64Format, F64Format, double a, double b, double sum) {
+  return __fma_rn(a, b, sum);
+}
+MUSAPORT_DEVICE unsigned add_products(AndFormat, AndFormat, unsigned a, unsigned b, unsigned sum) {
+  return sum + u32(__popc(a & b));
+}
+MUSAPORT_DEVICE unsigned add_products(XorFormat, XorFormat, unsigned a, unsigned b, unsigned sum) {
+  return sum + u32(__popc(a ^ b));
+}
+
+/// mma for A by rows and B by columns. A thread has two columns of the result, in one row or in two
+/// that are 8 apart. Register `slice` of B holds a run of k, which the 4 threads of a group share
+/// out. A has a register for the same run in each of the rows.
+template <typename A, typename B, typename Register, int ACount, int BCount, typename Sum, int Sums>
+MUSAPORT_DEVICE Fragment<Sum, Sums> mma(Fragment<Register, ACount> a, Fragment<Register, BCount> b,
+                                        Fragment<Sum, Sums> sums) {
+  constexpr int rows = Sums / 2;
+  const unsigned lane = lane_id();
+  const unsigned place = lane % 4;
+#pragma unroll
+  for (int slice = 0; slice < BCount; ++slice) {
+    // Each thread starts with its own share of k, for which it has A already.
+#pragma unroll
+    for (unsigned step = 0; step < 4; ++step) {
+      const Register left = musaport::from_lane(b.registers[slice], 8 * place + (place ^ step));
+      const Register right =
+          musaport::from_lane(b.registers[slice], 8 * place + 4 + (place ^ step));
+#pragma unroll
+      for (int row = 0; row < rows; ++row) {
+        const Register own = a.registers[rows * slice + row];
+        const Register part = step == 0 ? own : musaport::from_lane(own, lane ^ step);
+        Sum *const pair = sums.registers + 2 * row;
+        pair[0] = musaport::add_products(A(), B(), part, left, pair[0]);
+        pair[1] = musaport::add_products(A(), B(), part, right, pair[1]);
+      }
+    }
+  }
+  return sums;
+}
+
+/// The same with .satfinite. The products of one instruction cannot overflow by themselves.
+template <typename A, typename B, int ACount, int BCount, int Sums>
+MUSAPORT_DEVICE Fragment<unsigned, Sums> mma_saturating(Fragment<unsigned, ACount> a,
+                                                        Fragment<unsigned, BCount> b,
+                                                        Fragment<unsigned, Sums> sums) {
+  const Fragment<unsigned, Sums> products = musaport::mma<A, B>(a, b, Fragment<unsigned, Sums>());
+#pragma unroll
+  for (int i = 0; i < Sums; ++i) {
+    const long long sum = s64(s32(sums.registers[i])) + s32(products.registers[i]);
+    sums.registers[i] = u32(sum > 0x7FFFFFFF      ? 0x7FFFFFFF
+                            : sum < -0x80000000LL ? -0x80000000LL
+                                                  : sum);
+  }
+  return sums;
+}
+
+// ldmatrix and stmatrix move 8 by 8 matrices of 16-bit elements. Thread 8 * m + r has the address
+// of row r of matrix m. `Whole` is the fragment, with one register for each matrix. The instruction
+// is over for all threads at once, and so ends in a barrier.
+
+/// Where this thread's two elements of a matrix are: side by side, or transposed in two rows.
+template <typename Element>
+MUSAPORT_DEVICE Element *matrix_place(const void *row, int matrix, int transposedHalf = -1) {
+  const unsigned group = lane_id() / 4;
+  const unsigned place = lane_id() % 4;
+  const bool isPlain = transposedHalf < 0;
+  const unsigned owner = 8 * u32(matrix) + (isPlain ? group : 2 * place + u32(transposedHalf));
+  return musaport::at<Element>(musaport::from_lane(u64(row), owner),
+                               isPlain ? 4 * place : 2 * group);
+}
+
+template <typename Whole>
+MUSAPORT_DEVICE Whole load_matrix(const void *row, bool isTransposed) {
+  Whole whole;
+  int matrix = 0;
+#pragma unroll
+  for (unsigned &word : whole.registers) {
+    if (isTransposed) {
+      word = musaport::load(matrix_place<unsigned short>(row, matrix, 0));
+      word |= u32(musaport::load(matrix_place<unsigned short>(row, matrix, 1))) << 16;
+    } else {
+      word = musaport::load(matrix_place<unsigned>(row, matrix));
+    }
+    ++matrix;
+  }
+  __syncwarp(0xFFFFFFFFU);
+  return whole;
+}
+
+template <int Count>
+MUSAPORT_DEVICE void store_matrix(void *row, bool isTransposed, Fragment<unsigned, Count> whole) {
+#pragma unroll
+  for (int matrix = 0; matrix < Count; ++matrix) {
+    const unsigned word = whole.registers[matrix];
+    if (isTransposed) {
+      musaport::store(matrix_place<unsigned short>(row, matrix, 0), u16(word));
+      musaport::store(matrix_place<unsigned short>(row, matrix, 1), u16(word >> 16));
+    } else {
+      musaport::store(matrix_place<unsigned>(row, matrix), word);
+    }
+  }
+  __syncwarp(0xFFFFFFFFU);
+}
+
+MUSAPORT_DEVICE unsigned transpose_matrix(unsigned word) {
+  const unsigned group = lane_id() / 4;
+  const unsigned holder = 8 * (lane_id() % 4) + group / 2;
+  const unsigned shift = 16 * (group % 2);
+  const unsigned low = musaport::from_lane(word, holder) >> shift & 0xFFFFU;
+  return low | musaport::from_lane(word, holder + 4) >> shift << 16;
+}
+
+using OneMatrix = Fragment<unsigned, 1>;
+using TwoMatrices = Fragment<unsigned, 2>;
+using FourMatrices = Fragment<unsigned, 4>;
+using S8Format = IntegerFormat<int, 8>;
+using U8Format = IntegerFormat<unsigned, 8>;
+using S4Format = IntegerFormat<int, 4>;
+using U4Format = IntegerFormat<unsigned, 4>;
+
+} // namespace musaport
+
+#endif
+
+MUSAPORT_TYPE(x1, musaport::OneMatrix)
+MUSAPORT_TYPE(x2, musaport::TwoMatrices)
+MUSAPORT_TYPE(x4, musaport::FourMatrices)
+MUSAPORT_TYPE(mma_bf16, musaport::Bf16Format)
+MUSAPORT_TYPE(mma_tf32, musaport::Tf32Format)
+MUSAPORT_TYPE(mma_f64, musaport::F64Format)
+MUSAPORT_TYPE(mma_s8, musaport::S8Format)
+MUSAPORT_TYPE(mma_u8, musaport::U8Format)
+MUSAPORT_TYPE(mma_s4, musaport::S4Format)
+MUSAPORT_TYPE(mma_u4, musaport::U4Format)
+MUSAPORT_TYPE(mma_and, musaport::AndFormat)
+MUSAPORT_TYPE(mma_xor, musaport::XorFormat)
+MUSAPORT_EXPORT_TYPED(fragment)
+MUSAPORT_EXPORT_TYPED(mma)
+MUSAPORT_EXPORT_TYPED(mma_saturating)
+MUSAPORT_EXPORT_TYPED(load_matrix)
+MUSAPORT_EXPORT(fragment_register)
+MUSAPORT_EXPORT(store_matrix)
+MUSAPORT_EXPORT(transpose_matrix)
+
+#include "leave.h"
+#endif

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "ptx/instruction.h"
+
+namespace musaport::ptx {
+
+void emitFence(Instruction &ins, llvm::StringRef scope);
+
+/// What all instructions that reach memory share: an address, an order and a scope.
+class Access {
+public:
+  /// Takes the instruction's modifiers for them, and reads the argument at `addressIndex`.
+  Access(Instruction &ins, std::size_t addressIndex);
+
+  /// Evaluates the address now, for several accesses.
+  void holdAddress() { base_ = ins_.registers().let(std::nullopt, "address", base_); }
+  /// A pointer to a `type`, `further` bytes after the address.
+  [[nodiscard]] Expression pointer(const cxx::TypeName &type, unsigned further = 0) const;
+
+  [[nodiscard]] bool isAtomic() const { return !order.empty() && order != "weak"; }
+  void fenceBefore() const;
+  void fenceAfter() const;
+
+  llvm::StringRef order;
+  llvm::StringRef scope;
+  bool isShared = false;
+
+private:
+  void readAddress(const Argument &address);
+
+  Instruction &ins_;
+  Expression base_;
+  std::optional<Expression> offset_;
+};
+
+} // namespace musaport::ptx
