@@ -195,5 +195,22 @@ TEST_F(CpuBuilding, BadCommandLinesGetClearErrors) {
               HasSubstr("/no/clang was not found"));
 }
 
+TEST_F(CpuBuilding, ALocalStructTakesVectorStores) {
+  writeFiles(".", {{"a.mu", R"(#include <cstdio>
+struct Fragment { short values[8]; };
+__device__ __noinline__ void fill(Fragment &f, char &pad) {
+  printf("%d ", int(reinterpret_cast<size_t>(&f) % 16));
+  *reinterpret_cast<int4 *>(&f) = make_int4(pad, 0, 0, 0);
+}
+__global__ void k() {
+  Fragment a; char pad = 7; Fragment b;
+  fill(a, pad); fill(b, pad);
+  printf("%d\n", a.values[0] + b.values[0]);
+}
+int main() { k<<<1, 1>>>(); musaDeviceSynchronize(); }
+)"}});
+  EXPECT_EQ(buildAndRunOnCpu({"-O0", "a.mu"}).out, "0 0 14\n");
+}
+
 } // namespace
 } // namespace musaport::test

@@ -533,5 +533,17 @@ TEST_F(Guards, ACallersFallbackBeatsAnEmulatedHelper) {
   EXPECT_THAT(outcome.err, Not(HasSubstr("error:")));
 }
 
+TEST_F(Guards, ManyTrappingHelpersDoNotOutweighOneFallbackUnderTheSameMacro) {
+  std::string code = "#if __CUDA_ARCH__ >= 750\n#define TILES\n#endif\n";
+  for (int i = 0; i < 20; ++i)
+    code += "__device__ void helper" + std::to_string(i) +
+            "(int x) {\n#ifdef TILES\n"
+            "asm(\"movmatrix.sync.aligned.m8n8.trans.b16 %0, %0;\" : "
+            "\"+r\"(x));\n#else\n__trap();\n#endif\n}\n";
+  port(code +
+       "__global__ void k() {\n#ifdef TILES\ngot_tiles();\n#else\ngot_plain();\n#endif\n}\n");
+  EXPECT_EQ(live(), "plain | plain | plain");
+}
+
 } // namespace
 } // namespace musaport::test

@@ -26,6 +26,14 @@ void keepFromTrapping(llvm::Instruction &division) {
   division.setOperand(1, builder.CreateSelect(traps, llvm::ConstantInt::get(type, 1), divisor));
 }
 
+/// Kernels fill local arrays through an `int4 *`. A card keeps those in registers, which need no
+/// alignment; here they may stay on the stack, where x86's vector moves do.
+void alignForVectors(llvm::AllocaInst &local) {
+  constexpr unsigned widestVector = 16;
+  if (local.getAllocatedType()->isAggregateType())
+    local.setAlignment(std::max(local.getAlign(), llvm::Align(widestVector)));
+}
+
 void retargetFunction(llvm::Function &function, const CommandLine &command) {
   function.setCallingConv(llvm::CallingConv::C);
   if (function.isIntrinsic())
@@ -43,6 +51,8 @@ void retargetFunction(llvm::Function &function, const CommandLine &command) {
   for (llvm::Instruction &instruction : llvm::instructions(function)) {
     if (auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction))
       call->removeFnAttr(llvm::Attribute::Convergent);
+    else if (auto *local = llvm::dyn_cast<llvm::AllocaInst>(&instruction))
+      alignForVectors(*local);
     else if (instruction.isIntDivRem())
       keepFromTrapping(instruction);
   }
