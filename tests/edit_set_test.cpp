@@ -36,11 +36,11 @@ TEST_F(Edits, InsertionsKeepTheirOrderAndGoAroundAReplacement) {
 TEST_F(Edits, AReplacementInMovedTextIsMadeInItsCopies) {
   edits.replace({5, 6}, "W");
   edits.insertCopy(13, {3, 13});
-  edits.insertCopy(13, {4, 7});
+  edits.insertCopy(13, {0, 7});
   edits.markMoved({4, 13});
   edits.replace({8, 13}, "3");
   edits.replace({0, 3}, "1");
-  EXPECT_EQ(result(), "1 two three tWo 3tWo");
+  EXPECT_EQ(result(), "1 two three tWo 31 tWo");
 }
 
 } // namespace

@@ -2,29 +2,32 @@
 
 #include "llvm/ADT/StringExtras.h"
 
-#include <set>
+#include <array>
 
 namespace musaport::test {
 namespace {
 
 /// Each folder of translator/ may include only those on the lines above its own. The folders on one
 /// line know nothing of each other. docs/architecture.md shows the same order.
-const std::vector<std::set<std::string>> layers{
-    {"base"},
-    {"lex", "workspace", "report"},
-    {"preprocess", "syntax", "rules"},
-    {"ptx", "support_headers", "toolchain", "clang"},
-    {"analysis", "devtools"},
-    {"edit"},
-    {"rewrite", "checks", "languages"},
-    {"pipeline"},
-    {"verify"},
-    {"cli"},
-    {"main.cpp", "CMakeLists.txt"},
+constexpr std::array layers{
+    "base",
+    "lex workspace report",
+    "preprocess syntax rules",
+    "ptx support_headers toolchain clang",
+    "analysis devtools",
+    "edit",
+    "rewrite checks languages",
+    "pipeline",
+    "verify",
+    "cli",
+    "main.cpp CMakeLists.txt",
 };
 
 std::ptrdiff_t layerOf(const std::string &folder) {
-  return llvm::find_if(layers, [&](const auto &layer) { return layer.contains(folder); }) -
+  return llvm::find_if(layers,
+                       [&](const char *layer) {
+                         return llvm::is_contained(llvm::split(layer, ' '), folder);
+                       }) -
          layers.begin();
 }
 

@@ -162,9 +162,12 @@ TEST_F(Preprocessor, HandlesTheUsualIdiomsAsClangDoes) {
   std::vector<std::string> programs{
       R"(S_(  a  +b ,"x\n" '\\' /* c */ d) S_() S(CAT(1, 2) + NONE 3) S(p NONE.q))",
       "#define N 32\n\"mma.m\" S(N) S_(N) CAT(N, N) CAT_(N, N) CAT(CAT(a, N), b)",
-      "#define THIRD(a, b, c, ...) c\n#define COUNT(...) THIRD(__VA_ARGS__, 2, 1, 0)\n"
-      "#define F1(a) one a\n#define F2(a, b) two a b\n"
-      "#define F(...) CAT(F, COUNT(__VA_ARGS__))(__VA_ARGS__)\nF(x) F((x, y), z)",
+      R"(#define THIRD(a, b, c, ...) c
+#define COUNT(...) THIRD(__VA_ARGS__, 2, 1, 0)
+#define F1(a) one a
+#define F2(a, b) two a b
+#define F(...) CAT(F, COUNT(__VA_ARGS__))(__VA_ARGS__)
+F(x) F((x, y), z))",
       "#define LOG(f, args...) p(f, ##args)\nLOG(a) LOG(a,) LOG(a, NONE) LOG(a, b, c)",
       "#define ONLY(...) p(0, ##__VA_ARGS__)\nONLY() ONLY(1)",
       "#define OPT(...) p(0 __VA_OPT__(,) __VA_ARGS__)\nOPT() OPT(NONE) OPT(1, 2)",

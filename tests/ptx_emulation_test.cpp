@@ -11,8 +11,8 @@ protected:
   /// Builds in/NAME.cu and its port with nvcc, and runs both.
   static void runBothOnTheGpu(const std::string &name) {
     ASSERT_TRUE(succeeded(nvcc({"-arch=sm_90", "-w", "in/" + name + ".cu", "-o", "asm"})));
-    ASSERT_TRUE(succeeded(nvcc({"-arch=sm_90", "-w", "-include", "musaport/prelude.h",
-                                "out/" + name + ".mu", "-o", "lowered"})));
+    ASSERT_TRUE(succeeded(nvcc({"-arch=sm_90", "-w", "-DMUSAPORT_AS=310", "-include",
+                                "musaport/prelude.h", "out/" + name + ".mu", "-o", "lowered"})));
     for (const char *program : {"./asm", "./lowered"}) {
       const Outcome run = execute({program});
       if (run.status == 77)
@@ -82,6 +82,33 @@ TEST_F(PtxEmulation, CopiesGiveTheIsasBytesAndReadNoOthers) {
 TEST_F(PtxEmulation, CopiesPassAsAsmAndLoweredOnTheGpu) {
   portTree({{"copies.cu", readFile(ptxFolder() / "copies.cu")}});
   runBothOnTheGpu("copies");
+}
+
+TEST_F(PtxEmulation, NvidiaKeepsItsInstructionsAndASecondRunChangesNothing) {
+  const std::string code = R"(#include <cuda_runtime.h>
+#define WAIT() asm volatile("cp.async.wait_all;")
+inline __device__ void f(unsigned *p, int n) {
+  if (n > 0)
+    asm("movmatrix.sync.aligned.m8n8.trans.b16 %0, %1;" : "=r"(p[cudaSuccess]) : "r"(p[1]));
+  else
+    WAIT();
+  if (n > 1) asm volatile("prefetch.global.L2 [%0];" :: "l"(p)); else p[2] = 1;
+}
+)";
+  portTree({{"f.h", code},
+            {"a.cu", "#include \"f.h\"\n__global__ void k(unsigned *p, int n) { f(p, n); }\n"}});
+  EXPECT_THAT(readFile("out/f.h"), Not(HasSubstr("cudaSuccess")));
+  std::vector<std::string> verify{"verify", "in", "out", "--cuda-path", cudaFolder()};
+  EXPECT_THAT(musaport(verify).out, HasSubstr("1 identical"));
+  verify.insert(verify.end(), {"--as", "mp_31"});
+  const Outcome asMusa = musaport(verify);
+  EXPECT_EQ(asMusa.status, 0) << asMusa.out;
+  EXPECT_THAT(asMusa.out, HasSubstr("(lowered PTX)"));
+  EXPECT_TRUE(succeeded(nvcc({"-arch=sm_90", "-cubin", "-Werror=all-warnings", "-include",
+                              "musaport/prelude.h", "out/a.mu"})));
+  const Files once = readFiles("out");
+  EXPECT_THAT(musaport({"translate", "-i", "out"}).findings(), IsEmpty());
+  EXPECT_EQ(readFiles("out"), once);
 }
 
 using PtxRefusals = ScratchTest;

@@ -10,6 +10,17 @@
 #define MUSAPORT_INLINE inline
 #endif
 
+// Stands before an emulation, with the asm statement that it replaces. NVIDIA's cards keep their
+// instruction, unless they are to run MUSA's branches.
+#if defined(__NVCC__) && !defined(MUSAPORT_AS)
+#define MUSAPORT_ON_NVIDIA_OR_ELSE(...)                                                            \
+  if (true) {                                                                                      \
+    __VA_ARGS__;                                                                                   \
+  } else
+#else
+#define MUSAPORT_ON_NVIDIA_OR_ELSE(...)
+#endif
+
 // Between a name and its arguments, this keeps a function-like macro of that name from expanding.
 #define MUSAPORT_NOTHING
 

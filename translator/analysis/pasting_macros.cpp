@@ -88,8 +88,8 @@ const Macro *PasteExpander::chooseForArgument(MacroTable::Definitions definition
   const Macro *chosen = nullptr;
   for (const Macro *macro : definitions) {
     const auto body = macro->body();
-    if ((body.size() != 1 && !(macro->isFunctionLike() && definitions.size() == 1)) ||
-        llvm::any_of(body, isToolkitName))
+    const bool isOnlyFunction = macro->isFunctionLike() && definitions.size() == 1;
+    if ((body.size() != 1 && !isOnlyFunction) || llvm::any_of(body, isToolkitName))
       continue;
     chosen = macro;
     // Of `hip` in one branch and `cuda` in the other, ours is the one to follow.

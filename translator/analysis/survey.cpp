@@ -75,7 +75,8 @@ FileSurvey surveyFile(const Entry &entry, const Round &round) try {
   }
   constexpr std::size_t mostBytesKept = std::size_t{12} << 20U;
   // Even the smallest file has lists that take some room.
-  if ((round.bytesRead += std::max<std::size_t>(source.size(), 4096)) <= mostBytesKept)
+  const std::size_t bytesRead = round.bytesRead += std::max<std::size_t>(source.size(), 4096);
+  if (bytesRead <= mostBytesKept)
     result.scanned = std::move(scanned);
   return result;
 } catch (const LimitError &error) {

@@ -60,14 +60,17 @@ std::vector<Edit> EditSet::finish() && {
   const auto isMoved = [&](const Edit &edit) {
     return edit.span.size() > 0 && findSpan(moved, edit.span.begin) != nullptr;
   };
-  const auto movedEdits = llvm::filter_to_vector(edits_, isMoved);
+  const bool hasCopies =
+      llvm::any_of(edits_, [](const Edit &edit) { return edit.copied.size() > 0; });
+  const auto replacements = llvm::filter_to_vector(
+      edits_, [&](const Edit &edit) { return hasCopies && edit.span.size() > 0; });
   std::vector<Edit> result;
   result.reserve(edits_.size());
   std::size_t done = 0;
   for (Edit &edit : llvm::make_filter_range(edits_, std::not_fn(isMoved))) {
     edit.span = {std::max(edit.span.begin, done), std::max(edit.span.end, done)};
     done = edit.span.end;
-    appendCopy(std::move(edit), movedEdits, result);
+    appendCopy(std::move(edit), replacements, result);
   }
   return result;
 }

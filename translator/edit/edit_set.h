@@ -17,8 +17,9 @@ namespace musaport {
 ///    refused whole. So passes run from the particular to the general.
 /// 2. An insertion claims nothing. Those at one place are made in the order given, and before a
 ///    replacement that starts there. One inside replaced text follows the replacement.
-/// 3. Replacements inside a span that is marked as moved are made in its copies, and not in place.
-///    It does not matter which of the three calls came first.
+/// 3. A copy has the replacements made in it, whether they are asked for before or after it. Inside
+/// a
+///    span that is marked as moved, they are made only in the copies.
 class EditSet {
 public:
   /// `view` is that of the file's SourceText.

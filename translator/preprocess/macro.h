@@ -21,7 +21,7 @@ public:
   /// `lifetime` runs from the directive to the #undef in the same file, or to that file's end.
   Macro(const MacroDefinition &definition, std::size_t fileIndex, Span lifetime);
 
-  [[nodiscard]] llvm::StringRef name() const { return packed_.c_str(); }
+  [[nodiscard]] llvm::StringRef name() const { return llvm::StringRef(packed_).split('\0').first; }
   [[nodiscard]] llvm::SmallVector<llvm::StringRef> parameters() const;
   /// The tokens point into the macro.
   [[nodiscard]] llvm::SmallVector<WrittenToken, 32> body() const;

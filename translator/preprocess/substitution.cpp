@@ -84,10 +84,10 @@ Expander::Tokens Expander::substitute(llvm::ArrayRef<BodyToken> body, Call &call
     llvm::ArrayRef<ExpandedToken> operand = single;
     if (isOptionalAt(i)) {
       const std::size_t start = i + 2;
+      int depth = 0;
       // The standard forbids nesting, which keeps this recursion shallow.
-      for (int depth = 0; ++i < body.size() && !isOptionalAt(i);)
-        if ((depth += static_cast<int>(textAt(i) == "(") - static_cast<int>(textAt(i) == ")")) == 0)
-          break;
+      for (i = start; i < body.size() && !isOptionalAt(i) && (depth > 0 || textAt(i) != ")"); ++i)
+        depth += static_cast<int>(textAt(i) == "(") - static_cast<int>(textAt(i) == ")");
       if (!expandedArgument(call, variadic).empty())
         optional = substitute(body.slice(start, i - start), call);
       operand = optional;

@@ -31,6 +31,7 @@ void lowerCopy(Instruction &ins) {
 void lowerAsyncCopy(Instruction &ins) {
   if (!ins.take("async") || ins.has("bulk") || ins.has("mbarrier"))
     throw Refusal("it has no portable form");
+  ins.effects().keepsAsmOnNvidia = true;
   if (!ins.takeOneOf({"ca", "cg"}).empty())
     return lowerCopy(ins);
   // Every copy is over already, so there is nothing to wait for.
@@ -40,6 +41,7 @@ void lowerAsyncCopy(Instruction &ins) {
 }
 
 void lowerHint(Instruction &ins) {
+  ins.effects().keepsAsmOnNvidia = true;
   ins.takeAll("");
   for (std::size_t i = 0; i < ins.size(); ++i)
     ins[i];

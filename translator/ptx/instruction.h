@@ -11,6 +11,7 @@ struct Effects {
   std::vector<Remark> remarks;
   /// A volatile statement must keep this access in its place.
   bool hasWeakAccess = false;
+  bool keepsAsmOnNvidia = false;
   /// The last carry that was written has not been read.
   bool leavesCarry = false;
 };

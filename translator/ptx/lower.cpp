@@ -173,6 +173,7 @@ private:
     const bool isFixedInPlace =
         statement_.clobbersMemory || (statement_.isVolatile && effects.hasWeakAccess);
     result_.code = std::move(registers).finish(isFixedInPlace);
+    result_.keepsAsmOnNvidia = effects.keepsAsmOnNvidia;
     result_.remarks = std::move(effects.remarks);
   }
 
@@ -221,6 +222,9 @@ std::vector<Lowering> lowerFile(const ScannedFile &file, const std::vector<Span>
   llvm::StringSet<> borrowed;
   const auto collect = [&](llvm::ArrayRef<Token> run, const Directive *macro) {
     for (AsmStatement &statement : findAsmStatements(run, aliases)) {
+      // An earlier port has lowered it.
+      if (Cursor(run, statement.tokens.front())[-2].is(keptAsmMacro))
+        continue;
       Program program = parseProgram(statement.text);
       if (!isPtx(statement, program, findSpan(deviceBodies, statement.span().begin) != nullptr,
                  isCudaFile))

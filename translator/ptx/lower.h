@@ -15,6 +15,9 @@
 
 namespace musaport::ptx {
 
+/// The macro of shim/support/exports.h that holds an asm statement that only nvcc gets, in a port.
+constexpr llvm::StringLiteral keptAsmMacro = "MUSAPORT_ON_NVIDIA_OR_ELSE";
+
 /// Something about a lowering that its reader should know.
 struct Remark {
   enum class Kind : std::uint8_t {
@@ -40,6 +43,9 @@ struct Lowering {
   std::string refusal;
   std::vector<cxx::Statement> code;
   std::vector<Remark> remarks;
+  /// Whether nvcc should still get the asm, since the lowering is much slower, or drops a wait or a
+  /// hint that the asm of other statements needs.
+  bool keepsAsmOnNvidia = false;
 
   [[nodiscard]] bool isLowered() const { return refusal.empty(); }
   [[nodiscard]] bool isEmulated() const {

@@ -107,6 +107,7 @@ void writeFragment(Instruction &ins, std::size_t count, const Type &type, Expres
 }
 
 void noteShuffles(Instruction &ins, std::size_t count, const std::string &more = "") {
+  ins.effects().keepsAsmOnNvidia = true;
   ins.remark("is emulated with " + std::to_string(count) + " shuffles a thread" + more,
              Remark::Kind::Emulation);
 }

@@ -6,7 +6,7 @@
 namespace musaport {
 namespace {
 
-/// Turns one statement into a comment, and writes its lowering after it.
+/// Turns one statement into a comment, or sets it aside for nvcc, and writes its lowering after it.
 class StatementWriter {
 public:
   StatementWriter(const FileView &file, Draft &draft, const ptx::Lowering &lowering)
@@ -31,7 +31,10 @@ public:
         last[1].is(";") && view_.slice(span_.end, last[1].span().begin).trim(" \t").empty();
     if (hasSemicolon)
       span_.end = last[1].span().end;
-    commentOut();
+    if (lowering_.keepsAsmOnNvidia)
+      keepForNvidia();
+    else
+      commentOut();
 
     const ptx::AsmAlias *alias = lowering_.statement.alias;
     const bool endsInSemicolon = hasSemicolon || (alias != nullptr && alias->endsStatement);
@@ -46,6 +49,12 @@ public:
   }
 
 private:
+  void keepForNvidia() {
+    draft_.edits.insert(span_.begin, ptx::keptAsmMacro.str() + "(");
+    append(")");
+    draft_.needs.push_back({"exports.h", span_.begin});
+  }
+
   void commentOut() {
     draft_.edits.markMoved(span_);
     draft_.edits.insert(span_.begin, "/* ");

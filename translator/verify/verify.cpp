@@ -136,12 +136,15 @@ private:
   [[nodiscard]] std::vector<std::string> rewritesIn(llvm::StringRef original,
                                                     llvm::StringRef ported) const {
     std::vector<std::string> names;
-    if (made_.lowersPtx && PreprocessedUnit(original.str(), original_, rules_).findLive().size() !=
-                               PreprocessedUnit(ported.str(), ported_, rules_).findLive().size())
+    const bool hasGuards = options_.as && ported.contains("musaport_support/guards.h");
+    // Guards take PTX away too, but they leave no calls of the support headers in its place.
+    if (made_.lowersPtx && (!hasGuards || ported.contains("musaport_support/exports.h")) &&
+        PreprocessedUnit(original.str(), original_, rules_).findLive().size() !=
+            PreprocessedUnit(ported.str(), ported_, rules_).findLive().size())
       names.emplace_back("lowered PTX");
     if (ported.contains("musaport_support/polyfill"))
       names.emplace_back("polyfill");
-    if (options_.as && ported.contains("musaport_support/guards.h"))
+    if (hasGuards)
       names.emplace_back("guards");
     return names;
   }
