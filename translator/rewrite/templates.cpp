@@ -1,6 +1,7 @@
 // A template is ported like the source that it makes, but for its placeholders: those name the
 // variables of a build or a generator, which keep their names.
 
+#include "base/characters.h"
 #include "rewrite/rewrites.h"
 
 namespace musaport {
