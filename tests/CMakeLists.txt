@@ -54,6 +54,16 @@ file(GLOB cute_folders "${PROJECT_SOURCE_DIR}/.toolchain/python/lib/python3*/sit
 find_path(MUSAPORT_CUTE cute/atom/mma_traits.hpp HINTS ${cute_folders} NO_CACHE)
 target_compile_definitions(musaport_tests PRIVATE MUSAPORT_CUTE="$<$<BOOL:${MUSAPORT_CUTE}>:${MUSAPORT_CUTE}>")
 
+# The test builds this file itself; here it is compiled, and so linted.
+cmake_path(GET MUSAPORT_NVCC PARENT_PATH nvcc_folder)
+file(GLOB cuda_includes "${nvcc_folder}/../include" "${nvcc_folder}/../targets/*/include")
+find_path(MUSAPORT_CUDA_INCLUDE cuda_runtime_api.h HINTS ${cuda_includes} NO_CACHE)
+if(MUSAPORT_CUTE AND MUSAPORT_CUDA_INCLUDE)
+  add_library(matrix_generator OBJECT ptx/matrix/generate.cpp)
+  target_include_directories(matrix_generator SYSTEM PRIVATE
+    "${MUSAPORT_CUTE}" "${MUSAPORT_CUDA_INCLUDE}" "${MUSAPORT_CUDA_INCLUDE}/cccl")
+endif()
+
 # scripts/test.sh installs pytest, with what these tests import.
 find_program(MUSAPORT_PYTEST pytest HINTS "${PROJECT_SOURCE_DIR}/.toolchain/python/bin" NO_DEFAULT_PATH NO_CACHE)
 foreach(name schemas html)

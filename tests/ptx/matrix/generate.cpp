@@ -21,6 +21,13 @@ using std::to_string;
 string calls;
 int kernelCount = 0;
 
+template <typename... Parts>
+string joined(const Parts &...parts) {
+  string text;
+  ((text += parts), ...);
+  return text;
+}
+
 template <typename Atom>
 struct LayoutsOf : MMA_Traits<Atom> {};
 
@@ -58,8 +65,8 @@ struct Operands {
     string names;
     for (int i = 0; i < count; ++i) {
       names += (i == 0 ? "%" : ",%") + to_string(next++);
-      list += (list.empty() ? "\"" : ", \"") + constraint + "\"(r." + array + "[" + to_string(i) +
-              "]." + constraint.back() + ")";
+      list += joined(list.empty() ? "\"" : ", \"", constraint, "\"(r.", array, "[", to_string(i),
+                     "].", constraint.back(), ")");
     }
     return "{" + names + "}";
   }
@@ -136,10 +143,10 @@ void transfers(int count, const string &modifiers) {
     const string place = "[%" + to_string(count) + "]";
     const string name = form + space + ".b16";
     calls += "  check(Load{\"ld" + name + "\", " +
-             printKernel("ld" + name + " " + loaded + ", " + place, load) + ", " +
+             printKernel(joined("ld", name, " ", loaded, ", ", place), load) + ", " +
              table(typename Copy_Traits<Load>::DstLayout(), 16) + "});\n";
     calls += "  check(Store{\"st" + name + "\", " +
-             printKernel("st" + name + " " + place + ", " + stored, store) + ", " +
+             printKernel(joined("st", name, " ", place, ", ", stored), store) + ", " +
              table(typename Copy_Traits<Store>::SrcLayout(), 16) + "});\n";
   }
 }
