@@ -1,31 +1,14 @@
-#include "base/read_file.h"
-#include "support/ptx_forms.h"
+#include "support/emulation.h"
 
 #include "llvm/ADT/StringExtras.h"
 
 namespace musaport::test {
 namespace {
 
-class PtxEmulation : public CudaTest {
-protected:
-  /// Builds in/NAME.cu and its port with nvcc, and runs both.
-  static void runBothOnTheGpu(const std::string &name) {
-    ASSERT_TRUE(succeeded(nvcc({"-arch=sm_90", "-w", "in/" + name + ".cu", "-o", "asm"})));
-    ASSERT_TRUE(succeeded(nvcc({"-arch=sm_90", "-w", "-DMUSAPORT_AS=310", "-include",
-                                "musaport/prelude.h", "out/" + name + ".mu", "-o", "lowered"})));
-    for (const char *program : {"./asm", "./lowered"}) {
-      const Outcome run = execute({program});
-      if (run.status == 77)
-        GTEST_SKIP() << "no GPU: the asm and its lowering were compiled, not run";
-      EXPECT_TRUE(succeeded(run)) << program;
-    }
-  }
-};
-
-class MatrixForms : public PtxEmulation {
+class MatrixForms : public CudaTest {
 protected:
   void SetUp() override {
-    PtxEmulation::SetUp();
+    CudaTest::SetUp();
     if (IsSkipped())
       return;
     if (llvm::StringRef(MUSAPORT_CUTE).empty())
@@ -47,7 +30,7 @@ TEST_F(MatrixForms, MatchPlainArithmeticInCutesLayoutsAndCostWhatTheyReport) {
   for (const char *target : {"--offload-arch=mp_31", "--offload-arch=mp_22"}) {
     const Outcome run = buildAndRunOnCpu({target, "-w", "out/matrix.mu"});
     EXPECT_TRUE(succeeded(run)) << target;
-    EXPECT_EQ(llvm::count(run.out, '\n'), 81);
+    EXPECT_EQ(llvm::count(run.out, '\n'), 103);
     for (const llvm::StringRef line : llvm::split(llvm::StringRef(run.out).trim(), '\n')) {
       const auto [form, shuffles] = line.rsplit(' ');
       const std::string cost = ("'" + form + "' is emulated with " + shuffles + " shuffles").str();
@@ -66,23 +49,55 @@ TEST_F(MatrixForms, AWrongLayoutFails) {
               HasSubstr("FAILED mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32"));
 }
 
-TEST_F(MatrixForms, PassAsAsmAndLoweredOnTheGpu) {
-  runBothOnTheGpu("matrix");
+TEST_F(MatrixForms, TheNativePathMatchesOnTheModelOfMp31sUnit) {
+  const Outcome run = buildAndRunOnCpu({"-DMUSAPORT_NATIVE", "-w", "out/matrix.mu"});
+  EXPECT_TRUE(succeeded(run));
+  for (const char *form :
+       {"m16n8k16.row.col.f32.f16.f16.f32 4", "m16n8k16.row.col.f16.f16.f16.f16 4",
+        "m16n8k8.row.col.f32.bf16.bf16.f32 4", "m16n8k4.row.col.f32.tf32.tf32.f32 4",
+        "m16n8k8.row.col.f32.tf32.tf32.f32 4", "m16n8k32.row.col.f32.e5m2.e4m3.f32 4",
+        "m16n8k32.row.col.s32.s8.s8.s32 4", "m16n8k16.row.col.s32.u8.u8.s32 4",
+        "m16n8k32.row.col.s32.s8.u8.s32.satfinite 28", "m16n8k32.row.col.s32.s4.s4.s32 14"})
+    EXPECT_THAT(run.out, HasSubstr("mma.sync.aligned." + std::string(form) + "\n"));
+  // Without the swap of A's registers, the model of the unit gives other sums.
+  std::string header = readFile("out/musaport_support/matrix_native.h");
+  for (const auto &[right, wrong] :
+       {std::pair{"left[i] =", "left[2 * i] ="}, {"left[taken + i] =", "left[2 * i + 1] ="}})
+    header.replace(header.find(right), std::strlen(right), wrong);
+  writeFiles("out", {{"musaport_support/matrix_native.h", header}});
+  EXPECT_THAT(buildAndRunOnCpu({"-DMUSAPORT_NATIVE", "-w", "out/matrix.mu"}).out,
+              HasSubstr("FAILED mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32"));
 }
 
-TEST_F(PtxEmulation, CopiesGiveTheIsasBytesAndReadNoOthers) {
-  const Outcome port =
-      portTree({{"copies.cu", readFile(ptxFolder() / "copies.cu")}}, {"--fail-on", "error"});
+using PtxCopies = EmulationTest;
+
+TEST_F(PtxCopies, GiveTheIsasBytesAndReadNoOthers) {
+  const Outcome port = portProgram("copies");
   EXPECT_THAT(port.err, HasSubstr("note: 'prefetch.global.L2' only tunes speed"));
   EXPECT_THAT(port.err, HasSubstr("no longer overlaps other work [emulated]"));
-  for (const char *flag : {"-O2", "--offload-arch=mp_22", "-fsanitize=address"})
-    EXPECT_EQ(buildAndRunOnCpu({flag, "-w", "out/copies.mu"}).out, "copies passed\n") << flag;
+  for (const char *flag :
+       {"-O2", "--offload-arch=mp_22", "-fsanitize=address", "-DMUSAPORT_NATIVE"})
+    expectPassesOnCpu("copies", flag);
 }
 
-TEST_F(PtxEmulation, CopiesPassAsAsmAndLoweredOnTheGpu) {
-  portTree({{"copies.cu", readFile(ptxFolder() / "copies.cu")}});
-  runBothOnTheGpu("copies");
+TEST_F(PtxCopies, OnTheNativePathLandOnlyAtTheirWait) {
+  EXPECT_TRUE(succeeded(runKernel(R"(__device__ int seven = 7;
+__global__ void k() {
+  __shared__ int slot;
+  slot = 0;
+  asm volatile("cp.async.ca.shared.global [%0], [%1], 4; cp.async.commit_group;"
+               :: "r"(unsigned(__cvta_generic_to_shared(&slot))), "l"(&seven) : "memory");
+#ifdef MUSAPORT_NATIVE
+  EXPECT(slot == 0);
+#endif
+  asm volatile("cp.async.wait_group 0;" ::: "memory");
+  EXPECT(slot == 7);
+})",
+                                  1)));
+  EXPECT_TRUE(succeeded(buildAndRunOnCpu({"-DMUSAPORT_NATIVE", "-w", "out/a.mu"})));
 }
+
+using PtxEmulation = CudaTest;
 
 TEST_F(PtxEmulation, NvidiaKeepsItsInstructionsAndASecondRunChangesNothing) {
   const std::string code = R"(#include <cuda_runtime.h>
@@ -116,14 +131,24 @@ using PtxRefusals = ScratchTest;
 TEST_F(PtxRefusals, MatrixAndCopyFormsWithoutALoweringStay) {
   const std::string operands = " {%0,%0,%0,%0}, {%0,%0}, {%0}, {%0,%0,%0,%0}";
   const Files reasons{
-      {"mma.sp.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32" + operands, "sparse"},
+      {"mma.sp.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32" + operands, "has no lowering"},
+      {"mma.sync.aligned.kind::f8f6f4.m16n8k32.row.col.f32.e2m1.e2m1.f32" + operands,
+       ".kind forms"},
+      {"wgmma.fence.sync.aligned", "SQMMA"},
+      {"tcgen05.fence::before_thread_sync; not.b32 %0, %0", "SQMMA"},
+      {"cp.async.bulk.tensor.1d.global.shared::cta.bulk_group [%0, {%0}], [%0]", "TME"},
+      {"fence.proxy.tensormap::generic.release.gpu", "TME"},
+      {"barrier.cluster.arrive", "clusters have no portable form"},
+      {"mapa.shared::cluster.u32 %0, %0, 1", "through global memory"},
+      {"mov.u32 %0, %%cluster_ctarank", "through global memory"},
+      {"ld.shared::cluster.u32 %0, [%0]", "clusters have no portable form"},
       {"mma.sync.aligned.m16n8k8.col.col.f32.f16.f16.f32" + operands, "has no lowering"},
       {"mma.sync.aligned.m16n8k8.row.col.f32.f16.bf16.f32" + operands, "has no lowering"},
       {"mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32" + operands, "should have 4 registers"},
       {"mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32.satfinite" + operands, "'.satfinite'"},
       {"ldmatrix.sync.aligned.m16n16.x1.trans.shared.b8 {%0,%0}, [%0]", "has no lowering"},
-      {"cp.async.mbarrier.arrive.shared.b64 [%0]", "no portable form"},
-      {"cp.async.bulk.commit_group", "no portable form"}};
+      {"cp.reduce.async.bulk.global.shared::cta.bulk_group.add.u32 [%0], [%0], 16",
+       "no portable form"}};
   for (const auto &[ptx, reason] : reasons) {
     const std::string code = "__device__ void f(int x) { asm(\"" + ptx + ";\" : \"+r\"(x)); }";
     const Outcome port = portCode(code);

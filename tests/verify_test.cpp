@@ -162,13 +162,14 @@ TEST_F(Verify, AsMusaListsWhatIsStillLive) {
   EXPECT_THAT(
       verify({"--as", "mp_31"}).out,
       testing::AllOf(HasSubstr("a.cu: changed by a named rewrite (guards)"), HasSubstr("Passed")));
-  portTree({{"a.cu", guarded + "__global__ void l() { asm volatile(\"bar.sync 1, 64;\");\n  "
+  portTree({{"a.cu", guarded + "__global__ void l() { asm volatile(\"barrier.cluster.wait;\");\n  "
                                "__threadfence_cluster(); }\n"}});
   const Outcome outcome = verify({"--as", "mp_31"});
   EXPECT_EQ(outcome.status, 1);
-  EXPECT_THAT(outcome.out,
-              HasSubstr("a.mu:9: inline PTX 'bar.sync' is live in the branches that MUSA "
-                        "takes\na.mu:10: unsupported '__threadfence_cluster'"));
+  EXPECT_THAT(
+      outcome.out,
+      HasSubstr("a.mu:9: inline PTX 'barrier.cluster.wait' is live in the branches that MUSA "
+                "takes\na.mu:10: unsupported '__threadfence_cluster'"));
   EXPECT_THAT(outcome.out, Not(HasSubstr("redux")));
 }
 

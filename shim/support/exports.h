@@ -13,12 +13,21 @@
 // Stands before an emulation, with the asm statement that it replaces. NVIDIA's cards keep their
 // instruction, unless they are to run MUSA's branches.
 #if defined(__NVCC__) && !defined(MUSAPORT_AS)
+#define MUSAPORT_KEEPS_ASM
 #define MUSAPORT_ON_NVIDIA_OR_ELSE(...)                                                            \
   if (true) {                                                                                      \
     __VA_ARGS__;                                                                                   \
   } else
 #else
 #define MUSAPORT_ON_NVIDIA_OR_ELSE(...)
+#endif
+
+// -DMUSAPORT_NATIVE gives matrix products and copies to the units that mp_31 has for them. It is
+// off by default, since it has only run on a model of those units, and never on a card.
+#if defined(MUSAPORT_NATIVE) && defined(__MUSA_ARCH__) && !defined(__NVCC__)
+#if __MUSA_ARCH__ == 310
+#define MUSAPORT_USES_MP31_UNITS
+#endif
 #endif
 
 // Between a name and its arguments, this keeps a function-like macro of that name from expanding.
@@ -59,6 +68,9 @@
 #define MUSAPORT_TYPE(name, type) using musaport_##name##_t = int;
 #endif
 
+// Starts the definition of a test that is real for every compiler, and may stand in a
+// static_assert.
+#define MUSAPORT_CONSTEXPR(name) MUSAPORT_INLINE constexpr bool musaport_##name
 // musaport_ftz for musaport::ftz.
 #define MUSAPORT_EXPORT(name) MUSAPORT_WRAP(musaport_##name, musaport::name)
 // musaport_fabsf for the toolkit's fabsf.

@@ -4,63 +4,13 @@
 #if defined(__cplusplus) && !defined(MUSAPORT_SUPPORT_MATRIX_H)
 #define MUSAPORT_SUPPORT_MATRIX_H
 
+#include "matrix_native.h"
 #include "memory_access.h"
-#include "warp.h"
 
 #include "enter.h"
 #ifdef __MUSACC__
 
 namespace musaport {
-
-template <typename T, int Count>
-struct Fragment {
-  T registers[Count];
-};
-
-template <typename T, typename... Values>
-MUSAPORT_DEVICE Fragment<T, sizeof...(Values)> fragment(Values... values) {
-  return {{static_cast<T>(values)...}};
-}
-
-template <typename T, int Count>
-MUSAPORT_DEVICE T fragment_register(Fragment<T, Count> whole, int index) {
-  return whole.registers[index];
-}
-
-template <typename T>
-MUSAPORT_DEVICE T from_lane(T value, unsigned lane) {
-  return __shfl_sync(0xFFFFFFFFU, value, s32(lane), 32);
-}
-
-// Each format of A and B says how many elements a register holds, and gives one of them.
-
-struct Bf16Format {
-  static constexpr int count = 2;
-  static MUSAPORT_DEVICE float at(unsigned word, int i) { return f32(word >> 16 * i << 16); }
-};
-
-struct Tf32Format {
-  static constexpr int count = 1;
-  static MUSAPORT_DEVICE float at(unsigned word, int) { return f32(word & 0xFFFFE000U); }
-};
-
-struct F64Format {
-  static constexpr int count = 1;
-  static MUSAPORT_DEVICE double at(double value, int) { return value; }
-};
-
-template <typename Integer, int Width>
-struct IntegerFormat {
-  static constexpr int count = 32 / Width;
-  /// As an unsigned number, so that sums wrap.
-  static MUSAPORT_DEVICE unsigned at(unsigned word, int i) {
-    return u32(musaport::as<Integer>(word << (32 - Width * (i + 1))) >> (32 - Width));
-  }
-};
-
-// Single bits are combined a word at a time, and the set bits are counted.
-struct AndFormat {};
-struct XorFormat {};
 
 /// Adds the products of the elements in one register of A and one of B.
 template <typename A, typename B, typename Register, typename Sum>
@@ -87,6 +37,10 @@ template <typename A, typename B, typename Register, int ACount, int BCount, typ
 MUSAPORT_DEVICE Fragment<Sum, Sums> mma(Fragment<Register, ACount> a, Fragment<Register, BCount> b,
                                         Fragment<Sum, Sums> sums) {
   constexpr int rows = Sums / 2;
+#ifdef MUSAPORT_USES_MP31_UNITS
+  if constexpr (rows == 2 && BCount <= 2 && UnitType<A, B>::code >= 0)
+    return musaport::mma_on_unit<A, B, BCount>(a, b, sums);
+#endif
   const unsigned lane = lane_id();
   const unsigned place = lane % 4;
 #pragma unroll
@@ -110,12 +64,15 @@ MUSAPORT_DEVICE Fragment<Sum, Sums> mma(Fragment<Register, ACount> a, Fragment<R
   return sums;
 }
 
-/// The same with .satfinite. The products of one instruction cannot overflow by themselves.
-template <typename A, typename B, int ACount, int BCount, int Sums>
-MUSAPORT_DEVICE Fragment<unsigned, Sums> mma_saturating(Fragment<unsigned, ACount> a,
-                                                        Fragment<unsigned, BCount> b,
-                                                        Fragment<unsigned, Sums> sums) {
-  const Fragment<unsigned, Sums> products = musaport::mma<A, B>(a, b, Fragment<unsigned, Sums>());
+template <typename T, int Count>
+MUSAPORT_DEVICE Fragment<T, Count> zeros_like(Fragment<T, Count>) {
+  return {};
+}
+
+/// The last step of .satfinite.
+template <int Sums>
+MUSAPORT_DEVICE Fragment<unsigned, Sums> add_saturating(Fragment<unsigned, Sums> sums,
+                                                        Fragment<unsigned, Sums> products) {
 #pragma unroll
   for (int i = 0; i < Sums; ++i) {
     const long long sum = s64(s32(sums.registers[i])) + s32(products.registers[i]);
@@ -185,10 +142,6 @@ MUSAPORT_DEVICE unsigned transpose_matrix(unsigned word) {
 using OneMatrix = Fragment<unsigned, 1>;
 using TwoMatrices = Fragment<unsigned, 2>;
 using FourMatrices = Fragment<unsigned, 4>;
-using S8Format = IntegerFormat<int, 8>;
-using U8Format = IntegerFormat<unsigned, 8>;
-using S4Format = IntegerFormat<int, 4>;
-using U4Format = IntegerFormat<unsigned, 4>;
 
 } // namespace musaport
 
@@ -197,20 +150,10 @@ using U4Format = IntegerFormat<unsigned, 4>;
 MUSAPORT_TYPE(x1, musaport::OneMatrix)
 MUSAPORT_TYPE(x2, musaport::TwoMatrices)
 MUSAPORT_TYPE(x4, musaport::FourMatrices)
-MUSAPORT_TYPE(mma_bf16, musaport::Bf16Format)
-MUSAPORT_TYPE(mma_tf32, musaport::Tf32Format)
-MUSAPORT_TYPE(mma_f64, musaport::F64Format)
-MUSAPORT_TYPE(mma_s8, musaport::S8Format)
-MUSAPORT_TYPE(mma_u8, musaport::U8Format)
-MUSAPORT_TYPE(mma_s4, musaport::S4Format)
-MUSAPORT_TYPE(mma_u4, musaport::U4Format)
-MUSAPORT_TYPE(mma_and, musaport::AndFormat)
-MUSAPORT_TYPE(mma_xor, musaport::XorFormat)
-MUSAPORT_EXPORT_TYPED(fragment)
 MUSAPORT_EXPORT_TYPED(mma)
-MUSAPORT_EXPORT_TYPED(mma_saturating)
 MUSAPORT_EXPORT_TYPED(load_matrix)
-MUSAPORT_EXPORT(fragment_register)
+MUSAPORT_EXPORT(zeros_like)
+MUSAPORT_EXPORT(add_saturating)
 MUSAPORT_EXPORT(store_matrix)
 MUSAPORT_EXPORT(transpose_matrix)
 

@@ -12,6 +12,7 @@ namespace musaport {
 
 struct F16Format {
   static constexpr int count = 2;
+  static constexpr int unitCode = 2;
   static MUSAPORT_DEVICE float at(unsigned word, int i) {
     return __half2float(f16(word >> 16 * i));
   }
@@ -19,6 +20,7 @@ struct F16Format {
 
 struct E5m2Format {
   static constexpr int count = 4;
+  static constexpr int unitCode = 6;
   static MUSAPORT_DEVICE float at(unsigned word, int i) {
     return __half2float(f16(word >> 8 * i << 8));
   }
@@ -26,6 +28,7 @@ struct E5m2Format {
 
 struct E4m3Format {
   static constexpr int count = 4;
+  static constexpr int unitCode = 5;
   static MUSAPORT_DEVICE float at(unsigned word, int i) {
     return __half2float(e4m3_to_half(u8(word >> 8 * i)));
   }

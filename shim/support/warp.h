@@ -9,8 +9,21 @@
 
 namespace musaport {
 
+MUSAPORT_DEVICE unsigned thread_rank() {
+  return threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z);
+}
+
 MUSAPORT_DEVICE unsigned lane_id() {
-  return (threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)) % 32;
+  return musaport::thread_rank() % 32;
+}
+
+MUSAPORT_DEVICE unsigned lowest_lane(unsigned lanes) {
+  return u32(__ffs(s32(lanes)) - 1);
+}
+
+/// Waits for the lanes of `mask`, and gives the lowest that has not exited.
+MUSAPORT_DEVICE unsigned first_lane(unsigned mask) {
+  return musaport::lowest_lane(__ballot_sync(mask, 1));
 }
 
 enum class Shuffle { up, down, bfly, idx };
@@ -99,6 +112,7 @@ MUSAPORT_DEVICE unsigned nctaid_z() {
 #endif
 
 MUSAPORT_EXPORT(lane_id)
+MUSAPORT_EXPORT(first_lane)
 MUSAPORT_EXPORT(lane_or_own)
 MUSAPORT_EXPORT(shuffle_source_up)
 MUSAPORT_EXPORT(shuffle_source_down)

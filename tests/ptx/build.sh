@@ -2,6 +2,7 @@
 # build.sh BIN OUT: ports the PTX checks and builds them for a GPU, beside their originals. BIN holds
 # musaport and ptx-check. OUT/run.sh then runs them, and needs only the driver.
 # ARCH names the card (default: sm_90). The forms of sm_100 run as asm only with ARCH=sm_100a or later.
+# CUTE names the include folder of CuTe, whose layouts the checks of the matrix forms need.
 set -euo pipefail
 here=$(dirname "$(realpath "$0")")
 bin=$(realpath "$1")
@@ -12,7 +13,21 @@ cd "$2"
 
 mapfile -t groups < <(sed -n 's/^\[\(.*\)\]$/\1/p' "$here/forms.txt")
 cp "$bin/ptx-check" "$here/forms.txt" "$here/run.sh" .
-cp "$here/statements.cu" cuda/
+# These check themselves. Each is ported apart, since one statement can change how others are lowered.
+programs=(statements copies state threads wmma)
+for program in "${programs[@]}"; do
+  mkdir -p "$program-cuda"
+  cp "$here/$program.cu" "$here/self_check.h" "$program-cuda/"
+done
+if [[ -n ${CUTE:-} ]]; then
+  programs+=(matrix)
+  mkdir -p matrix-cuda
+  "$nvcc" -std=c++17 -w -I"$CUTE" "$here/matrix/generate.cpp" -o generate
+  ./generate >matrix-cuda/matrix.cu
+  cp "$here/matrix/check.h" matrix-cuda/
+else
+  echo "build.sh: CUTE does not name CuTe's include folder, so the matrix forms are left out" >&2
+fi
 for group in "${groups[@]}"; do
   ./ptx-check forms.txt "$group" >"cuda/$group.cu"
 done
@@ -29,5 +44,8 @@ for group in "${groups[@]}"; do
     compile -arch=sm_100a -cubin "cuda/$group.cu" -o "$group.cubin"
   fi
 done
-compile -arch="$arch" cuda/statements.cu -o statements-asm
-compile -arch="$arch" "${shim[@]}" musa/statements.mu -o statements-lowered
+for program in "${programs[@]}"; do
+  "$bin/musaport" translate "$program-cuda" -o "$program-musa" --fail-on error 2>"$program.log"
+  compile -arch="$arch" "$program-cuda/$program.cu" -o "$program-asm"
+  compile -arch="$arch" "${shim[@]}" -DMUSAPORT_AS=310 "$program-musa/$program.mu" -o "$program-lowered"
+done

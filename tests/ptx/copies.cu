@@ -92,6 +92,6 @@ int main() {
   cudaFree(source);
   cudaFree(result);
   const bool passed = std::strcmp(got, expected) == 0;
-  std::puts(passed ? "copies passed" : got);
+  std::puts(passed ? "passed" : got);
   return passed ? 0 : 1;
 }

@@ -10,8 +10,10 @@ run() {
   ((status == 0)) || worst=1
 }
 
-run ./statements-asm
-run ./statements-lowered
+for program in *-asm *-lowered; do
+  printf '%s: ' "$program"
+  run "./$program"
+done
 for lowered in *-lowered.so; do
   group=${lowered%-lowered.so}
   original=$group-asm.so

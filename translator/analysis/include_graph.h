@@ -33,6 +33,10 @@ public:
   [[nodiscard]] llvm::BitVector withIncluders(llvm::BitVector files) const {
     return follow(backward_, std::move(files));
   }
+  /// These files, and all that may be compiled in one unit with one of them.
+  [[nodiscard]] llvm::BitVector withUnitMates(llvm::BitVector files) const {
+    return withIncludes(withIncluders(std::move(files)));
+  }
 
 private:
   static llvm::ArrayRef<Edge> edgesFrom(llvm::ArrayRef<Edge> edges, std::size_t file);

@@ -15,8 +15,12 @@ std::vector<ptx::Lowering> findLowerings(const SourceFile &file) {
   const MacroRoles &roles = file.survey().macroRoles;
   if (!mayHaveAsm(roles, file.summary()))
     return {};
-  auto lowerings = ptx::lowerFile(file.tokens(), file.syntax().deviceBodies(),
-                                  hasCudaExtension(file.entry().source()), roles.asmAliases);
+  const PtxFacts &facts = file.survey().ptx;
+  const auto fillings = facts.fillings.find(file.index());
+  auto lowerings =
+      ptx::lowerFile(file.syntax(), {hasCudaExtension(file.entry().source()), &roles.asmAliases,
+                                     fillings != facts.fillings.end() ? &fillings->second : nullptr,
+                                     facts.seenFrom(file.index())});
   const auto strings =
       lowerings.empty() ? std::vector<StringizedSource>() : findStringizedSource(file);
   for (ptx::Lowering &lowering : lowerings) {
@@ -28,7 +32,10 @@ std::vector<ptx::Lowering> findLowerings(const SourceFile &file) {
               ? "an alias header cannot rewrite it. 'musaport translate' makes it C++"
               : "of --no-lower-ptx. Without that option it becomes C++";
     else if (llvm::any_of(lowering.statement.tokens,
-                          [&](const Token &token) { return file.isKept(token.span().begin); }))
+                          [&](const Token &token) { return file.isKept(token.span().begin); }) ||
+             llvm::any_of(lowering.sharedVariables, [&](const ptx::SharedVariable &variable) {
+               return file.isKept(variable.brace);
+             }))
       lowering.refusal = "this text is not edited. Rewrite it in C++ or with Math API calls";
     else if (llvm::any_of(strings, [&](const StringizedSource &source) {
                return source.text.contains(lowering.statement.span().begin);
@@ -40,6 +47,7 @@ std::vector<ptx::Lowering> findLowerings(const SourceFile &file) {
       lowering.refusal =
           "this form of it has no lowering. Rewrite it in C++ or with Math API calls";
   }
+  ptx::refuseWholeGroups(lowerings);
   return lowerings;
 }
 

@@ -143,6 +143,8 @@ Survey surveyTree(Tree &tree, const RuleSet &rules, const TranslationOptions &op
   }
   survey.includeGraph = IncludeGraph(std::move(edges));
   survey.macroRoles = findMacroRoles(tree, survey.macros, survey.files);
+  if (!tree.direction().isBack)
+    survey.ptx = findPtxFacts(survey, jobs);
   return survey;
 }
 

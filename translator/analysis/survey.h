@@ -5,6 +5,7 @@
 #include "analysis/include_resolver.h"
 #include "analysis/macro_roles.h"
 #include "analysis/own_names.h"
+#include "analysis/ptx_facts.h"
 #include "base/translation_options.h"
 #include "workspace/compile_flags.h"
 
@@ -21,6 +22,7 @@ struct Survey {
   /// Those that can form a name. It is emptied once pastes have been followed.
   MacroTable macros;
   MacroRoles macroRoles;
+  PtxFacts ptx;
   /// By entry index. That of an entry which is no code is empty.
   std::vector<FileSummary> files;
   /// Why a file is past the limits, by entry index.

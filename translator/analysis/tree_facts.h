@@ -17,11 +17,20 @@ struct TreeFacts : Survey {
   /// These two go by entry index, and leave out the files that they have nothing for.
   std::map<std::size_t, PasteFacts> pastes;
   std::map<std::size_t, guards::FileGuards> guards;
+  /// The same; see findBarrierKernels().
+  std::map<std::size_t, std::set<std::size_t>> barrierKernels;
+  /// See findWmmaEmulation().
+  llvm::BitVector withEmulatedWmma;
   /// Empty without the semantic pass.
   std::optional<Semantics> semantics;
 
+  [[nodiscard]] bool emulatesWmma(std::size_t file) const {
+    return file < withEmulatedWmma.size() && withEmulatedWmma.test(static_cast<unsigned>(file));
+  }
   /// Whether the port of one file depends on the CUDA text of another.
-  [[nodiscard]] bool tiesFilesTogether() const { return !pastes.empty() || !guards.empty(); }
+  [[nodiscard]] bool tiesFilesTogether() const {
+    return !pastes.empty() || !guards.empty() || ptx.tiesFilesTogether() || withEmulatedWmma.any();
+  }
 };
 
 /// Throws UserError.
@@ -38,6 +47,7 @@ public:
   [[nodiscard]] const guards::FileGuards &guards() const { return guards_; }
   /// Empty without the semantic pass.
   [[nodiscard]] const FileSemantics &semantics() const;
+  [[nodiscard]] bool emulatesWmma() const { return facts_.emulatesWmma(index()); }
   /// Whether guards keep the text from the target's device pass.
   [[nodiscard]] bool isOffDevice(std::size_t offset) const {
     return findSpan(guards_.offDevice, offset) != nullptr;

@@ -17,6 +17,8 @@ struct Target {
   int level;
   int warpSize;
   int sharedMemoryKiB;
+  /// The one of CUDA's wmma shapes that its own <mma.h> is known to have, if any.
+  llvm::StringRef wmmaShape;
 
   [[nodiscard]] int majorVersion() const { return arch / 100; }
   [[nodiscard]] int minorVersion() const { return arch / 10 % 10; }
@@ -25,7 +27,7 @@ struct Target {
 constexpr std::array<Target, 4> targets{{
     {"mp_21", 210, 700, 128, 28},
     {"mp_22", 220, 800, 128, 72},
-    {"mp_31", 310, 900, 32, 192},
+    {"mp_31", 310, 900, 32, 192, "16x16x16"},
     {"mp_32", 320, 900, 0, 0},
 }};
 constexpr Target defaultTarget = targets[2];

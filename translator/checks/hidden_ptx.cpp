@@ -36,7 +36,7 @@ void checkHiddenPtx(const FileView &file, FindingSink &findings) {
     const bool isUnclear = !roles.unclearAsm.empty() && roles.unclearAsm.contains(at->text());
     const std::size_t offset = at->span().begin;
     if ((isUnclear || takesPtxText(at)) && file.syntax().isInDeviceBody(offset) &&
-        !isInAsmStatement(offset))
+        !file.facts().ptx.filledMacros.contains(at->text()) && !isInAsmStatement(offset))
       findings.report(
           offset, FindingId::InlinePtx, Severity::Error, at->text(),
           "inline PTX stays, because the macro " + cite(at->text()) +

@@ -12,18 +12,27 @@ void emitFence(Instruction &ins, llvm::StringRef scope) {
                            cxx::Ordering::Fence);
 }
 
-Access::Access(Instruction &ins, std::size_t addressIndex)
+Access::Access(Instruction &ins, std::size_t addressIndex, Spaces spaces)
     : order(ins.takeOneOf({"weak", "volatile", "relaxed", "acquire", "release", "acq_rel"})),
       scope(ins.takeOneOf({"cta", "cluster", "gpu", "sys"})), ins_(ins) {
-  isShared = !ins.takeOneOf({"shared", "shared::cta"}).empty();
-  if (!isShared)
-    ins.take("global");
+  const llvm::StringRef space =
+      spaces == Spaces::WithCluster
+          ? ins.takeOneOf({"global", "shared", "shared::cta", "shared::cluster"})
+          : ins.takeOneOf({"global", "shared", "shared::cta"});
+  isShared = space.starts_with("shared");
   // Hints about eviction and prefetching change no value.
   if (ins.take("L2::cache_hint"))
     ins.read(ins.size() - 1, typeNamed("b64"));
   ins.takeAll("L1::");
   ins.takeAll("L2::");
   readAddress(ins[addressIndex]);
+}
+
+Access Access::inSameSpace(std::size_t addressIndex) const {
+  Access other = *this;
+  other.offset_.reset();
+  other.readAddress(ins_[addressIndex]);
+  return other;
 }
 
 Expression Access::pointer(const cxx::TypeName &type, unsigned further) const {

@@ -9,8 +9,16 @@ void emitFence(Instruction &ins, llvm::StringRef scope);
 /// What all instructions that reach memory share: an address, an order and a scope.
 class Access {
 public:
-  /// Takes the instruction's modifiers for them, and reads the argument at `addressIndex`.
-  Access(Instruction &ins, std::size_t addressIndex);
+  /// Bulk copies and mbarrier spell a block's own shared memory as that of its cluster too. Other
+  /// instructions do so only to reach another block's.
+  enum class Spaces : std::uint8_t { OwnBlock, WithCluster };
+
+  /// Takes the instruction's modifiers for them, and reads the argument at `addressIndex`. Of two
+  /// state spaces, it takes the first.
+  Access(Instruction &ins, std::size_t addressIndex, Spaces spaces = Spaces::OwnBlock);
+
+  /// The same access, but to the address that another argument has.
+  [[nodiscard]] Access inSameSpace(std::size_t addressIndex) const;
 
   /// Evaluates the address now, for several accesses.
   void holdAddress() { base_ = ins_.registers().let(std::nullopt, "address", base_); }

@@ -1,4 +1,5 @@
 #include "ptx/asm_statement.h"
+#include "lex/macro_definition.h"
 #include "syntax/brackets.h"
 
 namespace musaport::ptx {
@@ -26,11 +27,16 @@ bool readOperand(Cursor &at, llvm::ArrayRef<Token> run, AsmStatement &statement)
 /// `run` is what stands between the statement's parentheses.
 void readParts(llvm::ArrayRef<Token> run, AsmStatement &statement) {
   Cursor at(run, 0);
-  for (; !at.atEnd() && !at->isOneOf({":", "::"}); at.advance()) {
-    if (at->kind() == TokenKind::String)
+  for (int depth = 0; !at.atEnd() && (depth > 0 || !at->isOneOf({":", "::"})); at.advance()) {
+    const bool isLiteral = depth == 0 && at->kind() == TokenKind::String;
+    depth += bracketStep(*at);
+    statement.isLiteral &= isLiteral;
+    if (isLiteral)
       statement.text += literalText(*at);
-    else
-      statement.isLiteral = false;
+    if (statement.parts.empty() || statement.parts.back().isLiteral != isLiteral)
+      statement.parts.push_back({run.slice(at.index(), 0), isLiteral});
+    llvm::ArrayRef<Token> &part = statement.parts.back().tokens;
+    part = {part.data(), part.size() + 1};
   }
   constexpr std::size_t clobbers = 3;
   for (std::size_t list = 0; !at.atEnd() && statement.isWellFormed;) {
@@ -48,6 +54,15 @@ void readParts(llvm::ArrayRef<Token> run, AsmStatement &statement) {
 }
 
 } // namespace
+
+std::string AsmStatement::textWith(const Filling &filling) const {
+  std::string whole;
+  for (const auto [part, filled] : llvm::zip_equal(parts, filling)) {
+    Cursor at(part.tokens, 0);
+    whole += part.isLiteral ? readLiterals(at) : filled.text;
+  }
+  return whole;
+}
 
 bool isAsmKeyword(llvm::StringRef word) {
   return word == "asm" || word == "__asm" || word == "__asm__";
@@ -82,6 +97,7 @@ std::vector<AsmStatement> findAsmStatements(llvm::ArrayRef<Token> run, const Asm
     const auto rest = run.drop_front(at.index() + 1).take_until([&](const Token &token) {
       return token.is(";") || isKeyword(token);
     });
+    statement.open = at[1].span().begin;
     const std::size_t close = findClosing(rest, 0);
     statement.isWellFormed &= close < rest.size();
     readParts(rest.slice(1, close - 1), statement);
@@ -91,6 +107,20 @@ std::vector<AsmStatement> findAsmStatements(llvm::ArrayRef<Token> run, const Asm
     statements.push_back(std::move(statement));
   }
   return statements;
+}
+
+void forEachAsmStatement(
+    const ScannedFile &file, const AsmAliases &aliases,
+    llvm::function_ref<void(AsmStatement, llvm::ArrayRef<Token>, const Directive *)> visit) {
+  const auto search = [&](llvm::ArrayRef<Token> run, const Directive *macro) {
+    for (AsmStatement &statement : findAsmStatements(run, aliases))
+      visit(std::move(statement), run, macro);
+  };
+  search(file.code, nullptr);
+  // An alias holds no PTX of its own: that stands where it is used.
+  for (const Directive &directive : file.directives)
+    if (const auto macro = parseDefine(directive); macro && !aliases.contains(macro->name->text()))
+      search(macro->body, &directive);
 }
 
 } // namespace musaport::ptx

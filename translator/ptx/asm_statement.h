@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lex/token.h"
+#include "lex/scanner.h"
 
 #include "llvm/ADT/StringMap.h"
 
@@ -31,10 +31,30 @@ struct AsmAlias {
 
 using AsmAliases = llvm::StringMap<AsmAlias>;
 
+/// A run of the template: string literals, or tokens that only macros can make into strings.
+struct TemplatePart {
+  llvm::ArrayRef<Token> tokens;
+  bool isLiteral = true;
+};
+
+/// The string that macros make of one part of a template.
+struct MacroText {
+  /// As string literals of C++.
+  std::string spelling;
+  std::string text;
+
+  auto operator<=>(const MacroText &) const = default;
+};
+/// One way in which macros fill in a template: a text for each of its parts, empty for literals.
+using Filling = std::vector<MacroText>;
+
 /// A GNU `asm` statement, in any assembly language.
 struct AsmStatement {
   /// From the keyword to the closing parenthesis.
   llvm::ArrayRef<Token> tokens;
+  /// The offset of the opening parenthesis.
+  std::size_t open = 0;
+  std::vector<TemplatePart> parts;
   /// The template's literals, joined and unescaped.
   std::string text;
   /// Outputs, then inputs, as %0 and the rest count them.
@@ -43,7 +63,7 @@ struct AsmStatement {
   const AsmAlias *alias = nullptr;
   bool isVolatile = false;
   bool clobbersMemory = false;
-  /// False if macros supply some of the template.
+  /// False if macros supply some of the template, and `text` lacks that.
   bool isLiteral = true;
   /// False if the lists could not be read, in which case `operands` is incomplete.
   bool isWellFormed = true;
@@ -51,10 +71,22 @@ struct AsmStatement {
   [[nodiscard]] Span span() const {
     return {tokens.front().span().begin, tokens.back().span().end};
   }
+  /// The whole template, once macros have filled it in.
+  [[nodiscard]] std::string textWith(const Filling &filling) const;
+  /// Makes `text` the whole template.
+  void fillIn(const Filling &filling) {
+    text = textWith(filling);
+    isLiteral = true;
+  }
 };
 
 /// The statements in a run of tokens, in order.
 std::vector<AsmStatement> findAsmStatements(llvm::ArrayRef<Token> run, const AsmAliases &aliases);
+/// Visits those of a file's code, and then those of its macros, with the run that holds each and
+/// the #define, if any.
+void forEachAsmStatement(
+    const ScannedFile &file, const AsmAliases &aliases,
+    llvm::function_ref<void(AsmStatement, llvm::ArrayRef<Token>, const Directive *)> visit);
 
 bool isAsmKeyword(llvm::StringRef word);
 /// Whether a word between the keyword and the parenthesis may mean `volatile`, as a macro may.

@@ -97,4 +97,25 @@ Expression constant(llvm::StringRef text, const Type &type) {
   return integerLiteral(*value, type, text.contains_insensitive('x') || text.starts_with("-"));
 }
 
+Expression computedConstant(llvm::StringRef text,
+                            llvm::function_ref<Expression(llvm::StringRef name)> immediate) {
+  const SourceText source(text.str());
+  const ScannedFile file = scan(source);
+  std::vector<Expression> parts;
+  // PTX has the operators of C, with their precedence.
+  for (Cursor at(file.code, 0); !at.atEnd(); at.advance()) {
+    if (std::int64_t value = 0; !at->text().getAsInteger(0, value)) {
+      parts.push_back(literal(std::to_string(value) + "ll"));
+    } else if (at->isOneOf({"+", "-", "*", "/", "&", "|", "^", "~", "<<", ">>", "(", ")"})) {
+      parts.push_back(literal(at->text().str()));
+    } else if (at->is("%")) {
+      at.advance();
+      parts.push_back(immediate("%" + at->text().str()));
+    } else {
+      throw Refusal("its operand " + cite(text) + " could not be read");
+    }
+  }
+  return cxx::sequence(std::move(parts));
+}
+
 } // namespace musaport::ptx

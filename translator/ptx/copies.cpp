@@ -7,6 +7,7 @@ namespace musaport::ptx {
 namespace {
 
 void lowerCopy(Instruction &ins) {
+  ins.requireOneOf({"ca", "cg"});
   const std::size_t operands = ins.size() - (ins.has("L2::cache_hint") ? 1 : 0);
   const Access to(ins, 0);
   const Access from(ins, 1);
@@ -21,34 +22,81 @@ void lowerCopy(Instruction &ins) {
     present = ins.read(3, word);
   ins.effects().hasWeakAccess = true;
   ins.registers().evaluate(
-      call("copy_now", {to.pointer({"u8"}), from.pointer({"u8"}), size, present}));
-  ins.remark("is emulated with a plain copy, so it no longer overlaps other work",
-             Remark::Kind::Emulation);
+      call("copy_async", {to.pointer({"u8"}), from.pointer({"u8"}), size, present}));
+  ins.emulated("with a plain copy, so it no longer overlaps other work");
+}
+
+void lowerBulkCopy(Instruction &ins) {
+  const bool signals =
+      ins.requireOneOf({"mbarrier::complete_tx::bytes", "bulk_group"}) != "bulk_group";
+  const Access to(ins, 0, Access::Spaces::WithCluster);
+  const Access from(ins, 1);
+  Instruction::require(signals ? to.isShared : !to.isShared && from.isShared);
+  const Expression size = ins.read(2, typeNamed("u32"));
+  ins.effects().hasWeakAccess = true;
+  ins.registers().evaluate(call("copy_bulk", {to.pointer({"u8"}), from.pointer({"u8"}), size}));
+  if (signals) {
+    requireOwnBarrierObjects(ins);
+    ins.registers().evaluate(
+        call("mbarrier_complete_tx", {to.inSameSpace(3).pointer({"u64"}), size}));
+  }
+  ins.emulated("with a plain copy by this one thread, so it no longer overlaps other work");
+}
+
+/// The arrival that follows a thread's earlier copies. Without .noinc it also adds one to the
+/// arrivals that the phase waits for, so the two cancel out.
+void lowerArrivalOfCopies(Instruction &ins) {
+  requireOwnBarrierObjects(ins);
+  ins.requireOneOf({"arrive"});
+  ins.takeType({"b64"});
+  const Expression count = literal(ins.take("noinc") ? "1u" : "0u");
+  ins.registers().evaluate(call("wait_for_copies"), cxx::Ordering::CompilerBarrier);
+  ins.registers().evaluate(call(
+      "mbarrier_arrive", {Access(ins, 0).pointer({"u64"}), count, literal("0u"), truth(false)}));
+  ins.emulated("with atomic operations on shared memory");
 }
 
 } // namespace
 
 void lowerAsyncCopy(Instruction &ins) {
-  if (!ins.take("async") || ins.has("bulk") || ins.has("mbarrier"))
+  if (!ins.take("async") || ins.has("reduce"))
     throw Refusal("it has no portable form");
   ins.effects().keepsAsmOnNvidia = true;
-  if (!ins.takeOneOf({"ca", "cg"}).empty())
-    return lowerCopy(ins);
-  // Every copy is over already, so there is nothing to wait for.
-  if (ins.requireOneOf({"commit_group", "wait_group", "wait_all"}) == "wait_group")
+  if (ins.take("mbarrier"))
+    return lowerArrivalOfCopies(ins);
+  const bool isBulk = ins.take("bulk");
+  if (isBulk && ins.has("prefetch"))
+    return lowerHint(ins);
+  const llvm::StringRef wait = ins.takeOneOf({"commit_group", "wait_group", "wait_all"});
+  if (wait.empty())
+    return isBulk ? lowerBulkCopy(ins) : lowerCopy(ins);
+  // Groups are not told apart: each wait is for all of the thread's copies.
+  if (wait == "wait_group")
     ins.read(0, typeNamed("u32"));
-  ins.registers().evaluate(call("compiler_barrier"), cxx::Ordering::CompilerBarrier);
+  if (isBulk)
+    ins.take("read");
+  ins.registers().evaluate(
+      call(isBulk || wait == "commit_group" ? "compiler_barrier" : "wait_for_copies"),
+      cxx::Ordering::CompilerBarrier);
 }
 
 void lowerHint(Instruction &ins) {
   ins.effects().keepsAsmOnNvidia = true;
-  ins.takeAll("");
-  for (std::size_t i = 0; i < ins.size(); ++i)
-    ins[i];
+  ins.ignoreRest();
   // Only other hints read a policy.
   if (ins.opcode() == "createpolicy")
     ins.write(typeNamed("b64"), literal("0ull"));
   ins.remark("only tunes speed, and is left out", Remark::Kind::DroppedHint);
+}
+
+void lowerGridDependency(Instruction &ins) {
+  // To let the next kernel start early is only a hint, but a wait may go only if none does.
+  if (ins.requireOneOf({"wait", "launch_dependents"}) == "wait" &&
+      !ins.tree().lastingOverlap.empty())
+    throw Refusal("kernels may still overlap through " + cite(ins.tree().lastingOverlap));
+  ins.effects().keepsAsmOnNvidia = true;
+  ins.remark("is left out, since the port launches no kernel before the last has ended",
+             Remark::Kind::DroppedHint);
 }
 
 } // namespace musaport::ptx

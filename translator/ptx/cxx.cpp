@@ -34,6 +34,8 @@ void forEachExpression(llvm::ArrayRef<Statement> statements, ExpressionVisitor v
       forEachPart(assignment->value, visit);
     } else if (const auto *evaluation = std::get_if<Evaluation>(&statement.form)) {
       forEachPart(evaluation->value, visit);
+    } else if (const auto *assertion = std::get_if<Assertion>(&statement.form)) {
+      forEachPart(assertion->condition, visit);
     } else {
       forEachPart(std::get<Guarded>(statement.form).condition, visit);
     }
@@ -56,6 +58,10 @@ Expression variable(std::string name) {
 
 Expression operand(std::size_t index, bool isPrimary) {
   return {.kind = Kind::Operand, .operand = index, .isPrimary = isPrimary};
+}
+
+Expression macroText(std::size_t part) {
+  return {.kind = Kind::MacroText, .operand = part};
 }
 
 Expression call(const llvm::Twine &function, std::vector<Expression> arguments) {
@@ -81,6 +87,10 @@ Expression binary(Expression left, llvm::StringRef operation, Expression right) 
 
 Expression conditional(Expression condition, Expression ifTrue, Expression ifFalse) {
   return {Kind::Conditional, "", {std::move(condition), std::move(ifTrue), std::move(ifFalse)}};
+}
+
+Expression sequence(std::vector<Expression> parts) {
+  return {.kind = Kind::Sequence, .arguments = std::move(parts), .isPrimary = false};
 }
 
 Expression operator!(Expression value) {

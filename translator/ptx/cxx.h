@@ -29,11 +29,13 @@ struct Expression {
     Literal,     ///< `text` is its spelling.
     Variable,    ///< `text` is its name.
     Operand,     ///< The user's own expression for the asm operand number `operand`.
+    MacroText,   ///< The macros that supply part number `operand` of the asm template.
     Call,        ///< `text` is a support function or a toolkit's: "ftz", "__hadd".
     Cast,        ///< A static_cast to the one of `types`.
     Unary,       ///< `text` is the operator.
     Binary,      ///< `text` is the operator.
     Conditional, ///< The arguments are the condition and the two results.
+    Sequence,    ///< The arguments side by side, for text that is an expression in C++ already.
   };
 
   Kind kind = Kind::Literal;
@@ -51,6 +53,7 @@ Expression literal(std::string spelling);
 Expression number(std::uint64_t value);
 Expression variable(std::string name);
 Expression operand(std::size_t index, bool isPrimary);
+Expression macroText(std::size_t part);
 Expression call(const llvm::Twine &function, std::vector<Expression> arguments = {});
 Expression typedCall(const llvm::Twine &function, std::vector<TypeName> types,
                      std::vector<Expression> arguments);
@@ -58,6 +61,10 @@ Expression cast(TypeName type, Expression value);
 Expression unary(llvm::StringRef operation, Expression value);
 Expression binary(Expression left, llvm::StringRef operation, Expression right);
 Expression conditional(Expression condition, Expression ifTrue, Expression ifFalse);
+Expression sequence(std::vector<Expression> parts);
+inline Expression truth(bool value) {
+  return literal(value ? "true" : "false");
+}
 
 // Each operator builds the expression that has it.
 Expression operator!(Expression value);
@@ -109,10 +116,18 @@ struct Evaluation {
 struct Guarded {
   Expression condition;
   std::vector<Statement> body;
+  /// Whether they run again for as long as it holds.
+  bool repeats = false;
+};
+
+/// A static_assert.
+struct Assertion {
+  Expression condition;
+  std::string message;
 };
 
 struct Statement {
-  std::variant<Declaration, Assignment, Evaluation, Guarded> form;
+  std::variant<Declaration, Assignment, Evaluation, Guarded, Assertion> form;
 
   /// That of the statement itself. A guarded one orders nothing for certain.
   [[nodiscard]] Ordering ordering() const;

@@ -29,8 +29,9 @@ std::optional<Expression> specialRegister(llvm::StringRef name) {
 
 } // namespace
 
-Instruction::Instruction(const Statement &statement, Registers &registers, Effects &effects)
-    : statement_(statement), registers_(registers), effects_(effects),
+Instruction::Instruction(const Statement &statement, Registers &registers, Effects &effects,
+                         const TreeContext &tree)
+    : statement_(statement), registers_(registers), effects_(effects), tree_(tree),
       arguments_(parseArguments(statement.arguments)), isUsed_(arguments_.size()) {
   llvm::append_range(modifiers_, llvm::drop_begin(llvm::split(statement.name, '.')));
 }
@@ -89,7 +90,15 @@ Expression Instruction::readAs(const Argument &argument, const Type &type, const
   const bool isPredicate = type.kind == Type::Kind::Predicate;
   require(isPredicate || !argument.isNegated);
   Expression value;
-  if (argument.kind == Argument::Kind::Constant) {
+  if (argument.kind == Argument::Kind::Constant && llvm::is_contained(argument.text, '%')) {
+    require(type.isInteger());
+    const auto immediate = [&](llvm::StringRef name) {
+      if (!registers_.isImmediate(name))
+        throw Refusal("it computes with " + cite(name) + ", which is no constant");
+      return registers_.read(name, typeNamed("s64"), typeNamed("s64"), false);
+    };
+    value = cxx::cast(as.cxxType(), computedConstant(argument.text, immediate));
+  } else if (argument.kind == Argument::Kind::Constant) {
     value = constant(argument.text, as.heldAs == type.heldAs ? type : as);
   } else if (registers_.has(argument.text)) {
     value = registers_.read(argument.text, type, as, allowsWider_);
@@ -120,6 +129,11 @@ Expression Instruction::readWrapping(std::size_t index, const Type &type) {
   return readAs((*this)[index], type, integerType(false, std::max(type.width, 32U)));
 }
 
+void Instruction::ignoreRest() {
+  modifiers_.clear();
+  isUsed_.assign(size(), true);
+}
+
 std::optional<std::uint64_t> Instruction::literal(std::size_t index) {
   const Argument &argument = (*this)[index];
   return argument.kind == Argument::Kind::Constant ? integerValue(argument.text) : std::nullopt;
@@ -136,6 +150,11 @@ void Instruction::write(const Argument &argument, const Type &type, const Expres
 void Instruction::remark(std::string message, Remark::Kind kind) {
   effects_.remarks.push_back(
       {kind, statement_.name, cite(statement_.name) + " " + std::move(message)});
+}
+
+void Instruction::emulated(const std::string &how) {
+  effects_.keepsAsmOnNvidia = true;
+  remark("is emulated " + how, Remark::Kind::Emulation);
 }
 
 void Instruction::approximatedBy(llvm::StringRef function) {

@@ -12,19 +12,20 @@ struct Effects {
   /// A volatile statement must keep this access in its place.
   bool hasWeakAccess = false;
   bool keepsAsmOnNvidia = false;
-  /// The last carry that was written has not been read.
-  bool leavesCarry = false;
 };
 
 /// One instruction while it is lowered. Its row takes the modifiers that it knows, and any that is
 /// left refuses the statement. Everything throws Refusal.
 class Instruction {
 public:
-  Instruction(const Statement &statement, Registers &registers, Effects &effects);
+  Instruction(const Statement &statement, Registers &registers, Effects &effects,
+              const TreeContext &tree);
 
   [[nodiscard]] llvm::StringRef opcode() const { return statement_.opcode(); }
   [[nodiscard]] Registers &registers() const { return registers_; }
   [[nodiscard]] Effects &effects() const { return effects_; }
+
+  [[nodiscard]] const TreeContext &tree() const { return tree_; }
 
   [[nodiscard]] bool has(llvm::StringRef modifier) const {
     return llvm::is_contained(modifiers_, modifier);
@@ -70,9 +71,13 @@ public:
     return registers_.let(type.cxxType(), hint, std::move(value));
   }
   void remark(std::string message, Remark::Kind kind = Remark::Kind::Difference);
+  /// Notes that the lowering is much slower than the instruction, which nvcc therefore keeps.
+  void emulated(const std::string &how);
   /// Notes that the instruction is approximate and `function` stands for it.
   void approximatedBy(llvm::StringRef function);
 
+  /// Counts all modifiers and arguments as used.
+  void ignoreRest();
   /// Refuses unless `condition` holds.
   static void require(bool condition);
   /// Refuses if modifiers or arguments are left.
@@ -84,6 +89,7 @@ private:
   const Statement &statement_;
   Registers &registers_;
   Effects &effects_;
+  const TreeContext &tree_;
   std::vector<llvm::StringRef> modifiers_;
   std::vector<Argument> arguments_;
   std::vector<bool> isUsed_;

@@ -49,6 +49,7 @@ constexpr std::array rows{
     Row{"atom red", lowerAtomic},
     Row{"fence membar", lowerFence},
     Row{"cp", lowerAsyncCopy},
+    Row{"griddepcontrol", lowerGridDependency},
     Row{"prefetch prefetchu createpolicy applypriority nanosleep setmaxnreg", lowerHint},
     Row{"mma", lowerMma},
     Row{"ldmatrix", lowerLoadMatrix},
@@ -56,7 +57,12 @@ constexpr std::array rows{
     Row{"movmatrix", lowerMoveMatrix},
     Row{"shfl", lowerShuffle},
     Row{"vote", lowerVote},
+    Row{"redux", lowerReduce},
+    Row{"match", lowerMatch},
+    Row{"elect", lowerElect},
     Row{"bar barrier", lowerBarrier},
+    Row{"mbarrier", lowerMemoryBarrier},
+    Row{"bra", lowerBranch},
     Row{"activemask", lowerActiveMask},
     Row{"trap brkpt", lowerTrap},
 };
@@ -67,18 +73,17 @@ struct Advice {
 };
 
 constexpr std::array advice{
-    Advice{"mma wmma wgmma tcgen05", "Use mtmusa::wmma, MUTLASS or muBLAS"},
+    Advice{"mma wmma", "Use mtmusa::wmma, MUTLASS or muBLAS"},
+    Advice{"wgmma tcgen05", "Use SQMMA, the warp-squad matrix unit of mp_31, through MUTLASS"},
     Advice{"ldmatrix stmatrix movmatrix",
            "Use mtmusa::wmma::load_matrix_sync, or plain loads and stores with __shfl_sync"},
-    Advice{"cp tensormap", "Use plain loads and stores, then __syncthreads"},
-    Advice{"mbarrier bar barrier", "Use __syncthreads, or a counter in shared memory"},
-    Advice{"redux match elect", "Use __shfl_xor_sync or __ballot_sync"},
-    Advice{"shfl vote", "Use __shfl_sync, __ballot_sync or their kin, with a mask"},
+    Advice{"cp", "Use plain loads and stores, then __syncthreads"},
+    Advice{"mbarrier bar barrier", "Use __syncthreads, or MUTLASS's AsyncBarrier on mp_31"},
+    Advice{"redux match elect shfl vote", "Use __shfl_sync, __ballot_sync or their kin"},
     Advice{"prefetch prefetchu createpolicy applypriority discard nanosleep setmaxnreg pmevent",
            "It only tunes speed, so leave it out for MUSA"},
     Advice{"griddepcontrol", "Launch without programmatic dependencies, and leave it out for MUSA"},
-    Advice{"mapa getctarank clusterlaunchcontrol multimem",
-           "Exchange the data through global memory"},
+    Advice{"multimem", "Use MCCL, or atomic functions on each card's memory"},
     Advice{"bra brx call ret exit", "Write the control flow in C++"},
     Advice{"addc subc madc", "Put the whole carry chain in one statement, or use wider integers"},
     Advice{"tex tld4 txq suld sust sured suq", "Use the texture and surface functions"},
@@ -91,6 +96,26 @@ auto *findRow(const Table &table, const Statement &statement) {
     return llvm::is_contained(llvm::split(row.opcodes, ' '), statement.opcode());
   });
   return found != table.end() ? &*found : nullptr;
+}
+
+bool usesTensorMap(const Statement &statement) {
+  return statement.hasModifier("tensor") ||
+         (llvm::StringRef(statement.name).contains("tensormap") &&
+          statement.opcode() != "prefetch");
+}
+
+/// Whether it reaches or asks about other blocks. Without these instructions, the scope .cluster
+/// only means the thread's own block, and so does the space .shared::cluster of a copy or an
+/// mbarrier.
+bool usesCluster(const Statement &statement) {
+  const llvm::StringRef name = statement.name;
+  const llvm::StringRef arguments = statement.arguments;
+  const bool spellsOwnBlockSo = llvm::is_contained({"cp", "mbarrier", "fence"}, statement.opcode());
+  return (name.contains("shared::cluster") && !spellsOwnBlockSo) ||
+         llvm::is_contained({"mapa", "getctarank", "clusterlaunchcontrol"}, statement.opcode()) ||
+         name.starts_with("barrier.cluster") || name.starts_with("st.async") ||
+         name.starts_with("red.async") || name.contains("multicast") ||
+         arguments.contains("%cluster") || arguments.contains("%ncluster");
 }
 
 } // namespace
@@ -110,11 +135,24 @@ Lower findLowering(const Statement &statement) {
   return row->any;
 }
 
-llvm::StringRef whyNoRow(const Statement &statement) {
+llvm::StringRef whyNoLowering(const Statement &statement) {
+  if (!statement.isInstruction())
+    return {};
+  if (usesTensorMap(statement))
+    return "tensor maps have no portable form";
+  if (usesCluster(statement))
+    return "clusters have no portable form";
+  if (findRow(rows, statement) != nullptr)
+    return {};
   return findRow(advice, statement) != nullptr ? "it has no portable form" : "it has no lowering";
 }
 
 llvm::StringRef adviceFor(const Statement &statement) {
+  if (usesTensorMap(statement))
+    return "Use TME, the tensor memory engine of mp_31, as through MuTe's make_tme_copy";
+  if (usesCluster(statement))
+    return "MUSA is not known to have them: exchange the data through global memory, with atomic "
+           "functions and __threadfence";
   if (statement.opcode() == "cvt" && llvm::StringRef(statement.name).contains(".rs"))
     return "Add the random bits yourself, and convert towards zero";
   const Advice *row = findRow(advice, statement);

@@ -8,7 +8,8 @@ using Lower = void (*)(Instruction &);
 
 /// The row for an instruction, or null.
 Lower findLowering(const Statement &statement);
-llvm::StringRef whyNoRow(const Statement &statement);
+/// Empty unless it is an instruction that no form of has a lowering.
+llvm::StringRef whyNoLowering(const Statement &statement);
 /// What to use in place of an instruction that stays.
 llvm::StringRef adviceFor(const Statement &statement);
 
@@ -62,6 +63,7 @@ void lowerFence(Instruction &);
 // copies.cpp
 void lowerAsyncCopy(Instruction &);
 void lowerHint(Instruction &);
+void lowerGridDependency(Instruction &);
 // matrix.cpp
 void lowerMma(Instruction &);
 void lowerLoadMatrix(Instruction &);
@@ -70,9 +72,21 @@ void lowerMoveMatrix(Instruction &);
 // warp.cpp
 void lowerShuffle(Instruction &);
 void lowerVote(Instruction &);
-void lowerBarrier(Instruction &);
+void lowerReduce(Instruction &);
+void lowerMatch(Instruction &);
+void lowerElect(Instruction &);
 void lowerActiveMask(Instruction &);
 void lowerTrap(Instruction &);
+void lowerBranch(Instruction &);
+// barriers.cpp
+void lowerBarrier(Instruction &);
+void lowerMemoryBarrier(Instruction &);
+/// For any instruction that takes an mbarrier object, whose bits are ours once it is lowered.
+void requireOwnBarrierObjects(Instruction &);
+
+inline Expression isTrue(const Expression &value) {
+  return cxx::binary(value, "!=", number(0));
+}
 
 /// `value`, flushed to zero if it is subnormal and `isWanted`.
 inline Expression flushed(const Expression &value, bool isWanted) {

@@ -28,14 +28,12 @@ Expression withCarry(Instruction &ins, const Expression &a, const Expression &b,
   if (!reads && !writes)
     return subtracts ? a - b : a + b;
   Instruction::require(type.width >= 32);
-  const Expression in =
-      reads ? ins.registers().carry(false) : literal(subtracts ? "true" : "false");
+  const Expression in = reads ? ins.registers().carry() : truth(subtracts);
   const Expression added = subtracts ? ~b : b;
-  ins.effects().leavesCarry = writes;
   if (!writes)
     return a + added + in;
   return cxx::typedCall("add_carrying", {unsignedTwin(type).cxxType()},
-                        {a, added, in, cxx::unary("&", ins.registers().carry(true))});
+                        {a, added, in, cxx::unary("&", ins.registers().carry())});
 }
 
 Expression highProduct(Instruction &ins, const Type &type) {

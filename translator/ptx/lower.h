@@ -4,11 +4,16 @@
 // an asm statement, and parseProgram (program.h) its template. Each instruction then goes to its
 // row of the table (instructions.h), which reads and writes registers (registers.h) and so builds a
 // tree of C++ statements (cxx.h). That tree is printed last (print.h).
+//
+// Statements are not always independent. Those of one function may share registers
+// (shared_registers.h), and any in the tree may share the carry flag (carry.h) or a barrier.
 
-#include "lex/scanner.h"
 #include "ptx/asm_statement.h"
 #include "ptx/cxx.h"
+#include "syntax/syntax.h"
 
+#include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -32,6 +37,39 @@ struct Remark {
   std::string message;
 };
 
+/// What other statements of the tree do, as far as the lowering of one depends on it.
+struct TreeContext {
+  /// Some statement sets the carry flag.
+  bool setsCarry = false;
+  /// Some statement that may be compiled with this file takes the flag from another.
+  bool takesCarry = false;
+  /// Some statement arrives at a named barrier without waiting there.
+  bool arrivesAtBarriers = false;
+  /// A name by which the tree may hand one of the toolkit's own barrier objects to PTX, or empty.
+  std::string toolkitBarrier;
+  /// A name by which the tree may let kernels overlap, and that the port does not turn off, or
+  /// empty.
+  std::string lastingOverlap;
+};
+
+/// The fillings that macros can give the templates of one file, by AsmStatement::open.
+using Fillings = std::map<std::size_t, std::vector<Filling>>;
+
+/// All that lowerFile() knows beside the file's text.
+struct FileContext {
+  bool isCudaFile = true;
+  const AsmAliases *aliases = nullptr;
+  const Fillings *fillings = nullptr;
+  TreeContext tree;
+};
+
+/// A variable that several statements share. It is declared just after the brace at `brace`.
+struct SharedVariable {
+  std::size_t brace;
+  cxx::TypeName type;
+  std::string name;
+};
+
 /// What becomes of one statement of inline PTX.
 struct Lowering {
   AsmStatement statement;
@@ -46,6 +84,11 @@ struct Lowering {
   /// Whether nvcc should still get the asm, since the lowering is much slower, or drops a wait or a
   /// hint that the asm of other statements needs.
   bool keepsAsmOnNvidia = false;
+  /// For the registers that it declares and other statements use.
+  std::vector<SharedVariable> sharedVariables;
+  /// Statements that share registers or braces have the same number. They are lowered or stay
+  /// together.
+  std::size_t group = 0;
 
   [[nodiscard]] bool isLowered() const { return refusal.empty(); }
   [[nodiscard]] bool isEmulated() const {
@@ -56,7 +99,9 @@ struct Lowering {
 };
 
 /// Finds the PTX among a file's asm statements and lowers what it can. Code comes before macros.
-std::vector<Lowering> lowerFile(const ScannedFile &file, const std::vector<Span> &deviceBodies,
-                                bool isCudaFile, const AsmAliases &aliases);
+std::vector<Lowering> lowerFile(const Syntax &syntax, const FileContext &context = {});
+
+/// Lets each statement stay whose group has one that stays. Call it again after adding a refusal.
+void refuseWholeGroups(std::vector<Lowering> &lowerings);
 
 } // namespace musaport::ptx

@@ -16,18 +16,19 @@ struct MmaFamily {
   llvm::StringRef formats;
   unsigned elementsPerRegister;
   llvm::StringRef shapes;
+  llvm::StringRef sparseShapes;
   llvm::StringRef sums;
 };
 
 constexpr std::array mmaFamilies{
-    MmaFamily{"f16", 2, "m8n8k4 m16n8k8 m16n8k16", "f16 f32"},
-    MmaFamily{"bf16", 2, "m16n8k8 m16n8k16", "f32"},
-    MmaFamily{"tf32", 1, "m16n8k4 m16n8k8", "f32"},
-    MmaFamily{"f64", 1, "m8n8k4 m16n8k4 m16n8k8 m16n8k16", "f64"},
-    MmaFamily{"e4m3 e5m2", 4, "m16n8k16 m16n8k32", "f16 f32"},
-    MmaFamily{"s8 u8", 4, "m8n8k16 m16n8k16 m16n8k32", "s32"},
-    MmaFamily{"s4 u4", 8, "m8n8k32 m16n8k32 m16n8k64", "s32"},
-    MmaFamily{"b1", 32, "m8n8k128 m16n8k128 m16n8k256", "s32"},
+    MmaFamily{"f16", 2, "m8n8k4 m16n8k8 m16n8k16", "m16n8k16 m16n8k32", "f16 f32"},
+    MmaFamily{"bf16", 2, "m16n8k8 m16n8k16", "m16n8k16 m16n8k32", "f32"},
+    MmaFamily{"tf32", 1, "m16n8k4 m16n8k8", "m16n8k8 m16n8k16", "f32"},
+    MmaFamily{"f64", 1, "m8n8k4 m16n8k4 m16n8k8 m16n8k16", "", "f64"},
+    MmaFamily{"e4m3 e5m2", 4, "m16n8k16 m16n8k32", "m16n8k64", "f16 f32"},
+    MmaFamily{"s8 u8", 4, "m8n8k16 m16n8k16 m16n8k32", "m16n8k32 m16n8k64", "s32"},
+    MmaFamily{"s4 u4", 8, "m8n8k32 m16n8k32 m16n8k64", "m16n8k64 m16n8k128", "s32"},
+    MmaFamily{"b1", 32, "m8n8k128 m16n8k128 m16n8k256", "", "s32"},
 };
 
 bool isAmong(llvm::StringRef word, llvm::StringRef words) {
@@ -37,7 +38,8 @@ bool isAmong(llvm::StringRef word, llvm::StringRef words) {
 /// The modifiers of one mma, checked against the families.
 struct MmaForm {
   explicit MmaForm(Instruction &ins)
-      : shape(ins.takeOneOf({"m8n8k4", "m8n8k16", "m8n8k32", "m8n8k128", "m16n8k4", "m16n8k8",
+      : isSparse(!ins.takeOneOf({"sp", "sp::ordered_metadata"}).empty()),
+        shape(ins.takeOneOf({"m8n8k4", "m8n8k16", "m8n8k32", "m8n8k128", "m16n8k4", "m16n8k8",
                              "m16n8k16", "m16n8k32", "m16n8k64", "m16n8k128", "m16n8k256"})),
         isAByRows(ins.requireOneOf({"row", "col"}) == "row"),
         isBByColumns(ins.requireOneOf({"row", "col"}) == "col") {
@@ -45,15 +47,17 @@ struct MmaForm {
       *format = ins.requireOneOf({"f16", "bf16", "tf32", "f32", "f64", "e4m3", "e5m2", "s8", "u8",
                                   "s4", "u4", "b1", "s32"});
     const auto *family = llvm::find_if(mmaFamilies, [&](const MmaFamily &each) {
-      return isAmong(a, each.formats) && isAmong(b, each.formats) && isAmong(shape, each.shapes) &&
-             isAmong(d, each.sums) && c == d;
+      return isAmong(a, each.formats) && isAmong(b, each.formats) &&
+             isAmong(shape, isSparse ? each.sparseShapes : each.shapes) && isAmong(d, each.sums) &&
+             c == d;
     });
     Instruction::require(family != mmaFamilies.end() &&
                          (isQuadPairs() || (isAByRows && isBByColumns)));
     const std::size_t rowsPerThread = shape.starts_with("m16") ? 2 : 1;
     const std::size_t k = std::stoul(shape.split('k').second.str());
     bCount = isQuadPairs() ? 2 : k / 4 / family->elementsPerRegister;
-    aCount = rowsPerThread * bCount;
+    aCount = rowsPerThread * bCount / (isSparse ? 2 : 1);
+    hasWideElements = family->elementsPerRegister <= 2;
     sumCount = (isQuadPairs() ? 8 : 2 * rowsPerThread) / (d == "f16" ? 2 : 1);
   }
 
@@ -61,25 +65,26 @@ struct MmaForm {
   [[nodiscard]] bool isQuadPairs() const { return shape == "m8n8k4" && a == "f16"; }
   /// In 32-bit words, for each thread.
   [[nodiscard]] std::size_t shuffles() const {
+    if (isSparse)
+      return bCount / 2 * (hasWideElements ? 25 : 26);
     return isQuadPairs() ? 8 * (aCount + bCount)
                          : ((3 * aCount) + (8 * bCount)) * (a == "f64" ? 2 : 1);
   }
 
+  bool isSparse;
   llvm::StringRef shape;
   bool isAByRows;
   bool isBByColumns;
   llvm::StringRef d, a, b, c;
   /// How many registers a thread has of each operand.
   std::size_t aCount = 0, bCount = 0, sumCount = 0;
+  /// Whether the elements of A and B have 16 bits or more.
+  bool hasWideElements = false;
 };
 
 void takeSyncAligned(Instruction &ins) {
   ins.requireOneOf({"sync"});
   ins.take("aligned");
-}
-
-Expression truth(bool value) {
-  return literal(value ? "true" : "false");
 }
 
 std::vector<Argument> registersOf(Instruction &ins, std::size_t index, std::size_t count) {
@@ -107,9 +112,7 @@ void writeFragment(Instruction &ins, std::size_t count, const Type &type, Expres
 }
 
 void noteShuffles(Instruction &ins, std::size_t count, const std::string &more = "") {
-  ins.effects().keepsAsmOnNvidia = true;
-  ins.remark("is emulated with " + std::to_string(count) + " shuffles a thread" + more,
-             Remark::Kind::Emulation);
+  ins.emulated("with " + std::to_string(count) + " shuffles a thread" + more);
 }
 
 /// What ldmatrix and stmatrix share.
@@ -137,8 +140,8 @@ struct MatrixTransfer {
 } // namespace
 
 void lowerMma(Instruction &ins) {
-  if (ins.takeAll("sp") || ins.takeAll("kind::"))
-    throw Refusal("its sparse and its .kind forms have no lowering");
+  if (ins.takeAll("kind::"))
+    throw Refusal("its .kind forms, with block scales or fp6 and fp4, have no lowering");
   takeSyncAligned(ins);
   const MmaForm form(ins);
   const Type &inputType = typeNamed(form.a == "f64" ? "f64" : "b32");
@@ -155,12 +158,21 @@ void lowerMma(Instruction &ins) {
   } else if (form.a == "f64") {
     ins.take("rn");
   }
-  if (form.isQuadPairs())
-    sums = call("mma_m8n8k4", {a, b, sums, truth(form.isAByRows), truth(form.isBByColumns),
-                               truth(form.d == "f16")});
-  else
-    sums = typedCall(form.d == "s32" && ins.take("satfinite") ? "mma_saturating" : "mma", formats,
-                     {a, b, sums});
+  const bool saturates = form.d == "s32" && ins.take("satfinite");
+  // The products of one instruction cannot overflow by themselves, so only the last sum saturates.
+  std::vector operands{a, b, saturates ? call("zeros_like", {sums}) : sums};
+  Expression products;
+  if (form.isQuadPairs()) {
+    operands.insert(operands.end(),
+                    {truth(form.isAByRows), truth(form.isBByColumns), truth(form.d == "f16")});
+    products = call("mma_m8n8k4", operands);
+  } else if (form.isSparse) {
+    operands.insert(operands.end(), {ins.read(4, typeNamed("b32")), ins.read(5, typeNamed("u32"))});
+    products = typedCall("mma_sparse", formats, operands);
+  } else {
+    products = typedCall("mma", formats, operands);
+  }
+  sums = saturates ? call("add_saturating", {sums, products}) : products;
   writeFragment(ins, form.sumCount, sumType, form.d == "f16" ? call("narrow_sums", {sums}) : sums);
   noteShuffles(ins, form.shuffles(),
                std::string(" and plain arithmetic, far more slowly than on a tensor core") +

@@ -71,6 +71,16 @@ std::string atomicFunction(Instruction &ins, const Type &type) {
              : "atomic" + operation.take_front().upper() + operation.drop_front().str();
 }
 
+/// st.bulk, which can only store zeros.
+void lowerBulkClear(Instruction &ins) {
+  const Access access(ins, 0);
+  Instruction::require(ins.literal(2) == 0U);
+  ins.effects().hasWeakAccess = true;
+  ins.registers().evaluate(
+      call("clear_bulk", {access.pointer({"u8"}), ins.read(1, typeNamed("u64"))}));
+  ins.emulated("with plain stores by this one thread");
+}
+
 } // namespace
 
 void lowerLoad(Instruction &ins) {
@@ -103,8 +113,8 @@ void lowerLoad(Instruction &ins) {
 }
 
 void lowerStore(Instruction &ins) {
-  if (ins.take("async") || ins.take("bulk"))
-    throw Refusal("asynchronous and bulk stores have no portable form");
+  if (ins.take("bulk"))
+    return lowerBulkClear(ins);
   Access access(ins, 0);
   const std::vector<Argument> elements = takeElements(ins, 1);
   const Type &type = takeStoredType(ins);
@@ -159,8 +169,16 @@ void lowerAtomic(Instruction &ins) {
 }
 
 void lowerFence(Instruction &ins) {
+  // These order a thread's accesses with those of NVIDIA's copy unit, whose work the port does with
+  // plain accesses.
+  if (ins.has("mbarrier_init") || (ins.has("proxy") && ins.takeAll("async"))) {
+    ins.ignoreRest();
+    ins.effects().keepsAsmOnNvidia = true;
+    return emitFence(ins, "cta");
+  }
   if (ins.take("proxy"))
-    throw Refusal("it orders NVIDIA's asynchronous units, which have no portable form");
+    throw Refusal(
+        "it orders accesses through other mappings of memory, which has no portable form");
   ins.takeOneOf({"sc", "acq_rel", "acquire", "release"});
   emitFence(ins, ins.requireOneOf({"cta", "cluster", "gl", "gpu", "sys"}));
 }

@@ -8,7 +8,9 @@ namespace {
 class Printer {
 public:
   std::vector<Line> print(llvm::ArrayRef<Statement> statements, bool endsInSemicolon) && {
-    if (isOneSimpleStatement(statements)) {
+    if (statements.empty()) {
+      startLine(endsInSemicolon ? "{}" : "do {} while (0)");
+    } else if (isOneSimpleStatement(statements)) {
       startLine();
       writeSimple(statements.front());
       write(endsInSemicolon ? ";" : "");
@@ -49,7 +51,7 @@ private:
 
   void writeGuarded(const Guarded &guarded) {
     const bool needsBraces = !isOneSimpleStatement(guarded.body);
-    write("if (");
+    write(guarded.repeats ? "while (" : "if (");
     writeWhole(guarded.condition);
     write(needsBraces ? ") {" : ")");
     writeIndented(guarded.body);
@@ -64,6 +66,9 @@ private:
       writeTightly(assignment->place);
       write(" = ");
       writeWhole(assignment->value);
+    } else if (const auto *assertion = std::get_if<Assertion>(&statement.form)) {
+      write("static_assert");
+      writeArguments({assertion->condition, literal('"' + assertion->message + '"')});
     } else if (const Expression &value = std::get<Evaluation>(statement.form).value;
                value.kind == Expression::Kind::Call) {
       writeWhole(value);
@@ -116,8 +121,13 @@ private:
     case Literal:
     case Variable:
       return write(expression.text);
+    case Sequence:
+      return llvm::interleave(
+          arguments, [&](const Expression &part) { writeWhole(part); }, [&] { write(" "); });
     case Operand:
+    case MacroText:
       lines_.back().back().operand = expression.operand;
+      lines_.back().back().isMacroText = expression.kind == MacroText;
       lines_.back().emplace_back();
       return;
     case Call:
@@ -130,7 +140,7 @@ private:
       return writeTightly(arguments[0]);
     case Binary:
       if (arguments[0].kind == Binary && arguments[0].text == expression.text &&
-          llvm::is_contained({"+", "|", "^"}, expression.text))
+          llvm::is_contained({"+", "|", "^", "||", "&&"}, expression.text))
         writeWhole(arguments[0]);
       else
         writeTightly(arguments[0]);

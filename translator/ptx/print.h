@@ -9,6 +9,10 @@ namespace musaport::ptx::cxx {
 struct Piece {
   std::string text;
   std::optional<std::size_t> operand;
+  /// Whether `operand` counts the parts of the template instead.
+  bool isMacroText = false;
+
+  bool operator==(const Piece &) const = default;
 };
 
 using Line = std::vector<Piece>;

@@ -64,7 +64,8 @@ Argument parseScalar(llvm::StringRef text) {
   Argument argument;
   argument.isNegated = text.consume_front("!");
   text = text.trim();
-  if (!text.empty() && (llvm::isDigit(text[0]) || llvm::StringRef("-+~(.").contains(text[0])))
+  if (!text.empty() && (llvm::isDigit(text[0]) || llvm::StringRef("-+~(.").contains(text[0]) ||
+                        (text[0] == '%' && text.find_first_of("+-*/&|^<>") < text.size())))
     argument.kind = Argument::Kind::Constant;
   else if (text.empty() ||
            !llvm::all_of(text, [](char c) { return isNameCharacter(c) || c == '<' || c == '>'; }))
@@ -103,7 +104,34 @@ bool Statement::isInstruction() const {
   return !name.empty() && llvm::isAlpha(name.front()) && !name.ends_with(':');
 }
 
-std::vector<Statement> parseProgram(llvm::StringRef source) {
+bool Statement::hasModifier(llvm::StringRef modifier) const {
+  return llvm::is_contained(llvm::drop_begin(llvm::split(name, '.')), modifier);
+}
+
+std::vector<std::string> Statement::declaredNames() const {
+  constexpr unsigned mostRegisters = 1024;
+  std::vector<std::string> names;
+  for (const llvm::StringRef part : llvm::split(arguments, ',')) {
+    const auto [stem, size] = part.trim().split('<');
+    unsigned count = 0;
+    if (size.empty())
+      names.push_back(stem.str());
+    else if (!size.drop_back().getAsInteger(10, count) && count <= mostRegisters)
+      for (unsigned i = 0; i < count; ++i)
+        names.push_back(stem.str() + std::to_string(i));
+  }
+  return names;
+}
+
+std::vector<llvm::StringRef> Statement::usedNames() const {
+  llvm::SmallVector<llvm::StringRef> words;
+  llvm::SplitString(predicate.text, words);
+  if (isInstruction())
+    llvm::SplitString(arguments, words, " \t\r\n,{}[]+-|!");
+  return {words.begin(), words.end()};
+}
+
+Program parseProgram(llvm::StringRef source) {
   const std::string plain = cleaned(source);
   std::vector<Statement> program;
   for (llvm::StringRef text = plain; !(text = text.ltrim("; \t\r\n\v\f")).empty();) {

@@ -19,7 +19,7 @@ public:
 struct Argument {
   enum class Kind : std::uint8_t {
     Name,     ///< `%0`, `tmp`, `%laneid`, `_`
-    Constant, ///< `-1`, `0f3F800000`, `0xF0 & 0xCC`
+    Constant, ///< `-1`, `0f3F800000`, `0xF0 & 0xCC`, `%2 * 4`
     Vector,   ///< `{a, b}`
     Pair,     ///< `p|q`
     Address,  ///< `[base + offset]`
@@ -42,10 +42,20 @@ struct Statement {
 
   [[nodiscard]] llvm::StringRef opcode() const { return llvm::StringRef(name).split('.').first; }
   [[nodiscard]] bool isInstruction() const;
+  [[nodiscard]] bool isLabel() const { return name.ends_with(':'); }
+  [[nodiscard]] bool isBrace() const { return name == "{" || name == "}"; }
+  [[nodiscard]] bool isRegisterDeclaration() const { return name.starts_with(".reg."); }
+  [[nodiscard]] bool hasModifier(llvm::StringRef modifier) const;
+  /// The names that a `.reg` declares; `t<2>` declares t0 and t1.
+  [[nodiscard]] std::vector<std::string> declaredNames() const;
+  /// The words of an instruction's predicate and operands.
+  [[nodiscard]] std::vector<llvm::StringRef> usedNames() const;
 };
 
+using Program = std::vector<Statement>;
+
 /// Splits an asm template into statements. It accepts any text.
-std::vector<Statement> parseProgram(llvm::StringRef source);
+Program parseProgram(llvm::StringRef source);
 
 /// Throws Refusal.
 std::vector<Argument> parseArguments(llvm::StringRef text);

@@ -17,7 +17,7 @@ bool isPtxOpcode(llvm::StringRef name) {
         part.size() >= 2 && llvm::StringRef("usfb").contains(part[0]) && llvm::isDigit(part[1]);
     return isType || llvm::is_contained({"global", "shared", "sync", "async", "aligned", "gl",
                                          "sys", "cta", "gpu", "pred", "arrive", "bf16", "bf16x2",
-                                         "proxy", "launch_dependents"},
+                                         "proxy", "launch_dependents", "mbarrier_init"},
                                         part.split(':').first);
   };
   return name.starts_with("griddepcontrol") ||
@@ -48,8 +48,8 @@ bool isPtx(const AsmStatement &statement, llvm::ArrayRef<Statement> program, boo
   const bool isUnclear = !statement.isLiteral || name.contains('.') || name == "trap" ||
                          name == "exit" || name == "brkpt";
   return isInDeviceBody || isPtxOpcode(name) || (isInCudaFile && isUnclear) ||
-         llvm::any_of(program,
-                      [](const Statement &part) { return part.name.starts_with(".reg."); });
+         llvm::any_of(program, std::mem_fn(&Statement::isRegisterDeclaration)) ||
+         (statement.isLiteral && llvm::all_of(program, std::mem_fn(&Statement::isBrace)));
 }
 
 } // namespace musaport::ptx

@@ -76,7 +76,7 @@ void Registers::addOperand(std::size_t index, const AsmOperand &operand, const O
     throw Refusal("operand %" + number + " is " + known->reportedName() +
                   ", which does not fit \"" + operand.constraint + "\"");
   if (plan.referenced.contains(index)) {
-    const std::string name = freshName("place" + number);
+    const std::string name = freshName("place" + number, usedNames_);
     head_.push_back({cxx::Declaration{DeclarationKind::Reference, std::nullopt, name, users}});
     users = cxx::variable(name);
   }
@@ -85,7 +85,7 @@ void Registers::addOperand(std::size_t index, const AsmOperand &operand, const O
     reg.held = known;
     return;
   }
-  reg.value = cxx::variable(freshName((operand.isOutput() ? "out" : "in") + number));
+  reg.value = cxx::variable(freshName((operand.isOutput() ? "out" : "in") + number, usedNames_));
   reg.held = &type;
   if (!operand.isOutput() && type.is("b64")) {
     // A pointer stays one, so that the compiler still knows what it points into.
@@ -104,14 +104,21 @@ void Registers::addOperand(std::size_t index, const AsmOperand &operand, const O
 }
 
 void Registers::closeScope() {
-  if (scopes_.size() == 1)
-    throw Refusal("it closes a brace that another statement opens");
-  scopes_.pop_back();
+  if (scopes_.size() > 1)
+    scopes_.pop_back();
+}
+
+void Registers::declareShared(llvm::StringRef name, const Type &type, const std::string &variable) {
+  scopes_.back()[name] = &registers_.emplace_back(
+      Register{.type = &type, .value = cxx::variable(variable), .held = &type});
 }
 
 void Registers::declare(llvm::StringRef name, const Type &type) {
-  scopes_.back()[name] = &registers_.emplace_back(Register{
-      .type = &type, .value = cxx::variable(freshName(name)), .held = &type, .isDeclared = false});
+  scopes_.back()[name] =
+      &registers_.emplace_back(Register{.type = &type,
+                                        .value = cxx::variable(freshName(name, usedNames_)),
+                                        .held = &type,
+                                        .isDeclared = false});
 }
 
 Registers::Register *Registers::find(llvm::StringRef name) const {
@@ -172,7 +179,7 @@ void Registers::write(llvm::StringRef name, const Type &type, const Expression &
   Register &reg = checked(name, type, allowsWider);
   if (reg.isReadOnly)
     throw Refusal("it writes to " + cite(name) + ", which is an input");
-  if (guarded_)
+  if (!guards_.empty())
     ensureDeclared(reg);
   Expression converted = assigned(value, type, reg.held);
   if (std::exchange(reg.isDeclared, true))
@@ -182,29 +189,37 @@ void Registers::write(llvm::StringRef name, const Type &type, const Expression &
                            std::move(converted)}});
 }
 
-Expression Registers::carry(bool isWritten) {
-  if (carry_)
-    return *carry_;
-  if (!isWritten || guarded_)
-    throw Refusal("it takes the carry flag from another statement");
-  const std::string name = freshName("carry");
-  head_.push_back({cxx::Declaration{.type = typeNamed("pred").cxxType(), .name = name}});
-  return carry_.emplace(cxx::variable(name));
+Expression Registers::carry(std::optional<Expression> initial) {
+  if (!carry_)
+    carry_ = newVariable(typeNamed("pred"), "carry", std::move(initial));
+  return *carry_;
 }
 
-std::string Registers::freshName(llvm::StringRef hint) {
+Expression Registers::newVariable(const Type &type, llvm::StringRef hint,
+                                  std::optional<Expression> value) {
+  const std::string name = freshName(hint, usedNames_);
+  head_.push_back(
+      {cxx::Declaration{DeclarationKind::Variable, type.cxxType(), name, std::move(value)}});
+  return cxx::variable(name);
+}
+
+void Registers::assign(Expression variable, Expression value) {
+  emit({cxx::Assignment{std::move(variable), std::move(value)}});
+}
+
+std::string freshName(llvm::StringRef hint, llvm::StringSet<> &used) {
   std::string stem = "__ptx_";
   llvm::copy_if(hint.ltrim("_%$"), std::back_inserter(stem),
                 [](char c) { return llvm::isAlnum(c) || c == '_'; });
   std::string name = stem;
-  for (std::size_t i = 2; !usedNames_.insert(name).second; ++i)
+  for (std::size_t i = 2; !used.insert(name).second; ++i)
     name = stem + "_" + std::to_string(i);
   return name;
 }
 
 Expression Registers::let(std::optional<cxx::TypeName> type, llvm::StringRef hint,
                           Expression value) {
-  const std::string name = freshName(hint);
+  const std::string name = freshName(hint, usedNames_);
   emit({cxx::Declaration{DeclarationKind::Constant, std::move(type), name, std::move(value)}});
   return cxx::variable(name);
 }
@@ -214,21 +229,24 @@ void Registers::evaluate(Expression value, cxx::Ordering ordering) {
 }
 
 void Registers::emit(cxx::Statement statement) {
-  (guarded_ ? guarded_->body : body_).push_back(std::move(statement));
+  (guards_.empty() ? body_ : guards_.back().body).push_back(std::move(statement));
 }
 
 void Registers::beginIf(Expression condition) {
-  guarded_ = cxx::Guarded{std::move(condition)};
+  guards_.push_back({.condition = std::move(condition)});
 }
 
-void Registers::endIf() {
-  if (auto guarded = std::exchange(guarded_, std::nullopt))
-    emit({std::move(*guarded)});
+void Registers::beginWhile(Expression condition) {
+  guards_.push_back({.condition = std::move(condition), .repeats = true});
+}
+
+void Registers::endGuard() {
+  cxx::Guarded guarded = std::move(guards_.back());
+  guards_.pop_back();
+  emit({std::move(guarded)});
 }
 
 std::vector<cxx::Statement> Registers::finish(bool isFixedInPlace) && {
-  if (scopes_.size() > 1)
-    throw Refusal("it opens a brace that another statement closes");
   const cxx::Statement barrier{
       cxx::Evaluation{call("compiler_barrier"), cxx::Ordering::CompilerBarrier}};
   if (isFixedInPlace && !body_.empty() && needsCompilerBarrier(body_.front()))

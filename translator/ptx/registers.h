@@ -24,8 +24,11 @@ public:
   Registers(const AsmStatement &statement, llvm::ArrayRef<OperandFacts> facts, const Plan &plan);
 
   void openScope() { scopes_.emplace_back(); }
+  /// The scope may be one that an earlier statement has opened.
   void closeScope();
   void declare(llvm::StringRef name, const Type &type);
+  /// Lets `name` stand for a variable that several statements share.
+  void declareShared(llvm::StringRef name, const Type &type, const std::string &variable);
 
   [[nodiscard]] bool has(llvm::StringRef name) const { return find(name) != nullptr; }
   /// Whether it is an operand with the constraint "n".
@@ -40,15 +43,20 @@ public:
   /// type.
   void write(llvm::StringRef name, const Type &type, const Expression &value, bool allowsWider);
 
-  /// The carry flag. To read it before it is written is refused.
-  Expression carry(bool isWritten);
+  /// The variable for the carry flag. It is made at the first call, with the value `initial`.
+  Expression carry(std::optional<Expression> initial = std::nullopt);
+  /// A variable for the whole statement. No value means zero.
+  Expression newVariable(const Type &type, llvm::StringRef hint,
+                         std::optional<Expression> value = std::nullopt);
+  void assign(Expression variable, Expression value);
 
   /// Evaluates `value` now, and returns the variable that holds it. No type means `auto`.
   Expression let(std::optional<cxx::TypeName> type, llvm::StringRef hint, Expression value);
   void evaluate(Expression value, cxx::Ordering ordering = cxx::Ordering::None);
-  /// What is emitted between these runs only if `condition` holds.
+  /// What is emitted between these runs only if `condition` holds. They nest.
   void beginIf(Expression condition);
-  void endIf();
+  void beginWhile(Expression condition);
+  void endGuard();
 
   /// With `isFixedInPlace`, compiler barriers go around the instructions, inside the copying of
   /// operands.
@@ -75,7 +83,6 @@ private:
   Register &checked(llvm::StringRef name, const Type &type, bool allowsWider);
   void ensureDeclared(Register &reg);
   void emit(cxx::Statement statement);
-  std::string freshName(llvm::StringRef hint);
 
   std::deque<Register> registers_;
   std::vector<llvm::StringMap<Register *>> scopes_{1};
@@ -83,8 +90,11 @@ private:
   std::vector<cxx::Statement> head_;
   std::vector<cxx::Statement> body_;
   std::optional<Expression> carry_;
-  /// What is emitted between beginIf and endIf.
-  std::optional<cxx::Guarded> guarded_;
+  /// Those that have begun and not ended, outermost first.
+  std::vector<cxx::Guarded> guards_;
 };
+
+/// A name for a variable that is not among `used`, to which it is added.
+std::string freshName(llvm::StringRef hint, llvm::StringSet<> &used);
 
 } // namespace musaport::ptx

@@ -11,6 +11,7 @@ using cxx::call;
 using cxx::Expression;
 using cxx::literal;
 using cxx::number;
+using cxx::truth;
 
 /// A PTX type, and the C++ type that holds its values.
 struct Type {

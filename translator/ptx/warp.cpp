@@ -5,18 +5,27 @@
 namespace musaport::ptx {
 namespace {
 
-Expression isTrue(const Expression &value) {
-  return cxx::binary(value, "!=", number(0));
+/// The lanes that take part. The forms without .sync have no mask, and take those that are active.
+Expression takeMask(Instruction &ins, std::size_t index) {
+  const Type &word = typeNamed("b32");
+  return ins.take("sync") ? ins.read(index, word) : ins.let(word, "active", call("__activemask"));
+}
+
+/// Writes `d` or `d|p`.
+void writeWithPredicate(Instruction &ins, const Expression &value, const Expression &predicate) {
+  const bool hasPredicate = ins[0].kind == Argument::Kind::Pair;
+  ins.write(hasPredicate ? ins[0].parts[0] : ins[0], typeNamed("b32"), value);
+  if (hasPredicate)
+    ins.write(ins[0].parts[1], typeNamed("pred"), predicate);
 }
 
 } // namespace
 
 void lowerShuffle(Instruction &ins) {
-  ins.requireOneOf({"sync"});
   const llvm::StringRef mode = ins.requireOneOf({"up", "down", "bfly", "idx"});
   const Type &word = ins.takeType({"b32"});
   const bool hasPredicate = ins[0].kind == Argument::Kind::Pair;
-  const Expression mask = ins.read(4, word);
+  const Expression mask = takeMask(ins, 4);
   const Expression value = ins.read(1, word);
   // Widths are explicit, because MUSA's documents disagree on the default.
   if (!hasPredicate && ins.literal(3) == (mode == "up" ? 0U : 31U)) {
@@ -31,17 +40,15 @@ void lowerShuffle(Instruction &ins) {
   const Expression source =
       ins.let(typeNamed("s32"), "source",
               call("shuffle_source_" + mode, {ins.read(2, word), ins.read(3, word)}));
-  ins.write(hasPredicate ? ins[0].parts[0] : ins[0], word,
-            call("__shfl_sync", {mask, value, call("lane_or_own", {source}), number(32)}));
-  if (hasPredicate)
-    ins.write(ins[0].parts[1], typeNamed("pred"), cxx::binary(source, ">=", number(0)));
+  writeWithPredicate(ins,
+                     call("__shfl_sync", {mask, value, call("lane_or_own", {source}), number(32)}),
+                     cxx::binary(source, ">=", number(0)));
 }
 
 void lowerVote(Instruction &ins) {
-  ins.requireOneOf({"sync"});
   const std::string mode = ins.requireOneOf({"all", "any", "uni", "ballot"}).str();
   const Type &type = ins.takeType({mode == "ballot" ? "b32" : "pred"});
-  const std::vector arguments{ins.read(2, typeNamed("b32")), ins.read(1, typeNamed("pred"))};
+  const std::vector arguments{takeMask(ins, 2), ins.read(1, typeNamed("pred"))};
   const auto vote = [&](const std::string &kind) { return call("__" + kind + "_sync", arguments); };
   if (mode == "uni")
     ins.write(type, cxx::binary(isTrue(vote("all")), "==", isTrue(vote("any"))));
@@ -49,28 +56,42 @@ void lowerVote(Instruction &ins) {
     ins.write(type, mode == "ballot" ? vote(mode) : isTrue(vote(mode)));
 }
 
-void lowerBarrier(Instruction &ins) {
-  if (ins.take("warp")) {
-    ins.requireOneOf({"sync"});
-    return ins.registers().evaluate(call("__syncwarp", {ins.read(0, typeNamed("b32"))}),
-                                    cxx::Ordering::Barrier);
-  }
-  ins.take("cta");
-  // Without .aligned, the threads of a warp may reach different barrier instructions.
-  const bool isAligned = ins.opcode() == "bar" || ins.take("aligned");
-  const bool reduces = ins.take("red");
-  if ((!reduces && !ins.take("sync")) || ins.size() != (reduces ? 3 : 1) ||
-      ins.literal(reduces ? 1 : 0) != 0U)
-    throw Refusal("named and partial barriers have no portable form");
-  if (!isAligned)
-    ins.remark("becomes a barrier that all threads of a warp must reach together");
-  if (!reduces)
-    return ins.registers().evaluate(call("__syncthreads"), cxx::Ordering::Barrier);
-  const std::string operation = ins.requireOneOf({"popc", "and", "or"}).str();
-  const Type &type = ins.takeType({operation == "popc" ? "u32" : "pred"});
-  const Expression result = call("__syncthreads_" + (operation == "popc" ? "count" : operation),
-                                 {ins.read(2, typeNamed("pred"))});
-  ins.write(type, operation == "popc" ? result : isTrue(result));
+void lowerReduce(Instruction &ins) {
+  ins.requireOneOf({"sync"});
+  const std::string operation = ins.requireOneOf({"add", "min", "max", "and", "or", "xor"}).str();
+  const bool isOrder = operation == "min" || operation == "max";
+  const Type &type = isOrder              ? ins.takeType({"u32", "s32", "f32"})
+                     : operation == "add" ? ins.takeType({"u32", "s32"})
+                                          : ins.takeType({"b32"});
+  const Expression mask = ins.read(2, typeNamed("b32"));
+  const Expression value = ins.read(1, type);
+  if (type.isInteger())
+    return ins.write(type, call("__reduce_" + operation + "_sync", {mask, value}));
+  ins.write(type, call("reduce_floats", {mask, value, truth(operation == "max"),
+                                         truth(ins.take("abs")), truth(ins.take("NaN"))}));
+}
+
+void lowerMatch(Instruction &ins) {
+  ins.requireOneOf({"sync"});
+  const bool isAll = ins.requireOneOf({"any", "all"}) == "all";
+  const Expression value = ins.read(1, ins.takeType({"b32", "b64"}));
+  const Expression lanes =
+      ins.let(typeNamed("b32"), "lanes",
+              call(isAll ? "match_all" : "match_any", {ins.read(2, typeNamed("b32")), value}));
+  Instruction::require(isAll || ins[0].kind != Argument::Kind::Pair);
+  writeWithPredicate(ins, lanes, isTrue(lanes));
+  ins.emulated(isAll ? "with a shuffle and two votes"
+                     : "with a shuffle and a vote for each value that the lanes have");
+}
+
+void lowerElect(Instruction &ins) {
+  ins.requireOneOf({"sync"});
+  Instruction::require(ins[0].kind == Argument::Kind::Pair);
+  // ptxas makes faster code of what one elected lane does.
+  ins.effects().keepsAsmOnNvidia = true;
+  const Type &word = typeNamed("b32");
+  const Expression leader = ins.let(word, "leader", call("first_lane", {ins.read(1, word)}));
+  writeWithPredicate(ins, leader, cxx::binary(leader, "==", call("lane_id")));
 }
 
 void lowerActiveMask(Instruction &ins) {
@@ -79,6 +100,12 @@ void lowerActiveMask(Instruction &ins) {
 
 void lowerTrap(Instruction &ins) {
   ins.registers().evaluate(call("__" + ins.opcode()), cxx::Ordering::Barrier);
+}
+
+/// Branches (branches.h) has emitted the jump, since only it knows the labels.
+void lowerBranch(Instruction &ins) {
+  ins.take("uni");
+  ins[0];
 }
 
 } // namespace musaport::ptx

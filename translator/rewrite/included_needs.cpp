@@ -8,8 +8,10 @@ namespace musaport {
 namespace {
 
 std::vector<SupportNeed> needsOf(const TreeFacts &facts, const Entry &entry) {
-  if (!entry.isCode() || (!facts.options.polyfills &&
-                          !mayHaveAsm(facts.macroRoles, facts.files[facts.tree.indexOf(entry)])))
+  const std::size_t index = facts.tree.indexOf(entry);
+  if (!entry.isCode() ||
+      !(facts.options.polyfills || facts.barrierKernels.contains(index) ||
+        facts.emulatesWmma(index) || mayHaveAsm(facts.macroRoles, facts.files[index])))
     return {};
   const FileView file(facts, entry);
   Draft draft(file);

@@ -43,7 +43,8 @@ public:
       for (const ptx::cxx::Piece &piece : line) {
         append(piece.text);
         if (piece.operand)
-          writeOperand(lowering_.statement.operands[*piece.operand].expression);
+          writeOperand(piece.isMacroText ? lowering_.statement.parts[*piece.operand].tokens
+                                         : lowering_.statement.operands[*piece.operand].expression);
       }
     }
   }
@@ -125,6 +126,10 @@ void translateInlinePtx(const FileView &file, Draft &draft) {
       continue;
     }
     StatementWriter(file, draft, lowering).run();
+    for (const auto &[brace, type, name] : lowering.sharedVariables) {
+      draft.edits.insert(brace + 1, " " + ptx::cxx::exportedName(type) + " " + name + "{};");
+      draft.needs.push_back({headerExporting(ptx::cxx::exportedName(type)), brace});
+    }
     ++draft.changes.ptxStatements;
     accountForNames(file, draft, lowering);
     for (const ptx::Remark &remark : lowering.remarks)

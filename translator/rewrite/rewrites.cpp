@@ -34,8 +34,11 @@ void rewriteSource(const FileView &file, Draft &draft) {
   translatePhrases(file, draft);
   if (isBack)
     translateGuardsBack(file, draft);
+  turnOffKernelOverlap(file, draft);
   translateNames(file, draft);
+  emulateWmma(file, draft);
   translateIncludes(file, draft);
+  prepareNamedBarriers(file, draft);
   if (!isBack)
     translateInlinePtx(file, draft);
 }

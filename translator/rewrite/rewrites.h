@@ -40,9 +40,15 @@ void translateNames(const FileView &file, Draft &draft);
 /// For a name that translateNames() meets. False if it is no guard that support/guards.h serves.
 bool translateGuard(const FileView &file, Draft &draft, const Cursor &at,
                     const Directive *directive);
+/// Puts a support header in place of <mma.h>, where the target may lack a shape.
+void emulateWmma(const FileView &file, Draft &draft);
 /// Toolkit headers, and includes of renamed files.
 void translateIncludes(const FileView &file, Draft &draft);
 void translateInlinePtx(const FileView &file, Draft &draft);
+/// What lowered PTX needs elsewhere: a first statement in each kernel with named barriers, and
+/// launches that do not overlap.
+void prepareNamedBarriers(const FileView &file, Draft &draft);
+void turnOffKernelOverlap(const FileView &file, Draft &draft);
 
 /// Gives a token a new spelling, around its line splices. False if the text is claimed or must
 /// stay; the latter is reported.

@@ -53,14 +53,16 @@ enum class ListId : std::uint8_t {
   SymbolLookup,
   ErrorDescription,
   RenumberedEnum,
+  ToolkitBarrier,
+  LastingOverlap,
 };
 /// In the order of ListId.
 constexpr auto listNames = std::to_array<llvm::StringLiteral>(
     {"driver-library", "fortran-module", "unported-package", "nvidia-tool", "cuda-script-word",
      "musa-script-word", "framework-folder", "stops-program", "gives-up", "speed-hint",
      "async-wait", "recent-intrinsic", "other-vendor-word", "other-vendor-name", "symbol-lookup",
-     "error-description", "renumbered-enum"});
-static_assert(listNames.size() == static_cast<std::size_t>(ListId::RenumberedEnum) + 1);
+     "error-description", "renumbered-enum", "toolkit-barrier", "lasting-overlap"});
+static_assert(listNames.size() == static_cast<std::size_t>(ListId::LastingOverlap) + 1);
 
 /// Names and glob patterns.
 class NameList {

@@ -30,7 +30,7 @@ std::vector<std::string> namesExportedBy(llvm::StringRef macro, llvm::StringRef 
 /// Whether a program may define this name as a macro, and the toolkit is not likely to.
 bool isHidable(llvm::StringRef name) {
   return !name.starts_with("_") && !name.starts_with_insensitive("musa") &&
-         !llvm::is_contained({"threadIdx", "blockIdx", "blockDim", "gridDim"}, name);
+         !llvm::is_contained({"threadIdx", "blockIdx", "blockDim", "gridDim", "mtmusa"}, name);
 }
 
 /// Everyday words that the fp16, bf16, fp8, fp6 and fp4 headers of NVIDIA's toolkit use as names.

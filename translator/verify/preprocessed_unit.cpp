@@ -77,14 +77,15 @@ const Rule *findUnsupportedRule(const Cursor &at, const RuleSet &rules) {
 }
 
 std::vector<verify::Remnant> PreprocessedUnit::findLive() const {
-  const OwnNames own = findOwnNames(Syntax(file_), rules_);
+  const Syntax syntax(file_);
+  const OwnNames own = findOwnNames(syntax, rules_);
   std::vector<verify::Remnant> live = frameworkHeaders_;
   const auto add = [&](std::size_t offset, llvm::StringRef name, verify::Remnant::Kind kind) {
     verify::Remnant &remnant = live.emplace_back(placeOf(offset));
     remnant.name = name;
     remnant.kind = kind;
   };
-  for (const ptx::Lowering &lowering : ptx::lowerFile(file_, {}, true, {}))
+  for (const ptx::Lowering &lowering : ptx::lowerFile(syntax))
     add(lowering.statement.span().begin, lowering.instruction, verify::Remnant::Kind::Ptx);
   for (Cursor at(file_.code, 0); !at.atEnd(); at.advance())
     if (const Rule *rule = findUnsupportedRule(at, rules_);
@@ -97,7 +98,8 @@ std::vector<verify::Remnant> PreprocessedUnit::findLive() const {
 std::map<std::string, std::vector<PreprocessedUnit::FunctionConduct>>
 PreprocessedUnit::judgeFunctions() const {
   const llvm::StringSet<> noNames;
-  const guards::FlawFinder flaws(rules_, noNames, ptx::lowerFile(file_, {}, true, {}));
+  const Syntax syntax(file_);
+  const guards::FlawFinder flaws(rules_, noNames, ptx::lowerFile(syntax));
   std::map<std::string, std::vector<FunctionConduct>> conducts;
   const auto alwaysGivesUp = [&](llvm::StringRef name) {
     const auto found = conducts.find(name.str());
@@ -105,7 +107,6 @@ PreprocessedUnit::judgeFunctions() const {
              return each.conduct == Conduct::GivesUp;
            });
   };
-  const Syntax syntax(file_);
   for (const Function &function : syntax.functions()) {
     FunctionConduct judged{Conduct::DoesNothing, function.name->span().begin};
     StatementTracker statements;

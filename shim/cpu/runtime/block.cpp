@@ -26,6 +26,8 @@ void Block::prepareFor(Grid &grid) {
 void Block::reset() {
   started_ = readyBegin_ = readyEnd_ = barrierCount_ = barrierVotes_ = idleTurns_ = 0;
   liveCount_ = threadCount_;
+  if (!copies_.empty())
+    copies_.clear();
   for (unsigned first = 0; first < threadCount_; first += lanesPerGroup) {
     Warp &warp = warps_[first / lanesPerGroup];
     warp.live = lanesBetween(0, std::min(threadCount_ - first, lanesPerGroup));

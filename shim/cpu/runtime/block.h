@@ -13,6 +13,7 @@
 
 #include <array>
 #include <chrono>
+#include <map>
 #include <string>
 
 extern "C" __thread musaport::cpu::Running musaportRunning;
@@ -33,6 +34,14 @@ public:
 
   // Device code calls the rest.
   [[nodiscard]] Grid &grid() const { return *grid_; }
+
+  struct Copy {
+    void *to;
+    const void *from;
+    unsigned size;
+  };
+  /// The asynchronous copies that a thread has started and not waited for.
+  std::vector<Copy> &copiesOf(unsigned rank) { return copies_[rank]; }
 
   // These three leave the switch to their caller; see Handover.
   /// The result is how many threads came with the predicate set.
@@ -156,6 +165,7 @@ private:
   size_t hostStackSize_ = 0;
   Stacks stacks_;
   SharedArena shared_;
+  std::map<unsigned, std::vector<Copy>> copies_;
   std::array<Thread, maxBlockThreads> threads_{};
   std::array<Warp, maxBlockThreads / lanesPerGroup> warps_{};
 };

@@ -5,6 +5,7 @@
 #include "errors.h"
 
 #include <cstdio>
+#include <cstring>
 #include <mutex>
 
 using namespace musaport::cpu;
@@ -51,6 +52,17 @@ void musaportSyncBlocks() {
     block.fail(musaErrorLaunchFailure, "a barrier of the grid needs musaLaunchCooperativeKernel");
   if (!block.grid().meetOtherBlocks())
     block.reportDeadlock("a barrier of the grid cannot complete, because another block has ended");
+}
+
+void musaportStartCopy(unsigned rank, void *to, const void *from, unsigned size) {
+  Block::running().copiesOf(rank).push_back({to, from, size});
+}
+
+void musaportFinishCopies(unsigned rank) {
+  std::vector<Block::Copy> &copies = Block::running().copiesOf(rank);
+  for (const auto &[to, from, size] : copies)
+    std::memcpy(to, from, size);
+  copies.clear();
 }
 
 void musaportExitThread() {

@@ -11,6 +11,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <numeric>
 #include <random>
 #include <string>
 #include <vector>
@@ -25,7 +26,7 @@ union Register {
 };
 
 struct Thread {
-  Register a[8], b[4], c[8], d[8];
+  Register a[8], b[4], c[8], d[8], e[1];
   /// One row of a matrix, which the kernel keeps in shared memory.
   unsigned short row[8];
 };
@@ -155,6 +156,12 @@ constexpr Format f16{16, 5}, bf16{16, 8}, tf32{32, 8, true, 13}, f32{32, 8}, f64
 constexpr Format e4m3{8, 4}, e5m2{8, 5};
 constexpr Format s32{32, 0}, s8{8, 0}, u8{8, 0, false}, s4{4, 0}, u4{4, 0, false}, b1{1, 0, false};
 
+std::vector<int> allLanes() {
+  std::vector<int> lanes(32);
+  std::iota(lanes.begin(), lanes.end(), 0);
+  return lanes;
+}
+
 struct Product {
   std::string form;
   Kernel kernel;
@@ -163,6 +170,9 @@ struct Product {
   /// The lanes that make one product. Where they are 8, the next product's are 4 higher.
   std::vector<int> lanes;
   Layout aLayout, bLayout, sumLayout;
+  /// Empty for a dense form. For a sparse one, `aLayout` also has the elements that are left out,
+  /// and this has those that each thread's metadata is about.
+  Layout metadataLayout;
 
   bool has(const char *modifier) const { return form.find(modifier) != std::string::npos; }
 };
@@ -179,7 +189,32 @@ void forEachElement(const Product &p, const Layout &layout, std::vector<Thread> 
               layout[t][i]);
 }
 
-/// With `picks`, A has any numbers, and B picks one of them for each column.
+/// Which half of A's elements a sparse form keeps. Each run of k has four bits of metadata, which
+/// name two of its quarters.
+struct Sparsity {
+  const Product &p;
+  bool isSameInAllRows;
+  unsigned salt = unsigned(seeded());
+
+  int runLength() const { return p.a.width == 32 ? 2 : p.a.width == 4 ? 8 : 4; }
+
+  unsigned metadata(int product, int index) const {
+    const unsigned ordered[]{0x4, 0xE, 0x8, 0xC, 0x9, 0xD};
+    std::minstd_rand draw(salt + 7919 * product + 131 * (index / p.m / runLength()) +
+                          (isSameInAllRows ? 0 : 524287 * (index % p.m)));
+    draw.discard(2);
+    return ordered[draw() / 8 % (runLength() == 2 ? 2 : 6)];
+  }
+
+  bool keeps(int product, int index) const {
+    const unsigned quarter = index / p.m % runLength() * 4 / runLength();
+    return p.metadataLayout.empty() || quarter == metadata(product, index) % 4 ||
+           quarter == metadata(product, index) / 4;
+  }
+};
+
+/// With `picks`, A has any numbers, and B picks one of them for each column. Where A is left out, B
+/// then has NaN, which must not reach a sum.
 int countWrongSums(const Product &p, bool picks) {
   using Matrices = std::vector<std::vector<double>>;
   Matrices a(threadCount / 8, std::vector<double>(p.m * p.k)),
@@ -190,15 +225,25 @@ int countWrongSums(const Product &p, bool picks) {
       return 0x80000000U + seeded() % 512 - 256;
     return picks ? 0 : p.sum.small();
   };
+  const Sparsity sparsity{p, picks};
   std::vector<Thread> threads = launch(p.kernel, [&](std::vector<Thread> &all) {
+    int held = 0;
     forEachElement(p, p.aLayout, all, [&](int product, Thread &thread, int i, int index) {
-      p.a.set(thread.a, i, picks ? p.a.finite() : p.a.small());
-      a[product][index] = p.a.value(p.a.get(thread.a, i));
+      held = i == 0 ? 0 : held;
+      if (!sparsity.keeps(product, index))
+        return;
+      p.a.set(thread.a, held, picks ? p.a.finite() : p.a.small());
+      a[product][index] = p.a.value(p.a.get(thread.a, held++));
+    });
+    forEachElement(p, p.metadataLayout, all, [&](int product, Thread &thread, int i, int index) {
+      u4.set(thread.e, i / sparsity.runLength(), sparsity.metadata(product, index));
     });
     forEachElement(p, p.bLayout, all, [&](int product, Thread &thread, int i, int index) {
       const bool isPicked = index / 8 == (5 * (index % 8) + product) % p.k;
       p.b.set(thread.b, i, !picks ? p.b.small() : isPicked ? p.b.one() : 0);
       b[product][index] = p.b.value(p.b.get(thread.b, i));
+      if (picks && !sparsity.keeps(product, index / 8 * p.m))
+        p.b.set(thread.b, i, p.b.mask());
     });
     forEachElement(p, p.sumLayout, all, [&](int product, Thread &thread, int i, int index) {
       p.sum.set(thread.c, i, addend());

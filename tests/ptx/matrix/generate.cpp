@@ -1,16 +1,21 @@
 // Prints a CUDA program that checks each matrix instruction against plain arithmetic (check.h).
 // Which thread holds which element is taken from CuTe's traits, NVIDIA's own statement of it.
 
+#include <cute/tensor.hpp>
+
 #include <cute/atom/copy_traits_sm75.hpp>
 #include <cute/atom/copy_traits_sm90.hpp>
+#include <cute/atom/mma_traits_sm120_sparse.hpp>
 #include <cute/atom/mma_traits_sm70.hpp>
 #include <cute/atom/mma_traits_sm75.hpp>
 #include <cute/atom/mma_traits_sm80.hpp>
 #include <cute/atom/mma_traits_sm89.hpp>
 #include <cute/atom/mma_traits_sm90.hpp>
+#include <cute/atom/mma_traits_sm90_gmma_sparse.hpp>
 
 #include <cstdio>
 #include <string>
+#include <vector>
 
 namespace {
 
@@ -109,6 +114,91 @@ void mma(const string &d, const string &a, const string &b, const string &before
            table(typename Traits::CLayout()) + "});\n";
 }
 
+/// Of one warp's part of a layout with `rows` rows, the elements below `k`, as indexes for 16 rows.
+template <typename Layout>
+std::vector<std::vector<int>> warpsPart(Layout layout, int rows, int k) {
+  std::vector<std::vector<int>> part(32);
+  for (int thread = 0; thread < 32; ++thread)
+    for (int value = 0; value < size<1>(layout); ++value)
+      if (const int index = layout(thread, value); index / rows < k)
+        part[thread].push_back((index % rows) + (index / rows * 16));
+  return part;
+}
+
+string table(const std::vector<std::vector<int>> &threads) {
+  string text = "{";
+  for (const std::vector<int> &indexes : threads) {
+    text += "{";
+    for (const int index : indexes)
+      text += to_string(index) + ",";
+    text += "},";
+  }
+  return text + "}";
+}
+
+/// CuTe has the layouts of A and of the metadata only for the longer of a type's two sparse shapes,
+/// and for some types only as wgmma has them. The shorter shape is the first half in k. B is that
+/// of the dense atom, twice for the longer shape.
+template <typename Dense, typename ALayout, typename MetadataLayout, int Rows>
+struct Sparse {
+  static void mma(const string &d, const string &a, const string &b, bool isLonger,
+                  const string &variant = "sp::ordered_metadata", const string &after = "") {
+    const int denseK = size<2>(typename LayoutsOf<Dense>::Shape_MNK());
+    const int k = denseK * (isLonger ? 2 : 1);
+    std::vector<std::vector<int>> bLayout(32);
+    for (int half = 0; half < k / denseK; ++half)
+      for (int thread = 0; thread < 32; ++thread)
+        for (int value = 0; value < denseK / 4; ++value)
+          bLayout[thread].push_back(typename LayoutsOf<Dense>::BLayout()(thread, value) +
+                                    (8 * denseK * half));
+    const auto first = warpsPart(MetadataLayout(), Rows, k);
+    const int holders = 16 * k / int(first[0].size()) / 8;
+    for (int selector = 0; selector < 4 / holders; ++selector) {
+      std::vector<std::vector<int>> metadata(32);
+      for (int thread = 0; thread < 32; ++thread)
+        if (thread % 4 / holders == selector)
+          metadata[thread] = first[thread - (holders * selector)];
+      const string form = joined("mma.", variant, ".sync.aligned.m16n8k", to_string(k), ".row.col.",
+                                 d, ".", a, ".", b, ".", d, after);
+      const string sum = d == "f32" ? "f" : "r";
+      const int sums = d == "f16" ? 2 : 4;
+      Operands list;
+      string text = form + " " + list.add(list.outputs, "=" + sum, sums, "d");
+      text += ", " + list.add(list.inputs, "r", isLonger ? 4 : 2, "a");
+      text += ", " + list.add(list.inputs, "r", isLonger ? 4 : 2, "b");
+      text += ", " + list.add(list.inputs, sum, sums, "c");
+      text += joined(", %", to_string(list.next), ", ", to_string(selector));
+      list.add(list.inputs, "r", 1, "e");
+      calls += joined("  check(Product{\"", form, "\", ", printKernel(text, list), ", 16, ",
+                      to_string(k), ", ", d, ", ", a, ", ", b, ", allLanes(), ",
+                      table(warpsPart(ALayout(), Rows, k)), ", ", table(bLayout), ", ",
+                      table(typename LayoutsOf<Dense>::CLayout()), ", ", table(metadata), "});\n");
+    }
+  }
+};
+
+void sparseForms() {
+  namespace gmma = SM90::GMMA;
+  using Nibbles =
+      MMA_Traits<SM120::BLOCKSCALED::SPARSE::SM120_SPARSE_16x8x128_TN_VS<float_e2m1_t, float_e2m1_t,
+                                                                         float, float_ue8m0_t, 64>>;
+  using Bytes =
+      MMA_Traits<SM120::SPARSE::SM120_SPARSE_16x8x64_TN<float_e4m3_t, float_e4m3_t, float>>;
+  using Of4 = Sparse<SM80_16x8x64_S32U4U4S32_TN, Nibbles::ALayout, Nibbles::ELayout, 16>;
+  using Of8 = Sparse<SM80_16x8x32_S32S8S8S32_TN, Bytes::ALayout, Bytes::ELayout, 16>;
+  using Of16 = Sparse<SM80_16x8x16_F16F16F16F16_TN, gmma::ALayout_64x32, gmma::ELayout_64x32, 64>;
+  using Of32 = Sparse<SM80_16x8x8_F32TF32TF32F32_TN, gmma::ALayout_64x16, gmma::ELayout_64x16, 64>;
+  for (const bool isLonger : {false, true}) {
+    Of16::mma("f32", "f16", "f16", isLonger, "sp");
+    Of32::mma("f32", "tf32", "tf32", isLonger);
+    Of8::mma("s32", "s8", "u8", isLonger);
+    Of4::mma("s32", "u4", "s4", isLonger, "sp", ".satfinite");
+  }
+  Of16::mma("f16", "f16", "f16", true);
+  Of16::mma("f32", "bf16", "bf16", true);
+  Of8::mma("f32", "e4m3", "e5m2", true);
+}
+
 template <typename Atom>
 void floatMma(const string &input, const string &other = "") {
   for (const char *sum : {"f16", "f32"})
@@ -202,5 +292,6 @@ int main() {
   transfers<SM75_U16x4_LDSM_T, SM90_U16x4_STSM_T>(2, ".trans");
   transfers<SM75_U16x8_LDSM_T, SM90_U16x8_STSM_T>(4, ".trans");
   transposition();
+  sparseForms();
   std::printf("int main() {\n%s  return failures == 0 ? 0 : 1;\n}\n", calls.c_str());
 }

@@ -87,6 +87,10 @@ __attribute__((nomerge))
 #endif
 __device__ unsigned musaportActiveMask(void);
 
+/// A thread's copies are made when it finishes them, and never if its block ends first.
+__device__ void musaportStartCopy(unsigned rank, void *to, const void *from, unsigned size);
+__device__ void musaportFinishCopies(unsigned rank);
+
 [[noreturn]] __device__ void musaportExitThread(void);
 [[noreturn]] __device__ void musaportTrap(void);
 [[noreturn]] __device__ void musaportAssertFail(const char *condition, const char *file,

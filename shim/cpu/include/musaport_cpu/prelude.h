@@ -25,6 +25,10 @@
 #include <musaport_cpu/textures.h>
 #include <musaport_cpu/threads.h>
 #include <musaport_cpu/warp.h>
+// The host pass reads device functions too.
+#if !defined(__MUSA_ARCH__) || __MUSA_ARCH__ >= 310
+#include <musaport_cpu/mp31_units.h>
+#endif
 
 // Clang looks these names up to compile a launch. mcc renames the calls that it then makes on the
 // host, and refuses those on the device.

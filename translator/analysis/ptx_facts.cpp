@@ -1,0 +1,118 @@
+#include "analysis/ptx_facts.h"
+
+#include "analysis/asm_fillings.h"
+#include "analysis/lowerings.h"
+#include "base/parallel.h"
+#include "ptx/carry.h"
+
+namespace musaport {
+namespace {
+
+/// What the asm statements of one file do.
+struct FileUse {
+  bool setsCarry = false;
+  bool takesCarry = false;
+  bool hasBarrier = false;
+  bool arrives = false;
+  bool waitsForEarlierKernels = false;
+  /// Whether macros supply the text of any.
+  bool hasMacroText = false;
+
+  void add(llvm::StringRef text) {
+    const ptx::Program program = ptx::parseProgram(text);
+    const ptx::CarryUse carry = ptx::carryUseOf(program);
+    setsCarry |= carry.sets;
+    takesCarry |= carry.takes;
+    for (const ptx::Statement &statement : program) {
+      const bool isBarrier = llvm::is_contained({"bar", "barrier"}, statement.opcode()) &&
+                             !statement.hasModifier("cluster");
+      hasBarrier |= isBarrier;
+      arrives |= isBarrier && statement.hasModifier("arrive");
+      waitsForEarlierKernels |= statement.name == "griddepcontrol.wait";
+    }
+  }
+};
+
+FileUse readUse(const Survey &survey, std::size_t index, const ptx::Fillings &fillings) {
+  FileUse use;
+  ptx::forEachAsmStatement(
+      survey.read(survey.tree.entries()[index])->tokens, survey.macroRoles.asmAliases,
+      [&](const ptx::AsmStatement &statement, llvm::ArrayRef<Token>, const Directive *) {
+        use.hasMacroText |= !statement.isLiteral;
+        if (!fillings.contains(statement.open))
+          return use.add(statement.text);
+        for (const ptx::Filling &filling : fillings.at(statement.open))
+          use.add(statement.textWith(filling));
+      });
+  return use;
+}
+
+struct Mentions {
+  /// One of the names, or empty if the tree has none.
+  std::string name;
+  llvm::BitVector files;
+};
+
+Mentions findMentions(const Survey &survey, ListId id) {
+  const NameList &list = survey.rules.list(id);
+  SoughtNames sought;
+  for (const llvm::StringRef name : list.names())
+    sought.insert(name);
+  Mentions found{
+      "", survey.filesWhere([&](const FileSummary &file) { return sought.mayBeIn(file.names()); })};
+  for (const unsigned index : llvm::to_vector(found.files.set_bits())) {
+    found.files.reset(index);
+    survey.read(survey.tree.entries()[index])
+        ->tokens.forEachName([&](const Token &token) { return list.contains(token.text()); },
+                             [&](const Cursor &at, const Directive *) {
+                               found.files.set(index);
+                               found.name = at->text();
+                             });
+  }
+  return found;
+}
+
+} // namespace
+
+ptx::TreeContext PtxFacts::seenFrom(std::size_t file) const {
+  ptx::TreeContext context = tree;
+  const auto index = static_cast<unsigned>(file);
+  context.takesCarry = tree.takesCarry && nearTakenCarry.test(index);
+  if (!tree.toolkitBarrier.empty() && !nearToolkitBarrier.test(index))
+    context.toolkitBarrier.clear();
+  return context;
+}
+
+PtxFacts findPtxFacts(const Survey &survey, unsigned jobs) {
+  PtxFacts facts;
+  const llvm::BitVector withAsm = survey.filesWhere(
+      [&](const FileSummary &file) { return mayHaveAsm(survey.macroRoles, file); });
+  const auto files = llvm::to_vector(withAsm.set_bits());
+  if (files.empty())
+    return facts;
+  FillingFinder finder(survey);
+  llvm::BitVector takers(static_cast<unsigned>(survey.files.size()));
+  mapInOrder(
+      files.size(), jobs, [&](std::size_t i) { return readUse(survey, files[i], {}); },
+      [&](std::size_t i, FileUse use) {
+        if (use.hasMacroText)
+          use = readUse(survey, files[i],
+                        facts.fillings[files[i]] = finder.findIn(files[i], facts.filledMacros));
+        takers[files[i]] = use.takesCarry;
+        facts.tree.setsCarry |= use.setsCarry;
+        facts.tree.arrivesAtBarriers |= use.arrives;
+        facts.waitsForEarlierKernels |= use.waitsForEarlierKernels;
+        if (use.hasBarrier)
+          facts.withBarriers.push_back(files[i]);
+      });
+  facts.tree.takesCarry = takers.any();
+  facts.nearTakenCarry = survey.includeGraph.withUnitMates(std::move(takers));
+  Mentions toolkitBarriers = findMentions(survey, ListId::ToolkitBarrier);
+  facts.tree.toolkitBarrier = toolkitBarriers.name;
+  facts.nearToolkitBarrier = survey.includeGraph.withUnitMates(std::move(toolkitBarriers.files));
+  if (facts.waitsForEarlierKernels)
+    facts.tree.lastingOverlap = findMentions(survey, ListId::LastingOverlap).name;
+  return facts;
+}
+
+} // namespace musaport

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "ptx/lower.h"
+#include "ptx/program.h"
+#include "ptx/type.h"
+
+namespace musaport::ptx {
+
+/// A register that another asm statement declares or uses too.
+struct SharedRegister {
+  std::string name;
+  const Type *type;
+  std::string variable;
+};
+
+/// An asm statement between its parsing and its lowering.
+struct FoundStatement {
+  struct Variant {
+    /// Null if the template is literal, or if what its macros give is unknown.
+    const Filling *filling = nullptr;
+    Program program;
+  };
+
+  Lowering lowering;
+  /// One, unless macros fill its template in several ways.
+  std::vector<Variant> variants;
+  /// For each of its instructions that has any.
+  std::map<const Statement *, std::vector<SharedRegister>> sharedRegisters;
+  /// Why the registers, labels or braces that it shares cannot be followed, or empty.
+  std::string entanglement;
+  /// Whether it shares registers or braces with other statements, and so needs no instruction.
+  bool isInGroup = false;
+};
+
+/// Fills in the statement's lowering, or its refusal.
+void lowerStatement(FoundStatement &found, const ScannedFile &file, const TreeContext &tree);
+
+} // namespace musaport::ptx

@@ -1,0 +1,257 @@
+#include "base/finding.h"
+#include "ptx/branches.h"
+#include "ptx/carry.h"
+#include "ptx/found_statement.h"
+#include "ptx/instructions.h"
+#include "ptx/print.h"
+#include "syntax/brackets.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace musaport::ptx {
+namespace {
+
+using Code = std::vector<cxx::Statement>;
+
+/// Lowers a statement for one filling of its template.
+class VariantLowerer {
+public:
+  VariantLowerer(FoundStatement &found, const FoundStatement::Variant &variant,
+                 const ScannedFile &file, const TreeContext &tree)
+      : found_(found), result_(found.lowering), statement_(result_.statement),
+        program_(variant.program), file_(file), tree_(tree), carry_(carryUseOf(program_)),
+        storesCarry_(carry_.leaves || (carry_.sets && tree.takesCarry)),
+        loadsCarry_(carry_.takes || (storesCarry_ && !carry_.alwaysSets)) {}
+
+  /// Adds all but the code to the statement's lowering.
+  Code run() && {
+    const auto first = llvm::find_if(program_, std::mem_fn(&Statement::isInstruction));
+    const Statement *const leading = first != program_.end() ? &*first : nullptr;
+    try {
+      // An instruction with no portable form says more than any other reason.
+      for (const Statement &statement : program_) {
+        current_ = &statement;
+        if (const llvm::StringRef why = whyNoLowering(statement);
+            statement_.isLiteral && !why.empty())
+          throw Refusal(why.str());
+      }
+      current_ = leading;
+      checkStatement();
+      lower();
+      current_ = leading;
+      for (Remark &remark : effects_.remarks)
+        result_.remarks.push_back(std::move(remark));
+      result_.keepsAsmOnNvidia |= effects_.keepsAsmOnNvidia;
+    } catch (const Refusal &refusal) {
+      result_.refusal =
+          refusal.what() + (". " + adviceFor(current_ != nullptr ? *current_ : Statement()).str());
+    }
+    result_.instruction = current_ != nullptr && current_->isInstruction() ? current_->name : "asm";
+    return std::move(code_);
+  }
+
+private:
+  void checkStatement() const {
+    if (!statement_.isLiteral)
+      throw Refusal("macros supply some of its text, and the inputs do not show what they give");
+    if (statement_.alias != nullptr && statement_.alias->isAmbiguous)
+      throw Refusal("the macro " + cite(statement_.tokens.front().text()) +
+                    " stands for asm in only some of its definitions");
+    const Span span = statement_.span();
+    const auto next =
+        std::ranges::upper_bound(file_.directives, span.begin, {},
+                                 [](const Directive &directive) { return directive.span.begin; });
+    if (next != file_.directives.end() && span.contains(next->span.begin))
+      throw Refusal("a preprocessor directive stands inside it");
+    if (!statement_.isWellFormed)
+      throw Refusal("its operands could not be read");
+    if (!found_.entanglement.empty())
+      throw Refusal(found_.entanglement);
+    if (current_ == nullptr && !found_.isInGroup)
+      throw Refusal("it only serves other statements");
+    if (carry_.takes && !tree_.setsCarry)
+      throw Refusal("it takes the carry flag, which no statement of the inputs sets");
+    for (const AsmOperand &operand : statement_.operands) {
+      const std::size_t close = findClosing(operand.expression, 0);
+      if (operand.isOutput() && operand.expression[0].is("(") &&
+          Cursor(operand.expression, close)[1].isIdentifier())
+        throw Refusal("an output is a cast, which only asm can assign to");
+    }
+  }
+
+  /// Lets operands stand for themselves where that evaluates each just once, and in time.
+  void lower() {
+    facts_ = findOperandFacts(statement_, file_, result_.macro);
+    const auto &operands = statement_.operands;
+    const auto isTied = [](const AsmOperand &operand) {
+      return llvm::all_of(operand.constraint, llvm::isDigit);
+    };
+    const bool isSingle =
+        llvm::count_if(program_, std::mem_fn(&Statement::isInstruction)) == 1 &&
+        llvm::none_of(operands, isTied) &&
+        llvm::all_of(program_, [](const Statement &part) { return part.predicate.text.empty(); });
+    Registers::Plan plan;
+    for (std::size_t i = 0; i < operands.size(); ++i)
+      if (!isSingle && !canRepeat(i))
+        plan.copied.insert(i);
+    for (bool isSettled = false; !isSettled;) {
+      generate(plan);
+      isSettled = true;
+      for (std::size_t i = 0; i < operands.size(); ++i)
+        if (needsVariable(i))
+          isSettled &= !(operands[i].isOutput() ? plan.referenced : plan.copied).insert(i).second;
+    }
+  }
+
+  [[nodiscard]] bool canRepeat(std::size_t index) const {
+    const AsmOperand &operand = statement_.operands[index];
+    return operand.constraint == "n" || (!operand.isOutput() && facts_[index].isStable);
+  }
+
+  [[nodiscard]] bool needsVariable(std::size_t index) const {
+    const std::size_t uses = cxx::countUses(code_, index);
+    const AsmOperand &operand = statement_.operands[index];
+    // An input's expression may write what a release must follow, or set the carry flag.
+    const bool mustComeFirst = cxx::hasFence(code_) || loadsCarry_;
+    if (!operand.isOutput() && mustComeFirst && !facts_[index].isPlain && !canRepeat(index))
+      return true;
+    if (!operand.isOutput())
+      return uses != 1 && !canRepeat(index) && (uses > 1 || !facts_[index].isPlain);
+    const auto isOtherOutput = [&](const AsmOperand &other) {
+      return other.isOutput() && &other != &operand;
+    };
+    if (!facts_[index].isPlain)
+      return uses != 1 || llvm::any_of(statement_.operands, isOtherOutput);
+    // `p[0]` must be found before `p` is written.
+    return operand.expression.size() > 1 &&
+           llvm::any_of(statement_.operands, [&](const AsmOperand &other) {
+             return isOtherOutput(other) && other.expression.size() < operand.expression.size() &&
+                    std::ranges::equal(other.expression,
+                                       operand.expression.take_front(other.expression.size()), {},
+                                       &Token::text, &Token::text);
+           });
+  }
+
+  void generate(const Registers::Plan &plan) {
+    Registers registers(statement_, facts_, plan);
+    effects_ = {};
+    if (loadsCarry_)
+      registers.carry(call("carry_flag"));
+    Branches branches(program_, registers);
+    for (const Statement &statement : program_) {
+      if (statement.isInstruction())
+        lowerInstruction(statement, registers, branches);
+      else if (statement.name == "{")
+        registers.openScope();
+      else if (statement.name == "}")
+        registers.closeScope();
+      else if (!statement.isLabel())
+        declare(statement, registers);
+      branches.passed(statement);
+    }
+    branches.finish();
+    if (storesCarry_)
+      registers.evaluate(call("set_carry_flag", {registers.carry()}));
+    const bool isFixedInPlace =
+        statement_.clobbersMemory || (statement_.isVolatile && effects_.hasWeakAccess);
+    code_ = std::move(registers).finish(isFixedInPlace);
+  }
+
+  static void declare(const Statement &statement, Registers &registers) {
+    llvm::StringRef type = statement.name;
+    if (!type.consume_front(".reg."))
+      throw Refusal(cite(statement.name + (statement.name.empty() ? statement.arguments : "")) +
+                    " has no portable form");
+    for (const std::string &name : statement.declaredNames())
+      registers.declare(name, typeNamed(type));
+  }
+
+  void lowerInstruction(const Statement &statement, Registers &registers, Branches &branches) {
+    current_ = &statement;
+    registers.openScope();
+    if (const auto shared = found_.sharedRegisters.find(&statement);
+        shared != found_.sharedRegisters.end())
+      for (const auto &[name, type, variable] : shared->second)
+        registers.declareShared(name, *type, variable);
+    Instruction instruction(statement, registers, effects_, tree_);
+    const bool isPredicated = !statement.predicate.text.empty();
+    if (isPredicated)
+      registers.beginIf(instruction.read(statement.predicate, typeNamed("pred")));
+    if (statement.opcode() == "bra")
+      branches.jump(statement);
+    findLowering(statement)(instruction);
+    instruction.finish();
+    if (isPredicated)
+      registers.endGuard();
+    registers.closeScope();
+    if ((loadsCarry_ || storesCarry_) && !effects_.keepsAsmOnNvidia)
+      instruction.emulated("with a carry flag in shared memory, since other statements share "
+                           "it. That takes 1 KiB in each block");
+  }
+
+  const FoundStatement &found_;
+  Lowering &result_;
+  const AsmStatement &statement_;
+  const Program &program_;
+  const ScannedFile &file_;
+  const TreeContext &tree_;
+  CarryUse carry_;
+  bool storesCarry_;
+  bool loadsCarry_;
+  std::vector<OperandFacts> facts_;
+  const Statement *current_ = nullptr;
+  Code code_;
+  Effects effects_;
+};
+
+Expression joined(llvm::StringRef operation, std::vector<Expression> terms) {
+  for (const Expression &term : llvm::drop_begin(terms))
+    terms[0] = cxx::binary(terms[0], operation, term);
+  return terms[0];
+}
+
+/// A constant expression for whether the compiler's own expansion of the macros gives this filling.
+Expression isFilledWith(const AsmStatement &statement, const Filling &filling) {
+  std::vector<Expression> tests;
+  for (const auto [i, part] : llvm::enumerate(statement.parts))
+    if (!part.isLiteral)
+      tests.push_back(call("same_text", {cxx::sequence({literal("\"\""), cxx::macroText(i)}),
+                                         literal(filling[i].spelling)}));
+  return joined("&&", std::move(tests));
+}
+
+/// Which definition or call of a macro counts is up to the build. So each filling gets its own
+/// code, and the compiler chooses among them. A filling that musaport has not seen does not
+/// compile.
+Code chooseByFilling(const FoundStatement &found, std::vector<Code> codes) {
+  std::vector<Expression> tests;
+  tests.reserve(codes.size());
+  for (const FoundStatement::Variant &variant : found.variants)
+    tests.push_back(isFilledWith(found.lowering.statement, *variant.filling));
+  Code whole{{cxx::Assertion{joined("||", tests),
+                             "musaport has not lowered this text of the asm statement"}}};
+  if (llvm::all_of(codes, [&](const Code &code) {
+        return cxx::print(code, true) == cxx::print(codes[0], true);
+      }))
+    llvm::append_range(whole, codes[0]);
+  else
+    for (auto [test, code] : llvm::zip_equal(tests, codes))
+      whole.push_back({cxx::Guarded{std::move(test), std::move(code)}});
+  return whole;
+}
+
+} // namespace
+
+void lowerStatement(FoundStatement &found, const ScannedFile &file, const TreeContext &tree) {
+  std::vector<Code> codes;
+  for (const FoundStatement::Variant &variant : found.variants) {
+    codes.push_back(VariantLowerer(found, variant, file, tree).run());
+    if (!found.lowering.isLowered())
+      return;
+  }
+  found.lowering.code = found.variants[0].filling == nullptr
+                            ? std::move(codes[0])
+                            : chooseByFilling(found, std::move(codes));
+}
+
+} // namespace musaport::ptx
