@@ -521,6 +521,16 @@ TEST_F(Guards, EmulationReplacesATrapOrAGapAndNeverARealFallback) {
   EXPECT_EQ(guarded("#elif __CUDA_ARCH__ >= 700\ngot_plain();\n#else\n__trap();\n"), "plain");
 }
 
+TEST_F(Guards, HostCodeThatPicksAnEmulatedKernelByCapabilityIsReported) {
+  const Outcome outcome =
+      port("__global__ void tiles(int x) {\n#if __CUDA_ARCH__ >= 750\ngot_tiles();\n"
+           "asm(\"movmatrix.sync.aligned.m8n8.trans.b16 %0, %0;\" : \"+r\"(x));\n"
+           "#else\n__trap();\n#endif\n}\n"
+           "void launch(cudaDeviceProp card) {\n  if (card.major >= 8) tiles<<<1, 32>>>(0);\n}\n");
+  EXPECT_THAT(live(), testing::EndsWith("tiles | tiles"));
+  EXPECT_THAT(outcome.err, testing::ContainsRegex(":10:[^\n]*\\[capability-test\\]"));
+}
+
 TEST_F(Guards, ACallersFallbackBeatsAnEmulatedHelper) {
   const Outcome outcome =
       port("#if __CUDA_ARCH__ >= 800\n#define ASYNC\n#endif\n"
