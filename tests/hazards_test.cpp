@@ -114,7 +114,7 @@ TEST_F(Hazards, WmmaShapes) {
                            "wmma::fragment<wmma::accumulator, 32, 32, 16, float> d;\n"
                            "fragment<int, 1, 2, 3, 4> mine;\n";
   EXPECT_THAT(linesOf("wmma-shape", "mp_22", code), ElementsAre(1));
-  EXPECT_THAT(linesOf("wmma-shape", "mp_31", code), IsEmpty());
+  EXPECT_THAT(linesOf("wmma-shape", "mp_31", code), ElementsAre(3));
 }
 
 TEST_F(Hazards, NamesAndKernelsInStrings) {

@@ -30,7 +30,7 @@ TEST_F(MatrixForms, MatchPlainArithmeticInCutesLayoutsAndCostWhatTheyReport) {
   for (const char *target : {"--offload-arch=mp_31", "--offload-arch=mp_22"}) {
     const Outcome run = buildAndRunOnCpu({target, "-w", "out/matrix.mu"});
     EXPECT_TRUE(succeeded(run)) << target;
-    EXPECT_EQ(llvm::count(run.out, '\n'), 103);
+    EXPECT_EQ(llvm::count(run.out, '\n'), 104);
     for (const llvm::StringRef line : llvm::split(llvm::StringRef(run.out).trim(), '\n')) {
       const auto [form, shuffles] = line.rsplit(' ');
       const std::string cost = ("'" + form + "' is emulated with " + shuffles + " shuffles").str();

@@ -156,8 +156,8 @@ TEST_F(Verify, ARewriteExcusesOnlyItsOwnChange) {
 
 TEST_F(Verify, AsMusaListsWhatIsStillLive) {
   const std::string guarded =
-      "__global__ void k(int *p) {\n#if __CUDA_ARCH__ >= 800\n  asm volatile(\"redux.sync.add.s32 "
-      "%0, %0, -1;\" : \"+r\"(*p));\n#else\n  *p = 1;\n#endif\n}\n";
+      "__global__ void k(int *p) {\n#if __CUDA_ARCH__ >= 800\n  asm volatile(\"mov.u32 "
+      "%0, %%smid;\" : \"+r\"(*p));\n#else\n  *p = 1;\n#endif\n}\n";
   portTree({{"a.cu", guarded}});
   EXPECT_THAT(
       verify({"--as", "mp_31"}).out,
@@ -221,8 +221,8 @@ TEST_F(Verify, UncheckedFilesAreCountedAndFailAStrictRun) {
 TEST_F(Verify, AsMusaFailsWhereMusasBranchLosesTheWork) {
   const auto function = [](const std::string &name, const std::string &otherwise) {
     return "__device__ void " + name +
-           "(int *p) {\n#if __CUDA_ARCH__ >= 800\n  asm volatile(\"redux.sync.add.s32 %0, %0, "
-           "-1;\" : \"+r\"(*p));\n#else\n" +
+           "(int *p) {\n#if __CUDA_ARCH__ >= 800\n  asm volatile(\"mov.u32 %0, "
+           "%%smid;\" : \"+r\"(*p));\n#else\n" +
            otherwise + "\n#endif\n}\n__global__ void call_" + name + "(int *p) { " + name +
            "(p); }\n";
   };
