@@ -29,6 +29,7 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-missing-
 # In a unity build, GCC would otherwise stop inlining partway through each unit.
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=200>)
 include(Dependencies)
+include(TreeSitter)
 add_subdirectory(translator)
 add_subdirectory(shim/cpu)
 

@@ -18,14 +18,13 @@ target_compile_options(musaport_shim INTERFACE
 
 # The toolkit is put together in the build folder, because lib/ links to this machine's CUDA.
 file(REMOVE_RECURSE "${toolkit}")
-file(COPY toolkit/bin toolkit/cmake toolkit/libexec DESTINATION "${toolkit}")
+file(COPY toolkit/bin toolkit/cmake toolkit/libexec python DESTINATION "${toolkit}" PATTERN __pycache__ EXCLUDE)
 file(MAKE_DIRECTORY "${toolkit}/lib" "${toolkit}/include")
 file(GLOB headers CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/include" include/*)
 foreach(header IN LISTS headers)
   file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/include/${header}" "${toolkit}/include/${header}" SYMBOLIC)
 endforeach()
-file(GLOB copied CONFIGURE_DEPENDS toolkit/bin/* toolkit/cmake/* toolkit/libexec/*
-     toolkit/libexec/clang/*)
+file(GLOB_RECURSE copied CONFIGURE_DEPENDS toolkit/* python/*.py python/*.cmake)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${copied})
 
 find_program(MUSAPORT_NVCC NAMES $ENV{CUDACXX} nvcc PATHS /usr/local/cuda/bin)
@@ -59,7 +58,7 @@ endif()
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(musaport-config-version.cmake
   COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
-install(DIRECTORY include "${toolkit}/bin" "${toolkit}/cmake" "${toolkit}/libexec" "${toolkit}/lib"
+install(DIRECTORY include "${toolkit}/bin" "${toolkit}/cmake" "${toolkit}/libexec" "${toolkit}/lib" python
         DESTINATION ${destination} USE_SOURCE_PERMISSIONS)
 install(TARGETS musaport_shim EXPORT musaport-targets)
 install(EXPORT musaport-targets NAMESPACE musaport:: DESTINATION lib/cmake/musaport)

@@ -21,7 +21,7 @@ musaport_layer(analysis musaport_ptx musaport_support_headers musaport_toolchain
 musaport_layer(edit musaport_analysis)
 musaport_layer(rewrite musaport_edit)
 musaport_layer(checks musaport_edit)
-musaport_layer(languages musaport_edit)
+musaport_layer(languages musaport_edit musaport_tree_sitter)
 musaport_layer(pipeline musaport_rewrite musaport_checks musaport_languages musaport_report)
 musaport_layer(verify musaport_pipeline)
 musaport_layer(cli musaport_verify cxxopts::cxxopts)

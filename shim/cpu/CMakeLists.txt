@@ -72,6 +72,8 @@ foreach(module IN LISTS modules ITEMS cmake/MusaportLibraries.cmake)
   configure_file("${module}" "${toolkit}/cmake/" COPYONLY)
 endforeach()
 
+file(COPY ../python DESTINATION "${toolkit}" PATTERN __pycache__ EXCLUDE)
+
 install(DIRECTORY "${toolkit}/" DESTINATION ${destination} USE_SOURCE_PERMISSIONS
         PATTERN mcc EXCLUDE PATTERN libmusart.so EXCLUDE)
 install(TARGETS mcc RUNTIME DESTINATION ${destination}/bin)

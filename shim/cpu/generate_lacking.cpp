@@ -3,6 +3,7 @@
 // too, which gives none of mcc's notes.
 
 #include "base/read_file.h"
+#include "rules/families.h"
 #include "rules/rule_set.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -39,6 +40,8 @@ std::map<std::string, std::string> makeHeaders(const fs::path &include) {
     headers[llvm::formatv("musaport_cpu/lacking_{0}.h", family)] =
         "#define MUSAPORT_CPU_PRAGMA(text) _Pragma(#text)\n";
   for (const Rule &rule : rules.rows()) {
+    if (isOfOtherPackage(rule) && rule.family != "torch")
+      continue;
     // Without evidence for a header, __has_include had better not find it.
     if (rule.kind == RuleKind::Header && !rule.musa.empty() && rule.status != Status::Unlisted &&
         !fs::exists(include / rule.musa.str()))

@@ -57,18 +57,18 @@ OwnNames findOwnNames(const Syntax &syntax, const RuleSet &rules) {
   for (const std::uint32_t index : file.names)
     if (rules.mayKnow(file.code[index])) [[unlikely]]
       known.push_back(index);
-  forEachDeclaration(file, own.hasCudaNamespace ? file.names : llvm::ArrayRef(known),
-                     [&](const Token &name, Declared how) {
-                       if (findSpan(cudaNamespaces, name.span().begin) != nullptr)
-                         own.cudaMembers.insert(name.text());
-                       if (rules.findName(name.text()) == nullptr &&
-                           rules.matchName(name.text()) == nullptr &&
-                           rules.findScopedName(name.text()).empty())
-                         return;
-                       own.declared.insert(name.text());
-                       if (how == Declared::AndDefined)
-                         own.defined.insert(name.text());
-                     });
+  forEachDeclaration(
+      file, own.hasCudaNamespace ? file.names : llvm::ArrayRef(known),
+      [&](const Token &name, Declared how) {
+        if (findSpan(cudaNamespaces, name.span().begin) != nullptr)
+          own.cudaMembers.insert(name.text());
+        if (rules.findName(name.text()) == nullptr && rules.matchName(name.text()) == nullptr &&
+            rules.findScopedName(name.text()).empty() && !rules.isScopePart(name.text()))
+          return;
+        own.declared.insert(name.text());
+        if (how == Declared::AndDefined)
+          own.defined.insert(name.text());
+      });
   return own;
 }
 

@@ -13,6 +13,7 @@ struct FileSurvey {
   FileSummary summary;
   OwnNames own;
   std::vector<Macro> macros;
+  LibraryUse libraries;
   std::vector<IncludeGraph::Edge> includes;
   std::vector<std::size_t> includedOthers;
   std::string refusal;
@@ -62,7 +63,8 @@ FileSurvey surveyFile(const Entry &entry, const Round &round) try {
     return static_cast<std::uint32_t>(round.tree.indexOf(each));
   };
   FileSurvey result{FileSummary(syntax), findOwnNames(syntax, round.rules),
-                    findMacros(file, indexOf(entry), mayFormName)};
+                    findMacros(file, indexOf(entry), mayFormName),
+                    findLibraryUse(syntax, round.rules, !isCompiledAlone(entry.name()))};
   for (const Directive &directive : file.directives) {
     const Cursor first(directive.tokens, 0);
     if (first->kind() != TokenKind::HeaderName)
@@ -125,6 +127,7 @@ Survey surveyTree(Tree &tree, const RuleSet &rules, const TranslationOptions &op
           if (file.scanned != nullptr)
             survey.kept[files[i]] = std::move(file.scanned);
           survey.own.merge(file.own);
+          survey.libraries.merge(file.libraries);
           llvm::append_range(edges, file.includes);
           survey.files[files[i]] = std::move(file.summary);
           survey.macros.add(std::move(file.macros));

@@ -3,6 +3,7 @@
 #include "analysis/file_summary.h"
 #include "analysis/include_graph.h"
 #include "analysis/include_resolver.h"
+#include "analysis/library_use.h"
 #include "analysis/macro_roles.h"
 #include "analysis/own_names.h"
 #include "analysis/ptx_facts.h"
@@ -23,6 +24,7 @@ struct Survey {
   MacroTable macros;
   MacroRoles macroRoles;
   PtxFacts ptx;
+  LibraryUse libraries;
   /// By entry index. That of an entry which is no code is empty.
   std::vector<FileSummary> files;
   /// Why a file is past the limits, by entry index.

@@ -10,6 +10,8 @@ EntryKind kindOfBuildFile(llvm::StringRef text) {
   const llvm::StringRef extension = llvm::sys::path::extension(text);
   if (text == "CMakeLists.txt" || extension == ".cmake")
     return EntryKind::CMakeFile;
+  if (extension == ".py")
+    return EntryKind::Python;
   if (text == "Makefile.am")
     return EntryKind::Script;
   if (text == "GNUmakefile" || text.equals_insensitive("makefile") ||
@@ -19,8 +21,8 @@ EntryKind kindOfBuildFile(llvm::StringRef text) {
           {".map", ".ver", ".version", ".lds", ".sym", ".syms", ".symbols", ".exports"}, extension))
     return EntryKind::SymbolList;
   const bool isScript =
-      llvm::is_contained({"setup.py", "setup.cfg", "pyproject.toml", "MANIFEST", "meson.build",
-                          "BUILD", "SConstruct", "SConscript", "build.rs", "configure.ac"},
+      llvm::is_contained({"setup.cfg", "pyproject.toml", "MANIFEST", "meson.build", "BUILD",
+                          "SConstruct", "SConscript", "build.rs", "configure.ac"},
                          text) ||
       llvm::is_contained({".bazel", ".bzl", ".sh", ".bash"}, extension);
   return isScript ? EntryKind::Script : EntryKind::Other;
@@ -42,6 +44,9 @@ bool isCompiledAlone(llvm::StringRef name) {
 }
 
 EntryKind kindOfFile(llvm::StringRef name) {
+  // A template of a Python file does not parse.
+  if (name != withoutTemplateSuffix(name) && withoutTemplateSuffix(name).ends_with(".py"))
+    return name.starts_with("setup.") ? EntryKind::Script : EntryKind::Other;
   name = withoutTemplateSuffix(name);
   const std::string extension = llvm::sys::path::extension(name.drop_front()).lower();
   static constexpr std::array sources{".cu",  ".cuh", ".mu",    ".muh",  ".c",   ".cc",

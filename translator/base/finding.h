@@ -34,6 +34,8 @@ struct Finding {
   std::string message;
   /// The code that it is about, without layout. It tells findings of one name apart.
   std::string context;
+  /// The missing library that it comes from, if any. It points into the rules.
+  llvm::StringRef library;
 };
 
 llvm::StringRef spelling(Severity severity);

@@ -26,8 +26,9 @@ enum class EntryKind : std::uint8_t {
   CMakeFile,
   Makefile,
   SymbolList, ///< A linker's version script or list of exports.
-  Script,     ///< Any other build file.
-  Other,      ///< Copied.
+  Python,
+  Script, ///< Any other build file.
+  Other,  ///< Copied.
   Link,
   Folder,
   Special, ///< A FIFO, socket or device, or a file past the limits: left out.
@@ -57,6 +58,8 @@ struct Entry {
   std::filesystem::perms permissions = std::filesystem::perms::none;
   EntryKind kind = EntryKind::Other;
   bool excluded = false;
+  /// Part of a copy of CUTLASS, for which the port takes MUTLASS. It counts as excluded too.
+  bool vendored = false;
   bool renamed = false;
   /// A support header that the way back leaves unused.
   bool dropped = false;
@@ -64,6 +67,9 @@ struct Entry {
   std::unique_ptr<LinkTargets> link;
   /// About the entry as a whole, known before it is read. Mostly null.
   std::unique_ptr<Finding> finding;
+
+  /// Null unless it is no file, but source that a string literal holds.
+  const std::string *text = nullptr;
 
   /// As diagnostics name it: starting with the path that the user gave.
   [[nodiscard]] std::string shown() const;
@@ -77,7 +83,7 @@ struct Entry {
   }
   [[nodiscard]] bool isBuildFile() const {
     return kind == EntryKind::CMakeFile || kind == EntryKind::Makefile ||
-           kind == EntryKind::SymbolList || kind == EntryKind::Script;
+           kind == EntryKind::SymbolList || kind == EntryKind::Python || kind == EntryKind::Script;
   }
   [[nodiscard]] bool hasText() const { return isCode() || isBuildFile(); }
   /// Where it would be after a port in place.

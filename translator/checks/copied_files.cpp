@@ -116,8 +116,10 @@ void findRenamedIncludes(const SourceText &source, const Survey &survey, const E
 std::vector<Finding> checkCopiedFile(const Survey &survey, const Entry &entry) try {
   constexpr std::uintmax_t largest = 4U << 20U;
   const EntryKind byName = kindOfFile(entry.name());
-  const bool isExcludedSource = entry.excluded && byName == EntryKind::Source;
-  const bool mayBeCode = !entry.excluded && byName == EntryKind::Other && !isDocument(entry.name());
+  const bool isExcludedSource = entry.excluded && !entry.vendored && byName == EntryKind::Source;
+  const bool mayBeCode = !entry.excluded &&
+                         (byName == EntryKind::Other || byName == EntryKind::Python) &&
+                         !isDocument(entry.name());
   std::error_code unreadable;
   if (survey.rules.direction().isBack || survey.options.aliases ||
       (!isExcludedSource && !mayBeCode) ||

@@ -1,6 +1,7 @@
 #include "devtools/shim_generator.h"
 
 #include "base/read_file.h"
+#include "rules/families.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -25,6 +26,10 @@ std::string versionCheck(const Rule &rule) {
 }
 
 std::string wrapper(const Rule &rule) {
+  if (rule.family == "torch")
+    return llvm::formatv(
+        "{0}#include <musaport/before_cuda.h>\n#include <{1}>\n#include <musaport/torch.h>\n",
+        banner, rule.cuda);
   // A header that keeps its name stands in front of CUDA's.
   std::string text =
       llvm::formatv("{0}{1}#include <musaport/before_cuda.h>\n{5}"
@@ -62,7 +67,12 @@ public:
       if (cuda == musa || musa == "musa" || rules_.findName(musa) != nullptr ||
           !seen_.insert(musa).second)
         continue;
-      if (rule.kind == RuleKind::Option)
+      // Macros for names that PyTorch has too would break its headers; see torch_musa/_headers.py.
+      if (rule.family == "torch")
+        files_["torch_names.h"] += musa.contains_insensitive("privateuse")
+                                       ? ""
+                                       : llvm::formatv("#define {0} {1}\n", musa, cuda).str();
+      else if (rule.kind == RuleKind::Option)
         files_["options.h"] += defineIfDefined(cuda, musa);
       else if (rule.kind == RuleKind::Macro || rule.isGuard())
         files_["macros.h"] += defineIfDefined(musa, cuda);
@@ -100,6 +110,9 @@ std::map<std::string, std::string> generateShim(const RuleSet &rules,
   std::map<std::string, std::string> shim;
   Aliases aliases(rules);
   for (const Rule &rule : rules.rows()) {
+    // The real MUTLASS builds through the shim, so it needs no stand-in.
+    if (isOfOtherPackage(rule) && (rule.family != "torch" || !rule.renames()))
+      continue;
     if (rule.kind != RuleKind::Header && rule.renames())
       aliases.add(rule);
     else if (rule.kind == RuleKind::Header && !rule.musa.empty() &&

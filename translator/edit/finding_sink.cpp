@@ -40,7 +40,7 @@ void FindingSink::reportHazard(std::size_t offset, FindingId id, llvm::StringRef
 }
 
 void FindingSink::report(std::size_t offset, FindingId id, Severity severity, llvm::StringRef name,
-                         std::string message) {
+                         std::string message, llvm::StringRef library) {
   if (findSpan(file_.excludedLines().spans, offset) != nullptr || isMuted({offset, offset + 1}))
     return;
   // The host pass reads a device function's names, but does not assemble its PTX.
@@ -58,6 +58,7 @@ void FindingSink::report(std::size_t offset, FindingId id, Severity severity, ll
                  cite(name) + " stays, as part of the project's own alias definition");
   else
     reportAlways(offset, id, severity, name, std::move(message));
+  findings_.back().library = library;
 }
 
 void FindingSink::reportAlways(std::size_t offset, FindingId id, Severity severity,

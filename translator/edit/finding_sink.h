@@ -19,7 +19,7 @@ public:
   /// Dropped on excluded lines and in muted text, and only a note where guards keep the text from
   /// the target.
   void report(std::size_t offset, FindingId id, Severity severity, llvm::StringRef name,
-              std::string message);
+              std::string message, llvm::StringRef library = {});
   void reportAlways(std::size_t offset, FindingId id, Severity severity, llvm::StringRef name,
                     std::string message);
 

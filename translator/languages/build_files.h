@@ -1,16 +1,18 @@
 #pragma once
 
 // A build file is ported by edits to its text, like a source, so its layout and comments stay.
-// cmake/ and make/ each parse their language, and hand the command lines that they find to flags.h,
-// which ports nvcc's options by one table. Other scripts only have their file names followed, and
-// get findings. Each porter works through an Editor (editor.h). docs/build-files.md says what is
-// emitted, and on what evidence.
+// cmake/, make/ and python/ each parse their language, and hand the command lines that they find to
+// flags.h, which ports nvcc's options by one table. Other scripts only have their file names
+// followed, and get findings. Each porter works through an Editor (editor.h). docs/build-files.md
+// says what is emitted, and on what evidence.
 
 #include "languages/editor.h"
 
 namespace musaport::build {
 
 FilePlan planBuildFile(const Context &context, const Entry &entry, const SourceText &source);
+
+FilePlan planPython(const Context &context, const Entry &entry, const SourceText &source);
 
 void portCMake(Editor &editor);
 void portMakefile(Editor &editor);

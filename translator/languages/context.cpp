@@ -11,8 +11,10 @@ namespace fs = std::filesystem;
 
 namespace musaport::build {
 
-Context::Context(const Tree &inputs, const RuleSet &ruleSet, Target card)
-    : tree(inputs), rules(ruleSet), direction(inputs.direction()), target(card) {
+Context::Context(const Tree &inputs, const RuleSet &ruleSet, const TranslationOptions &options,
+                 PlanCode planner)
+    : tree(inputs), rules(ruleSet), direction(inputs.direction()), target(options.target),
+      keepsExtensions(options.keepExtensions), planCode(std::move(planner)) {
   for (const Entry &entry : tree.entries()) {
     if (entry.kind != EntryKind::Folder && direction.from().hasExtensionOf(entry.path))
       (entry.renamed ? anyRenamed : anyKept) = true;
@@ -21,6 +23,8 @@ Context::Context(const Tree &inputs, const RuleSet &ruleSet, Target card)
         readCMakeFile(entry, readSource(entry).view());
       else if (entry.kind == EntryKind::Makefile)
         readMakefile(entry, readSource(entry).view());
+      else if (entry.kind == EntryKind::Python)
+        python.read(entry, readSource(entry));
     } catch (const std::runtime_error &) {
       continue; // Porting that file meets the same error, and reports it.
     }

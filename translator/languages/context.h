@@ -1,7 +1,9 @@
 #pragma once
 
-#include "base/target.h"
+#include "base/plan.h"
+#include "base/translation_options.h"
 #include "base/tree.h"
+#include "languages/python/facts.h"
 #include "rules/rule_set.h"
 
 #include "llvm/ADT/StringSet.h"
@@ -11,13 +13,20 @@ namespace musaport::build {
 /// What porting one build file may know of the others, and of the tree.
 class Context {
 public:
+  /// Ports the text of one of an entry's string literals as a CUDA source.
+  using PlanCode = std::function<FilePlan(const Entry &, const std::string &)>;
+
   /// Reads the build files, so it must be made before any is ported in place.
-  Context(const Tree &inputs, const RuleSet &ruleSet, Target card);
+  Context(const Tree &inputs, const RuleSet &ruleSet, const TranslationOptions &options,
+          PlanCode planner);
 
   const Tree &tree;
   const RuleSet &rules;
   Direction direction;
   Target target;
+  bool keepsExtensions;
+  PlanCode planCode;
+  PythonFacts python;
   /// Whether some sources get a new extension, and whether some keep theirs.
   bool anyRenamed = false;
   bool anyKept = false;
@@ -27,6 +36,10 @@ public:
   bool setsCxxStandard = false;
 
   [[nodiscard]] std::string archFlag() const { return "--offload-arch=" + target.name.str(); }
+  [[nodiscard]] bool needsTorchMusa() const {
+    return foundPackages.contains("Torch") && !foundPackages.contains("TorchMusa") &&
+           (anyRenamed || anyKept || enablesCuda);
+  }
   /// Whether a CMake file in the entry's folder or above it sets CMAKE_CUDA_STANDARD.
   [[nodiscard]] bool hasCudaStandard(const Entry &entry) const;
   /// A build file that seems to install this header, or null.

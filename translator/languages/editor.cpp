@@ -81,6 +81,11 @@ void Editor::report(Span span, Severity severity, const std::string &message) {
                             cite(name) + " " + message});
 }
 
+void Editor::report(Finding finding) {
+  if (findSpan(excluded_.spans, source_.offsetOf(finding.position)) == nullptr)
+    plan_.findings.push_back(std::move(finding));
+}
+
 void Editor::leave(Span span, Severity severity, const std::string &message) {
   if (isOpen(span))
     report(span, severity, message);

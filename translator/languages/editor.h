@@ -39,6 +39,8 @@ public:
   void keep(Span span) { edits_.keep(span); }
 
   void report(Span span, Severity severity, const std::string &message);
+  /// For a finding that is not about the build. Its message is whole.
+  void report(Finding finding);
   /// Reports text that stays as it is.
   void leave(Span span, Severity severity, const std::string &message);
 

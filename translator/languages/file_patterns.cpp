@@ -145,7 +145,7 @@ void reportBareExtensions(Editor &editor, Span span) {
     const llvm::StringRef after = editor.view().substr(word.end, 1);
     const bool isChoice =
         before.take_back(1).find_first_of("{(|,") == 0 && after.find_first_of("})|,?") == 0;
-    const bool isWord = editor.entry().kind != EntryKind::Script &&
+    const bool isWord = editor.entry().kind < EntryKind::Python &&
                         before.take_back(1).find_first_of(" \t=\";") == 0 &&
                         after.ltrim(" \t\r\n\");").empty();
     if (isChoice || isWord)

@@ -48,11 +48,13 @@ void follow(Editor &editor, Span extension) {
   const auto rename = [&] {
     editor.replace(extension, withOtherExtension(editor.text(extension).str()));
   };
+  const bool mayBeGenerated = context.python.generatesSources && !context.keepsExtensions &&
+                              editor.entry().kind == EntryKind::Python;
   if (stem.empty() || stem.ends_with("/") || (followsVariable && !stem.contains('/'))) {
     if (context.anyRenamed && context.anyKept)
       editor.report(whole, Severity::Warning,
                     "now matches the renamed files, and not those that keep their names");
-    if (context.anyRenamed)
+    if (context.anyRenamed || mayBeGenerated)
       rename();
     return;
   }
@@ -60,7 +62,9 @@ void follow(Editor &editor, Span extension) {
   const auto renamed =
       static_cast<std::size_t>(llvm::count_if(meant, std::mem_fn(&Entry::renamed)));
   // A name may hold a blank, or be made by the build.
-  if (meant.empty() && context.anyRenamed)
+  if (meant.empty() && mayBeGenerated && !stem.starts_with("//") && extension.size() == 3)
+    rename();
+  else if (meant.empty() && context.anyRenamed)
     editor.leave(whole, Severity::Warning,
                  "is not among the inputs, so its name stays; change it if the file is renamed");
   else if (renamed > 0 && renamed < meant.size())
@@ -68,7 +72,7 @@ void follow(Editor &editor, Span extension) {
                  "can mean a renamed file or one that keeps its name, so it stays");
   else if (renamed > 0)
     rename();
-  else if (!meant.empty() && extension.size() == 3 && editor.entry().kind != EntryKind::Script)
+  else if (!meant.empty() && extension.size() == 3 && editor.entry().kind < EntryKind::Python)
     editor.leave(whole, Severity::Warning,
                  "keeps its name, so the compiler must be told its language");
 }

@@ -4,6 +4,7 @@
 #include "checks/checks.h"
 #include "edit/suppression.h"
 #include "languages/build_files.h"
+#include "pipeline/plan_embedded.h"
 #include "rewrite/support_includes.h"
 
 namespace musaport {
@@ -41,7 +42,11 @@ FilePlan planForBinary() {
 } // namespace
 
 Planner::Planner(const TreeFacts &facts, const Output &output, unsigned jobs)
-    : facts_(facts), output_(output), builds_(facts.tree, facts.rules, facts.options.target),
+    : facts_(facts), output_(output),
+      builds_(facts.tree, facts.rules, facts.options,
+              [&facts](const Entry &holder, const std::string &text) {
+                return planEmbeddedCode(facts, holder, text);
+              }),
       includedNeeds_(facts, jobs) {}
 
 std::filesystem::path Planner::supportFolderOf(const Entry &entry) const {
@@ -52,6 +57,14 @@ void Planner::plan(const Entry &entry, Take take) const {
   if (entry.isCode()) {
     const FileView file(facts_, entry);
     take(file.source().isBinary() ? planForBinary() : planSource(file), file.source());
+  } else if (entry.kind == EntryKind::Python) {
+    const SourceText source = readSource(entry);
+    FilePlan plan = source.isBinary() ? planForBinary() : build::planPython(builds_, entry, source);
+    if (plan.edits.empty() && plan.suppressed == 0 &&
+        llvm::all_of(plan.findings,
+                     [](const Finding &each) { return each.severity == Severity::Note; }))
+      llvm::append_range(plan.findings, checkCopiedFile(facts_, entry));
+    take(std::move(plan), source);
   } else if (entry.isBuildFile()) {
     const SourceText source = readSource(entry);
     // A linker's map may well be binary, and so may a shell archive.
@@ -71,6 +84,8 @@ FilePlan Planner::planSource(const FileView &file) const {
   Draft draft(file);
   FilePlan plan;
   rewriteSource(file, draft);
+  if (!file.direction().isBack)
+    portKernelStrings(file, draft);
   if (!file.direction().isBack)
     plan.supportHeaders =
         includeSupport(file, draft, includedNeeds_,

@@ -45,13 +45,15 @@ struct PastFinding {
   std::string fingerprint;
 };
 
-/// The errors of one id and name.
+/// The errors of one id and name, or of one missing library.
 struct Blocker {
   FindingId id;
   std::string name;
   std::size_t uses = 0;
   /// The files that hold it, or that include one which does.
   std::size_t reach = 0;
+  /// An index into the findings.
+  std::size_t first = 0;
 };
 
 struct Comparison {

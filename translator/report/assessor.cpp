@@ -50,8 +50,9 @@ void Assessor::addFinding(const Entry &entry, const Finding &finding, std::size_
                               std::move(studied.excerpts.at(index)),
                               fingerprintOf(finding, file.path)});
   if (finding.severity == Severity::Error)
-    errors_[{finding.id, finding.name}].push_back(
-        {tree_.indexOf(entry), findSpan(studied.optionalLines, finding.position.line) == nullptr});
+    errors_[{finding.id, finding.library.empty() ? finding.name : finding.library.str()}].push_back(
+        {tree_.indexOf(entry), result_.findings.size() - 1,
+         findSpan(studied.optionalLines, finding.position.line) == nullptr});
 }
 
 /// Stored baselines depend on every byte of this.
@@ -87,7 +88,8 @@ bool Assessor::failsAt(Severity severity) const {
 const Assessment &Assessor::finish(const Baseline *baseline) {
   result_.totals = totals();
   for (const auto &[key, errors] : errors_)
-    result_.blockers.push_back({key.first, key.second, errors.size(), reachOf(errors)});
+    result_.blockers.push_back(
+        {key.first, key.second, errors.size(), reachOf(errors), errors.front().finding});
   std::ranges::stable_sort(result_.blockers, std::greater(), [](const Blocker &blocker) {
     return std::pair(blocker.reach, blocker.uses);
   });

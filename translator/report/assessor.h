@@ -36,6 +36,7 @@ private:
 
   struct Error {
     std::size_t entry;
+    std::size_t finding;
     bool reachesIncluders;
   };
 
@@ -50,7 +51,7 @@ private:
   std::vector<Studied> studied_;
   std::vector<std::vector<std::size_t>> includers_;
   llvm::StringMap<unsigned> occurrences_;
-  /// By id and name.
+  /// By id, and by library or else name.
   std::map<std::pair<FindingId, std::string>, std::vector<Error>> errors_;
 };
 

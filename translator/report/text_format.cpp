@@ -8,6 +8,8 @@ namespace musaport {
 namespace {
 
 constexpr std::size_t screenWidth = 80;
+/// Past this many different findings, they would bury the summary.
+constexpr std::size_t mostFindingsShown = 40;
 
 std::size_t widthOf(llvm::StringRef text) {
   const int width = llvm::sys::unicode::columnWidthUTF8(text);
@@ -23,8 +25,12 @@ public:
     if (showsAll_) {
       for (const AssessedFinding &finding : all_.findings)
         printFinding(finding);
+    } else if (const auto groups = foldRepeats(all_);
+               groups.size() > mostFindingsShown && !all_.comparison) {
+      out_ << "The findings are too many to show; --all lists them.\n";
+      isSummaryAlone_ = true;
     } else {
-      for (const auto &repeats : foldRepeats(all_)) {
+      for (const auto &repeats : groups) {
         printFinding(*repeats.front());
         printPlaces(llvm::ArrayRef(repeats).drop_front());
       }
@@ -33,7 +39,7 @@ public:
       for (const PastFinding &past : all_.comparison->fixed)
         out_ << painter_.bold("fixed: ") << printable(past.file) << ": " << printable(past.message)
              << " [" << printable(past.id) << "]\n";
-    if (out_.tell() > start_)
+    if (out_.tell() > start_ && !isSummaryAlone_)
       out_ << '\n';
     printUses();
     printHandWork();
@@ -144,6 +150,7 @@ private:
   const Assessment &all_;
   Painter painter_;
   bool showsAll_;
+  bool isSummaryAlone_ = false;
   std::uint64_t start_ = out_.tell();
 };
 

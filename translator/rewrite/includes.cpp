@@ -1,5 +1,6 @@
 #include "base/read_file.h"
 #include "rewrite/rewrites.h"
+#include "rules/questions.h"
 
 namespace musaport {
 namespace {
@@ -18,11 +19,11 @@ public:
     if (rule == nullptr)
       return;
     if (const auto own = resolver_.resolve(include_, file_.entry());
-        !own.empty() && !isAliasHeader(own))
+        !own.empty() && !isAliasHeader(own) && !isVendored(own))
       return;
     auto namesakes = resolver_.candidates(include_, file_.entry()).files.vec();
     llvm::erase_if(namesakes, [&](const Entry *entry) {
-      return entry == &file_.entry() || isAliasHeader(entry->source());
+      return entry == &file_.entry() || entry->vendored || isAliasHeader(entry->source());
     });
     if (row == nullptr && !namesakes.empty())
       return;
@@ -39,6 +40,12 @@ public:
   }
 
 private:
+  [[nodiscard]] bool isVendored(const std::string &path) const {
+    const Entry *entry = file_.tree().find(path);
+    return entry != nullptr ? entry->vendored
+                            : path_.starts_with("cutlass/") || path_.starts_with("cute/");
+  }
+
   void warn(FindingId id, const std::string &message) {
     draft_.findings.report(token_.span().begin, id, Severity::Warning, path_,
                            cite(path_) + message);
@@ -85,7 +92,9 @@ private:
       changeExtension();
       return true;
     }
-    if (llvm::StringRef(path_).starts_with("cub/") || file_.rules().matchHeader(path_) != nullptr)
+    if (llvm::StringRef(path_).starts_with("cub/") ||
+        isInFrameworkFolder(file_.rules(), "<" + path_) ||
+        file_.rules().matchHeader(path_) != nullptr)
       return false;
     draft_.findings.report(token_.span().begin, FindingId::UnportedInclude, Severity::Note, path_,
                            cite(path_) + " was not found, so the include stays");

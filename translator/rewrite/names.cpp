@@ -1,3 +1,4 @@
+#include "analysis/scoped_rows.h"
 #include "rewrite/rewrites.h"
 #include "rules/questions.h"
 #include "support_headers/support_headers.h"
@@ -44,7 +45,7 @@ private:
       return 1;
     if (const std::ptrdiff_t parts = translateQualified(at); parts > 0)
       return parts;
-    if (const Rule *scoped = findScopedRow(at))
+    if (const Rule *scoped = findScopedRow(file_, at))
       apply(*at, *scoped);
     else if (const Rule *rule = rules_.findName(at->text()))
       translateName(at, *rule);
@@ -53,20 +54,6 @@ private:
     else
       translateWrapped(*at);
     return 1;
-  }
-
-  /// A row for one of the namespaces that the name may be a member of, or null.
-  [[nodiscard]] const Rule *findScopedRow(const Cursor &at) const {
-    const auto rows = rules_.findScopedName(at->text());
-    if (rows.empty() || at.isMemberAccess() ||
-        (!at.isQualified() && own_.declared.contains(at->text())))
-      return nullptr;
-    const std::set<std::string> scopes = file_.syntax().namespaces().scopesOf(at);
-    const auto *found = llvm::find_if(rows, [&](const Rule *row) {
-      return llvm::any_of(llvm::split(row->scopes, ','),
-                          [&](llvm::StringRef scope) { return scopes.contains(scope.str()); });
-    });
-    return found != rows.end() ? *found : nullptr;
   }
 
   /// The linker's --wrap=NAME looks for __wrap_NAME and __real_NAME.
@@ -172,7 +159,9 @@ private:
   }
 
   void checkLookalike(const Cursor &at, const Rule &pattern) {
-    if (at.isMemberAccess() || at.isQualified() || own_.claims(at->text(), pattern))
+    // CuTe's atoms are members of its namespace.
+    if (at.isMemberAccess() || (at.isQualified() && !rules_.listsMembersOf(at[-2].text())) ||
+        own_.claims(at->text(), pattern))
       return;
     // What only the preprocessor sees comes from the build's flags, unless its name is reserved.
     const bool isBuildFlag = directive_ != nullptr && directive_->name != "define" &&

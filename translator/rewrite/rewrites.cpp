@@ -35,7 +35,9 @@ void rewriteSource(const FileView &file, Draft &draft) {
   if (isBack)
     translateGuardsBack(file, draft);
   turnOffKernelOverlap(file, draft);
+  translatePyTorchDevices(file, draft);
   translateNames(file, draft);
+  reportMissingMembers(file, draft);
   emulateWmma(file, draft);
   translateIncludes(file, draft);
   prepareNamedBarriers(file, draft);

@@ -37,6 +37,8 @@ void translatePhrases(const FileView &file, Draft &draft);
 void translateGuardsBack(const FileView &file, Draft &draft);
 /// Toolkit names, pasted names and polyfills.
 void translateNames(const FileView &file, Draft &draft);
+void translatePyTorchDevices(const FileView &file, Draft &draft);
+void reportMissingMembers(const FileView &file, Draft &draft);
 /// For a name that translateNames() meets. False if it is no guard that support/guards.h serves.
 bool translateGuard(const FileView &file, Draft &draft, const Cursor &at,
                     const Directive *directive);

@@ -22,7 +22,7 @@ void reportRule(const FileView &file, Draft &draft, std::size_t offset, const Ru
                        (rule.conditions.empty() || rule.hasCondition(file.options().target.name));
   const auto add = [&](FindingId id, Severity severity, const std::string &message) {
     draft.findings.report(offset, id, severity, name,
-                          advises ? message + ". " + rule.advice.str() : message);
+                          advises ? message + ". " + rule.advice.str() : message, rule.library);
   };
   if (file.options().aliases && rule.renames() && rule.scopes.empty())
     (rule.isAboutHeaders() ? draft.aliases.headers : draft.aliases.names).insert(rule.cuda.str());
@@ -33,7 +33,8 @@ void reportRule(const FileView &file, Draft &draft, std::size_t offset, const Ru
   if (file.options().assesses && (!rule.isPattern() || rule.status == Status::Unsupported) &&
       !file.isKept(offset))
     draft.uses.add(familyOf(rule), numberFormatOf(rule), rule.status);
-  if (rule.kind == RuleKind::Framework)
+  if (rule.kind == RuleKind::Framework ||
+      (rule.family == "torch" && rule.status == Status::Unsupported))
     add(FindingId::FrameworkApi, draft.findings.severityOfFramework(offset),
         cite(name) + " is not translated");
   else if (rule.status == Status::Unsupported)
@@ -49,7 +50,8 @@ void reportRule(const FileView &file, Draft &draft, std::size_t offset, const Ru
                  ? "; --polyfill replaces it"
                  : ""));
   else if (advises)
-    add(FindingId::ApiDifference, Severity::Warning, cite(name) + " becomes " + cite(rule.musa));
+    add(FindingId::ApiDifference, Severity::Warning,
+        cite(name) + (rule.renames() ? " becomes " + cite(rule.musa) : " keeps its name"));
   else if (rule.status == Status::Mapped)
     add(FindingId::MappedApi, Severity::Note,
         cite(name) + " becomes " + cite(rule.musa) + ", which is known only from a rename table");

@@ -17,9 +17,15 @@ std::string_view familyOf(const Rule &rule) {
       .Case("solver", "cuSOLVER")
       .Case("sparse", "cuSPARSE")
       .Case("nccl", "NCCL")
-      .Case("unported", "Other libraries")
+      .Case("torch", "PyTorch")
+      .Case("cutlass", "CUTLASS")
+      .Cases({"tools", "shmem", "unported"}, "Other libraries")
       .Case("user", "Your rules")
       .Default("Headers and compiler");
+}
+
+bool isOfOtherPackage(const Rule &rule) {
+  return llvm::is_contained({"torch", "cutlass", "shmem"}, rule.family);
 }
 
 std::string_view numberFormatOf(const Rule &rule) {

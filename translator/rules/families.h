@@ -10,6 +10,9 @@ namespace musaport {
 
 std::string_view familyOf(const Rule &rule);
 
+/// Whether the MUSA name comes from a package that is installed beside the SDK, such as MUTLASS.
+bool isOfOtherPackage(const Rule &rule);
+
 /// The narrowest reduced or extended number format that the name mentions. Empty if none.
 std::string_view numberFormatOf(const Rule &rule);
 

@@ -21,15 +21,17 @@ enum class PropertyKind : std::uint8_t {
   NumberFormat,
   StandsFor,
   List,
+  Members,
 };
-constexpr auto propertyKindNames = std::to_array<llvm::StringLiteral>(
-    {"library", "polyfill", "overload-polyfill", "size", "number-format", "stands-for", "list"});
+constexpr auto propertyKindNames =
+    std::to_array<llvm::StringLiteral>({"library", "polyfill", "overload-polyfill", "size",
+                                        "number-format", "stands-for", "list", "members"});
 
 /// One line of a table. Its strings point into the table's text.
 struct Property {
   PropertyKind kind;
   llvm::StringRef name;
-  /// Empty for `-`. A list has all its words here.
+  /// Empty for `-`. A list, and the members of a namespace, have all their words here.
   llvm::StringRef value;
   Platforms platforms;
   llvm::StringRef advice;
@@ -55,14 +57,16 @@ enum class ListId : std::uint8_t {
   RenumberedEnum,
   ToolkitBarrier,
   LastingOverlap,
+  CudaPythonPackage,
 };
 /// In the order of ListId.
 constexpr auto listNames = std::to_array<llvm::StringLiteral>(
-    {"driver-library", "fortran-module", "unported-package", "nvidia-tool", "cuda-script-word",
-     "musa-script-word", "framework-folder", "stops-program", "gives-up", "speed-hint",
-     "async-wait", "recent-intrinsic", "other-vendor-word", "other-vendor-name", "symbol-lookup",
-     "error-description", "renumbered-enum", "toolkit-barrier", "lasting-overlap"});
-static_assert(listNames.size() == static_cast<std::size_t>(ListId::LastingOverlap) + 1);
+    {"driver-library",    "fortran-module",    "unported-package", "nvidia-tool",
+     "cuda-script-word",  "musa-script-word",  "framework-folder", "stops-program",
+     "gives-up",          "speed-hint",        "async-wait",       "recent-intrinsic",
+     "other-vendor-word", "other-vendor-name", "symbol-lookup",    "error-description",
+     "renumbered-enum",   "toolkit-barrier",   "lasting-overlap",  "cuda-python-package"});
+static_assert(listNames.size() == static_cast<std::size_t>(ListId::CudaPythonPackage) + 1);
 
 /// Names and glob patterns.
 class NameList {

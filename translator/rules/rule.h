@@ -43,6 +43,8 @@ struct Rule {
   Platforms platforms;
   /// The namespaces of which the name must be a member, parted by commas. Mostly empty, for any.
   llvm::StringRef scopes;
+  /// The library whose absence an unsupported row stands for. Mostly empty.
+  llvm::StringRef library;
 
   [[nodiscard]] bool renames() const { return !musa.empty() && musa != cuda; }
   /// Such a row renames nothing, and is not found by its name.

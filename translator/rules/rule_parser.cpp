@@ -76,9 +76,9 @@ bool isCondition(llvm::StringRef word) {
          llvm::any_of(targets, [&](const Target &target) { return target.name == word; });
 }
 
-/// Takes `targets=A,B`, `sdk>=V` and `sdk<V` from the front of `line`. If `scopes` is given,
-/// `in=A,B` too.
-Platforms takeQualifiers(llvm::StringRef &line, llvm::StringRef *scopes) {
+/// Takes `targets=A,B`, `sdk>=V` and `sdk<V` from the front of `line`. For a `row`,
+/// `in=A,B` and `of=L` too.
+Platforms takeQualifiers(llvm::StringRef &line, Rule *row) {
   Platforms platforms;
   for (llvm::StringRef rest = line;; line = rest) {
     llvm::StringRef word = takeField(rest);
@@ -89,12 +89,14 @@ Platforms takeQualifiers(llvm::StringRef &line, llvm::StringRef *scopes) {
       platforms.firstSdk = Version::parse(word);
     } else if (word.consume_front("sdk<") && !word.starts_with("=")) {
       platforms.endSdk = Version::parse(word);
-    } else if (scopes != nullptr && word.consume_front("in=")) {
-      for (const llvm::StringRef name : llvm::split(*scopes = word, ','))
+    } else if (row != nullptr && word.consume_front("in=")) {
+      for (const llvm::StringRef name : llvm::split(row->scopes = word, ','))
         checkName(name, RuleKind::Namespace);
+    } else if (row != nullptr && word.consume_front("of=")) {
+      row->library = word;
     } else if (word.drop_while(llvm::isLower).find_first_of("=<>") == 0) {
       throw UserError("unknown qualifier " + cite(takeField(line)) +
-                      "; use targets=, sdk>= or sdk<" + (scopes != nullptr ? ", or in=" : ""));
+                      "; use targets=, sdk>= or sdk<" + (row != nullptr ? ", or in= or of=" : ""));
     } else {
       return platforms;
     }
@@ -114,7 +116,7 @@ Rule parseRow(llvm::StringRef line, llvm::StringRef family, int format) {
   rule.status = parseKeyword<Status>(fields[3], statusNames, "status");
   rule.evidence = fields[4];
   if (format >= 2)
-    rule.platforms = takeQualifiers(line, &rule.scopes);
+    rule.platforms = takeQualifiers(line, &rule);
   rule.advice = line.starts_with("#") ? "" : line;
   if (rule.advice.starts_with("[")) {
     const auto [conditions, rest] = rule.advice.drop_front().split("] ");
@@ -133,14 +135,17 @@ void checkRow(const Rule &rule) {
     checkNames(rule);
   if (rule.status == Status::Unsupported && rule.advice.empty())
     throw UserError("an unsupported name needs advice after its evidence");
-  if (!rule.scopes.empty() && (rule.kind > RuleKind::Constant || !isIdentifier(rule.cuda)))
-    throw UserError("'in=' is for a function, type or constant, named without '::'");
+  const bool isMember = rule.kind <= RuleKind::Constant || rule.kind == RuleKind::Namespace;
+  if (!rule.scopes.empty() && (!isMember || !isIdentifier(rule.cuda)))
+    throw UserError("'in=' is for a function, type, constant or namespace, named without '::'");
 }
 
 Property parseProperty(llvm::StringRef line) {
   Property property{parseKeyword<PropertyKind>(takeField(line), propertyKindNames, "kind")};
   property.name = takeField(line);
-  property.value = property.kind == PropertyKind::List ? line.split(" #").first : takeField(line);
+  const bool hasWords =
+      property.kind == PropertyKind::List || property.kind == PropertyKind::Members;
+  property.value = hasWords ? line.split(" #").first : takeField(line);
   if (property.value.empty())
     throw UserError("expected three fields: kind, name, value");
   if (!llvm::isASCII(property.value))
@@ -148,6 +153,10 @@ Property parseProperty(llvm::StringRef line) {
   if (property.kind == PropertyKind::List) {
     parseKeyword<ListId>(property.name, listNames, "list");
     NameList().add(property.value);
+    return property;
+  }
+  if (property.kind == PropertyKind::Members) {
+    checkName(property.name, RuleKind::Namespace);
     return property;
   }
   property.platforms = takeQualifiers(line, nullptr);
@@ -228,13 +237,16 @@ RuleTable parseRules(llvm::StringRef text, llvm::StringRef file, llvm::StringRef
 }
 
 void forEachTrustedRule(llvm::StringRef text, llvm::StringRef family,
-                        llvm::function_ref<void(const Rule &)> visit) {
+                        llvm::function_ref<void(const Rule &)> visit,
+                        llvm::function_ref<void(const Property &)> visitMembers) {
   int format = 1;
   while (!text.empty()) {
     const llvm::StringRef line = text.take_front(text.find('\n'));
     text = text.substr(line.size() + 1);
     if (line.starts_with("format "))
       format = parseFormat(line.take_back());
+    else if (line.starts_with("members"))
+      visitMembers(parseProperty(line));
     else if (!line.empty() && line.front() != '#')
       visit(parseRow(line, family, format));
   }

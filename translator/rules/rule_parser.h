@@ -20,6 +20,7 @@ RuleTable parseRules(llvm::StringRef text, llvm::StringRef file, llvm::StringRef
 
 /// The same rows, for a built-in table. A test has parseRules() check those, so this does not.
 void forEachTrustedRule(llvm::StringRef text, llvm::StringRef family,
-                        llvm::function_ref<void(const Rule &)> visit);
+                        llvm::function_ref<void(const Rule &)> visit,
+                        llvm::function_ref<void(const Property &)> visitMembers);
 
 } // namespace musaport

@@ -5,6 +5,7 @@
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace musaport {
 namespace {
@@ -13,6 +14,13 @@ bool isPath(llvm::StringRef text) {
   return !text.empty() && llvm::all_of(text, [](char c) {
     return isNamePart(c) || llvm::StringRef("./-+").contains(c);
   });
+}
+
+/// On the way back, a namespace that is renamed too has its MUSA name.
+std::string withMusaScopes(llvm::StringRef scopes) {
+  return scopes.str() + "," +
+         llvm::join(llvm::split(llvm::join(llvm::split(scopes, "::cuda"), "::musa"), "cutlass"),
+                    "mutlass");
 }
 
 } // namespace
@@ -26,12 +34,18 @@ RuleSet::RuleSet(Direction direction, bool hasBuiltins, Target target)
   std::vector<Rule> rows;
   for (const EmbeddedFile &table : builtinTables())
     if (hasBuiltins || table.stem == "compiler")
-      forEachTrustedRule(table.text, table.stem, [&](const Rule &row) {
-        if (hasBuiltins && !direction.isBack)
-          add(row);
-        else
-          rows.push_back(row);
-      });
+      forEachTrustedRule(
+          table.text, table.stem,
+          [&](const Rule &row) {
+            if (hasBuiltins && !direction.isBack)
+              add(row);
+            else
+              rows.push_back(row);
+          },
+          [&](const Property &line) {
+            if (!direction.isBack)
+              addMembers(line);
+          });
   if (!hasBuiltins) {
     // Kept aside, for addMapping() to tell which keys are guards.
     guards_ = std::move(rows);
@@ -46,6 +60,8 @@ void RuleSet::overlay(std::string text, llvm::StringRef file) {
   text = llvm::join(llvm::split(text, "\xC2\xA0"), " ");
   const RuleTable table = parseRules(texts_.emplace_back(std::move(text)), file, "user");
   addProperties(table);
+  hasUsersMembers_ |= llvm::is_contained(
+      llvm::map_range(table.properties, std::mem_fn(&Property::kind)), PropertyKind::Members);
   addInDirection(table.rows);
 }
 
@@ -55,9 +71,34 @@ void RuleSet::addProperties(const RuleTable &table) {
     if (property.kind == PropertyKind::List)
       lists_.at(static_cast<std::size_t>(llvm::find(listNames, property.name) - listNames.begin()))
           .add(property.value);
+    else if (property.kind == PropertyKind::Members)
+      addMembers(property);
     else
       properties_.at(static_cast<std::size_t>(property.kind))[property.name].push_back(property);
   }
+}
+
+void RuleSet::addMembers(const Property &line) {
+  membersOf_[line.name].push_back(line.value);
+  addScopeParts(line.name);
+}
+
+void RuleSet::addScopeParts(llvm::StringRef scopes) {
+  for (const llvm::StringRef scope : llvm::split(scopes, ','))
+    for (const llvm::StringRef part : llvm::split(scope, "::"))
+      if (scopeParts_.insert(part).second && llvm::isUpper(part.front()))
+        names_.letThrough(part);
+}
+
+bool RuleSet::hasMember(llvm::StringRef scope, llvm::StringRef name) const {
+  const auto lines = membersOf_.find(scope);
+  return lines != membersOf_.end() && llvm::any_of(lines->second, [&](llvm::StringRef line) {
+           if (!line.contains(name))
+             return false;
+           llvm::SmallVector<llvm::StringRef, 16> words;
+           llvm::SplitString(line, words, " \t,");
+           return llvm::is_contained(words, name);
+         });
 }
 
 const Property *RuleSet::findProperty(PropertyKind kind, llvm::StringRef name) const {
@@ -133,7 +174,8 @@ void RuleSet::addInDirection(const std::vector<Rule> &table) {
   llvm::MapVector<std::pair<llvm::StringRef, unsigned>, const Rule *> best;
   for (const Rule &row : table)
     if (!row.musa.empty() && row.platforms.contains(platform_))
-      if (const Rule *&chosen = best[{row.musa, row.isAboutHeaders()}];
+      if (const Rule *&chosen =
+              best[{row.musa, row.scopes.empty() ? int{row.isAboutHeaders()} : 2}];
           chosen == nullptr || rank(row) < rank(*chosen))
         chosen = &row;
   for (const auto &[key, row] : best)
@@ -147,7 +189,9 @@ void RuleSet::addInDirection(const std::vector<Rule> &table) {
                row->family,
                "",
                {},
-               row->scopes});
+               row->scopes.empty()
+                   ? ""
+                   : llvm::StringRef(texts_.emplace_back(withMusaScopes(row->scopes)))});
 }
 
 void RuleSet::add(llvm::ArrayRef<Rule> table) {
@@ -156,6 +200,7 @@ void RuleSet::add(llvm::ArrayRef<Rule> table) {
     if (!rule.scopes.empty()) {
       scoped_[rule.cuda].push_back(&rule);
       names_.letThrough(rule.cuda);
+      addScopeParts(rule.scopes);
     } else if (rule.kind == RuleKind::Member) {
       members_.push_back(&rule);
     } else if (rule.kind == RuleKind::String) {
@@ -164,7 +209,7 @@ void RuleSet::add(llvm::ArrayRef<Rule> table) {
       (rule.isAboutHeaders() ? headers_ : names_).add(rule);
     }
     if (const std::size_t colon = rule.cuda.find(':');
-        colon != llvm::StringRef::npos && !rule.isAboutHeaders()) {
+        colon != llvm::StringRef::npos && !rule.isAboutHeaders() && !rule.isPattern()) {
       qualifiers_.insert(rule.cuda.take_front(colon));
       names_.letThrough(rule.cuda.take_front(colon));
     }

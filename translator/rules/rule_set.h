@@ -64,6 +64,14 @@ public:
   [[nodiscard]] bool startsQualifiedName(llvm::StringRef name) const {
     return qualifiers_.contains(name);
   }
+  /// Whether `name` is a part of a namespace that an `in=` or a `members` line names.
+  [[nodiscard]] bool isScopePart(llvm::StringRef name) const { return scopeParts_.contains(name); }
+  /// Whether `members` lines say what the MUSA twin of this namespace has.
+  [[nodiscard]] bool listsMembersOf(llvm::StringRef scope) const {
+    return membersOf_.contains(scope);
+  }
+  [[nodiscard]] bool hasUsersMembers() const { return hasUsersMembers_; }
+  [[nodiscard]] bool hasMember(llvm::StringRef scope, llvm::StringRef name) const;
   /// Whether some row renames to `name`.
   [[nodiscard]] bool isMusaName(llvm::StringRef name) const;
 
@@ -80,6 +88,8 @@ public:
 
 private:
   void addProperties(const RuleTable &table);
+  void addMembers(const Property &line);
+  void addScopeParts(llvm::StringRef scopes);
   void add(llvm::ArrayRef<Rule> table);
   /// For rows from CUDA to MUSA.
   void addInDirection(const std::vector<Rule> &table);
@@ -98,6 +108,10 @@ private:
   std::array<llvm::StringMap<llvm::SmallVector<Property, 1>>, propertyKindNames.size()> properties_;
   std::array<NameList, listNames.size()> lists_;
   llvm::DenseSet<llvm::StringRef> qualifiers_;
+  llvm::DenseSet<llvm::StringRef> scopeParts_;
+  /// The lines as they are written, since few runs read them.
+  llvm::StringMap<std::vector<llvm::StringRef>> membersOf_;
+  bool hasUsersMembers_ = false;
   /// Few runs need them.
   mutable llvm::DenseSet<llvm::StringRef> musaNames_;
   mutable std::once_flag hasMusaNames_;

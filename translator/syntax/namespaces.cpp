@@ -6,8 +6,6 @@
 namespace musaport {
 namespace {
 
-using Scopes = std::set<std::string>;
-
 /// The qualified name that starts at `first`.
 llvm::ArrayRef<Token> nameFrom(llvm::ArrayRef<Token> code, std::size_t first) {
   Cursor at(code, first);
@@ -71,6 +69,17 @@ Namespaces::Namespaces(const ScannedFile &file, const Brackets &brackets) {
       blockEnds.pop_back();
     if (at->is("{"))
       blockEnds.push_back(endOf(at.index()));
+    if (at->is("using") && !at[1].is("namespace")) {
+      const bool isAlias = at[2].is("=");
+      const auto target = nameFrom(file.code, at.index() + (isAlias ? 3 : 1));
+      if (target.size() > 2 && Cursor(file.code, target.back())[1].is(";")) {
+        const Token &declared = isAlias ? at[1] : target.back();
+        usings_[declared.text()].push_back({Declaration::Kind::Alias,
+                                            declared,
+                                            target,
+                                            {target.back().span().end, blockEnds.back()}});
+      }
+    }
     const auto name =
         at->is("namespace") ? nameFrom(file.code, at.index() + 1) : llvm::ArrayRef<Token>();
     if (name.empty())
@@ -90,17 +99,56 @@ Namespaces::Namespaces(const ScannedFile &file, const Brackets &brackets) {
   }
 }
 
-Scopes Namespaces::scopesOf(const Cursor &name) const {
+Cursor startOfQualifiedName(Cursor name) {
+  while (name.isQualified())
+    name.advance(-2);
+  return name;
+}
+
+Scopes Namespaces::scopesOf(const Cursor &name, const InheritedNamespaces &inherited) const {
+  Cursor first = startOfQualifiedName(name);
   Lookup lookup;
-  for (const Declaration &declaration : all_)
-    if (declaration.scope.contains(name->span().begin))
-      lookup.add(declaration);
-  Cursor first = name;
-  while (first.isQualified())
-    first.advance(-2);
+  lookup.searched.insert(inherited.used.begin(), inherited.used.end());
+  if (const auto alias = inherited.aliases.find(first->text()); alias != inherited.aliases.end())
+    lookup.aliases[first->text()] = alias->second;
+  const auto addThoseInForce = [&](llvm::ArrayRef<Declaration> declarations) {
+    for (const Declaration &declaration : declarations)
+      if (declaration.scope.contains(name->span().begin))
+        lookup.add(declaration);
+  };
+  addThoseInForce(all_);
+  if (const auto usings = usings_.find(first->text()); usings != usings_.end())
+    addThoseInForce(usings->second);
   if (first[-1].is("::"))
     first.advance(-1);
-  return lookup.resolve(name.run().slice(first.index(), name.index() - first.index()));
+  const auto qualifier = name.run().slice(first.index(), name.index() - first.index());
+  Scopes scopes = lookup.resolve(qualifier);
+  if (qualifier.empty())
+    for (const std::string &meant : lookup.aliases.lookup(name->text()))
+      if (const auto [scope, member] = llvm::StringRef(meant).rsplit("::"); member == name->text())
+        scopes.insert(scope.str());
+  return scopes;
+}
+
+InheritedNamespaces Namespaces::bequest(llvm::function_ref<bool(llvm::StringRef)> isWanted) const {
+  InheritedNamespaces result;
+  const auto add = [&](const Declaration &declaration) {
+    const bool isAlias = declaration.kind == Declaration::Kind::Alias;
+    const std::string meant = joinScopes("", isAlias ? declaration.target : declaration.name);
+    if (declaration.kind != Declaration::Kind::Definition &&
+        isWanted(llvm::StringRef(meant).split("::").first))
+      (isAlias ? result.aliases[declaration.name.front().text()] : result.used).insert(meant);
+  };
+  llvm::for_each(all_, add);
+  for (const auto &usings : usings_)
+    llvm::for_each(usings.second, add);
+  return result;
+}
+
+void InheritedNamespaces::merge(const InheritedNamespaces &other) {
+  used.insert(other.used.begin(), other.used.end());
+  for (const auto &[name, meant] : other.aliases)
+    aliases[name].insert(meant.begin(), meant.end());
 }
 
 } // namespace musaport

@@ -3,11 +3,25 @@
 #include "lex/scanner.h"
 #include "syntax/brackets.h"
 
+#include "llvm/ADT/StringMap.h"
+
 #include <set>
 
 namespace musaport {
 
-/// The namespaces that a file opens, gives another name, or uses. What its includes do is not seen.
+using Scopes = std::set<std::string>;
+
+/// What headers bring into the files that include them.
+struct InheritedNamespaces {
+  /// Those of `using namespace`.
+  Scopes used;
+  /// The qualified names that aliases and using-declarations stand for.
+  llvm::StringMap<Scopes> aliases;
+
+  void merge(const InheritedNamespaces &other);
+};
+
+/// The namespaces that a file opens, gives another name, or uses.
 class Namespaces {
 public:
   struct Declaration {
@@ -29,10 +43,19 @@ public:
   /// The namespaces that the name at the cursor may be a member of, given its qualifier. After
   /// `namespace c = at::cuda;`, the `f` of `c::f` gives "at::cuda". So does a plain `f` after
   /// `using namespace at::cuda;`, beside "" for the global namespace.
-  [[nodiscard]] std::set<std::string> scopesOf(const Cursor &name) const;
+  [[nodiscard]] Scopes scopesOf(const Cursor &name, const InheritedNamespaces &inherited) const;
+  /// What this file would bring into another, of the names whose first part `isWanted`.
+  [[nodiscard]] InheritedNamespaces
+  bequest(llvm::function_ref<bool(llvm::StringRef)> isWanted) const;
 
 private:
   std::vector<Declaration> all_;
+  /// `using a::x;` and `using x = a::y;` as aliases, by the name that they declare. A file of
+  /// templates has thousands, so they are kept apart.
+  llvm::StringMap<std::vector<Declaration>> usings_;
 };
+
+/// The first token of the qualified name that ends at the cursor, after any leading `::`.
+Cursor startOfQualifiedName(Cursor name);
 
 } // namespace musaport

@@ -21,6 +21,7 @@ std::vector<Remnant> untranslatedIn(const Entry &entry, const TreeFacts &facts) 
   const SourceText &source = file.source();
   Draft draft(file);
   keepTemplatePlaceholders(file, draft);
+  translatePyTorchDevices(file, draft);
   translateNames(file, draft);
   translateIncludes(file, draft);
   std::vector<Remnant> remnants;
@@ -124,7 +125,8 @@ std::string withMusaNames(llvm::StringRef text, const RuleSet &rules) {
     text = text.drop_front(word.size());
     if (const GuardMacro *macro = findGuardMacro(word))
       word = macro->cuda;
-    const Rule *rule = rules.findName(word);
+    const auto scoped = rules.findScopedName(word);
+    const Rule *rule = scoped.empty() ? rules.findName(word) : scoped.front();
     result += rule != nullptr && rule->renames() ? rule->musa : word;
   }
   return result;

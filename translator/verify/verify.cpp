@@ -1,10 +1,13 @@
 #include "verify/verify.h"
 
+#include "analysis/library_use.h"
 #include "base/parallel.h"
 #include "base/progress.h"
 #include "base/read_file.h"
 #include "base/user_error.h"
+#include "report/plain_text.h"
 #include "toolchain/own_toolkits.h"
+#include "toolchain/pytorch.h"
 #include "verify/port_options.h"
 #include "verify/preprocessed_unit.h"
 #include "verify/reference_port.h"
@@ -31,6 +34,15 @@ Tree discoverPort(const VerifyOptions &options) {
                   {options.excludes, true, ProjectFile::find(rootOf({options.ported})).get()});
 }
 
+bool usesPyTorch(const Tree &tree, const RuleSet &rules) {
+  return llvm::any_of(tree.entries(), [&](const Entry &entry) {
+    if (!entry.isCode())
+      return false;
+    const ScannedSource source(readSource(entry));
+    return findLibraryUse(Syntax(source.tokens), rules, false).usesPyTorch;
+  });
+}
+
 class Verifier {
 public:
   Verifier(const VerifyOptions &options, const RuleSet &rules)
@@ -46,7 +58,7 @@ public:
 
   Verification run(llvm::raw_ostream &progress,
                    llvm::function_ref<void(const UnitVerdict &)> onUnit) {
-    const std::vector<Unit> units = findUnits(original_, options_.units);
+    std::vector<Unit> units = findUnits(original_, options_.units);
     if (units.empty())
       throw UserError(options_.original, "has no C, C++ or CUDA source to compile");
     Verification result;
@@ -60,6 +72,9 @@ public:
           leftovers.flags.includeFolders.push_back(folder);
     result.untranslated =
         findUntranslated(discoverPort(options_), original_, rules_, leftovers, progress);
+
+    if (usesPyTorch(original_, rules_))
+      addPyTorch(units, progress);
 
     std::set<Remnant> live;
     Progress bar(progress, "Compiling", units.size());
@@ -77,6 +92,18 @@ public:
   }
 
 private:
+  void addPyTorch(std::vector<Unit> &units, llvm::raw_ostream &progress) {
+    std::string failure;
+    pyTorch_ = findPyTorch(units, scratch_.path() / "pytorch.log", failure);
+    if (!failure.empty())
+      progress << "musaport: warning: PyTorch's headers were not found (" << printable(failure)
+               << "); activate its environment, or give its include folder with -I\n";
+    for (Unit &unit : units) {
+      llvm::append_range(unit.paths, pyTorch_.common.paths);
+      llvm::append_range(unit.macros, pyTorch_.common.macros);
+    }
+  }
+
   [[nodiscard]] Tree discoverOriginal() const {
     return discover({options_.original},
                     {options_.excludes, made_.keepExtensions, options_.port.project.get()});
@@ -119,6 +146,7 @@ private:
       unit.paths.push_back({"-idirafter", original_.root()});
     // The tree's own folders come before the shim's, as they come before the toolkit's.
     unit.paths.insert(unit.paths.begin(), {"-include", shim_ / "musaport/prelude.h"});
+    unit.paths.insert(unit.paths.begin(), pyTorch_.forPort.begin(), pyTorch_.forPort.end());
     unit.paths.push_back({"-I", shim_});
     // The original gets CUDA's own struct, and may pass it to libraries that take nothing else.
     unit.macros.emplace_back("-DMUSAPORT_PLAIN_DEVICE_PROP");
@@ -225,6 +253,7 @@ private:
   TranslationOptions made_ = findOptionsOf(ported_);
   Tree original_;
   fs::path shim_;
+  PyTorchFlags pyTorch_;
   TemporaryFolder scratch_;
   ReferencePort rewritten_;
   ReferencePort renamed_;

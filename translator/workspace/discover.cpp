@@ -3,6 +3,7 @@
 #include "base/user_error.h"
 #include "workspace/exclude_patterns.h"
 #include "workspace/links.h"
+#include "workspace/vendored_cutlass.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/ScopeExit.h"
@@ -132,6 +133,8 @@ Tree discover(const std::vector<std::string> &paths, const DiscoverOptions &opti
   std::vector<Entry> entries;
   for (const auto &[given, source, mode] : inputs) {
     Entry entry = makeEntry(source, llvm::makeIntrusiveRefCnt<Input>(given, source), mode);
+    if (entry.kind == EntryKind::Python && options.takesNamedAsSources)
+      entry.kind = EntryKind::Other;
     if (entry.kind == EntryKind::Other && (paths.size() == 1 || options.takesNamedAsSources))
       entry.kind = EntryKind::Source;
     addWithContents(std::move(entry), entries);
@@ -139,8 +142,11 @@ Tree discover(const std::vector<std::string> &paths, const DiscoverOptions &opti
 
   const fs::path root = rootOf(paths);
   Tree tree(root, std::move(entries), options.direction);
+  if (!options.direction.isBack)
+    markVendoredCutlass(tree);
   for (Entry &entry : tree.entries()) {
     entry.excluded =
+        entry.vendored ||
         (!options.excludes.empty() && (excludes.match(entry.source().lexically_relative(root)) ||
                                        excludes.matchAsTyped(entry.shown()))) ||
         (options.project != nullptr && options.project->excludes(entry.source())) ||

@@ -9,7 +9,9 @@ public:
   explicit SuffixOutput(bool force) : force_(force) {}
 
   std::string write(const PortedEntry &item) override {
-    if (item.entry.kind == EntryKind::Source || item.entry.isBuildFile())
+    const bool isPlainPython = item.entry.kind == EntryKind::Python &&
+                               item.entry.name() != "setup.py" && item.ported == item.original;
+    if (item.entry.kind == EntryKind::Source || (item.entry.isBuildFile() && !isPlainPython))
       writeFile(item.entry.path + ".mt", item.ported, item.entry.permissions);
     return {};
   }

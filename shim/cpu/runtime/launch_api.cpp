@@ -6,6 +6,7 @@
 #include "stream.h"
 
 #include <algorithm>
+#include <atomic>
 
 using namespace musaport::cpu;
 
@@ -23,6 +24,8 @@ struct Configuration {
 constexpr size_t mostNestedLaunches = 4;
 thread_local Configuration configurations[mostNestedLaunches];
 thread_local size_t configurationCount = 0;
+
+std::atomic<std::uint64_t> launchCount = 0;
 
 bool fitsWithin(dim3 size, const int (&most)[3]) {
   const auto fits = [](unsigned side, int limit) {
@@ -62,7 +65,10 @@ musaError_t launch(const void *hostStub, const Configuration &wanted, void **arg
                                                     static_cast<unsigned>(wanted.sharedBytes),
                                                     resident, isCooperative},
                                              arguments);
-    submit(wanted.stream, [grid] { grid->run(); });
+    submit(wanted.stream, [grid] {
+      grid->run();
+      ++launchCount;
+    });
   });
 }
 
@@ -139,4 +145,8 @@ musaError_t musaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const voi
     give(blocks, blocksPerMultiprocessor(deviceProperties(), findKernel(kernel),
                                          static_cast<size_t>(blockSize), sharedBytes));
   });
+}
+
+extern "C" std::uint64_t __musa_cpu_kernel_launches() {
+  return launchCount;
 }

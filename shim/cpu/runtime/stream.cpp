@@ -26,6 +26,8 @@ struct Schedule {
   std::condition_variable progress;
   StreamPointer legacy = std::make_shared<MUstream_st>();
   std::set<StreamPointer> busy;
+  /// See musaport_cpu/torch/blocking.h.
+  bool isBlocking = false;
 };
 
 /// How far the host may run ahead of a stream before it waits, which bounds the memory of a queue.
@@ -117,7 +119,10 @@ Mark submit(musaStream_t handle, Work work, const Mark &after) {
   stream->entries.push_back({std::move(work), std::move(dependencies)});
   if (schedule.busy.insert(stream).second)
     runOnHostThread([stream] { runEntries(stream); });
-  return endOf(stream);
+  Mark end = endOf(stream);
+  if (schedule.isBlocking)
+    waitFor(lock, {end});
+  return end;
 }
 
 void synchronize(musaStream_t handle) {
@@ -149,3 +154,10 @@ void synchronizeDevice() {
 }
 
 } // namespace musaport::cpu
+
+extern "C" int __musa_cpu_make_streams_blocking() {
+  auto &schedule = musaport::cpu::lasting<musaport::cpu::Schedule>();
+  const std::scoped_lock lock(schedule.mutex);
+  schedule.isBlocking = true;
+  return 0;
+}

@@ -1,7 +1,7 @@
 # Finds the CUDA files behind MUSA's names. It asks mcc, so that both use the same toolkit.
 
 set(MUSAPORT_LIBRARY_NAMES
-  musart musart_static musa mublas mublas_static mublasLt murand mufft musparse musolver mccl)
+  musart musart_static musa mublas mublas_static mublasLt murand mufft musparse musolver mccl mtrtc mupti)
 set(MUSAPORT_NOT_FOUND_REASON "The stand-in toolkit needs CUDA: put nvcc on PATH, or set CUDACXX.")
 
 function(musaport_ask_mcc mcc question result)

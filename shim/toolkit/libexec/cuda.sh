@@ -59,7 +59,9 @@ cuda_library() {
   cuda2musa) echo cudart ;;
   mccl) echo nccl ;;
   mublas* | murand* | mufft* | musparse* | musolver*) echo "c${1#m}" ;;
-  mudnn* | mupp* | mupti | mtrtc) fail "the stand-in toolkit cannot provide -l$1" ;;
+  mtrtc) echo nvrtc ;;
+  mupti) echo cupti ;;
+  mudnn* | mupp*) fail "the stand-in toolkit cannot provide -l$1" ;;
   *) echo "$1" ;;
   esac
 }

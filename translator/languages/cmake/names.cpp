@@ -55,6 +55,11 @@ std::optional<llvm::StringRef> libraryIn(llvm::StringRef name, const RuleSet &ru
 }
 
 std::string targetFor(llvm::StringRef library) {
+  // Nothing shows that MUSA's modules have targets for these.
+  if (library == "dl")
+    return "${CMAKE_DL_LIBS}";
+  if (library == "mtrtc" || library == "mupti")
+    return "${MUSA_PATH}/lib/lib" + library.str() + ".so";
   return "MUSA::" + (library == "musa" ? "musa_driver" : library.str());
 }
 
@@ -194,6 +199,16 @@ void CMakePorter::portName(const Command &command, const Word &word, Span span) 
     else if (before.ends_with("_LANG_AND_ID:") ||
              (isWhole && isFirst && llvm::StringRef(command.name).starts_with("check_")))
       editor_.leave(span, Severity::Warning, "is CUDA's, and stays; port this line by hand");
+  } else if (namesLibrary(command, word, span) && (name == "torch_cuda" || name == "c10_cuda")) {
+    editor_.replace(span, "torch_musa");
+  } else if (namesLibrary(command, word, span) && name == "torch" && isWhole &&
+             editor_.context().needsTorchMusa() && findArgument(command, "torch_musa") == nullptr &&
+             command.name != "find_library") {
+    editor_.insert(word.outer.begin, "torch_musa ");
+  } else if (name == "TORCH_CUDA_ARCH_LIST") {
+    editor_.leave(span, Severity::Warning,
+                  "has no effect on the port, whose sources get " +
+                      cite(editor_.context().archFlag()));
   } else if (name.starts_with("lib")) {
     portLibraryFile(editor_, span);
   } else if (namesLibrary(command, word, span) && findLibrary(editor_.rules(), name)) {

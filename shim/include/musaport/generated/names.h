@@ -11,3 +11,4 @@
 #include <musaport/generated/names_runtime.h>
 #include <musaport/generated/names_solver.h>
 #include <musaport/generated/names_sparse.h>
+#include <musaport/generated/names_tools.h>

@@ -1,0 +1,1 @@
+#include <torch_musa/csrc/aten/musa/PhiloxMusaStateRaw.muh>

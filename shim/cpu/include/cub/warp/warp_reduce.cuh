@@ -1,0 +1,1 @@
+#include <musaport_cpu/cub/collectives.h>

@@ -1,0 +1,1 @@
+#include <musaport_cpu/torch/device.h>

@@ -1,0 +1,9 @@
+/* Generated from rules/ by generate-shim. Do not edit. */
+#include <musaport/before_cuda.h>
+#if __has_include(<nvrtc.h>)
+#include <nvrtc.h>
+#else
+#error "<mtrtc.h> needs CUDA's <nvrtc.h>, which this toolkit lacks"
+#endif
+#include <musaport/after_cuda.h>
+#include <musaport/extras.h>

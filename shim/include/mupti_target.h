@@ -1,0 +1,9 @@
+/* Generated from rules/ by generate-shim. Do not edit. */
+#include <musaport/before_cuda.h>
+#if __has_include(<cupti_target.h>)
+#include <cupti_target.h>
+#else
+#error "<mupti_target.h> needs CUDA's <cupti_target.h>, which this toolkit lacks"
+#endif
+#include <musaport/after_cuda.h>
+#include <musaport/extras.h>

@@ -1,0 +1,35 @@
+"""musaport's stand-in for torch_musa: enough to build an extension, and to run its kernels.
+
+With the CPU toolkit, ordinary CPU tensors stand for the card's. With the stand-in toolkit, CUDA
+tensors do. There is no "musa" device.
+"""
+
+import ctypes
+import types
+
+import torch
+
+from . import _headers, core
+
+__all__ = ["core", "kernel_launches"]
+__version__ = "2.7.1+musaport"
+
+
+def kernel_launches() -> int:
+    """How many kernels this process has run on the CPU toolkit. torch_musa has no such function."""
+    if not _headers.IS_CPU:
+        raise RuntimeError("only the CPU toolkit counts launches")
+    count = ctypes.CDLL(str(_headers.TOOLKIT / "lib/libmusart.so"))["__musa_cpu_kernel_launches"]
+    count.restype = ctypes.c_uint64
+    return int(count())
+
+
+_cpu_device = types.SimpleNamespace(
+    is_available=lambda: True,
+    device_count=lambda: 1,
+    current_device=lambda: 0,
+    # A launch is over when it returns.
+    synchronize=lambda device=None: None,
+)
+torch.musa = _cpu_device if _headers.IS_CPU else torch.cuda
+torch.version.musa = "5.2.0"

@@ -1,0 +1,144 @@
+"""Makes the installed PyTorch's headers serve a port.
+
+A port names its device PrivateUse1. Macros turn that into the device that stands for the card, and
+wrappers hide those macros from the few headers of PyTorch's that use the same words. For the CPU
+toolkit, musaport also ports PyTorch's device-side headers, as torch_musa's own build does.
+
+As a program, `_headers.py [TORCH_INCLUDE]` prints the compiler's flags, one on a line: first those
+that only a port needs, then an empty line, then those for PyTorch itself.
+"""
+
+import hashlib
+import importlib.util
+import os
+import re
+import subprocess
+import sys
+import sysconfig
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+TOOLKIT = Path(__file__).resolve().parents[2]
+IS_CPU = (TOOLKIT / "include/musaport_cpu").is_dir()
+DEVICE = "CPU" if IS_CPU else "CUDA"
+KEY_KINDS = ("k", "", "Autograd", "Autocast", "Sparse", "SparseCsr", "Quantized", "NestedTensor")
+MACROS = {f"{kind}PrivateUse1": kind + DEVICE for kind in KEY_KINDS} | {
+    "is_privateuseone": f"is_{DEVICE.lower()}"
+}
+USES_THOSE_WORDS = re.compile(rb"PrivateUse1|privateuseone|C10_FORALL_(BACKEND|FUNCTIONALITY)")
+TESTS_COMPILER = re.compile(rb"__CUDACC__|__CUDA_ARCH__")
+# These choose among devices, or need Thrust, which the CPU toolkit lacks.
+BETTER_UNPORTED = re.compile(rb"DeviceType::CUDA|kCUDA|is_cuda|thrust::")
+BACK_END = re.compile(r"(ATen/(native/)?cuda|c10/cuda|THC)/")
+API_FOLDER = "torch/csrc/api/include/"
+
+
+def package_folder(name: str) -> Path | None:
+    spec = importlib.util.find_spec(name)
+    return Path(spec.origin).parent if spec and spec.origin else None
+
+
+def torch_include() -> Path:
+    folder = package_folder("torch")
+    if folder is None:
+        sys.exit(f"{sys.executable} has no PyTorch")
+    return folder / "include"
+
+
+def read_headers(include: Path) -> Iterator[tuple[str, bytes]]:
+    """Each by the name that includes it."""
+    for top in ("ATen", "c10", "torch", "THC"):
+        for folder, _, names in os.walk(include / top):
+            for path in (Path(folder, name) for name in names):
+                yield str(path.relative_to(include)).removeprefix(API_FOLDER), path.read_bytes()
+
+
+def write(path: Path, text: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(text)
+
+
+def wrapper(name: str) -> str:
+    return "".join(
+        [
+            "#pragma GCC system_header\n#include <musaport_torch_device.h>\n",
+            *(f'#pragma push_macro("{macro}")\n#undef {macro}\n' for macro in MACROS),
+            f"#include_next <{name}>\n",
+            "#include <musaport_cpu/torch/dispatch.h>\n" * (IS_CPU and name == "torch/library.h"),
+            *(f'#pragma pop_macro("{macro}")\n' for macro in MACROS),
+        ]
+    )
+
+
+def make_overlay(include: Path, overlay: Path) -> None:
+    device = "".join(f"#define {macro} {value}\n" for macro, value in MACROS.items())
+    own = "musaport_cpu/torch/blocking.h" if IS_CPU else "musaport/torch.h"
+    write(
+        overlay / "wrapped/musaport_torch_device.h",
+        f"#pragma once\n#include <{own}>\n{device}".encode(),
+    )
+    for name, text in read_headers(include):
+        if USES_THOSE_WORDS.search(text) or name == "torch/library.h":
+            write(overlay / "wrapped" / name, wrapper(name).encode())
+        if IS_CPU and BACK_END.match(name):
+            folder, file = name.replace("/cuda/", "/musa/").rsplit("/", 1)
+            write(overlay / "ported" / folder / file.replace("CUDA", "MUSA"), text)
+        elif IS_CPU and TESTS_COMPILER.search(text) and not BETTER_UNPORTED.search(text):
+            write(overlay / "ported" / name, text)
+    if IS_CPU:
+        # The CPU toolkit has its own.
+        (overlay / "ported/ATen/musa/PhiloxCudaState.h").unlink(missing_ok=True)
+        program = TOOLKIT.parents[1] / "bin/musaport"
+        port = subprocess.run(
+            [program, "translate", "-i", overlay / "ported"], capture_output=True, text=True
+        )
+        if port.returncode > 1:
+            raise RuntimeError(f"{include}: cannot port PyTorch's headers:\n{port.stderr[-2000:]}")
+
+
+def port_folders(include: Path) -> list[Path]:
+    """The folders that must come before PyTorch's. They are made once, in the user's cache."""
+    inputs = [
+        include / "c10/core/DeviceType.h",
+        Path(__file__),
+        TOOLKIT.parents[1] / "bin/musaport",
+    ]
+    stamps = [(path.resolve(), path.stat().st_mtime_ns) for path in inputs if path.exists()]
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "musaport"
+    overlay = cache / f"torch-{hashlib.sha256(repr(stamps).encode()).hexdigest()[:16]}"
+    if not overlay.exists():
+        cache.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=cache) as scratch:
+            make_overlay(include, Path(scratch, "overlay"))
+            try:
+                Path(scratch, "overlay").rename(overlay)
+            except OSError:
+                # Another build may have been faster.
+                if not overlay.exists():
+                    raise
+    return [overlay / name for name in ("wrapped", "ported") if (overlay / name).exists()]
+
+
+def torch_folders(include: Path) -> list[Path]:
+    folders = [include, include / API_FOLDER, Path(sysconfig.get_path("include"))]
+    # PyPI's PyTorch brings pybind11 along, and conda-forge's does not.
+    if not (include / "pybind11").exists() and (pybind11 := package_folder("pybind11")):
+        folders.append(pybind11 / "include")
+    return folders
+
+
+def torch_macros(include: Path) -> list[str]:
+    """A PyTorch for CPUs has its CUDA headers, but for one that its build would make."""
+    is_made = (include / "c10/cuda/impl/cuda_cmake_macros.h").exists()
+    return [] if is_made and not IS_CPU else ["-DC10_CUDA_NO_CMAKE_CONFIGURE_FILE"]
+
+
+def main() -> None:
+    include = Path(sys.argv[1]) if len(sys.argv) > 1 else torch_include()
+    print(*(f"-I{folder}" for folder in port_folders(include)), "", sep="\n")
+    print(*(f"-I{folder}" for folder in torch_folders(include)), *torch_macros(include), sep="\n")
+
+
+if __name__ == "__main__":
+    main()

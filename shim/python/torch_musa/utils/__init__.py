@@ -1,0 +1,3 @@
+from .musa_extension import BuildExtension, MUSAExtension
+
+__all__ = ["BuildExtension", "MUSAExtension"]

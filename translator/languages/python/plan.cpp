@@ -1,0 +1,43 @@
+#include "languages/build_files.h"
+#include "languages/python/script.h"
+
+namespace musaport::build {
+
+FilePlan planPython(const Context &context, const Entry &entry, const SourceText &source) {
+  const PythonSyntax syntax(source);
+  if (syntax.error()) {
+    const Position position = source.positionOf(*syntax.error());
+    return {.findings = {{FindingId::UnportedFile, Severity::Warning, position, "",
+                          "line " + std::to_string(position.line) +
+                              " does not parse as Python, so this file is copied as it is"}}};
+  }
+  Editor editor(context, entry, source, syntax.comments());
+  const Script script(editor, syntax);
+  const llvm::StringRef text = source.view();
+  const bool isForSetuptools = buildsWithSetuptools(entry, text);
+  if (context.direction.isBack) {
+    if (isForSetuptools)
+      portScript(editor);
+    else
+      followFileNames(script);
+    return std::move(editor).finish();
+  }
+  // Its author, or an earlier run, has ported how it builds.
+  const bool isPorted = text.contains("musa_extension") || text.contains("MUSAExtension");
+  const bool isExtension = !isPorted && portExtensionApi(script);
+  const bool isHelper = !isPorted && !isForSetuptools && text.contains_insensitive("nvcc") &&
+                        context.python.buildHelpers.contains(entry.source().stem().native());
+  if (isExtension || isHelper) {
+    portFlagLists(script);
+    portToolkitStrings(script);
+  }
+  if ((isExtension && text.contains("load_inline")) || isSourceGenerator(text))
+    portInlineSources(script);
+  if (isForSetuptools && !isExtension && !isPorted)
+    portScript(editor);
+  followFileNames(script);
+  checkRunTimeCode(script);
+  return std::move(editor).finish();
+}
+
+} // namespace musaport::build

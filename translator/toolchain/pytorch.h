@@ -1,0 +1,20 @@
+#pragma once
+
+#include "toolchain/unit.h"
+
+namespace musaport {
+
+/// What a unit needs to include PyTorch's headers through the stand-in toolkit.
+struct PyTorchFlags {
+  /// For the original and its port.
+  Unit common;
+  /// The port's folders, which come before PyTorch's.
+  std::vector<Unit::Folder> forPort;
+};
+
+/// Takes the PyTorch that the units' flags name, or else that of `python3`. Gives nothing, and the
+/// cause in `failure`, if there is none.
+PyTorchFlags findPyTorch(llvm::ArrayRef<Unit> units, const std::filesystem::path &log,
+                         std::string &failure);
+
+} // namespace musaport
