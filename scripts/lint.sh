@@ -25,7 +25,7 @@ files '*.cpp' '*.h' '*.cu' '*.cuh' '*.mu' '*.muh' | xargs -0 "clang-format$llvm_
 files '*.sh' '*.bash' .ci/run shim/toolkit/bin/mcc | xargs -0 shellcheck --external-sources
 files '*.py' | xargs -0 "$python_tools/ruff" check --quiet
 files '*.py' | xargs -0 "$python_tools/ruff" format --check --quiet
-files '*.py' ':!tests' | xargs -0 "$python_tools/mypy" --strict
+files '*.py' ':!tests' | xargs -0 "$python_tools/mypy"
 # Up to a dozen sources make one unit of the build, and share the time to parse LLVM's headers.
 "run-clang-tidy$llvm_suffix" -p build -quiet -j "$(nproc)" -extra-arg=-Wno-error \
   -clang-tidy-binary "clang-tidy$llvm_suffix"

@@ -52,11 +52,11 @@ conda_install() {
 
 set_up_llvm() {
   # A build folder cannot change its compiler, so the first choice stands.
-  if [[ ! -d $toolchain/llvm ]] && apt_install g++ cmake ninja-build make git clang-22 libclang-22-dev \
+  if [[ ! -d $toolchain/llvm ]] && apt_install g++ cmake ninja-build make git python3-pip clang-22 libclang-22-dev \
     llvm-22-dev libclang-rt-22-dev libboost-context-dev libcxxopts-dev libgtest-dev libgmock-dev libmpfr-dev; then
     return
   fi
-  conda_install llvm gxx=14 cmake ninja make git llvmdev=22 clangdev=22 clangxx=22 compiler-rt=22 \
+  conda_install llvm gxx=14 cmake ninja make git pip llvmdev=22 clangdev=22 clangxx=22 compiler-rt=22 \
     libboost-devel cxxopts gtest gmock mpfr zlib libxml2-devel
   cmake_options+=("-DCMAKE_PREFIX_PATH=$toolchain/llvm" -DCMAKE_C_COMPILER=gcc -DCMAKE_CXX_COMPILER=g++)
 }
@@ -83,6 +83,12 @@ set_up_python() {
   "$prefix/bin/pip" install --quiet --disable-pip-version-check "${packages[@]}"
   "$prefix/bin/pip" install --quiet --disable-pip-version-check --no-deps "$headers"
   echo "${packages[*]} $headers" >"$prefix/.packages"
+}
+
+# For the test that builds and runs an extension. torch_musa 2.7.1 is made for this release.
+set_up_pytorch() {
+  local PATH=$PATH
+  conda_install torch python=3.12 'pytorch=2.7.1=cpu_generic*'
 }
 
 # build_musaport TARGET

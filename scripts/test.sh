@@ -7,6 +7,7 @@ source "$(dirname "$0")/setup.sh"
 set_up_llvm
 set_up_cuda
 set_up_python
+set_up_pytorch || echo "warning: without PyTorch, the test that runs an extension is skipped." >&2
 apt_install chromium || echo "warning: without Chromium, the HTML tests are skipped." >&2
 apt_install gdb || echo "warning: without gdb, the test that debugs a kernel is skipped." >&2
 build_musaport all

@@ -20,6 +20,7 @@ TABLE = Path(__file__).resolve().parent.parent / "rules/cutlass.rules"
 MARK = "# scripts/update_cutlass_rules.py writes all that follows.\n"
 SKIPPED = re.compile(r'//.*|/\*[\s\S]*?\*/|"(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])\'')
 DIRECTIVE = re.compile(r"^[ \t]*#(?:.*\\\n)*.*", re.MULTILINE)
+ALIGNMENT = re.compile(r"\b(\w+_ALIGNAS|alignas|__align__)\s*\((?:[^()]|\([^()]*\))*\)")
 TOKEN = re.compile(r"\w+|::|->|[<>=!]=|<<|\S")
 NOT_NAMES = {"operator", "decltype", "static_assert", "alignas", "noexcept", "const", "final"}
 
@@ -97,7 +98,7 @@ class Library:
             text = SKIPPED.sub(" ", path.read_text(errors="replace"))
             for directive in DIRECTIVE.findall(text):
                 self.macros.update(re.findall(r"\b[CM]UT(?:E|LASS)_\w+", directive))
-            for scope, name in declarations(DIRECTIVE.sub("", text)):
+            for scope, name in declarations(ALIGNMENT.sub("", DIRECTIVE.sub("", text))):
                 self.members[scope].add(name)
 
 

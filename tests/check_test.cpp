@@ -58,14 +58,15 @@ TEST_F(Check, CountsUsesByFamilyAndFormat) {
 
 TEST_F(Check, RanksBlockersByTheFilesThatIncludeThem) {
   const std::string out = check({{"deep.h", "int a = nvmlInit();\n"},
-                                 {"opt.h", "#ifdef WITH_NVTX\nint o = nvtxMark();\n#endif\n"},
+                                 {"opt.h", "#ifdef WITH_NVTX\nint o = cudnnCreate();\n#endif\n"},
                                  {"mid.h", "#include \"deep.h\"\n#include \"mid.h\"\n"},
                                  {"a.cu", "#include \"mid.h\"\n#include \"opt.h\"\n"},
-                                 {"b.cu", "int b = nvmlShutdown() + nvmlShutdown();\n"}})
+                                 {"b.cu", "int b = nppiFree() + nppsFree();\n"}})
                               .out;
   EXPECT_THAT(
-      out, ContainsRegex(
-               "3 files  nvmlInit, 1 use.*\n +1 file  nvmlShutdown, 2 uses.*\n +1 file  nvtxMark"));
+      out,
+      ContainsRegex(
+          "3 files  NVML, 1 use.*\n +such as nvmlInit\n +1 file  NPP, 2 uses.*\n +1 file  cuDNN"));
   EXPECT_THAT(out, ContainsRegex("hand work: 3\n +2 errors  b.cu\n +1 error  deep.h\n"));
 }
 
@@ -140,8 +141,18 @@ TEST_F(Check, AReportReplacesNoSourceBuildFileOrBaseline) {
     EXPECT_EQ(check(files, {"--format", format, "-o", "report"}).status, 1) << format;
 }
 
+TEST_F(Check, ManyFindingsGiveWayToTheSummary) {
+  std::string code;
+  for (int i = 0; i < 50; ++i)
+    code += "int n" + std::to_string(i) + " = nvmlGet" + std::to_string(i) + "();\n";
+  const std::string out = check({{"a.cu", code}}).out;
+  EXPECT_LT(llvm::count(out, '\n'), 24);
+  EXPECT_THAT(out, HasSubstr("NVML, 50 uses"));
+  EXPECT_THAT(check({{"a.cu", code}}, {"--all"}).out, HasSubstr("a.cu:50:"));
+}
+
 TEST_F(Check, ATreeThatNeedsPyTorchsCudaBackEndHasErrors) {
-  const std::string use = "auto s = at::cuda::getCurrentCUDAStream();\n";
+  const std::string use = "auto s = at::cuda::getCurrentCUDASolverDnHandle();\n";
   EXPECT_EQ(check({{"a.cpp", use}}).status, 1);
   EXPECT_EQ(check({{"setup.py", "modules = [CUDAExtension('a', [])]\n"}}).status, 1);
   EXPECT_EQ(
@@ -208,8 +219,7 @@ TEST_F(Baselines, AStoredOneStillCoversPyTorchsBackEnd) {
   const Outcome outcome =
       musaport({"check", stored / "extension", "--baseline", stored / "extension-report-1.json"});
   EXPECT_EQ(outcome.status, 0);
-  EXPECT_THAT(outcome.out, HasSubstr("3 errors"));
-  EXPECT_THAT(outcome.out, HasSubstr("0 new, 0 fixed, 3 unchanged"));
+  EXPECT_THAT(outcome.out, HasSubstr("0 new, 2 fixed, 1 unchanged"));
 }
 
 TEST_F(Baselines, ABadOneIsNamed) {

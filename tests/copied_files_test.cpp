@@ -17,7 +17,7 @@ TEST_F(CopiedFiles, ABindingGetsOneWarningAndStays) {
              {"a.cuf", "attributes(global) subroutine k()\n"},
              {"a.pxd", "cdef extern from \"cuda_runtime.h\":\n"},
              {"a.py", "driver = ctypes.CDLL(\"libcuda.so.1\")\n"},
-             {"b.py", "text = open('src/k.cuh').read()\n"},
+             {"b.rb", "text = open('src/k.cuh').read()\n"},
              {"c.py", "import pycuda.driver\n"},
              {"a.i", "%include \"k.cuh\"\n"}}) {
     const Outcome outcome = portTree({{name, text}, {"src/k.cuh", ""}});

@@ -44,7 +44,8 @@ TEST_P(CpuProgram, PassesOnAGpu) {
 }
 
 INSTANTIATE_TEST_SUITE_P(, CpuProgram,
-                         testing::Values("threads", "warps", "runtime", "simd", "random"),
+                         testing::Values("threads", "warps", "runtime", "simd", "random",
+                                         "primitives"),
                          [](const auto &each) { return each.param; });
 
 using CpuMath = ScratchTest;

@@ -234,18 +234,5 @@ TEST_F(Hazards, LaunchesWithSpaces) {
               ElementsAre(1, 2));
 }
 
-TEST_F(Hazards, PyTorchGlue) {
-  EXPECT_THAT(linesOf("framework-api", "mp_31",
-                      "#include <ATen/cuda/CUDAContext.h>\n"
-                      "auto s = at::cuda::getCurrentCUDAStream();\n"
-                      "bool b = x.is_cuda();\n"
-                      "auto d = torch::kCUDA;\n"
-                      "void f() { C10_CUDA_KERNEL_LAUNCH_CHECK(); }\n"
-                      "TORCH_LIBRARY_IMPL(ops, CUDA, m) {}\n"
-                      "#include <ATen/ATen.h>\n"
-                      "bool is_cuda = kind == Kind::CUDA;\n"),
-              ElementsAre(1, 2, 3, 4, 5, 6));
-}
-
 } // namespace
 } // namespace musaport::test

@@ -50,11 +50,12 @@ TEST_F(Names, StatusDecidesTheFinding) {
 }
 
 TEST_F(Names, OtherLibrariesAreReportedAndStay) {
-  const std::string code = "#include <cudnn.h>\n"
-                           "typedef struct Context *cudnnHandle_t;\n"
-                           "nppiFree(p);\ncuptiFinalize();\nnvrtcVersion(a, b);\nnvtxRangePop();\n"
-                           "cutlass::half_t h;\n"
-                           "cudnnHandle_t cudnnHandle;\n";
+  const std::string code =
+      "#include <cudnn.h>\n"
+      "typedef struct Context *cudnnHandle_t;\n"
+      "nppiFree(p);\ncuptiPCSamplingStart();\nnvrtcGetLTOIR(a, b);\nnvtxMarkW();\n"
+      "nvjpegCreate();\n"
+      "cudnnHandle_t cudnnHandle;\n";
   const Outcome port = portCode(code);
   EXPECT_EQ(port.out, code);
   EXPECT_THAT(port.findings(),
@@ -111,7 +112,7 @@ TEST_F(Names, Namespaces) {
   EXPECT_EQ(portCode("namespace cuda { namespace std {} }").out,
             "namespace musa { namespace std {} }");
   EXPECT_THAT(portCode("using namespace cv; using namespace cuda;").out, Not(HasSubstr("musa")));
-  EXPECT_THAT(portCode("at::cuda::getStream();").findings(), ElementsAre("1:1 framework-api"));
+  EXPECT_THAT(portCode("at::cuda::getStream();").findings(), ElementsAre("1:11 framework-api"));
 }
 
 TEST_F(Names, TheTreesOwnCudaNamespaceStays) {

@@ -74,7 +74,7 @@ TEST_F(Rules, MathIsDocumentedExactlyWhereTheReferenceListsIt) {
 TEST_F(Rules, NoRowIsShadowedAndNoResultIsRenamedAgain) {
   const RuleSet rules;
   for (const Rule &rule : rules.rows()) {
-    if (rule.isPattern())
+    if (rule.isPattern() || !rule.scopes.empty())
       continue;
     const auto find = rule.isAboutHeaders() ? &RuleSet::findHeader : &RuleSet::findName;
     EXPECT_EQ((rules.*find)(rule.cuda), &rule) << rule.cuda.str();

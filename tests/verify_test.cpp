@@ -237,11 +237,11 @@ TEST_F(Verify, AsMusaFailsWhereMusasBranchLosesTheWork) {
 }
 
 TEST_F(Verify, AsMusaNamesPyTorchsBackEndEvenWithoutItsHeaders) {
-  portTree({{"a.cpp", "#include <c10/cuda/CUDAGuard.h>\nc10::cuda::CUDAGuard guard(0);\n"},
+  portTree({{"a.cpp", "#include <c10/cuda/Missing.h>\nbool b = torch::cuda::is_available();\n"},
             {"good.c", "int a;\n"}});
   const Outcome outcome = verify({"--as", "mp_31"});
   EXPECT_EQ(outcome.status, 1);
-  EXPECT_THAT(outcome.out, HasSubstr("a.cpp:2: unsupported 'c10::cuda'"));
+  EXPECT_THAT(outcome.out, HasSubstr("a.cpp:2: unsupported 'torch::cuda'"));
 }
 
 TEST_F(Verify, UsesTheLauncherAndStopsAtTheTimeLimit) {

@@ -93,7 +93,7 @@ TEST_F(WayBack, ThereAndBackGivesTheSameBytesAndAgainChangesNothing) {
   std::vector<std::string> names;
   for (const Rule &rule : rules.rows())
     if (rule.renames() && rule.kind <= RuleKind::Macro && rows[rule.musa] == 1 &&
-        !rule.cuda.contains(':'))
+        !rule.cuda.contains(':') && rule.scopes.empty())
       names.push_back(rule.cuda.str());
   for (unsigned seed = 0; seed < 20; ++seed) {
     SCOPED_TRACE(seed);

@@ -52,8 +52,8 @@ struct Blocker {
   std::size_t uses = 0;
   /// The files that hold it, or that include one which does.
   std::size_t reach = 0;
-  /// An index into the findings.
-  std::size_t first = 0;
+  /// For a library, the names of it that have most errors.
+  std::vector<std::string> commonest;
 };
 
 struct Comparison {

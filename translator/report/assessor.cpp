@@ -80,6 +80,21 @@ std::size_t Assessor::reachOf(llvm::ArrayRef<Error> errors) const {
   return reached.size();
 }
 
+std::vector<std::string> Assessor::commonestNames(llvm::ArrayRef<Error> errors,
+                                                  llvm::StringRef library) const {
+  constexpr std::size_t most = 4;
+  std::map<std::string, std::size_t> counts;
+  for (const Error &error : errors)
+    if (const Finding &finding = result_.findings[error.finding]; finding.library == library)
+      ++counts[finding.name];
+  std::vector<std::string> names;
+  llvm::append_range(names, llvm::make_first_range(counts));
+  std::ranges::stable_sort(names, std::greater(),
+                           [&](const std::string &name) { return counts[name]; });
+  names.resize(std::min(names.size(), most));
+  return names;
+}
+
 bool Assessor::failsAt(Severity severity) const {
   return result_.comparison ? hasAtOrAbove(result_.comparison->added, severity)
                             : Report::failsAt(severity);
@@ -88,8 +103,8 @@ bool Assessor::failsAt(Severity severity) const {
 const Assessment &Assessor::finish(const Baseline *baseline) {
   result_.totals = totals();
   for (const auto &[key, errors] : errors_)
-    result_.blockers.push_back(
-        {key.first, key.second, errors.size(), reachOf(errors), errors.front().finding});
+    result_.blockers.push_back({key.first, key.second, errors.size(), reachOf(errors),
+                                commonestNames(errors, key.second)});
   std::ranges::stable_sort(result_.blockers, std::greater(), [](const Blocker &blocker) {
     return std::pair(blocker.reach, blocker.uses);
   });

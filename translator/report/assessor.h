@@ -42,6 +42,8 @@ private:
 
   void addFinding(const Entry &entry, const Finding &finding, std::size_t index) override;
   [[nodiscard]] std::string fingerprintOf(const Finding &finding, const std::string &path);
+  [[nodiscard]] std::vector<std::string> commonestNames(llvm::ArrayRef<Error> errors,
+                                                        llvm::StringRef library) const;
   [[nodiscard]] std::size_t reachOf(llvm::ArrayRef<Error> errors) const;
 
   const Tree &tree_;

@@ -8,6 +8,7 @@ namespace musaport {
 namespace {
 
 constexpr std::size_t screenWidth = 80;
+constexpr std::size_t countsWidth = 15;
 /// Past this many different findings, they would bury the summary.
 constexpr std::size_t mostFindingsShown = 40;
 
@@ -124,11 +125,18 @@ private:
   void printBlockers() {
     const std::size_t shown =
         openList("Blockers, by the files that they reach", all_.blockers.size());
-    for (const Blocker &blocker : llvm::ArrayRef(all_.blockers).take_front(shown))
+    for (const Blocker &blocker : llvm::ArrayRef(all_.blockers).take_front(shown)) {
       printListed(llvm::formatv("  {0,11}  ", counted(blocker.reach, "file")),
                   llvm::formatv("{0}, {1} [{2}]", blocker.name, counted(blocker.uses, "use"),
                                 spelling(blocker.id))
                       .str());
+      std::string names = "such as";
+      for (const std::string &name : blocker.commonest)
+        if (names.size() + name.size() + countsWidth + 2 <= screenWidth)
+          names += " " + name + ",";
+      if (names.ends_with(',') && (showsAll_ || &blocker == all_.blockers.data()))
+        printListed(std::string(countsWidth, ' '), llvm::StringRef(names).drop_back());
+    }
   }
 
   void printTotals() {

@@ -26,6 +26,9 @@ std::string libraryScopeOf(const FileView &file, const Cursor &at) {
 
 void reportMissingMembers(const FileView &file, Draft &draft) {
   const LibraryUse &libraries = file.survey().libraries;
+  // A mapping file renames what its author knows the twin to have.
+  if (!file.rules().phrases().empty())
+    return;
   if (libraries.inherited.aliases.empty() && libraries.inherited.used.empty() &&
       !file.mayMention({"at", "c10", "cute", "cutlass", "nvtx3"}) &&
       !file.rules().hasUsersMembers())

@@ -107,6 +107,9 @@ Cursor startOfQualifiedName(Cursor name) {
 
 Scopes Namespaces::scopesOf(const Cursor &name, const InheritedNamespaces &inherited) const {
   Cursor first = startOfQualifiedName(name);
+  // A member of `T<x>` or of `decltype(x)` is no namespace's.
+  if (!first->isIdentifier())
+    return {};
   Lookup lookup;
   lookup.searched.insert(inherited.used.begin(), inherited.used.end());
   if (const auto alias = inherited.aliases.find(first->text()); alias != inherited.aliases.end())

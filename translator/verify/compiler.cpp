@@ -55,6 +55,10 @@ Compiled UnitCompiler::run(const Unit &unit, const std::vector<std::string> &act
     command.push_back("-std=c++" + standard.split("++").second.str());
   if (isRelocatable_)
     command.emplace_back("-rdc=true");
+  if (lacksHalfOperators_)
+    command.insert(command.end(),
+                   {"-D__CUDA_NO_HALF_OPERATORS__", "-D__CUDA_NO_HALF_CONVERSIONS__",
+                    "-D__CUDA_NO_BFLOAT16_CONVERSIONS__", "-D__CUDA_NO_HALF2_OPERATORS__"});
   for (const auto &[flag, path] : unit.paths) {
     if (flag == "-idirafter")
       command.insert(command.end(), {"-Xcompiler", "\\\"-idirafter" + path.native() + "\\\""});
@@ -96,6 +100,10 @@ Compiled UnitCompiler::compileOriginal(const Unit &unit) {
       return compiled;
     if (!isRelocatable_ && mentions(compiled.output, {"separate compilation", "Unresolved extern"}))
       isRelocatable_ = true;
+    // PyTorch's builds turn off the operators of __half, which at::Half converts to.
+    else if (!lacksHalfOperators_ &&
+             mentions(compiled.output, {"c10::Half", "at::Half", "c10::BFloat16"}))
+      lacksHalfOperators_ = true;
     // Names or case labels made from line numbers must differ.
     else if (!line_.empty() &&
              mentions(compiled.output, {"already", "redefin", "redeclar", "duplicate", "conflict",

@@ -46,6 +46,7 @@ private:
   /// What stands for __LINE__, so that shifted lines make no difference.
   std::string line_ = "1";
   bool isRelocatable_ = false;
+  bool lacksHalfOperators_ = false;
   bool isDeviceOnly_ = false;
 };
 

@@ -32,6 +32,19 @@ TESTS_COMPILER = re.compile(rb"__CUDACC__|__CUDA_ARCH__")
 BETTER_UNPORTED = re.compile(rb"DeviceType::CUDA|kCUDA|is_cuda|thrust::")
 BACK_END = re.compile(r"(ATen/(native/)?cuda|c10/cuda|THC)/")
 API_FOLDER = "torch/csrc/api/include/"
+# PyTorch's builds turn the toolkit's operators off, since a comparison of two at::Half could mean
+# those too. torch_musa's builds do not, and compare at::Half all the same.
+HALF_COMPARISONS = "".join(
+    "template <typename T, std::enable_if_t<std::is_same_v<T, Half>, int> = 0> "
+    f"C10_HOST_DEVICE bool operator{sign}(const T &a, const T &b) "
+    f"{{ return float(a) {sign} float(b); }}\n"
+    for sign in ("<", ">", "<=", ">=", "==", "!=")
+)
+ADDITIONS = {
+    "c10/util/Half.h": "#if defined(__MUSACC__) && !defined(MUSAPORT_HALF_COMPARISONS)\n"
+    f"#define MUSAPORT_HALF_COMPARISONS\nnamespace c10 {{\n{HALF_COMPARISONS}}}\n#endif\n",
+    "torch/library.h": "#include <musaport_cpu/torch/dispatch.h>\n" * IS_CPU,
+}
 
 
 def package_folder(name: str) -> Path | None:
@@ -62,10 +75,10 @@ def write(path: Path, text: bytes) -> None:
 def wrapper(name: str) -> str:
     return "".join(
         [
-            "#pragma GCC system_header\n#include <musaport_torch_device.h>\n",
+            "#pragma once\n#pragma GCC system_header\n#include <musaport_torch_device.h>\n",
             *(f'#pragma push_macro("{macro}")\n#undef {macro}\n' for macro in MACROS),
             f"#include_next <{name}>\n",
-            "#include <musaport_cpu/torch/dispatch.h>\n" * (IS_CPU and name == "torch/library.h"),
+            ADDITIONS.get(name, ""),
             *(f'#pragma pop_macro("{macro}")\n' for macro in MACROS),
         ]
     )
@@ -79,7 +92,7 @@ def make_overlay(include: Path, overlay: Path) -> None:
         f"#pragma once\n#include <{own}>\n{device}".encode(),
     )
     for name, text in read_headers(include):
-        if USES_THOSE_WORDS.search(text) or name == "torch/library.h":
+        if USES_THOSE_WORDS.search(text) or name in ADDITIONS:
             write(overlay / "wrapped" / name, wrapper(name).encode())
         if IS_CPU and BACK_END.match(name):
             folder, file = name.replace("/cuda/", "/musa/").rsplit("/", 1)

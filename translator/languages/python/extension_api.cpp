@@ -126,7 +126,9 @@ private:
     const bool hasCuda = context.anyRenamed || context.anyKept || context.python.generatesSources ||
                          editor_.view().contains_insensitive("cuda");
     return llvm::any_of(script_.nodes, [&](const Node &node) {
-      const llvm::StringRef name = apiNameOf(node);
+      const bool isImported =
+          node.type == "dotted_name" && llvm::is_contained(imports_, &node.statement());
+      const llvm::StringRef name = isImported ? node.text : apiNameOf(node);
       return name.starts_with("load") ? hasCuda
              : name == "BuildExtension"
                  ? context.python.buildsExtension && !editor_.view().contains("CppExtension")

@@ -46,7 +46,7 @@ public:
     }
     for (const Node *string : loose_)
       if (!seen_.contains(string) && editor_.isOpen(string->span) &&
-          isNvccFlag(string->contentText()))
+          (isNvccFlag(string->contentText()) || string->parent->type == "conditional_expression"))
         portSequence(string);
   }
 

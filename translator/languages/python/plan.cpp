@@ -28,8 +28,8 @@ FilePlan planPython(const Context &context, const Entry &entry, const SourceText
   const bool isHelper = !isPorted && !isForSetuptools && text.contains_insensitive("nvcc") &&
                         context.python.buildHelpers.contains(entry.source().stem().native());
   if (isExtension || isHelper) {
-    portFlagLists(script);
     portToolkitStrings(script);
+    portFlagLists(script);
   }
   if ((isExtension && text.contains("load_inline")) || isSourceGenerator(text))
     portInlineSources(script);

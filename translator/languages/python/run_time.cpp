@@ -65,14 +65,14 @@ void checkRunTimeCode(const Script &script) {
   Editor &editor = script.editor;
   const auto report = [&](const PythonNode &node, FindingId id, Severity severity,
                           llvm::StringRef name, const llvm::Twine &message) {
+    // A baseline knows a line by its words, and knew an unported file without them.
+    const llvm::StringRef line =
+        id == FindingId::UnportedFile
+            ? ""
+            : editor.text(editor.source().lineAt(node.span.begin)).trim().take_front(200);
     if (editor.isOpen(node.span))
-      editor.report(
-          {id, severity, editor.source().positionOf(node.span.begin), name.str(), message.str(),
-           llvm::join(
-               llvm::split(
-                   editor.text(editor.source().lineAt(node.span.begin)).trim().take_front(200),
-                   ' '),
-               "")});
+      editor.report({id, severity, editor.source().positionOf(node.span.begin), name.str(),
+                     message.str(), llvm::join(llvm::split(line, ' '), "")});
   };
   const bool usesTorch = editor.view().contains("torch");
   bool owesNote = editor.context().python.firstRunTimeUser == &editor.entry();
@@ -98,7 +98,7 @@ void checkRunTimeCode(const Script &script) {
              "is_cuda, or test for both");
     } else if (node.type == "string" && loadsToolkitLibrary(node, editor.rules())) {
       const std::string name = editor.source().utf8(node.content());
-      report(node, FindingId::ApiInString, Severity::Warning, name,
+      report(*node.children[1], FindingId::UnportedFile, Severity::Warning, name,
              cite(name) + " names an NVIDIA library, and stays. Load MUSA's instead, whose "
                           "functions have other names");
     } else if (node.type == "dotted_name" && node.parent->type != "relative_import" &&

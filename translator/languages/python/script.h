@@ -47,10 +47,10 @@ bool usesCudaDevice(const PythonNode &node);
 /// Moves a file from torch.utils.cpp_extension to torch_musa's module. False if it uses nothing of
 /// that module that has to do with CUDA.
 bool portExtensionApi(const Script &script);
-/// nvcc's flags, wherever the file gathers them.
-void portFlagLists(const Script &script);
 /// Folders, variables, libraries and commands of the toolkit.
 void portToolkitStrings(const Script &script);
+/// nvcc's flags, wherever the file gathers them.
+void portFlagLists(const Script &script);
 /// CUDA source in strings.
 void portInlineSources(const Script &script);
 void followFileNames(const Script &script);

@@ -3,6 +3,7 @@
 import importlib.util
 import inspect
 import os
+import re
 import shlex
 import subprocess
 import tempfile
@@ -30,7 +31,10 @@ __all__ = [
 MUSA_HOME = str(_headers.TOOLKIT)
 MUDNN_HOME = None
 COMMON_MCC_FLAGS: list[str] = []
-_STANDARD = "-std=c++20" if "-std=c++20" in inspect.getsource(cpp_extension) else "-std=c++17"
+# The standard that PyTorch's own module would ask for.
+_STANDARD = "-std=" + max(
+    re.findall(r"prefix \+ .(c\+\+\d+)", inspect.getsource(cpp_extension)), default="c++17"
+)
 
 
 def _find_musa_home() -> str:

@@ -44,7 +44,9 @@ MUSAPORT_CPU_ANYWHERE To bitCast(From from) {
   return to;
 }
 
-MUSAPORT_CPU_ANYWHERE unsigned
+// Inlined into kernels with unrolled loops, these two made builds several times slower.
+
+__attribute__((noinline, const)) MUSAPORT_CPU_ANYWHERE unsigned
 encode(double value, Format format, musaRoundMode mode = musaRoundNearest, bool saturates = false) {
   using Word = unsigned long long;
   const Word bits = cpu::bitCast<Word>(value);
@@ -74,7 +76,7 @@ encode(double value, Format format, musaRoundMode mode = musaRoundNearest, bool 
   return static_cast<unsigned>(code) | (isNegative ? format.signBit() : 0);
 }
 
-MUSAPORT_CPU_ANYWHERE float decode(unsigned code, Format format) {
+__attribute__((noinline, const)) MUSAPORT_CPU_ANYWHERE float decode(unsigned code, Format format) {
   // A bf16 is the upper half of a float, and keeps its NaN's bits.
   if (format.exponentBits == 8)
     return cpu::bitCast<float>(code << (23 - format.fractionBits));

@@ -1,0 +1,150 @@
+// PyTorch's C++ names. The expected spellings are those of torch_musa's own sources.
+
+#include "base/read_file.h"
+#include "support/cuda.h"
+
+namespace musaport::test {
+namespace {
+
+class PyTorchGlue : public ScratchTest {
+protected:
+  static void expectPort(const std::string &code, const std::string &ported) {
+    const std::string include = "#include <torch/extension.h>\n";
+    const Outcome port = portCode(include + code);
+    EXPECT_EQ(port.out, include + ported);
+    EXPECT_THAT(port.findings(), IsEmpty()) << port.err;
+  }
+  static void expectStays(const std::string &code) { expectPort(code, code); }
+};
+
+TEST_F(PyTorchGlue, HeadersNamesAndMacros) {
+  expectPort(
+      "#include <c10/cuda/CUDAGuard.h>\n#include \"ATen/cuda/detail/IndexUtils.cuh\"\n"
+      "const at::cuda::OptionalCUDAGuard g(d); C10_CUDA_KERNEL_LAUNCH_CHECK();\n"
+      "auto p = c10::cuda::CUDACachingAllocator::raw_alloc(at::cuda::warp_size());\n"
+      "at::PhiloxCudaState s = "
+      "gen<at::CUDAGeneratorImpl>(at::cuda::detail::getDefaultCUDAGenerator())->philox_cuda_state("
+      "4);\n",
+      "#include <torch_musa/csrc/core/MUSAGuard.h>\n#include \"ATen/musa/detail/IndexUtils.muh\"\n"
+      "const at::musa::OptionalMUSAGuard g(d); C10_MUSA_KERNEL_LAUNCH_CHECK();\n"
+      "auto p = c10::musa::MUSACachingAllocator::raw_alloc(at::musa::warp_size());\n"
+      "at::PhiloxMusaState s = "
+      "gen<at::MUSAGeneratorImpl>(at::musa::detail::getDefaultMUSAGenerator())->philox_musa_state("
+      "4);\n");
+}
+
+TEST_F(PyTorchGlue, NamesAreFollowedThroughUsingAndAliases) {
+  expectPort("using namespace at::cuda; CUDAStream s;", "using namespace at::musa; MUSAStream s;");
+  expectPort("namespace c = c10::cuda; c::CUDAGuard g(0);",
+             "namespace c = c10::musa; c::MUSAGuard g(0);");
+  expectPort("using at::cuda::CUDAEvent; CUDAEvent e;", "using at::musa::MUSAEvent; MUSAEvent e;");
+  expectPort("using Key = c10::DispatchKey; auto k = Key::CUDA;",
+             "using Key = c10::DispatchKey; auto k = Key::PrivateUse1;");
+  expectPort("namespace at { namespace native { auto s = cuda::getCurrentCUDAStream(); auto d = "
+             "kCUDA; } }",
+             "namespace at { namespace native { auto s = musa::getCurrentMUSAStream(); auto d = "
+             "kPrivateUse1; } }");
+  expectPort("namespace at { namespace cuda { int mine(); } } int n = at::cuda::mine();",
+             "namespace at { namespace musa { int mine(); } } int n = at::musa::mine();");
+  portTree(
+      {{"common.h", "namespace gpu = at::cuda;\nusing namespace torch;\n"},
+       {"a.cu", "#include \"common.h\"\nauto s = gpu::getCurrentCUDAStream(); auto d = kCUDA;"}});
+  EXPECT_THAT(readFile("out/a.mu"),
+              HasSubstr("gpu::getCurrentMUSAStream(); auto d = kPrivateUse1;"));
+}
+
+TEST_F(PyTorchGlue, TheDeviceAndItsKeys) {
+  expectPort("#define CHECK(x) TORCH_CHECK(x.is_cuda() && p->device().is_cuda(), \"is_cuda\")\n"
+             "bool is_cuda = t.device().type() == at::DeviceType::CUDA; auto u = t.cuda();\n"
+             "TORCH_LIBRARY_IMPL(ops, CUDA, m) { m.impl(\"f\", torch::kCUDA, f); }\n"
+             "STABLE_TORCH_LIBRARY_IMPL(ops, AutogradCUDA, m) {}\n",
+             "#define CHECK(x) TORCH_CHECK(x.is_privateuseone() && p->device().is_privateuseone(), "
+             "\"is_cuda\")\n"
+             "bool is_cuda = t.device().type() == at::DeviceType::PrivateUse1; auto u = "
+             "t.to(c10::kPrivateUse1);\n"
+             "TORCH_LIBRARY_IMPL(ops, PrivateUse1, m) { m.impl(\"f\", torch::kPrivateUse1, f); }\n"
+             "STABLE_TORCH_LIBRARY_IMPL(ops, AutogradPrivateUse1, m) {}\n");
+  EXPECT_THAT(portCode("auto d = torch::Device(\"cuda:0\");").findings(),
+              ElementsAre("1:24 framework-api"));
+}
+
+TEST_F(PyTorchGlue, TheTreesOwnNamesStay) {
+  expectStays("using namespace at; namespace my { enum class DeviceType { CPU, CUDA }; auto d = "
+              "DeviceType::CUDA; }");
+  expectStays(
+      "using namespace torch; enum Kind { kCPU, kCUDA }; Kind k = kCUDA; auto c = Kind::CUDA;");
+  expectStays("struct CUDAStream {}; CUDAStream s; REGISTER(ops, CUDA, m);");
+  expectStays("using namespace at; namespace cuda { int f(); } int n = cuda::f();");
+  const std::string own = "struct Buffer { bool is_cuda() const; };\n";
+  expectPort(
+      own + "bool f(const Buffer &b, at::Tensor &t) { return b.is_cuda() && t.is_cuda(); }",
+      own +
+          "bool f(const Buffer &b, at::Tensor &t) { return b.is_cuda() && t.is_privateuseone(); }");
+  // Where the receiver's type does not show, or nothing is PyTorch's, the user decides.
+  EXPECT_THAT(portCode(own + "at::Tensor t;\nbool b = get().is_cuda();").findings(),
+              ElementsAre("3:16 framework-api"));
+  EXPECT_THAT(portCode("bool b = x.is_cuda();").findings(), ElementsAre("1:12 framework-api"));
+}
+
+TEST_F(PyTorchGlue, WhatTorchMusaLacksIsAnErrorWithAdvice) {
+  const Outcome port =
+      portCode("#include <ATen/cuda/CUDASparse.h>\nbool a = torch::cuda::is_available();\n"
+               "auto b = at::cuda::tunable::f();\nauto c = at::cuda::blas::int8_gemm;\n");
+  EXPECT_THAT(port.findings(), ElementsAre("1:10 framework-api", "2:10 framework-api",
+                                           "3:20 framework-api", "4:26 framework-api"));
+  EXPECT_THAT(port.err,
+              HasSubstr("error: 'torch::cuda' is not translated. Use c10::musa::device_count()"));
+}
+
+TEST_F(PyTorchGlue, AUsersRowWinsAndTheWayBackRestores) {
+  const std::string code =
+      "auto s = at::cuda::getCurrentCUDAStream(); auto d = at::kCUDA; bool b = t.is_cuda();\n";
+  portTree({{"a.cu", code}});
+  musaport({"translate", "-d", "m2c", "out", "-o", "back"});
+  EXPECT_EQ(readFile("back/a.cu"), code);
+  writeFiles(".", {{"my.rules", "constant kCUDA kMUSA attested ours\n"}});
+  portTree({{"a.cu", code}}, {"--rules", "my.rules"});
+  EXPECT_THAT(readFile("out/a.mu"), HasSubstr("at::kMUSA"));
+}
+
+class PyTorchExtension : public CudaTest {
+protected:
+  void SetUp() override {
+    CudaTest::SetUp();
+    if (!IsSkipped() && !fs::exists(programs / "python3"))
+      GTEST_SKIP() << "PyTorch was not found; scripts/test.sh installs it";
+  }
+
+  /// Runs a line of shell with PyTorch's Python first on PATH.
+  [[nodiscard]] Outcome withPyTorch(const std::string &line) const {
+    return execute({"env", "PYTHONDONTWRITEBYTECODE=1",
+                    "XDG_CACHE_HOME=" + fs::absolute("cache").native(), "sh", "-ec",
+                    "PATH=$0:$1:$PATH\n" + line, programs,
+                    fs::path(MUSAPORT_PROGRAM).parent_path()});
+  }
+
+  const fs::path programs = sourceFolder() / ".toolchain/torch/bin";
+};
+
+TEST_F(PyTorchExtension, BuildsByItsOwnSetupAndRunsItsKernelOnTheCpuToolkit) {
+  portTree(readFiles(sourceFolder() / "examples/torch_extension"), {"--fail-on", "warning"});
+  const Outcome run =
+      withPyTorch("export PYTHONPATH=$(musaport toolkit --cpu)/python\n"
+                  "cd out\npython3 setup.py build_ext --inplace >&2\npython3 check.py");
+  EXPECT_TRUE(succeeded(run));
+  // The example has a function for CPUs too, which is registered later and launches nothing.
+  EXPECT_EQ(run.out, "Passed, with 3 kernel launches.\n");
+}
+
+TEST_F(PyTorchExtension, VerifyFindsItsHeadersAndTheSameCode) {
+  portTree({{"a.cu", "#include <c10/core/Device.h>\n#include <c10/cuda/CUDAStream.h>\n"
+                     "__global__ void k(c10::DeviceType *p) { *p = c10::kCUDA; }\n"
+                     "void f(c10::Device d) { if (d.is_cuda()) k<<<1, 1, 0, "
+                     "c10::cuda::getCurrentCUDAStream()>>>(0); }\n"}});
+  const Outcome outcome = withPyTorch("musaport verify --strict in out");
+  EXPECT_TRUE(succeeded(outcome));
+  EXPECT_THAT(outcome.out, HasSubstr("a.cu: identical"));
+}
+
+} // namespace
+} // namespace musaport::test
