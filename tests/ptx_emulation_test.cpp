@@ -97,6 +97,25 @@ __global__ void k() {
   EXPECT_TRUE(succeeded(buildAndRunOnCpu({"-DMUSAPORT_NATIVE", "-w", "out/a.mu"})));
 }
 
+TEST_F(PtxCopies, TakeLongEnoughForOtherWarpsToFinishTheirReads) {
+  EXPECT_TRUE(succeeded(runKernel(R"(__device__ int seven = 7;
+__global__ void k() {
+  __shared__ int slot;
+  slot = 3;
+  __syncthreads();
+  for (int i = 0; i < 50; ++i)
+    __syncwarp();
+  EXPECT(slot == 3);
+  if (threadIdx.x % 32 == 0)
+    asm volatile("cp.async.ca.shared.global [%0], [%1], 4; cp.async.wait_all;"
+                 :: "r"(unsigned(__cvta_generic_to_shared(&slot))), "l"(&seven) : "memory");
+  __syncthreads();
+  EXPECT(slot == 7);
+})",
+                                  128)));
+  EXPECT_TRUE(succeeded(buildAndRunOnCpu({"-DMUSAPORT_NATIVE", "-w", "out/a.mu"})));
+}
+
 using PtxEmulation = CudaTest;
 
 TEST_F(PtxEmulation, NvidiaKeepsItsInstructionsAndASecondRunChangesNothing) {

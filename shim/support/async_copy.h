@@ -23,6 +23,10 @@ MUSAPORT_DEVICE void start_copy(unsigned char *to, const unsigned char *from) {
   __musa_memcpy_g2s((__attribute__((address_space(3))) void *)to,
                     (const __attribute__((address_space(1))) void *)from, Size, 0);
 #else
+#ifdef MUSAPORT_CPU_WARP_SIZE
+  // Real kernels count on a card's latency, and start copies into memory that others still read.
+  musaportAwaitMemory();
+#endif
   musaport::copy_chunk<Size>(to, from);
 #endif
 }

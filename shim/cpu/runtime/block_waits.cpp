@@ -88,9 +88,13 @@ void Block::completeExchange(unsigned warpIndex, unsigned lane) {
   });
   if (!agree)
     return;
-  // From the last lane down, so that the first is the next to run.
+  // While threads have yet to start, a warp goes on at once, so that few stacks are used. After
+  // that, warps advance together as on a card; Marlin's kernel, for one, has a race that needs it.
+  // Either way the first lane is the first to run.
+  const bool goesOnAtOnce = started_ < threadCount_;
   for (unsigned rest = lanes; rest != 0;) {
-    const auto other = static_cast<unsigned>(std::bit_width(rest) - 1);
+    const auto other =
+        static_cast<unsigned>(goesOnAtOnce ? std::bit_width(rest) - 1 : std::countr_zero(rest));
     rest ^= 1U << other;
     const Word detail = warp.details[other];
     if (kind == Exchange::gather)
@@ -99,7 +103,10 @@ void Block::completeExchange(unsigned warpIndex, unsigned lane) {
         kind == Exchange::shuffle  ? warp.values[(lanes >> detail & 1) != 0 ? detail : other]
         : kind == Exchange::ballot ? votes
                                    : lanes;
-    readyFirst((warpIndex * lanesPerGroup) + other);
+    if (goesOnAtOnce)
+      readyFirst((warpIndex * lanesPerGroup) + other);
+    else
+      readyLast((warpIndex * lanesPerGroup) + other);
   }
   warp.waiting &= ~lanes;
 }

@@ -61,7 +61,8 @@ bool isDeviceVisible() {
 }
 
 void requireDeviceNumber(int device) {
-  require(device == 0, musaErrorInvalidDevice);
+  // A CPU tensor gives -1 as its device's number.
+  require(device == 0 || (device == -1 && servesCpuTensors()), musaErrorInvalidDevice);
 }
 
 void noteArchitecture(unsigned arch) {

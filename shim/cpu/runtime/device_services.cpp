@@ -38,6 +38,10 @@ void musaportYield() {
   Block::running().yield();
 }
 
+void musaportAwaitMemory() {
+  musaportAfterVolatile(nullptr, ++atomicsDone);
+}
+
 unsigned musaportActiveMask() {
   return Block::running().activeMask(__builtin_return_address(0));
 }

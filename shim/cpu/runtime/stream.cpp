@@ -139,6 +139,11 @@ bool isIdle(musaStream_t handle) {
   return std::ranges::all_of(marksBefore(stream), hasPassed);
 }
 
+bool servesCpuTensors() {
+  const std::scoped_lock lock(lasting<Schedule>().mutex);
+  return lasting<Schedule>().isBlocking;
+}
+
 void waitForAllStreams() {
   auto &schedule = lasting<Schedule>();
   std::unique_lock lock(schedule.mutex);

@@ -29,6 +29,9 @@ Mark submit(musaStream_t handle, Work work, const Mark &after = {});
 void synchronize(musaStream_t handle);
 bool isIdle(musaStream_t handle);
 
+/// Whether a PyTorch extension is loaded; see musaport_cpu/torch/blocking.h.
+bool servesCpuTensors();
+
 void waitForAllStreams();
 /// The same, but throws if a kernel has failed.
 void synchronizeDevice();

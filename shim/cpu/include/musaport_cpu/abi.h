@@ -63,6 +63,8 @@ void musaportAfterAtomic(const void *address, unsigned long value);
 void musaportAfterFence(void);
 
 __device__ void musaportYield(void);
+/// Stands for the time that an asynchronous copy takes: every other thread gets a turn.
+__device__ void musaportAwaitMemory(void);
 __device__ musaport::cpu::Handover musaportJump(void *context, void **store);
 /// The result is the number of threads for which the predicate holds.
 __device__ musaport::cpu::Handover musaportSyncThreads(int predicate);

@@ -118,6 +118,7 @@ MUSAPORT_CPU_DEVICE void __musa_memcpy_g2s(__attribute__((address_space(3))) voi
   musaportStartCopy(musaport::cpu::threadRank(), (void *)to, (const void *)from, size);
 }
 MUSAPORT_CPU_DEVICE void __musa_memcpy_g2s_wait() {
+  musaportAwaitMemory();
   musaportFinishCopies(musaport::cpu::threadRank());
 }
 }

@@ -40,9 +40,8 @@ inline musaError_t GetDevice(DeviceIndex *index) {
   *index = 0;
   return musaSuccess;
 }
-/// A CPU tensor gives -1 as its device's index.
 inline musaError_t SetDevice(DeviceIndex index) {
-  return musaSetDevice(index < 0 ? 0 : index);
+  return musaSetDevice(index);
 }
 inline musaError_t MaybeSetDevice(DeviceIndex index) {
   return SetDevice(index);
