@@ -32,6 +32,7 @@ include(Dependencies)
 include(TreeSitter)
 add_subdirectory(translator)
 add_subdirectory(shim/cpu)
+add_subdirectory(selftest)
 
 if(MUSAPORT_FUZZ)
   add_executable(musaport-fuzz tests/fuzz/main.cpp tests/fuzz/targets.cpp)

@@ -7,10 +7,10 @@ _musaport() {
   --fail-on) choices='note warning error never' ;;
   -d | --direction) choices='c2m m2c' ;;
   -l | --log-level) choices='DEBUG INFO WARNING ERROR CRITICAL' ;;
-  --format) [[ $command == verify ]] && choices='text json' || choices='text json sarif html markdown' ;;
+  --format) [[ $command == verify && $COMP_LINE != *--sdk* ]] && choices='text json' || choices='text json sarif html markdown' ;;
   *)
     if ((COMP_CWORD == 1)); then
-      choices='translate check explain header verify run toolkit --help --version'
+      choices='translate check explain header verify run toolkit sdk selftest --help --version'
     elif [[ $word == -* ]]; then
       choices=$("${COMP_WORDS[0]}" "$command" --help 2>/dev/null | sed -nE 's/^ +(-[a-zA-Z], )?(--[a-z-]+).*/\2/p')
     fi

@@ -18,7 +18,7 @@ python_tools=$toolchain/python/bin
 # files GLOB...: the project's own, without translation fixtures and generated headers.
 files() {
   git ls-files -z --cached --others --exclude-standard -- "$@" ':!tests/cases' ':!tests/stored' ':!tests/fuzz/corpus' ':!tests/faults/*/*' |
-    xargs -0 grep -L --null '^/\* Generated from rules/' || true
+    xargs -0 grep -L --null '^/\* Generated from ' || true
 }
 
 files '*.cpp' '*.h' '*.cu' '*.cuh' '*.mu' '*.muh' | xargs -0 "clang-format$llvm_suffix" --dry-run --Werror

@@ -1,6 +1,5 @@
 find_package(GTest REQUIRED CONFIG)
 include(GoogleTest)
-find_path(MPFR_INCLUDE_DIR mpfr.h REQUIRED)
 find_library(MPFR_LIBRARY mpfr REQUIRED)
 
 # Without a toolkit, the tests that need one report themselves as skipped.
@@ -33,13 +32,6 @@ target_compile_options(musaport_tests PRIVATE -O0)
 set_source_files_properties(fp128_test.cpp PROPERTIES COMPILE_OPTIONS -O1)
 gtest_discover_tests(musaport_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 
-# Apart from the rest, and with MPFR linked in, so that it can be taken to a machine with a GPU.
-file(GLOB ptx_sources CONFIGURE_DEPENDS ptx/*.cpp)
-add_executable(ptx-check ${ptx_sources})
-find_library(MPFR_ARCHIVE NAMES libmpfr.a mpfr REQUIRED)
-find_library(GMP_ARCHIVE NAMES libgmp.a gmp REQUIRED)
-target_include_directories(ptx-check SYSTEM PRIVATE "${MPFR_INCLUDE_DIR}")
-target_link_libraries(ptx-check PRIVATE "${MPFR_ARCHIVE}" "${GMP_ARCHIVE}" ${CMAKE_DL_LIBS})
 add_dependencies(musaport_tests ptx-check)
 target_compile_definitions(musaport_tests PRIVATE MUSAPORT_PTX_CHECK="$<TARGET_FILE:ptx-check>")
 

@@ -57,7 +57,8 @@ TEST_F(Install, FetchContentGivesTheShimAndNeedsNoLlvm) {
 TEST_F(Manual, CompletionOffersEachOptionAndTheManPageHasIt) {
   const std::string page =
       llvm::join(llvm::split(readFile(sourceFolder() / "packaging/musaport.1"), '\\'), "");
-  for (const char *command : {"translate", "check", "explain", "header", "verify", "run"}) {
+  for (const char *command :
+       {"translate", "check", "explain", "header", "verify", "run", "sdk", "selftest"}) {
     EXPECT_THAT(musaport({command, "--help"}).out,
                 HasSubstr(std::string("Examples:\n  musaport ") + command));
     const std::string offered =

@@ -5,19 +5,40 @@
 namespace musaport::test {
 namespace {
 
-class MatrixForms : public CudaTest {
+using MatrixLayouts = CudaTest;
+
+TEST_F(MatrixLayouts, AreCutes) {
+  if (llvm::StringRef(MUSAPORT_CUTE).empty())
+    GTEST_SKIP() << "CuTe's headers were not found; scripts/test.sh installs them";
+  const fs::path folder = ptxFolder() / "matrix";
+  ASSERT_TRUE(succeeded(hostCompiler(MUSAPORT_CXX, {"-std=c++17", "-w", "-I", MUSAPORT_CUTE, "-I",
+                                                    cudaIncludeFolder() / "cccl",
+                                                    folder / "generate.cpp", "-o", "generate"})));
+  // The generator numbers its tables in the order in which its compiler evaluates arguments.
+  const auto expanded = [](llvm::StringRef text) {
+    std::map<std::string, std::string> tables;
+    std::string rest;
+    for (llvm::StringRef line : llvm::split(text, '\n')) {
+      const bool isTable = line.consume_front("const Layout ");
+      if (isTable)
+        tables[line.split('{').first.str()] = line.split('{').second;
+      for (const llvm::StringRef part : llvm::split(isTable ? "" : line, ", ")) {
+        const auto table = tables.find(part.rtrim("});").str());
+        rest += table != tables.end() ? table->second : part;
+      }
+    }
+    return rest;
+  };
+  EXPECT_TRUE(expanded(execute({"./generate"}).out) == expanded(readFile(folder / "matrix.cu")))
+      << "matrix.cu must be what generate.cpp prints";
+}
+
+class MatrixForms : public ScratchTest {
 protected:
   void SetUp() override {
-    CudaTest::SetUp();
-    if (IsSkipped())
-      return;
-    if (llvm::StringRef(MUSAPORT_CUTE).empty())
-      GTEST_SKIP() << "CuTe's headers were not found; scripts/test.sh installs them";
+    ScratchTest::SetUp();
     const fs::path folder = ptxFolder() / "matrix";
-    ASSERT_TRUE(succeeded(hostCompiler(MUSAPORT_CXX, {"-std=c++17", "-w", "-I", MUSAPORT_CUTE, "-I",
-                                                      cudaIncludeFolder() / "cccl",
-                                                      folder / "generate.cpp", "-o", "generate"})));
-    findings = portTree({{"matrix.cu", execute({"./generate"}).out},
+    findings = portTree({{"matrix.cu", readFile(folder / "matrix.cu")},
                          {"check.h", readFile(folder / "check.h")}},
                         {"--fail-on", "error"})
                    .err;

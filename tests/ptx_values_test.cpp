@@ -92,9 +92,9 @@ TEST_F(PtxValues, OnlyListedOrReportedFunctionsAreCalled) {
 }
 
 TEST_F(PtxValues, EachAsmEqualsItsLoweringOnTheGpu) {
-  ASSERT_TRUE(succeeded(
-      execute({"env", std::string("CUDACXX=") + MUSAPORT_NVCC, std::string("CUTE=") + MUSAPORT_CUTE,
-               ptxFolder() / "build.sh", fs::path(MUSAPORT_PROGRAM).parent_path(), "gpu"})));
+  ASSERT_TRUE(
+      succeeded(execute({"env", std::string("CUDACXX=") + MUSAPORT_NVCC, ptxFolder() / "build.sh",
+                         fs::path(MUSAPORT_PROGRAM).parent_path(), "gpu"})));
   const Outcome outcome = execute({"gpu/run.sh"});
   if (outcome.status == 77)
     GTEST_SKIP() << "no GPU: the asm and its lowering were compiled, not run";

@@ -1,6 +1,7 @@
 // torch.ops.example.row_norm divides each row of a matrix by its root mean square.
 
 #include <ATen/Dispatch.h>
+#include <ATen/TensorOperators.h>
 #include <ATen/core/Tensor.h>
 #include <ATen/cuda/Atomic.cuh>
 #include <ATen/cuda/CUDAContext.h>

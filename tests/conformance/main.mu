@@ -1,7 +1,10 @@
 // Checks the results of each family of the MUSA Math API on a toolkit. Run it with run.sh.
 
+// With ONLY_FLOAT, it does without the headers of the small formats, which an SDK may lack.
+#ifndef ONLY_FLOAT
 #include "half_precision.muh"
 #include "integers.muh"
+#endif
 #include "pow_table.muh"
 
 int main() {
@@ -12,13 +15,15 @@ int main() {
   else
     std::puts("SKIPPED: no GPU, so only the host's results are checked");
 
+#ifndef ONLY_FLOAT
   checkSmallFormats();
   checkHalf();
   checkBfloat16();
-  checkFloatAndDouble();
-  checkQuad();
-  checkPowTable();
   checkIntegers();
+  checkQuad();
+#endif
+  checkFloatAndDouble();
+  checkPowTable();
 
   std::printf("conformance: %d passed, %d failed, %d skipped\n", passed, failed, skipped);
   if (failed != 0)

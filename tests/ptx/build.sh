@@ -2,7 +2,6 @@
 # build.sh BIN OUT: ports the PTX checks and builds them for a GPU, beside their originals. BIN holds
 # musaport and ptx-check. OUT/run.sh then runs them, and needs only the driver.
 # ARCH names the card (default: sm_90). The forms of sm_100 run as asm only with ARCH=sm_100a or later.
-# CUTE names the include folder of CuTe, whose layouts the checks of the matrix forms need.
 set -euo pipefail
 here=$(dirname "$(realpath "$0")")
 bin=$(realpath "$1")
@@ -19,15 +18,9 @@ for program in "${programs[@]}"; do
   mkdir -p "$program-cuda"
   cp "$here/$program.cu" "$here/self_check.h" "$program-cuda/"
 done
-if [[ -n ${CUTE:-} ]]; then
-  programs+=(matrix)
-  mkdir -p matrix-cuda
-  "$nvcc" -std=c++17 -w -I"$CUTE" "$here/matrix/generate.cpp" -o generate
-  ./generate >matrix-cuda/matrix.cu
-  cp "$here/matrix/check.h" matrix-cuda/
-else
-  echo "build.sh: CUTE does not name CuTe's include folder, so the matrix forms are left out" >&2
-fi
+programs+=(matrix)
+mkdir -p matrix-cuda
+cp "$here/matrix/matrix.cu" "$here/matrix/check.h" matrix-cuda/
 for group in "${groups[@]}"; do
   ./ptx-check forms.txt "$group" >"cuda/$group.cu"
 done

@@ -23,8 +23,7 @@ bool isSameFloat(const Form &form, const Format &format, Bits want, Bits got, bo
 }
 
 bool isSame(const Form &form, Words want, Words got, bool isRough) {
-  const std::string &type = form.results.empty() ? form.types[0] : form.results[0];
-  if (!isInteger(type) && !form.isOneOf({"ld", "ldu", "st", "mov", "selp", "slct", "set"})) {
+  if (const std::string type = comparedFloatType(form); !type.empty()) {
     const Format format = formatOf(type);
     const unsigned padding = type == "tf32" ? 13 : 0;
     for (const auto member : {&Words::in, &Words::out}) {
@@ -42,14 +41,19 @@ bool isSame(const Form &form, Words want, Words got, bool isRough) {
   return want.in == got.in && want.out == got.out;
 }
 
-/// The ISA bounds the error of these only in a range.
+} // namespace
+
 bool isBeyondBounds(const Form &form, const Words &words) {
   const auto exponent = [&](std::size_t i) { return words.in.at(i) >> 23U & 0xFFU; };
   return (form.isOneOf({"sin", "cos"}) && exponent(0) > 130) ||
          (form.opcode == "div" && form.has("approx") && exponent(1) > 252);
 }
 
-} // namespace
+std::string comparedFloatType(const Form &form) {
+  const std::string &type = form.results.empty() ? form.types[0] : form.results[0];
+  return isInteger(type) || form.isOneOf({"ld", "ldu", "st", "mov", "selp", "slct", "set"}) ? ""
+                                                                                            : type;
+}
 
 std::size_t countWrong(const Form &form, const char *what, const std::vector<Words> &inputs,
                        const std::vector<Words> &want, const std::vector<Words> &got,

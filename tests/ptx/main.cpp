@@ -3,10 +3,12 @@
 // ptx-check FORMS GROUP --constants            prints PTX that gives the forms constant operands
 // ptx-check FORMS GROUP --folded SASS LOWERED.so EXCEPTIONS    checks what ptxas made of that
 // ptx-check FORMS GROUP --widths ASM_SASS LOWERED_SASS         compares memory accesses
+// ptx-check FORMS GROUP --record FOLDER        writes the group's part of `musaport selftest`
 // Exit status: 0 passed, 1 failed, 77 no GPU. MUSAPORT_PTX_ROUNDS multiplies the random inputs.
 
 #include "model.h"
 #include "oracles.h"
+#include "record.h"
 
 #include <algorithm>
 #include <cstdlib>
@@ -75,6 +77,10 @@ int main(int argc, char **argv) try {
   const std::string mode = arguments.size() > 2 ? arguments[2] : "";
   if (mode == "--folded")
     return checkFolding(forms, arguments.at(3), load(arguments.at(4)), arguments.at(5));
+  if (mode == "--record") {
+    recordForms(forms, arguments.at(3));
+    return 0;
+  }
   if (mode == "--widths")
     return checkAccessWidths(forms, arguments.at(3), arguments.at(4));
   if (!mode.empty() && mode != "--constants")

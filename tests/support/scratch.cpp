@@ -63,11 +63,14 @@ void ScratchTest::SetUp() {
   folder_ = folder.c_str();
   before_ = fs::current_path();
   fs::current_path(folder_);
+  // No test finds another's results of `verify`, or leaves any with the user.
+  setenv("XDG_CACHE_HOME", cacheFolder().c_str(), 1);
 }
 
 void ScratchTest::TearDown() {
   fs::current_path(before_);
   fs::remove_all(folder_);
+  fs::remove_all(cacheFolder());
 }
 
 Outcome ScratchTest::musaport(const std::vector<std::string> &arguments) {

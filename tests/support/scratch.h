@@ -52,6 +52,8 @@ protected:
   /// Ports one .cu file. The outcome's `out` is the port.
   static Outcome portCode(const std::string &code);
 
+  [[nodiscard]] fs::path cacheFolder() const { return folder_.native() + "-cache"; }
+
 private:
   fs::path before_;
   fs::path folder_;

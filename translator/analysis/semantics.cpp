@@ -73,18 +73,22 @@ void Semantics::settle() {
   for (auto &[entry, file] : files_) {
     const auto key = [](const SemanticFact &fact) {
       return std::tie(fact.kind, fact.span.begin, fact.span.end, fact.name, fact.detail,
-                      fact.number);
+                      fact.number, fact.fix);
     };
     std::ranges::sort(file.facts, {}, key);
     file.facts.erase(std::ranges::unique(file.facts, {}, key).begin(), file.facts.end());
     // Clang reads only UTF-8, so a byte-order mark is all that parts its offsets from the view's.
     const std::size_t mark =
         file.facts.empty() ? 0 : encodingOf(readFile(entry->source())).byteOrderMark.size();
+    const auto inView = [mark](Span span) {
+      return Span{span.begin - std::min(mark, span.begin), span.end - std::min(mark, span.end)};
+    };
     for (SemanticFact &fact : file.facts) {
       if (fact.kind == Kind::OwnScope && fact.span.begin == 0)
         onlyOwn_.insert(fact.name);
-      fact.span = {fact.span.begin - std::min(mark, fact.span.begin),
-                   fact.span.end - std::min(mark, fact.span.end)};
+      fact.span = inView(fact.span);
+      for (Edit &edit : fact.fix)
+        edit.span = inView(edit.span);
     }
     for (const SemanticFact &fact : file.all(Kind::OwnMember))
       members_.insert(fact.name);

@@ -41,4 +41,18 @@ const FileSemantics &FileView::semantics() const {
   return facts_.semantics ? facts_.semantics->of(entry()) : none;
 }
 
+const FileSemantics *FileView::parse() const {
+  const std::optional<Semantics> &best = facts_.semantics ? facts_.semantics : facts_.asMusa;
+  return best ? &best->of(entry()) : nullptr;
+}
+
+std::vector<SemanticFact> FileView::mccErrors() const {
+  std::vector<SemanticFact> errors;
+  for (const auto *parsed : {&facts_.semantics, &facts_.asMusa})
+    if (parsed->has_value())
+      llvm::append_range(errors, (*parsed)->of(entry()).all(SemanticFact::Kind::MccError));
+  std::ranges::stable_sort(errors, {}, &SemanticFact::span);
+  return errors;
+}
+
 } // namespace musaport

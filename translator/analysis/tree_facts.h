@@ -21,8 +21,11 @@ struct TreeFacts : Survey {
   std::map<std::size_t, std::set<std::size_t>> barrierKernels;
   /// See findWmmaEmulation().
   llvm::BitVector withEmulatedWmma;
-  /// Empty without the semantic pass.
+  /// What Clang saw in the original. Empty without the semantic pass, or without CUDA.
   std::optional<Semantics> semantics;
+  /// What mcc would refuse in the port, at the original's places. Empty without the semantic pass.
+  /// It takes a port to find this, so it is filled in last (pipeline/parse_port.h).
+  std::optional<Semantics> asMusa;
 
   [[nodiscard]] bool emulatesWmma(std::size_t file) const {
     return file < withEmulatedWmma.size() && withEmulatedWmma.test(static_cast<unsigned>(file));
@@ -47,6 +50,10 @@ public:
   [[nodiscard]] const guards::FileGuards &guards() const { return guards_; }
   /// Empty without the semantic pass.
   [[nodiscard]] const FileSemantics &semantics() const;
+  /// How far Clang got with the original, or else with its port. Null without the semantic pass.
+  [[nodiscard]] const FileSemantics *parse() const;
+  /// From both parses, in the order of the text.
+  [[nodiscard]] std::vector<SemanticFact> mccErrors() const;
   [[nodiscard]] bool emulatesWmma() const { return facts_.emulatesWmma(index()); }
   /// Whether guards keep the text from the target's device pass.
   [[nodiscard]] bool isOffDevice(std::size_t offset) const {

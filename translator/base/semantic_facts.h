@@ -32,6 +32,18 @@ struct SemanticFact {
     WarpSizeUse,
     /// This `warpSize` is the user's own, and never has the built-in's value.
     OwnWarpSize,
+    /// mcc refuses this. `name` is that of an MccErrorKind, and `detail` says what is wrong.
+    MccError,
+
+    // These are for `musaport sdk`, which asks for no others.
+    /// A toolkit declares the name.
+    Declared,
+    /// `detail` is the type as written, a tab, and its shape. `number` is 1 for C linkage.
+    DeclaredFunction,
+    /// `detail` is the value.
+    DeclaredValue,
+    /// The name stands in a declaration that Clang could not read.
+    MaybeDeclared,
   };
 
   Kind kind = Kind::Parsed;
@@ -41,6 +53,8 @@ struct SemanticFact {
   std::string name;
   std::string detail;
   std::uint64_t number = 0;
+  /// For an MccError: what mends it, in the order of the text. Empty if nothing safely does.
+  std::vector<Edit> fix;
 };
 
 /// One fact a line. Paths and names can hold any bytes.

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <vector>
 
-#include <cstdint>
 namespace musaport {
 
 /// A half-open range of a SourceText's view.
@@ -15,6 +15,7 @@ struct Span {
 
   [[nodiscard]] std::size_t size() const { return end - begin; }
   [[nodiscard]] bool contains(std::size_t offset) const { return begin <= offset && offset < end; }
+  auto operator<=>(const Span &) const = default;
 };
 
 /// Holds every offset of any file.
@@ -44,6 +45,8 @@ struct Edit {
   Span span;
   std::string text;
   Span copied;
+
+  auto operator<=>(const Edit &) const = default;
 };
 
 } // namespace musaport

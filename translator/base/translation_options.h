@@ -18,6 +18,8 @@ struct TranslationOptions {
   /// Without the semantic pass, takes every call of a name that has an unlisted overload for that
   /// one.
   bool polyfillsOverloads = false;
+  /// Whether the semantic pass runs. A manifest records it, since its fixes can change the code.
+  bool isSemantic = false;
   /// Gathers what only `check` reports: uses, includes, and the findings' contexts.
   bool assesses = false;
 };

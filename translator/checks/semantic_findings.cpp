@@ -3,10 +3,10 @@
 namespace musaport {
 
 void checkSemantics(const FileView &file, FindingSink &findings) {
-  if (!file.facts().semantics)
+  if (file.parse() == nullptr)
     return;
   using Kind = SemanticFact::Kind;
-  const FileSemantics &seen = file.semantics();
+  const FileSemantics &seen = *file.parse();
   if (!seen.trouble.empty())
     findings.reportAlways(
         0, FindingId::ParseError, Severity::Warning, "",

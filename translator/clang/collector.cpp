@@ -1,5 +1,7 @@
 #include "clang/collector.h"
 
+#include "base/tree.h"
+
 #include "clang/Basic/SourceManager.h"
 
 #include <filesystem>
@@ -21,6 +23,20 @@ const std::string &Collector::pathOf(clang::FileID file) {
 bool Collector::isInTree(clang::SourceLocation location) {
   return location.isValid() &&
          !pathOf(context_.getSourceManager().getDecomposedExpansionLoc(location).first).empty();
+}
+
+bool Collector::isOwnCode(clang::SourceLocation location) {
+  return isInTree(location) &&
+         !llvm::StringRef(
+              pathOf(context_.getSourceManager().getDecomposedExpansionLoc(location).first))
+              .contains(("/" + supportFolderName + "/").str());
+}
+
+bool Collector::isInMacroBody(clang::SourceLocation token) const {
+  const clang::SourceManager &sources = context_.getSourceManager();
+  while (sources.isMacroArgExpansion(token))
+    token = sources.getImmediateSpellingLoc(token);
+  return token.isMacroID();
 }
 
 std::vector<clang::Decl *> Collector::usersDeclarations() {
@@ -73,6 +89,39 @@ void Collector::addOver(SemanticFact::Kind kind, clang::SourceRange range, llvm:
 
 void Collector::addOver(SemanticFact::Kind kind, clang::FileID file, llvm::StringRef name) {
   add(file, {kind, {}, {0, context_.getSourceManager().getFileIDSize(file)}, name.str()});
+}
+
+clang::tooling::Replacement Collector::insertion(clang::SourceLocation token,
+                                                 llvm::StringRef text) const {
+  const clang::SourceManager &sources = context_.getSourceManager();
+  return {sources, sources.getSpellingLoc(token), 0, text};
+}
+
+void Collector::addMccError(const MccErrorKind &kind, clang::SourceLocation place,
+                            std::string message, const Fix &fix) {
+  if (place.isInvalid())
+    return;
+  SemanticFact fact{SemanticFact::Kind::MccError, {}, {}, kind.name.str(), std::move(message)};
+  // Replacements refuses a second file, and changes that overlap.
+  clang::tooling::Replacements replacements;
+  const bool isWhole = llvm::none_of(fix, [&](const clang::tooling::Replacement &each) {
+    return !each.isApplicable() || llvm::errorToBool(replacements.add(each));
+  });
+  std::error_code missing;
+  if (isWhole && !fix.empty())
+    fact.file = std::filesystem::canonical(fix.front().getFilePath().str(), missing);
+  if (fact.file.starts_with(request_.root)) {
+    for (const clang::tooling::Replacement &each : replacements)
+      fact.fix.push_back({{each.getOffset(), each.getOffset() + each.getLength()},
+                          each.getReplacementText().str()});
+    fact.span = {fact.fix.front().span.begin, fact.fix.front().span.begin};
+    lines_.insert(formatFact(fact));
+    return;
+  }
+  const clang::SourceManager &sources = context_.getSourceManager();
+  const auto [file, offset] = sources.getDecomposedLoc(sources.getFileLoc(place));
+  fact.span = {offset, offset};
+  add(file, std::move(fact));
 }
 
 } // namespace musaport::semantic

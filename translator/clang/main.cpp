@@ -1,4 +1,4 @@
-// musaport-clang ROOT NAMES FACTS CLANG-ARGUMENT...
+// musaport-clang [--declarations] ROOT NAMES FACTS CLANG-ARGUMENT...
 // NAMES has a line "cuda musa" for each rule. The facts about files below ROOT go to the file
 // FACTS, and the first error to standard output.
 
@@ -17,25 +17,10 @@ namespace musaport::semantic {
 namespace {
 
 /// One run, over one or two passes.
-struct Run : clang::DiagnosticConsumer {
-  void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
-                        const clang::Diagnostic &diagnostic) override {
-    if (level < clang::DiagnosticsEngine::Error || !firstError.empty())
-      return;
-    llvm::SmallString<128> text;
-    diagnostic.FormatDiagnostic(text);
-    if (diagnostic.hasSourceManager() && diagnostic.getLocation().isValid())
-      if (const clang::PresumedLoc place =
-              diagnostic.getSourceManager().getPresumedLoc(diagnostic.getLocation());
-          place.isValid())
-        firstError = std::filesystem::path(place.getFilename()).filename().native() + ":" +
-                     std::to_string(place.getLine()) + ": ";
-    firstError += text.str();
-  }
-
+struct Run {
   Request request;
   std::set<std::string> lines;
-  std::string firstError;
+  Listener listener;
 };
 
 class Consumer : public clang::ASTConsumer {
@@ -43,13 +28,20 @@ public:
   Consumer(Run &run, clang::CompilerInstance &compiler) : run_(run), compiler_(compiler) {}
 
   void Initialize(clang::ASTContext &context) override {
-    collector_ = std::make_unique<Collector>(run_.request, context, run_.lines);
+    collector_ = std::make_unique<Collector>(run_.request, context, compiler_.getPreprocessor(),
+                                             run_.listener, run_.lines);
   }
-  bool shouldSkipFunctionBody(clang::Decl *decl) override { return !collector_->isUsers(*decl); }
+  bool shouldSkipFunctionBody(clang::Decl *decl) override {
+    return run_.request.listsDeclarations || !collector_->isUsers(*decl);
+  }
 
   void HandleTranslationUnit(clang::ASTContext &context) override {
-    for (const auto collect :
-         {collectCalls, collectNames, collectEnumValues, collectSharedMemory, collectWarpSizeFlow})
+    if (run_.request.listsDeclarations) {
+      collectDeclarations(*collector_);
+      return;
+    }
+    for (const auto collect : {collectCalls, collectNames, collectEnumValues, collectSharedMemory,
+                               collectWarpSizeFlow, collectMccErrors})
       collect(*collector_);
     addMacroClashes(context);
     for (const clang::FileID file : collector_->usersFiles())
@@ -89,6 +81,7 @@ public:
     // A missing header is then an error like any other, after which templates are still
     // instantiated.
     compiler.getDiagnostics().setFatalsAsError(true);
+    run_.listener.startPass(compiler.getDiagnostics());
     compiler.getFrontendOpts().SkipFunctionBodies = true;
     return std::make_unique<Consumer>(run_, compiler);
   }
@@ -97,8 +90,11 @@ private:
   Run &run_;
 };
 
-int analyse(const std::vector<std::string> &arguments) {
+int analyse(std::vector<std::string> arguments) {
   Run run;
+  run.request.listsDeclarations = arguments.at(0) == "--declarations";
+  if (run.request.listsDeclarations)
+    arguments.erase(arguments.begin());
   run.request.root = (std::filesystem::path(arguments.at(0)) / "").native();
   const std::string names = readFile(arguments.at(1));
   for (const llvm::StringRef line : llvm::split(llvm::StringRef(names).rtrim('\n'), '\n')) {
@@ -122,12 +118,12 @@ int analyse(const std::vector<std::string> &arguments) {
     command.insert(command.end(), arguments.begin() + 3, arguments.end());
     const auto files = llvm::makeIntrusiveRefCnt<clang::FileManager>(clang::FileSystemOptions());
     clang::tooling::ToolInvocation invocation(command, std::make_unique<Action>(run), files.get());
-    invocation.setDiagnosticConsumer(&run);
+    invocation.setDiagnosticConsumer(&run.listener);
     invocation.run();
     // After each pass, so that a crash in the second keeps what the first has found.
     std::ofstream(arguments.at(2)) << llvm::join(run.lines, "");
   }
-  llvm::outs() << run.firstError;
+  llvm::outs() << run.listener.firstError();
   return 0;
 }
 

@@ -18,6 +18,8 @@ Usage:
   musaport verify ORIGINAL PORTED          Compile both with nvcc, and compare the code
   musaport run PATH... [-- ARGUMENT...]    Port, build and run a program on a CPU model of MUSA
   musaport toolkit [--cpu]                 Print the root of a MUSA toolkit, for NVIDIA or the CPU
+  musaport sdk DIR -o FILE                 Learn from a MUSA SDK's headers what it has and lacks
+  musaport selftest -o DIR                 Write checks to run on a MUSA card
   musaport COMMAND --help                  List its options
   musaport --version
 
@@ -48,6 +50,10 @@ ExitStatus dispatch(const std::vector<std::string> &arguments, Console console) 
     return runVerify(arguments, console);
   if (command == "run")
     return runProgram(arguments, console);
+  if (command == "sdk")
+    return runSdk(arguments, console);
+  if (command == "selftest")
+    return runSelftest(arguments, console);
   if (command == "toolkit")
     return runToolkit(arguments, console);
   if (command == "--help" || command == "-h")

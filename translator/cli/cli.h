@@ -30,6 +30,8 @@ ExitStatus runHeader(const std::vector<std::string> &arguments, Console console)
 ExitStatus runCheck(const std::vector<std::string> &arguments, Console console);
 ExitStatus runExplain(const std::vector<std::string> &arguments, Console console);
 ExitStatus runVerify(const std::vector<std::string> &arguments, Console console);
+ExitStatus runSdk(const std::vector<std::string> &arguments, Console console);
+ExitStatus runSelftest(const std::vector<std::string> &arguments, Console console);
 /// Gives the exit status of the program that it has run, which may be any number.
 ExitStatus runProgram(const std::vector<std::string> &arguments, Console console);
 ExitStatus runToolkit(const std::vector<std::string> &arguments, Console console);

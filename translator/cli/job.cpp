@@ -33,8 +33,9 @@ PortOptions readSettings(const Options &given, const std::vector<std::string> &p
   const bool isSemantic = given.isSet("semantic") || !given.values("p").empty();
   if (direction.isBack && (isSemantic || translation.polyfills))
     throw UserError("-d m2c serves neither --semantic nor --polyfill");
+  translation.isSemantic = isSemantic;
   if (isSemantic)
-    options.semantic = {findCuda(given.value("cuda-path")), given.unitOptions()};
+    options.semantic = {findCudaIfAny(given.value("cuda-path")), given.unitOptions()};
   const std::filesystem::path root = rootOf(paths);
   options.project = ProjectFile::find(root);
   if (options.project != nullptr) {
@@ -88,7 +89,7 @@ void Job::addOptions(cxxopts::Options &described, const std::string &failLevel) 
     ("d,direction", "c2m, or m2c for MUSA back to CUDA", textValue()->default_value("c2m"), "WAY")
     ("m,mapping", "Add musify-text's JSON tables", textValue(), "FILE...")
     ("clear-mapping", "Start from no built-in rules")
-    ("semantic", "Have Clang parse the sources too; -p implies it");
+    ("semantic", "Have Clang parse the code, and mend it for mcc; -p implies it");
   described.add_options("General")
     ("fail-on", "Exit 1 on a finding of this level or above: note, warning, error, never",
      textValue()->default_value(failLevel), "LEVEL");

@@ -3,6 +3,8 @@
 #include "base/user_error.h"
 #include "cli/cli.h"
 #include "cli/job.h"
+#include "cli/report_output.h"
+#include "verify/sdk_build.h"
 #include "workspace/discover.h"
 
 #include "llvm/Support/Program.h"
@@ -15,18 +17,23 @@ cxxopts::Options describeVerify() {
   cxxopts::Options options(
       "musaport verify",
       "Compiles a CUDA tree and its port with nvcc, the port through the shim, and compares the "
-      "code.\nIt needs no GPU, and says nothing about a MUSA card.\n");
+      "code.\nIt needs no GPU, and says nothing about a MUSA card. With --sdk, it compiles the "
+      "port with mcc.\n");
   options.custom_help("ORIGINAL PORTED [OPTION...] [-- NVCC-FLAG...]").set_width(100);
   // clang-format off
   options.add_options("Compiling")
     ("arch", "The NVIDIA architecture (default: the build's, or sm_90)", textValue(), "ARCH")
     ("as", "Compile the port's branches for a MUSA card: mp_21, mp_22, mp_31, mp_32", textValue(), "ARCH")
-    ("compiler-launcher", "Run nvcc through this, such as ccache", textValue(), "COMMAND")
+    ("compiler-launcher", "Run the compiler through this, such as ccache", textValue(), "COMMAND")
+    ("no-cache", "Neither use nor keep the results of earlier compilations")
     ("timeout", "Seconds that one compilation may take", textValue()->default_value("600"), "N");
   options.add_options("General")
     ("strict", "Also fail where a file could not be checked")
-    ("format", "text or json", textValue()->default_value("text"), "FORMAT");
+    ("format", "text or json; with --sdk also sarif, html or markdown", textValue()->default_value("text"), "FORMAT");
+  options.add_options("MUSA's compiler")
+    ("sdk", "Compile the port with this SDK's mcc, for the card of --as, and report its errors", textValue(), "DIR");
   // clang-format on
+  ReportOutput::addOptions(options, "MUSA's compiler");
   Options::addShared(options, "The tree");
   return options;
 }
@@ -43,8 +50,21 @@ verify::CompilerOptions parseCompilerOptions(const Options &given) {
     if (const auto program = llvm::sys::findProgramByName(options.launcher.front());
         !program || !std::filesystem::exists(*program))
       throw UserError(options.launcher.front(), "the compiler launcher was not found");
-  options.cuda = findCuda(given.value("cuda-path"));
+  options.keepsResults = !given.isSet("no-cache");
+  if (given.values("sdk").empty())
+    options.cuda = findCuda(given.value("cuda-path"));
   return options;
+}
+
+ExitStatus buildWithSdk(const Options &given, const VerifyOptions &options, const RuleSet &rules,
+                        Console console) {
+  ReportOutput output(given);
+  const SdkBuild build(options, given.value("sdk"));
+  Assessor &assessor = output.start(build.original(), options.port.project.get(),
+                                    options.as.value_or(defaultTarget), console);
+  build.run(rules, assessor);
+  output.finish(console);
+  return assessor.failsAt(Severity::Error) ? ExitFindings : ExitDone;
 }
 
 } // namespace
@@ -53,14 +73,19 @@ ExitStatus runVerify(const std::vector<std::string> &arguments, Console console)
   const auto dashes = llvm::find(arguments, "--");
   cxxopts::Options described = describeVerify();
   const Options given(described, {arguments.begin(), dashes});
-  if (given.printHelp(console.results, {"Compiling", "The tree", "General"},
-                      {"src src_musa", "src src_musa --as mp_31 -- -DUSE_FAST_PATH"}))
+  if (given.printHelp(console.results, {"Compiling", "MUSA's compiler", "The tree", "General"},
+                      {"src src_musa", "src src_musa --as mp_31 -- -DUSE_FAST_PATH",
+                       "src src_musa --sdk /usr/local/musa"}))
     return ExitDone;
   if (given.paths().size() != 2)
     throw UserError("name the original and its port; see 'musaport verify --help'");
   const std::string format = given.value("format");
-  if (format != "text" && format != "json")
+  const bool hasSdk = !given.values("sdk").empty();
+  if (!hasSdk && format != "text" && format != "json")
     throw UserError("--format takes text or json, not " + cite(format));
+  for (const std::string option : {"output", "baseline", "all"})
+    if (!hasSdk && !given.values(option).empty())
+      throw UserError("--" + option + " needs --sdk");
   VerifyOptions options{given.paths()[0], given.paths()[1], given.values("exclude"),
                         given.portOptions(), given.unitOptions()};
   if (!given.values("as").empty())
@@ -75,6 +100,8 @@ ExitStatus runVerify(const std::vector<std::string> &arguments, Console console)
     addProjectFlags(*options.port.project, options.port);
   }
   given.addRules(rules);
+  if (hasSdk)
+    return buildWithSdk(given, options, rules, console);
 
   verify::Verification result =
       verifyPort(options, rules, console.diagnostics, [&](const verify::UnitVerdict &unit) {

@@ -39,6 +39,12 @@ void FindingSink::reportHazard(std::size_t offset, FindingId id, llvm::StringRef
     report(offset, id, severity, name, std::move(message));
 }
 
+void FindingSink::reportMccError(std::size_t offset, const MccErrorKind &kind,
+                                 const std::string &message) {
+  reportHazard(offset, FindingId::MccError, kind.name,
+               "mcc refuses this: " + message + ". " + kind.advice.str(), Severity::Error);
+}
+
 void FindingSink::report(std::size_t offset, FindingId id, Severity severity, llvm::StringRef name,
                          std::string message, llvm::StringRef library) {
   if (findSpan(file_.excludedLines().spans, offset) != nullptr || isMuted({offset, offset + 1}))

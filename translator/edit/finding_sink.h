@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/tree_facts.h"
+#include "base/mcc_errors.h"
 #include "edit/span_set.h"
 
 namespace musaport {
@@ -16,6 +17,8 @@ public:
   /// for MUSA.
   void reportHazard(std::size_t offset, FindingId id, llvm::StringRef name, std::string message,
                     Severity severity = Severity::Warning);
+  /// A hazard, and an error.
+  void reportMccError(std::size_t offset, const MccErrorKind &kind, const std::string &message);
   /// Dropped on excluded lines and in muted text, and only a note where guards keep the text from
   /// the target.
   void report(std::size_t offset, FindingId id, Severity severity, llvm::StringRef name,

@@ -98,8 +98,8 @@ FilePlan Planner::planSource(const FileView &file) const {
   plan.changes = draft.changes;
   plan.uses = std::move(draft.uses);
   plan.aliases = std::move(draft.aliases);
-  if (facts_.semantics)
-    plan.depth = file.semantics().depth;
+  if (const FileSemantics *parse = file.parse())
+    plan.depth = parse->depth;
   if (file.options().assesses)
     noteIncludes(file, plan);
   applySuppressionComments(file.source(), file.tokens().comments, plan);

@@ -1,9 +1,8 @@
 #include "pipeline/port.h"
 
-#include "base/limits.h"
-#include "base/parallel.h"
 #include "base/read_file.h"
-#include "pipeline/plan_file.h"
+#include "pipeline/parse_port.h"
+#include "pipeline/write_port.h"
 #include "support_headers/support_headers.h"
 
 namespace musaport {
@@ -24,102 +23,6 @@ void dropGuardsHeaders(Tree &tree) {
   }
 }
 
-/// Plans each entry and hands it to the output, on all threads. Results are taken in the tree's
-/// order, so nothing depends on how many threads there are.
-class Writer {
-public:
-  Writer(const TreeFacts &facts, const PortOptions &options, Output &output,
-         llvm::raw_ostream &results, Report &report)
-      : facts_(facts), options_(options), output_(output), results_(results), report_(report),
-        planner_(facts, output, options.jobs) {}
-
-  void run() {
-    const llvm::ArrayRef<Entry> entries = facts_.tree.entries();
-    runStep(&Output::begin);
-    if (facts_.tiesFilesTogether())
-      output_.expectInterlockedFiles();
-    mapInOrder(
-        entries.size(), options_.jobs, [&](std::size_t i) { return portEntry(entries[i]); },
-        [&](std::size_t i, const EntryResult &result) { take(entries[i], result); });
-    writeSupportHeaders();
-    runStep(&Output::end);
-  }
-
-private:
-  struct EntryResult {
-    FilePlan plan;
-    std::string printed;
-    std::string failure;
-  };
-
-  [[nodiscard]] EntryResult portEntry(const Entry &entry) const {
-    if (const auto refusal = facts_.refusals.find(facts_.tree.indexOf(entry));
-        refusal != facts_.refusals.end())
-      return {.failure = entry.shown() + ": " + refusal->second};
-    EntryResult result;
-    try {
-      planner_.plan(entry, [&](FilePlan plan, const SourceText &source) {
-        result.plan = std::move(plan);
-        result.printed = write(entry, result.plan, source);
-      });
-    } catch (const LimitError &error) {
-      result.failure = entry.shown() + ": " + error.what();
-    } catch (const std::runtime_error &error) {
-      result.failure = error.what();
-    }
-    return result;
-  }
-
-  /// Returns what belongs on standard output.
-  std::string write(const Entry &entry, FilePlan &plan, const SourceText &source) const {
-    if (entry.finding != nullptr)
-      plan.findings.insert(plan.findings.begin(), *entry.finding);
-    if (options_.project != nullptr)
-      options_.project->suppress(entry.source(), plan);
-    const std::string edited = plan.edits.empty() ? "" : source.apply(plan.edits);
-    const llvm::StringRef ported = plan.edits.empty() ? source.bytes() : edited;
-    report_.study(entry, plan, source, ported);
-    return output_.write({entry, source.bytes(), ported});
-  }
-
-  void take(const Entry &entry, const EntryResult &result) {
-    results_ << result.printed;
-    report_.add(entry, result.plan);
-    if (!result.plan.supportHeaders.empty())
-      for (const std::string &header : withTheirIncludes(result.plan.supportHeaders))
-        supportHeaders_.insert(planner_.supportFolderOf(entry) / header);
-    if (!result.failure.empty())
-      report_.addFailure(result.failure);
-  }
-
-  void writeSupportHeaders() {
-    for (const std::filesystem::path &header : supportHeaders_) {
-      try {
-        results_ << output_.writeSupport(header, supportText(header.filename().native()));
-      } catch (const std::runtime_error &error) {
-        report_.addFailure(error.what());
-      }
-    }
-  }
-
-  /// The output sees the failures so far, and may add its own.
-  void runStep(void (Output::*step)(Failures &)) {
-    Failures failures = report_.totals().failures;
-    const std::size_t known = failures.size();
-    (output_.*step)(failures);
-    for (const std::string &failure : llvm::drop_begin(failures, known))
-      report_.addFailure(failure);
-  }
-
-  const TreeFacts &facts_;
-  const PortOptions &options_;
-  Output &output_;
-  llvm::raw_ostream &results_;
-  Report &report_;
-  Planner planner_;
-  std::set<std::filesystem::path> supportHeaders_;
-};
-
 } // namespace
 
 void port(Tree &tree, const RuleSet &rules, const PortOptions &options, Output &output,
@@ -129,14 +32,18 @@ void port(Tree &tree, const RuleSet &rules, const PortOptions &options, Output &
   if (tree.direction().isBack)
     dropGuardsHeaders(tree);
 
-  // Analyse. From here on, neither the tree nor the facts change.
+  // Analyse. After this step, neither the tree nor the facts change.
   std::optional<Semantics> semantics;
-  if (options.semantic)
-    semantics = runSemanticPass(tree, rules, *options.semantic, options.jobs, report.stream());
-  const TreeFacts facts = analyse(std::move(survey), std::move(semantics), options.jobs);
+  if (options.semantic && options.semantic->cuda)
+    semantics = runSemanticPass(tree, rules, *options.semantic->cuda, options.semantic->units,
+                                options.jobs, report.stream());
+  TreeFacts facts = analyse(std::move(survey), std::move(semantics), options.jobs);
+  // Under an alias header, the text that mcc gets is the original.
+  if (options.semantic && !options.translation.aliases)
+    parsePort(facts, options, options.semantic->units, report.stream());
 
   // Plan each file, and write it.
-  Writer(facts, options, output, results, report).run();
+  writePort(facts, options, output, results, report);
 }
 
 } // namespace musaport

@@ -62,6 +62,7 @@ void writeSummary(OStream &json, const Assessment &assessment) {
     json.attribute("warnings", totals.findings[1]);
     json.attribute("notes", totals.findings[0]);
     json.attribute("suppressed", totals.suppressed);
+    json.attribute("byTokensAlone", totals.lacksSemanticPass);
     json.attributeObject("changes", [&] {
       json.attribute("names", totals.names);
       json.attribute("includes", totals.includes);

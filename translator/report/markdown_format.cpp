@@ -65,6 +65,8 @@ void printMarkdown(llvm::raw_ostream &out, const Assessment &assessment) {
   const Totals &totals = assessment.totals;
   out << "## musaport: " << describe(totals.findings) << "\n\n"
       << counted(totals.sources, "source file") << " checked for " << assessment.target.name << ".";
+  if (totals.lacksSemanticPass)
+    out << " Checked " << byTokensAlone << '.';
   if (totals.suppressed > 0)
     out << ' ' << counted(totals.suppressed, "finding") << " suppressed.";
   if (const auto &comparison = assessment.comparison)

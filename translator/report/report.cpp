@@ -24,6 +24,8 @@ void Report::add(const Entry &entry, const FilePlan &plan) {
   }
   if (plan.depth)
     ++totals_.byDepth.at(static_cast<std::size_t>(*plan.depth));
+  else if (!totals_.lacksSemanticPass && entry.kind == EntryKind::Source)
+    totals_.lacksSemanticPass = hasCudaExtension(entry.source());
   totals_.sources += entry.isCode() ? 1 : 0;
   totals_.others +=
       entry.kind == EntryKind::Other || entry.isBuildFile() || entry.kind == EntryKind::Link ? 1

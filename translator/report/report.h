@@ -17,9 +17,15 @@ using SeverityCounts = std::array<std::size_t, 3>;
 std::string describe(const SeverityCounts &counts);
 bool hasAtOrAbove(const SeverityCounts &counts, Severity severity);
 
+/// What a summary says of a run that `lacksSemanticPass`.
+constexpr llvm::StringLiteral byTokensAlone =
+    "by tokens alone; --semantic finds more of what mcc refuses";
+
 struct Totals {
   SeverityCounts findings{};
   std::array<std::size_t, 3> byDepth{};
+  /// Whether there are sources for mcc, and Clang was not asked about them.
+  bool lacksSemanticPass = false;
   std::size_t sources = 0;
   std::size_t edited = 0;
   std::size_t renamed = 0;

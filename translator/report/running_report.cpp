@@ -36,6 +36,8 @@ void RunningReport::printSummary() const {
   if (const auto [tokens, withErrors, parsed] = all.byDepth; tokens + withErrors + parsed > 0)
     out << "Checked:  " << parsed << " parsed, " << withErrors << " parsed with errors, " << tokens
         << " by tokens alone\n";
+  if (all.lacksSemanticPass)
+    out << "Checked:  " << byTokensAlone << '\n';
   if (hasFailures())
     out << "Failed:   " << counted(all.failures.size(), "file") << '\n';
 }

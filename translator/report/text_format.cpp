@@ -148,6 +148,8 @@ private:
     if (!totals.failures.empty())
       out_ << "; " << totals.failures.size() << " not checked";
     out_ << '\n';
+    if (totals.lacksSemanticPass)
+      out_ << "Checked " << byTokensAlone << '\n';
     if (all_.comparison)
       out_ << painter_.bold("Against the baseline") << ": " << all_.comparison->addedCount()
            << " new, " << all_.comparison->fixed.size() << " fixed, " << all_.comparison->unchanged

@@ -43,6 +43,7 @@ void rewriteSource(const FileView &file, Draft &draft) {
   prepareNamedBarriers(file, draft);
   if (!isBack)
     translateInlinePtx(file, draft);
+  mendMccErrors(file, draft);
 }
 
 bool respell(const FileView &file, Draft &draft, const Token &token, llvm::StringRef spelling) {

@@ -34,6 +34,8 @@ void rewriteSource(const FileView &file, Draft &draft);
 void keepTemplatePlaceholders(const FileView &file, Draft &draft);
 /// The keys of mapping files that are no names.
 void translatePhrases(const FileView &file, Draft &draft);
+/// Makes the fixes that the semantic pass has found, and reports what has none.
+void mendMccErrors(const FileView &file, Draft &draft);
 void translateGuardsBack(const FileView &file, Draft &draft);
 /// Toolkit names, pasted names and polyfills.
 void translateNames(const FileView &file, Draft &draft);

@@ -32,6 +32,11 @@ std::pair<fs::path, std::string> locateNvcc(const fs::path &chosen) {
 
 } // namespace
 
+std::optional<CudaToolkit> findCudaIfAny(const fs::path &chosen) {
+  const auto [nvcc, source] = locateNvcc(chosen);
+  return source.empty() && !isFile(nvcc) ? std::nullopt : std::optional(findCuda(chosen));
+}
+
 CudaToolkit findCuda(const fs::path &chosen) {
   const auto [nvcc, source] = locateNvcc(chosen);
   if (!isFile(nvcc))

@@ -7,9 +7,10 @@ namespace fs = std::filesystem;
 namespace musaport {
 namespace {
 
-fs::path findBesideProgram(const char *folder, const std::string &name) {
+fs::path findBesideProgram(const char *folder, const std::string &name,
+                           const char *mark = "bin/mcc") {
   fs::path root = fs::canonical("/proc/self/exe").parent_path().parent_path() / "lib" / folder;
-  if (!fs::exists(root / "bin/mcc"))
+  if (!fs::exists(root / mark))
     throw UserError(root, name + " is missing; it belongs beside the program's bin folder");
   return root;
 }
@@ -22,6 +23,10 @@ fs::path findOwnToolkit() {
 
 fs::path findCpuToolkit() {
   return findBesideProgram("musaport-cpu", "the CPU toolkit");
+}
+
+fs::path findSelftest() {
+  return findBesideProgram("musaport-selftest", "the self-test", "Makefile");
 }
 
 } // namespace musaport

@@ -23,6 +23,14 @@ std::string firstError(const ProcessResult &result) {
                                : llvm::StringRef(result.output).split('\n').first.str();
 }
 
+/// A compiler that ran out of time, memory or disk may well succeed the next time.
+bool isErrorInSource(const ProcessResult &result) {
+  return result.failure.empty() &&
+         mentions(result.output, {"): error", ": error: ", "ptxas fatal"}) &&
+         !mentions(result.output, {"memory allocation", "Memory allocation", "out of memory",
+                                   "No space", "signal", "Killed", "No such file"});
+}
+
 /// nvcc hands its arguments to a shell, in double quotes, and splits lists at commas.
 std::string findUnsafeText(const Unit &unit) {
   std::vector<std::string> texts{unit.source};
@@ -39,13 +47,10 @@ std::string findUnsafeText(const Unit &unit) {
 
 } // namespace
 
-Compiled UnitCompiler::run(const Unit &unit, const std::vector<std::string> &action) const {
-  if (const std::string text = findUnsafeText(unit); !text.empty())
-    return {.error = "nvcc would pass " + cite(text) +
-                     " to a shell, which takes some of its characters for commands"};
+std::vector<std::string> UnitCompiler::commandFor(const Unit &unit,
+                                                  const std::vector<std::string> &action) const {
   const std::string chosen = options_.arch.empty() ? unit.arch : options_.arch;
   const std::string arch = chosen.empty() ? "90" : chosen.substr(3);
-  const fs::path output = stem_.native() + ".o";
   std::vector<std::string> command = options_.launcher;
   command.insert(command.end(), {options_.cuda.nvcc, "-w", "-gencode",
                                  "arch=compute_" + arch + ",code=sm_" + arch});
@@ -67,20 +72,50 @@ Compiled UnitCompiler::run(const Unit &unit, const std::vector<std::string> &act
   }
   for (const auto *words : {&unit.macros, &unit.nvccFlags, &action})
     llvm::append_range(command, *words);
-  command.insert(command.end(), {unit.source, "-o", output});
+  command.push_back(unit.source);
+  return command;
+}
 
+Compiled UnitCompiler::run(const Unit &unit, const std::vector<std::string> &action) {
+  if (const std::string text = findUnsafeText(unit); !text.empty())
+    return {.error = "nvcc would pass " + cite(text) +
+                     " to a shell, which takes some of its characters for commands"};
+  CompileCache::Request request{commandFor(unit, action), {unit.source.parent_path()}};
+  for (const auto &[flag, path] : unit.paths)
+    request.folders.push_back(path);
+  if (std::optional<CachedResult> kept = cache_ != nullptr ? cache_->find(request) : std::nullopt) {
+    inputs_[unit.source] = std::move(kept->inputs);
+    std::string error = kept->succeeded ? "" : firstError({.output = kept->output});
+    return {std::move(kept->output), std::move(error)};
+  }
+
+  const fs::path output = stem_.native() + ".o";
+  const fs::path dependencies = stem_.native() + ".d";
+  const bool listsInputs = cache_ != nullptr && action.front() != "-E";
+  std::vector<std::string> command = request.command;
+  if (listsInputs)
+    command.insert(command.end(), {"-MD", "-MF", dependencies});
+  command.insert(command.end(), {"-o", output});
+  // The reference ports are written while other compilations of this unit are done already.
+  const auto started = listsInputs ? fs::file_time_type::clock::now() : started_;
   const ProcessResult result = runProcess(command, stem_.native() + ".log", options_.timeLimit);
-  if (!result.succeeded || !fs::exists(output))
-    return {.output = result.output, .error = firstError(result), .timedOut = result.timedOut};
-  Compiled compiled{readFile(output)};
+  if (listsInputs)
+    inputs_[unit.source] = parseDependencies(isFile(dependencies) ? readFile(dependencies) : "");
+  Compiled compiled = result.succeeded && fs::exists(output)
+                          ? Compiled{readFile(output)}
+                          : Compiled{result.output, firstError(result), result.timedOut};
+  fs::remove(output);
+  fs::remove(dependencies);
   // Read as a cubin, an object file would have no code, and so equal any other.
   if (compiled.output.starts_with("\177ELF") && action.front() == "-c")
-    compiled = {.error = "the compiler or its launcher ignored -S"};
-  fs::remove(output);
+    return {.error = "the compiler or its launcher ignored -S"};
+  if (cache_ != nullptr && (compiled.error.empty() || isErrorInSource(result)))
+    cache_->store(request, {compiled.error.empty(), compiled.output, inputs_[unit.source]},
+                  started);
   return compiled;
 }
 
-Compiled UnitCompiler::compile(const Unit &unit) const {
+Compiled UnitCompiler::compile(const Unit &unit) {
   // The host's assembly is easier to compare than its object file, and holds the device code too.
   std::vector<std::string> action{isDeviceOnly_ ? "-cubin" : "-c",
                                   "-Xcompiler",
@@ -116,7 +151,7 @@ Compiled UnitCompiler::compileOriginal(const Unit &unit) {
   }
 }
 
-Compiled UnitCompiler::preprocess(const Unit &unit) const {
+Compiled UnitCompiler::preprocess(const Unit &unit) {
   return run(unit, {"-E"});
 }
 

@@ -3,6 +3,9 @@
 #include "toolchain/cuda.h"
 #include "toolchain/process.h"
 #include "toolchain/unit.h"
+#include "verify/compile_cache.h"
+
+#include <map>
 
 namespace musaport::verify {
 
@@ -13,6 +16,7 @@ struct CompilerOptions {
   /// The words before nvcc, such as "ccache".
   std::vector<std::string> launcher;
   std::chrono::seconds timeLimit{600};
+  bool keepsResults = true;
 };
 
 struct Compiled {
@@ -26,22 +30,29 @@ struct Compiled {
 /// Compiles the versions of one unit, all in the same way.
 class UnitCompiler {
 public:
-  /// Its files are named `stem` and some suffix.
-  UnitCompiler(const CompilerOptions &options, std::filesystem::path stem)
-      : options_(options), stem_(std::move(stem)) {}
+  /// Its files are named `stem` and some suffix. `cache` may be null.
+  UnitCompiler(const CompilerOptions &options, const CompileCache *cache,
+               std::filesystem::path stem)
+      : options_(options), cache_(cache), stem_(std::move(stem)) {}
 
   /// Finds the way that works, so it comes first.
   Compiled compileOriginal(const Unit &unit);
   /// Kernels that are meant for NVRTC may compile for the device alone.
   [[nodiscard]] bool isDeviceOnly() const { return isDeviceOnly_; }
-  [[nodiscard]] Compiled compile(const Unit &unit) const;
-  /// The device pass, for a CUDA unit.
-  [[nodiscard]] Compiled preprocess(const Unit &unit) const;
+  Compiled compile(const Unit &unit);
+  /// The device pass, for a CUDA unit that has been compiled.
+  Compiled preprocess(const Unit &unit);
 
 private:
-  [[nodiscard]] Compiled run(const Unit &unit, const std::vector<std::string> &action) const;
+  [[nodiscard]] std::vector<std::string> commandFor(const Unit &unit,
+                                                    const std::vector<std::string> &action) const;
+  Compiled run(const Unit &unit, const std::vector<std::string> &action);
 
   const CompilerOptions &options_;
+  const CompileCache *cache_;
+  /// What the last compilation of each source has read. nvcc does not say so when it preprocesses.
+  std::map<std::filesystem::path, std::vector<std::string>> inputs_;
+  std::filesystem::file_time_type started_ = std::filesystem::file_time_type::clock::now();
   std::filesystem::path stem_;
   /// What stands for __LINE__, so that shifted lines make no difference.
   std::string line_ = "1";

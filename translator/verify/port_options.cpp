@@ -39,9 +39,11 @@ TranslationOptions findOptionsOf(const Tree &ported) {
   return {.keepExtensions = options.keepExtensions,
           .lowersPtx = options.lowersPtx,
           .polyfills = options.polyfills,
-          // Only the semantic pass asks for this header, and the reference port is made without it.
+          // Only the semantic pass asks for this header, though no record may say that it ran.
           .polyfillsOverloads =
-              isFile(ported.root() / supportFolderName.data() / "polyfill_fp16.h")};
+              !options.isSemantic &&
+              isFile(ported.root() / supportFolderName.data() / "polyfill_fp16.h"),
+          .isSemantic = options.isSemantic};
 }
 
 } // namespace musaport::verify

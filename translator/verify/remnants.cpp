@@ -89,11 +89,13 @@ std::vector<Remnant> findUntranslated(Tree ported, const Tree &original, const R
                    : std::vector<Remnant>();
       },
       [&](std::size_t, const std::vector<Remnant> &found) { llvm::append_range(remnants, found); });
-  if (options.semantic && llvm::any_of(remnants, [&](const Remnant &remnant) {
+  if (options.semantic && options.semantic->cuda &&
+      llvm::any_of(remnants, [&](const Remnant &remnant) {
         return facts.own.declared.contains(remnant.name);
       }))
     excuseOwnNames(remnants, original,
-                   runSemanticPass(original, rules, *options.semantic, options.jobs, progress));
+                   runSemanticPass(original, rules, *options.semantic->cuda,
+                                   options.semantic->units, options.jobs, progress));
   return remnants;
 }
 

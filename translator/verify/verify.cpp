@@ -1,6 +1,7 @@
 #include "verify/verify.h"
 
 #include "analysis/library_use.h"
+#include "base/characters.h"
 #include "base/parallel.h"
 #include "base/progress.h"
 #include "base/read_file.h"
@@ -8,6 +9,7 @@
 #include "report/plain_text.h"
 #include "toolchain/own_toolkits.h"
 #include "toolchain/pytorch.h"
+#include "verify/port_layout.h"
 #include "verify/port_options.h"
 #include "verify/preprocessed_unit.h"
 #include "verify/reference_port.h"
@@ -43,6 +45,19 @@ bool usesPyTorch(const Tree &tree, const RuleSet &rules) {
   });
 }
 
+/// Of the form `x = x]` or `x = x,`.
+std::size_t countOwnInitialisers(llvm::StringRef text) {
+  std::size_t count = 0;
+  for (std::size_t at = text.find(" = "); at != llvm::StringRef::npos;
+       at = text.find(" = ", at + 1)) {
+    const llvm::StringRef rest = text.substr(at + 3);
+    const llvm::StringRef name = rest.take_while(isNamePart);
+    count += static_cast<std::size_t>(!name.empty() && text.take_front(at).ends_with(name) &&
+                                      rest.substr(name.size(), 1).find_first_of(",]") == 0);
+  }
+  return count;
+}
+
 class Verifier {
 public:
   Verifier(const VerifyOptions &options, const RuleSet &rules)
@@ -54,6 +69,8 @@ public:
                  scratch_.path() / "renamed") {
     if (fs::is_directory(options.original) != fs::is_directory(options.ported))
       throw UserError(options.ported, "give two folders, or two files");
+    if (options.compiler.keepsResults)
+      cache_.emplace(options.compiler.cuda.nvcc, scratch_.path());
   }
 
   Verification run(llvm::raw_ostream &progress,
@@ -67,7 +84,7 @@ public:
     leftovers.flags.includeFolders.clear();
     for (const Unit &unit : units)
       for (const auto &[flag, path] : unit.paths)
-        if (const fs::path folder = moved(path, ported_.root());
+        if (const fs::path folder = layout_.moved(path, ported_.root());
             flag != "-idirafter" && !llvm::is_contained(leftovers.flags.includeFolders, folder))
           leftovers.flags.includeFolders.push_back(folder);
     result.untranslated =
@@ -113,35 +130,23 @@ private:
     PortOptions options = options_.port;
     options.flags.addFlagsFile(original_.root());
     options.translation = translation;
+    if (translation.isSemantic)
+      options.semantic = {options_.compiler.cuda, options_.units};
     return options;
-  }
-
-  /// The counterpart below `root` of a path in either tree. Other paths, and what has none, stay.
-  [[nodiscard]] fs::path moved(const fs::path &path, const fs::path &root) const {
-    const fs::path &from =
-        isWithin(path, ported_.root()) && !isWithin(original_.root(), ported_.root())
-            ? ported_.root()
-            : original_.root();
-    if (!isWithin(path, from))
-      return path;
-    const fs::path same = (root / path.lexically_relative(from)).lexically_normal();
-    if (hasCudaExtension(same) && root != original_.root() && fs::exists(withOtherExtension(same)))
-      return withOtherExtension(same);
-    return fs::exists(same) ? same : path;
   }
 
   [[nodiscard]] Unit originalOf(Unit unit) const {
     for (auto &[flag, path] : unit.paths)
-      path = moved(path, original_.root());
+      path = layout_.moved(path, original_.root());
     return unit;
   }
 
   [[nodiscard]] Unit portOf(Unit unit, const fs::path &root, bool actsAsMusa) const {
     const bool isLoneFile = !fs::is_directory(options_.original);
     unit.source = isLoneFile && root == ported_.root() ? ported_.entries().front().source()
-                                                       : moved(unit.source, root);
+                                                       : layout_.moved(unit.source, root);
     for (auto &[flag, path] : unit.paths)
-      path = moved(path, root);
+      path = layout_.moved(path, root);
     if (isLoneFile)
       unit.paths.push_back({"-idirafter", original_.root()});
     // The tree's own folders come before the shim's, as they come before the toolkit's.
@@ -172,6 +177,9 @@ private:
       names.emplace_back("lowered PTX");
     if (ported.contains("musaport_support/polyfill"))
       names.emplace_back("polyfill");
+    // Of the fixes for mcc, only this one can change code: it may reorder a lambda's captures.
+    if (made_.isSemantic && countOwnInitialisers(ported) > countOwnInitialisers(original))
+      names.emplace_back("captured bindings");
     if (hasGuards)
       names.emplace_back("guards");
     return names;
@@ -194,7 +202,8 @@ private:
       verdict = {verdict.file, how, compiled.error, compiled.timedOut};
       return result;
     };
-    UnitCompiler compiler(options_.compiler, scratch_.path() / std::to_string(index));
+    UnitCompiler compiler(options_.compiler, cache_ ? &*cache_ : nullptr,
+                          scratch_.path() / std::to_string(index));
     const Compiled before = compiler.compileOriginal(originalOf(unit));
     const Unit port = portOf(unit, ported_.root(), true);
     if (!before.error.empty()) {
@@ -252,11 +261,13 @@ private:
   /// The options that the port was made with.
   TranslationOptions made_ = findOptionsOf(ported_);
   Tree original_;
+  PortLayout layout_{original_, ported_};
   fs::path shim_;
   PyTorchFlags pyTorch_;
   TemporaryFolder scratch_;
   ReferencePort rewritten_;
   ReferencePort renamed_;
+  std::optional<CompileCache> cache_;
 };
 
 } // namespace

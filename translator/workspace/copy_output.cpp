@@ -23,7 +23,7 @@ public:
   CopyOutput(const Tree &tree, const std::optional<fs::path> &folder, bool force,
              const TranslationOptions &options)
       : tree_(tree), force_(force),
-        options_{options.keepExtensions, options.lowersPtx, options.polyfills} {
+        options_{options.keepExtensions, options.lowersPtx, options.polyfills, options.isSemantic} {
     if (folder)
       only_ = addFolder(tree.root(), realPath(*folder));
     for (const Entry &entry : tree.entries()) {

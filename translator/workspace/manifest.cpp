@@ -35,7 +35,8 @@ static bool fromJSON(const llvm::json::Value &json, RecordedOptions &options,
                      llvm::json::Path path) {
   llvm::json::ObjectMapper fields(json, path);
   return fields && fields.map("keepExtensions", options.keepExtensions) &&
-         fields.map("lowerPtx", options.lowersPtx) && fields.map("polyfill", options.polyfills);
+         fields.map("lowerPtx", options.lowersPtx) && fields.map("polyfill", options.polyfills) &&
+         fields.mapOptional("semantic", options.isSemantic);
 }
 
 Manifest Manifest::load(const fs::path &folder) {
@@ -76,7 +77,8 @@ void Manifest::save(const fs::path &folder) const {
       if (options_)
         json.attribute("options", llvm::json::Object{{"keepExtensions", options_->keepExtensions},
                                                      {"lowerPtx", options_->lowersPtx},
-                                                     {"polyfill", options_->polyfills}});
+                                                     {"polyfill", options_->polyfills},
+                                                     {"semantic", options_->isSemantic}});
       json.attributeObject("files", [&] {
         for (const File *file : all)
           json.attribute(keyFor(file->first()), file->second.digest.str());

@@ -16,6 +16,7 @@ struct RecordedOptions {
   bool keepExtensions = false;
   bool lowersPtx = true;
   bool polyfills = false;
+  bool isSemantic = false;
 
   bool operator==(const RecordedOptions &) const = default;
 };

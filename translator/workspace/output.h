@@ -66,6 +66,8 @@ void finishInterruptedPort(const std::filesystem::path &root);
 /// FILE.mt beside each source.
 std::unique_ptr<Output> makeSuffixOutput(bool force);
 std::unique_ptr<Output> makeTerminalOutput();
+/// For a scratch folder that a compiler will read. What is only copied is linked instead.
+std::unique_ptr<Output> makeMirrorOutput(const Tree &tree, const std::filesystem::path &folder);
 /// Writes nothing.
 std::unique_ptr<Output> makeNullOutput();
 

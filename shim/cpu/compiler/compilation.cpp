@@ -1,5 +1,6 @@
 #include "compilation.h"
 
+#include "base/cpu_toolkit_flags.h"
 #include "base/user_error.h"
 #include "missing_names.h"
 
@@ -84,17 +85,10 @@ Words Compilation::musaFlags(const std::string &source, const TargetFacts &targe
   // Both passes must give a file's static variables the same names, and other files other ones.
   const std::string identity =
       fs::absolute(source).native() + command_.output + llvm::join(command_.flags, " ");
-  Words flags{"-x", "cuda", "-nocudainc", "-nocudalib", "--cuda-path=" + scratch_.native(),
-              "--no-offload-new-driver", std::string("--offload-arch=") + nominalArchitecture,
-              "--cuda-feature=+ptx78", "-cuid=" + llvm::utohexstr(llvm::xxh3_64bits(identity)),
-              // This version has Clang launch kernels through the two functions of the prelude.
-              "-Xclang", "-target-sdk-version=12.0", "-U__CUDA_ARCH__", "-U__CUDA_ARCH_LIST__",
-              "-U__NVPTX__", "-U__PTX__", "-D__MUSACC__", "-D__MUSA__", "-D__MUSACC_VER_MAJOR__=5",
-              "-D__MUSACC_VER_MINOR__=2",
-              "-DMUSAPORT_CPU_WARP_SIZE=" + std::to_string(target.warpSize), "-include",
-              toolkit_ / "include/musaport_cpu/prelude.h",
-              // The real mcc is Clang 14, for which this was not yet an error.
-              "-Wno-missing-template-arg-list-after-template-kw"};
+  Words flags = cpuToolkitFlags(toolkit_, target.warpSize) +
+                Words{"--cuda-path=" + scratch_.native(), "--no-offload-new-driver",
+                      std::string("--offload-arch=") + nominalArchitecture,
+                      "-cuid=" + llvm::utohexstr(llvm::xxh3_64bits(identity))};
   // The toolkit's headers need C++17.
   if (command_.standard.empty() || llvm::Regex("\\+\\+(98|0.|1[^7z])$").match(command_.standard))
     flags = flags + Words{"-std=gnu++17", "-Wno-register"};

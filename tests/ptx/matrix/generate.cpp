@@ -1,5 +1,6 @@
-// Prints a CUDA program that checks each matrix instruction against plain arithmetic (check.h).
-// Which thread holds which element is taken from CuTe's traits, NVIDIA's own statement of it.
+// Prints matrix.cu, a CUDA program that checks each matrix instruction against plain arithmetic
+// (check.h). Which thread holds which element is taken from CuTe's traits, NVIDIA's own statement
+// of it.
 
 #include <cute/tensor.hpp>
 
@@ -14,6 +15,7 @@
 #include <cute/atom/mma_traits_sm90_gmma_sparse.hpp>
 
 #include <cstdio>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -51,6 +53,15 @@ struct LayoutsOf<SM80_16x8x128_S32U1U1S32_TN_XORPOPC>
                                        Layout<Shape<_32, _64>>()));
 };
 
+/// Many forms share a table, so each is printed once.
+string nameOfTable(const string &text) {
+  static std::map<string, string> names;
+  const auto [found, isNew] = names.try_emplace(text, "layout" + to_string(names.size()));
+  if (isNew)
+    std::printf("const Layout %s%s;\n", found->second.c_str(), text.c_str());
+  return found->second;
+}
+
 /// For each thread, the index of each `step`th of its values, in units of `step`.
 template <typename Layout>
 string table(Layout layout, int step = 1) {
@@ -61,7 +72,7 @@ string table(Layout layout, int step = 1) {
       text += to_string(layout(thread, value) / step) + ",";
     text += "},";
   }
-  return text + "}";
+  return nameOfTable(text + "}");
 }
 
 /// Numbers the operands of one asm statement. Each is a register of the thread's `r`.
@@ -133,7 +144,7 @@ string table(const std::vector<std::vector<int>> &threads) {
       text += to_string(index) + ",";
     text += "},";
   }
-  return text + "}";
+  return nameOfTable(text + "}");
 }
 
 /// CuTe has the layouts of A and of the metadata only for the longer of a type's two sparse shapes,
@@ -253,6 +264,7 @@ void transposition() {
 } // namespace
 
 int main() {
+  std::puts("/* Generated from CuTe's traits by generate.cpp. */");
   std::puts("#include \"check.h\"");
   mma<SM70_8x8x4_F16F16F16F16_TN>("f16", "f16", "f16", "row.col");
   mma<SM70_8x8x4_F16F16F16F16_TT>("f16", "f16", "f16", "row.row");

@@ -82,6 +82,8 @@ function showVerdict() {
     `${shown(summary.suppressed)} suppressed. The port changes ${counted(changes.names, "name")}, ` +
       `${counted(changes.includes, "include")}, ${counted(changes.guards, "guard")} and ` +
       `${counted(changes.ptx, "PTX statement")}.`));
+  if (summary.byTokensAlone)
+    card.append(make("p", {}, "Checked by tokens alone; --semantic finds more of what mcc refuses."));
   const addList = (title, items) => items.length && card.append(make("details", {},
     make("summary", {}, `${title}: ${shown(items.length)}`), make("pre", {}, items.join("\n"))));
   if (baseline)

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "form.h"
+
+namespace ptxcheck {
+
+/// For `musaport selftest`, which cannot count on MPFR: writes forms.cu, a whole program, and
+/// values.txt, some inputs of each form with the model's results. selftest/recorded_forms.h reads
+/// them.
+void recordForms(const std::vector<Form> &forms, const std::string &folder);
+
+} // namespace ptxcheck

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "llvm/ADT/StringRef.h"
+
+#include <array>
+
+namespace musaport {
+
+/// A kind of code that nvcc takes and mcc, which is Clang 14, does not.
+struct MccErrorKind {
+  /// The `name` of its findings, so baselines depend on it.
+  llvm::StringLiteral name;
+  llvm::StringLiteral advice;
+};
+
+namespace mcc {
+
+inline constexpr MccErrorKind templateKeyword{"template",
+                                              "Write 'template' before the member's name"};
+inline constexpr MccErrorKind typenameKeyword{"typename", "Write 'typename' before the type"};
+inline constexpr MccErrorKind narrowing{"narrowing",
+                                        "Cast the value to the type that it initialises"};
+inline constexpr MccErrorKind bindingCapture{
+    "structured binding", "Capture it with an initialiser, as in [&x = x], or make it a variable"};
+inline constexpr MccErrorKind dependentBase{"dependent base", "Write 'this->' before the name"};
+inline constexpr MccErrorKind lateDeclaration{"late declaration", "Declare it before the template"};
+inline constexpr MccErrorKind registerKeyword{"register", "Remove the keyword"};
+inline constexpr MccErrorKind literalSuffix{"literal suffix", "Put a space after the string"};
+inline constexpr MccErrorKind sharedInitialiser{
+    "__shared__", "nvcc ignores the type's initialisers here. Use a type without them, and have a "
+                  "thread store the first values"};
+inline constexpr MccErrorKind deviceInitialiser{
+    "device initialiser", "Give the variable a constant value, or copy its value from the host"};
+inline constexpr MccErrorKind throwing{
+    "throw", "Device code cannot throw. Use the unchecked form, such as [] for at()"};
+inline constexpr MccErrorKind hostCall{
+    "host call", "Make it a __device__ function, or keep the call from the device"};
+inline constexpr MccErrorKind executionSpace{
+    "execution space", "Give every declaration of the function the same __host__ and __device__"};
+inline constexpr MccErrorKind int128{"__int128", "Compute with the two 64-bit halves"};
+inline constexpr MccErrorKind newerThanClang14{"C++20", "Write it as C++17 does"};
+inline constexpr MccErrorKind staticAssertFalse{
+    "static_assert", "Make the condition depend on a template parameter, as sizeof(T) == 0 does"};
+inline constexpr MccErrorKind jump{"jump",
+                                   "Put the variable in braces of its own, or declare it earlier"};
+inline constexpr MccErrorKind other{"Clang", "Change it to what Clang accepts"};
+
+inline constexpr std::array kinds{templateKeyword,
+                                  typenameKeyword,
+                                  narrowing,
+                                  bindingCapture,
+                                  dependentBase,
+                                  lateDeclaration,
+                                  registerKeyword,
+                                  literalSuffix,
+                                  throwing,
+                                  hostCall,
+                                  sharedInitialiser,
+                                  deviceInitialiser,
+                                  int128,
+                                  executionSpace,
+                                  newerThanClang14,
+                                  staticAssertFalse,
+                                  jump,
+                                  other};
+
+} // namespace mcc
+} // namespace musaport

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "base/mcc_errors.h"
+
+#include "clang/AST/Type.h"
+#include "clang/Basic/Diagnostic.h"
+
+namespace musaport::semantic {
+
+/// An error of Clang's, or a warning about what Clang 14 takes for one.
+struct Complaint {
+  clang::StoredDiagnostic diagnostic;
+  std::vector<clang::SourceLocation> notes;
+  /// Null unless it is an error for mcc whatever the headers declare.
+  const MccErrorKind *kind = nullptr;
+  /// What a value is narrowed to.
+  clang::QualType target;
+
+  /// Whether something is not declared, which may well be the cause of other errors.
+  [[nodiscard]] bool isAboutMissingName() const;
+};
+
+/// Keeps Clang's complaints until the syntax tree is whole.
+class Listener : public clang::DiagnosticConsumer {
+public:
+  /// Sets the severities to those of Clang 14, and forgets the complaints of an earlier pass.
+  void startPass(clang::DiagnosticsEngine &engine);
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
+                        const clang::Diagnostic &diagnostic) override;
+
+  [[nodiscard]] llvm::ArrayRef<Complaint> complaints() const { return complaints_; }
+  /// Of all passes, the first after which Clang may have missed parts of the code.
+  [[nodiscard]] const std::string &firstError() const { return firstError_; }
+
+private:
+  std::vector<Complaint> complaints_;
+  bool takesNotes_ = false;
+  std::string firstError_;
+};
+
+} // namespace musaport::semantic

@@ -1,0 +1,147 @@
+// What mcc refuses: Clang's own errors, and what Clang has come to accept since version 14.
+
+#include "clang/fixes.h"
+#include "clang/visitor.h"
+
+#include "clang/AST/Attr.h"
+#include "clang/Basic/DiagnosticSema.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace musaport::semantic {
+namespace {
+
+class Clang14Visitor : public Visitor {
+public:
+  using Visitor::Visitor;
+
+  bool TraverseDecl(clang::Decl *decl) override {
+    const auto *function = llvm::dyn_cast_or_null<clang::FunctionDecl>(decl);
+    const llvm::SaveAndRestore outer(isOnDevice_,
+                                     function != nullptr ? isForDevice(*function) : isOnDevice_);
+    return Visitor::TraverseDecl(decl);
+  }
+  bool TraverseLambdaExpr(clang::LambdaExpr *lambda) override {
+    const llvm::SaveAndRestore outer(isOnDevice_,
+                                     isOnDevice_ || isForDevice(*lambda->getCallOperator()));
+    return Visitor::TraverseLambdaExpr(lambda);
+  }
+
+  bool VisitLambdaExpr(clang::LambdaExpr *lambda) override {
+    for (const clang::LambdaCapture &capture : lambda->captures())
+      if (capture.capturesVariable() && llvm::isa<clang::BindingDecl>(capture.getCapturedVar()))
+        collector.addMccError(mcc::bindingCapture, capture.getLocation(),
+                              "a lambda cannot capture the structured binding '" +
+                                  capture.getCapturedVar()->getName().str() + "'",
+                              fixCapture(*lambda, capture, collector));
+    return true;
+  }
+
+  bool VisitStaticAssertDecl(clang::StaticAssertDecl *assertion) override {
+    const clang::Expr &condition = *assertion->getAssertExpr();
+    bool holds = true;
+    if (assertion->getDeclContext()->isDependentContext() && !condition.isValueDependent() &&
+        condition.EvaluateAsBooleanCondition(holds, collector.context()) && !holds)
+      collector.addMccError(mcc::staticAssertFalse, assertion->getLocation(),
+                            "this assertion fails even where its template is not instantiated");
+    return true;
+  }
+
+  bool VisitBinaryOperator(clang::BinaryOperator *operation) override {
+    const clang::ASTContext &context = collector.context();
+    if (!isOnDevice_ || !context.getLangOpts().CUDAIsDevice || operation->isValueDependent() ||
+        operation->isTypeDependent())
+      return true;
+    const auto *assignment = llvm::dyn_cast<clang::CompoundAssignOperator>(operation);
+    const clang::QualType type =
+        assignment != nullptr ? assignment->getComputationResultType() : operation->getType();
+    if (!type->isIntegerType() || context.getTypeSize(type) != 128 ||
+        operation->isEvaluatable(context))
+      return true;
+    const clang::BinaryOperatorKind code =
+        assignment != nullptr
+            ? clang::BinaryOperator::getOpForCompoundAssignment(operation->getOpcode())
+            : operation->getOpcode();
+    clang::Expr::EvalResult right;
+    const bool isConstant = operation->getRHS()->EvaluateAsInt(right, context);
+    // A power of two makes a shift or a mask of it.
+    if ((code == clang::BO_Div || code == clang::BO_Rem) &&
+        !(isConstant && right.Val.getInt().isPowerOf2()))
+      collector.addMccError(mcc::int128, operation->getOperatorLoc(),
+                            "it is reported to crash on a 128-bit division in device code");
+    if (clang::BinaryOperator::isShiftOp(code) && !isConstant)
+      collector.addMccError(mcc::int128, operation->getOperatorLoc(),
+                            "it is reported to fail on a 128-bit shift by a variable in device "
+                            "code");
+    return true;
+  }
+
+private:
+  /// Clang marks constexpr functions and lambdas so too, whether or not the device calls them.
+  static bool isForDevice(const clang::FunctionDecl &function) {
+    const auto *device = function.getAttr<clang::CUDADeviceAttr>();
+    return function.hasAttr<clang::CUDAGlobalAttr>() ||
+           (device != nullptr && !device->isImplicit());
+  }
+
+  bool isOnDevice_ = false;
+};
+
+/// An error in a library's header is put where the tree calls or instantiates that code.
+clang::SourceLocation placeInTree(const Complaint &complaint, Collector &collector) {
+  if (collector.isOwnCode(complaint.diagnostic.getLocation()))
+    return complaint.diagnostic.getLocation();
+  const auto note = llvm::find_if(
+      complaint.notes, [&](clang::SourceLocation each) { return collector.isOwnCode(each); });
+  return note != complaint.notes.end() ? *note : clang::SourceLocation();
+}
+
+/// Whether the real SDK's headers might give another result than those that Clang has read.
+bool dependsOnHeaders(const Complaint &complaint, Collector &collector) {
+  const auto isOutside = [&](clang::SourceLocation place) {
+    return place.isValid() && !collector.isOwnCode(place);
+  };
+  return complaint.isAboutMissingName() ||
+         !collector.isOwnCode(complaint.diagnostic.getLocation()) ||
+         llvm::any_of(complaint.notes, isOutside);
+}
+
+/// Inline PTX has findings of its own.
+bool isAboutAsm(const Complaint &complaint) {
+  return clang::DiagnosticIDs::getCategoryNameFromID(clang::DiagnosticIDs::getCategoryNumberForDiag(
+             complaint.diagnostic.getID())) == "Inline Assembly Issue";
+}
+
+} // namespace
+
+void collectMccErrors(Collector &collector) {
+  // The host's compiler gets the other sources.
+  if (!collector.context().getLangOpts().CUDA)
+    return;
+  Clang14Visitor(collector).visitAll();
+
+  const bool mayFollowFromOthers = llvm::any_of(collector.complaints(), [&](const Complaint &each) {
+    return each.kind == nullptr && dependsOnHeaders(each, collector);
+  });
+  std::optional<NarrowingFixer> narrowing;
+  for (const Complaint &complaint : collector.complaints()) {
+    const MccErrorKind *kind = complaint.kind;
+    std::string message = complaint.diagnostic.getMessage().str();
+    if (complaint.diagnostic.getID() == clang::diag::err_bound_member_function) {
+      if (lacksTemplateKeyword(complaint, collector))
+        message = "without 'template', the '<' after a dependent member is a comparison";
+      else
+        kind = nullptr;
+    }
+    if (kind == nullptr && (mayFollowFromOthers || isAboutAsm(complaint)))
+      continue;
+    Fix fix;
+    if (kind == &mcc::narrowing)
+      fix = (narrowing ? *narrowing : narrowing.emplace(collector)).fix(complaint);
+    else if (kind != nullptr)
+      fix = fixByHint(complaint, collector);
+    collector.addMccError(kind != nullptr ? *kind : mcc::other, placeInTree(complaint, collector),
+                          std::move(message), fix);
+  }
+}
+
+} // namespace musaport::semantic

@@ -1,0 +1,45 @@
+#include "workspace/output.h"
+#include "workspace/safe_write.h"
+
+namespace fs = std::filesystem;
+
+namespace musaport {
+namespace {
+
+class MirrorOutput : public Output {
+public:
+  MirrorOutput(const Tree &tree, fs::path folder) : tree_(tree), folder_(std::move(folder)) {}
+
+  std::string write(const PortedEntry &item) override {
+    const Entry &entry = item.entry;
+    const fs::path path = placeOf(entry.ported());
+    if (entry.hasText())
+      writeFile(path, item.ported, ordinaryFilePermissions);
+    else if (entry.kind == EntryKind::Link || entry.kind == EntryKind::Other)
+      writeLink(path, entry.kind == EntryKind::Link ? entry.link->ported : entry.path);
+    return {};
+  }
+
+  std::string writeSupport(const fs::path &path, llvm::StringRef bytes) override {
+    writeFile(placeOf(path), bytes, ordinaryFilePermissions);
+    return {};
+  }
+
+private:
+  [[nodiscard]] fs::path placeOf(const fs::path &path) const {
+    fs::path place = folder_ / path.lexically_relative(tree_.root());
+    fs::create_directories(place.parent_path());
+    return place;
+  }
+
+  const Tree &tree_;
+  fs::path folder_;
+};
+
+} // namespace
+
+std::unique_ptr<Output> makeMirrorOutput(const Tree &tree, const fs::path &folder) {
+  return std::make_unique<MirrorOutput>(tree, folder);
+}
+
+} // namespace musaport
