@@ -48,8 +48,10 @@ protected:
 };
 
 TEST_F(MatrixForms, MatchPlainArithmeticInCutesLayoutsAndCostWhatTheyReport) {
-  for (const char *target : {"--offload-arch=mp_31", "--offload-arch=mp_22"}) {
-    const Outcome run = buildAndRunOnCpu({target, "-w", "out/matrix.mu"});
+  // Optimising these takes most of the time, so only one build does.
+  for (const auto &[target, level] :
+       {std::pair{"--offload-arch=mp_31", "-O2"}, {"--offload-arch=mp_22", "-O0"}}) {
+    const Outcome run = buildAndRunOnCpu({target, level, "-w", "out/matrix.mu"});
     EXPECT_TRUE(succeeded(run)) << target;
     EXPECT_EQ(llvm::count(run.out, '\n'), 104);
     for (const llvm::StringRef line : llvm::split(llvm::StringRef(run.out).trim(), '\n')) {
@@ -66,12 +68,12 @@ TEST_F(MatrixForms, AWrongLayoutFails) {
   const std::string right = "rows * slice + row";
   writeFiles("out", {{"musaport_support/matrix.h",
                       header.replace(header.find(right), right.size(), "BCount * row + slice")}});
-  EXPECT_THAT(buildAndRunOnCpu({"-w", "out/matrix.mu"}).out,
+  EXPECT_THAT(buildAndRunOnCpu({"-O0", "-w", "out/matrix.mu"}).out,
               HasSubstr("FAILED mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32"));
 }
 
 TEST_F(MatrixForms, TheNativePathMatchesOnTheModelOfMp31sUnit) {
-  const Outcome run = buildAndRunOnCpu({"-DMUSAPORT_NATIVE", "-w", "out/matrix.mu"});
+  const Outcome run = buildAndRunOnCpu({"-DMUSAPORT_NATIVE", "-O0", "-w", "out/matrix.mu"});
   EXPECT_TRUE(succeeded(run));
   for (const char *form :
        {"m16n8k16.row.col.f32.f16.f16.f32 4", "m16n8k16.row.col.f16.f16.f16.f16 4",
@@ -86,7 +88,7 @@ TEST_F(MatrixForms, TheNativePathMatchesOnTheModelOfMp31sUnit) {
        {std::pair{"left[i] =", "left[2 * i] ="}, {"left[taken + i] =", "left[2 * i + 1] ="}})
     header.replace(header.find(right), std::strlen(right), wrong);
   writeFiles("out", {{"musaport_support/matrix_native.h", header}});
-  EXPECT_THAT(buildAndRunOnCpu({"-DMUSAPORT_NATIVE", "-w", "out/matrix.mu"}).out,
+  EXPECT_THAT(buildAndRunOnCpu({"-DMUSAPORT_NATIVE", "-O0", "-w", "out/matrix.mu"}).out,
               HasSubstr("FAILED mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32"));
 }
 

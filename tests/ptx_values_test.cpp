@@ -92,9 +92,11 @@ TEST_F(PtxValues, OnlyListedOrReportedFunctionsAreCalled) {
 }
 
 TEST_F(PtxValues, EachAsmEqualsItsLoweringOnTheGpu) {
-  ASSERT_TRUE(
-      succeeded(execute({"env", std::string("CUDACXX=") + MUSAPORT_NVCC, ptxFolder() / "build.sh",
-                         fs::path(MUSAPORT_PROGRAM).parent_path(), "gpu"})));
+  // Code that will not run need not be optimised, which takes minutes.
+  const std::string flags = fs::exists("/dev/nvidiactl") ? "" : "-Ofc=max";
+  ASSERT_TRUE(succeeded(
+      execute({"env", "NVCC_APPEND_FLAGS=" + flags, std::string("CUDACXX=") + MUSAPORT_NVCC,
+               ptxFolder() / "build.sh", fs::path(MUSAPORT_PROGRAM).parent_path(), "gpu"})));
   const Outcome outcome = execute({"gpu/run.sh"});
   if (outcome.status == 77)
     GTEST_SKIP() << "no GPU: the asm and its lowering were compiled, not run";

@@ -2,6 +2,7 @@
 #include "support/cuda.h"
 
 #include "llvm/Support/JSON.h"
+#include "llvm/Support/Program.h"
 
 namespace musaport::test {
 namespace {
@@ -254,6 +255,52 @@ TEST_F(Verify, UsesTheLauncherAndStopsAtTheTimeLimit) {
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.out, HasSubstr("took more than 1 s"));
   EXPECT_EQ(verify({"--compiler-launcher", "no-such-launcher"}).status, 2);
+}
+
+TEST_F(Verify, KeepsItsResultsUntilAnInputChanges) {
+  portTree({{"src/a.cpp", "#include <sizes.cuh>\nint f() { return size; }\n"},
+            {"include/sizes.cuh", "constexpr int size = 3;\n"}});
+  writeFiles(".", {{"count.sh", "echo >>count; exec \"$@\"\n"}, {"count", ""}});
+  const auto compilations = [](int status, std::vector<std::string> options = {}) {
+    writeFiles(".", {{"count", ""}});
+    options.insert(options.end(), {"--compiler-launcher", "sh count.sh"});
+    EXPECT_EQ(verify(options).status, status);
+    return readFile("count").size();
+  };
+  EXPECT_EQ(compilations(0), 2);
+  EXPECT_EQ(compilations(0), 0);
+
+  // The header keeps its size and its time. The original's result still counts.
+  const auto written = fs::last_write_time("out/include/sizes.muh");
+  change("out/include/sizes.muh", "3", "4");
+  fs::last_write_time("out/include/sizes.muh", written);
+  EXPECT_EQ(compilations(1), 1 + 2) << "it also preprocesses both";
+  EXPECT_EQ(compilations(1), 0);
+
+  // A new header hides the edited one.
+  writeFiles("out", {{"first/sizes.muh", "constexpr int size = 3;\n"}});
+  writeFiles("in", {{"first/other.h", ""}});
+  fs::rename("out/first/sizes.muh", "out/first/later.muh");
+  EXPECT_GT(compilations(1, {"-I", "in/first"}), 0);
+  fs::rename("out/first/later.muh", "out/first/sizes.muh");
+  EXPECT_EQ(compilations(0, {"-I", "in/first"}), 1);
+  EXPECT_EQ(compilations(0, {"-I", "in/first", "--no-cache"}), 2);
+}
+
+TEST_F(Verify, WorksThroughCcache) {
+  if (!llvm::sys::findProgramByName("ccache"))
+    GTEST_SKIP() << "ccache was not found; scripts/test.sh installs it";
+  portTree({{"a.cu", "#include \"size.h\"\n__global__ void k(int *p) { *p = size; }\n"},
+            {"size.h", "constexpr int size = 3;\n"}});
+  const std::string folder = "CCACHE_DIR=" + fs::absolute("ccache").native();
+  const std::vector<std::string> options{"--no-cache", "--compiler-launcher",
+                                         "env " + folder + " ccache"};
+  for (int run = 0; run < 2; ++run)
+    EXPECT_THAT(verify(options).out, HasSubstr("kernel k(int*): identical"));
+  EXPECT_THAT(execute({"env", folder, "ccache", "--print-stats"}).out,
+              testing::ContainsRegex("(direct|preprocessed)_cache_hit\t[12]"));
+  change("out/size.h", "3", "4");
+  EXPECT_THAT(verify({options[1], options[2]}).out, HasSubstr("kernel k(int*): different"));
 }
 
 TEST_F(Verify, ASignalStopsTheCompilerAndLeavesNoTemporaryFolder) {

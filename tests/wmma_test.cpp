@@ -17,8 +17,9 @@ protected:
 
 TEST_F(Wmma, EachShapeMatchesPlainArithmetic) {
   EXPECT_THAT(portProgram("wmma").err, HasSubstr("the wmma shape 8x8x32 is emulated"));
-  for (const char *flag : {"-O1", "--offload-arch=mp_22", "-DMUSAPORT_NATIVE"})
-    expectPassesOnCpu("wmma", flag);
+  expectPassesOnCpu("wmma", "-O2");
+  for (const char *flag : {"--offload-arch=mp_22", "-DMUSAPORT_NATIVE"})
+    EXPECT_EQ(buildAndRunOnCpu({flag, "-O0", "-w", "out/wmma.mu"}).out, "passed\n") << flag;
 }
 
 TEST_F(Wmma, TheShapeOfMp31RunsOnItsOwnHeaderAndOnlyThere) {

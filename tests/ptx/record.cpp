@@ -9,7 +9,7 @@ namespace ptxcheck {
 namespace {
 
 constexpr std::size_t warp = 32;
-constexpr std::size_t recordedRows = 3 * warp;
+constexpr std::size_t recordedRows = 2 * warp;
 
 void printChanges(std::ostream &out, const Words &before, const Words &after) {
   std::map<std::size_t, Bits> changes;

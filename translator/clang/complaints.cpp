@@ -19,6 +19,7 @@ const std::map<unsigned, const MccErrorKind *> &kindsById() {
       {diag::err_missing_dependent_template_keyword, &mcc::templateKeyword},
       {diag::err_template_kw_missing, &mcc::templateKeyword},
       {diag::err_bound_member_function, &mcc::templateKeyword},
+      {diag::err_ovl_unresolvable, &mcc::templateKeyword},
       {diag::err_typename_missing, &mcc::typenameKeyword},
       {diag::err_typename_missing_template, &mcc::typenameKeyword},
       {diag::compat_cxx20_implicit_typename, &mcc::typenameKeyword},
@@ -95,6 +96,11 @@ bool Complaint::isAboutMissingName() const {
        diag::err_no_member, diag::err_no_template, diag::err_no_member_template,
        diag::err_typename_nested_not_found, diag::err_expected_namespace_name},
       diagnostic.getID());
+}
+
+bool Complaint::isAboutUncalledFunction() const {
+  return diagnostic.getID() == diag::err_bound_member_function ||
+         diagnostic.getID() == diag::err_ovl_unresolvable;
 }
 
 void Listener::startPass(clang::DiagnosticsEngine &engine) {

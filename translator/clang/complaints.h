@@ -18,6 +18,8 @@ struct Complaint {
 
   /// Whether something is not declared, which may well be the cause of other errors.
   [[nodiscard]] bool isAboutMissingName() const;
+  /// As in `x + a.f<1>(y)`, which without `template` adds the function to x.
+  [[nodiscard]] bool isAboutUncalledFunction() const;
 };
 
 /// Keeps Clang's complaints until the syntax tree is whole.

@@ -61,15 +61,16 @@ Fix insertKeyword(clang::SourceLocation name, const char *keyword, Collector &co
 
 } // namespace
 
-bool lacksTemplateKeyword(const Complaint &complaint, Collector &collector) {
-  return complaint.diagnostic.getLocation().isValid() &&
-         whereNameIsWhole(complaint.diagnostic.getLocation(), collector).isValid();
-}
-
 Fix fixByHint(const Complaint &complaint, Collector &collector) {
   const clang::StoredDiagnostic &diagnostic = complaint.diagnostic;
-  if (diagnostic.getID() == clang::diag::err_bound_member_function)
-    return insertKeyword(diagnostic.getLocation(), "template ", collector);
+  if (complaint.isAboutUncalledFunction()) {
+    // A member has an object or a qualifier before its name, and a template a '<' after it.
+    const bool isMember = !diagnostic.getRanges().empty() && diagnostic.getRanges()[0].getBegin() !=
+                                                                 diagnostic.getRanges()[0].getEnd();
+    return isMember ? insertKeyword(whereNameIsWhole(diagnostic.getRanges()[0].getEnd(), collector),
+                                    "template ", collector)
+                    : Fix{};
+  }
   if (diagnostic.getID() == clang::diag::err_template_kw_missing)
     return insertKeyword(findMemberName(diagnostic, collector), "template ", collector);
   if (complaint.kind == &mcc::typenameKeyword && diagnostic.getFixIts().empty())

@@ -12,8 +12,6 @@ namespace musaport::semantic {
 
 /// Clang's own fix-it, or the missing `template` where Clang has read `a.f<1>(x)` as comparisons.
 Fix fixByHint(const Complaint &complaint, Collector &collector);
-/// Whether the complaint, which is about a member function that is not called, has that cause.
-bool lacksTemplateKeyword(const Complaint &complaint, Collector &collector);
 
 Fix fixCapture(const clang::LambdaExpr &lambda, const clang::LambdaCapture &capture,
                Collector &collector);

@@ -4,7 +4,6 @@
 #include "clang/visitor.h"
 
 #include "clang/AST/Attr.h"
-#include "clang/Basic/DiagnosticSema.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace musaport::semantic {
@@ -126,19 +125,17 @@ void collectMccErrors(Collector &collector) {
   for (const Complaint &complaint : collector.complaints()) {
     const MccErrorKind *kind = complaint.kind;
     std::string message = complaint.diagnostic.getMessage().str();
-    if (complaint.diagnostic.getID() == clang::diag::err_bound_member_function) {
-      if (lacksTemplateKeyword(complaint, collector))
-        message = "without 'template', the '<' after a dependent member is a comparison";
-      else
-        kind = nullptr;
-    }
-    if (kind == nullptr && (mayFollowFromOthers || isAboutAsm(complaint)))
-      continue;
     Fix fix;
     if (kind == &mcc::narrowing)
       fix = (narrowing ? *narrowing : narrowing.emplace(collector)).fix(complaint);
     else if (kind != nullptr)
       fix = fixByHint(complaint, collector);
+    if (complaint.isAboutUncalledFunction() && fix.empty())
+      kind = nullptr;
+    else if (complaint.isAboutUncalledFunction())
+      message = "without 'template', the '<' after a dependent member is a comparison";
+    if (kind == nullptr && (mayFollowFromOthers || isAboutAsm(complaint)))
+      continue;
     collector.addMccError(kind != nullptr ? *kind : mcc::other, placeInTree(complaint, collector),
                           std::move(message), fix);
   }
