@@ -233,6 +233,17 @@ u64 host(__uint128_t x, u64 by) { return x / by; }
   EXPECT_THAT(refusedLines(port(code, {})), ElementsAre(3));
 }
 
+TEST_F(MccErrors, TheDeviceCannotLaunch) {
+  const std::string code = R"(__global__ void child() {}
+__device__ void spawn() { child<<<1, 1>>>(); }
+__global__ void parent() { child<<<1, 1>>>(); spawn(); }
+void host() { parent<<<1, 1>>>(); }
+)";
+  EXPECT_THAT(refusedLines(port(code, {})), ElementsAre(3));
+  EXPECT_THAT(refusedLines(port(code)), ElementsAre(2, 3));
+  EXPECT_THAT(oracle(), ElementsAre(2, 3));
+}
+
 TEST_F(MccErrors, TokensRaiseNoFalseAlarm) {
   const std::string code = R"(struct Shape { int rows, cols; };
 struct Plain { static constexpr int n = 2; using T = int; Plain() = default; int x; };

@@ -37,6 +37,9 @@ inline constexpr MccErrorKind hostCall{
     "host call", "Make it a __device__ function, or keep the call from the device"};
 inline constexpr MccErrorKind executionSpace{
     "execution space", "Give every declaration of the function the same __host__ and __device__"};
+inline constexpr MccErrorKind deviceLaunch{"device launch", "Launch it from the host"};
+inline constexpr llvm::StringLiteral deviceLaunchMessage =
+    "Clang 14 cannot launch a kernel from the device, and nothing shows that mcc can";
 inline constexpr MccErrorKind int128{"__int128", "Compute with the two 64-bit halves"};
 inline constexpr MccErrorKind newerThanClang14{"C++20", "Write it as C++17 does"};
 inline constexpr MccErrorKind staticAssertFalse{
@@ -62,6 +65,7 @@ inline constexpr std::array kinds{templateKeyword,
                                   newerThanClang14,
                                   staticAssertFalse,
                                   jump,
+                                  deviceLaunch,
                                   other};
 
 } // namespace mcc

@@ -20,7 +20,7 @@ public:
   void run() {
     const auto isWanted = [](const Token &token) {
       return token.isOneOf({"auto", "template", "__shared__", "dim3", "__int128", "__int128_t",
-                            "__uint128_t", "int", "int2", "int3", "int4"});
+                            "__uint128_t", "int", "int2", "int3", "int4", "__global__"});
     };
     file_.tokens().forEachName(isWanted, [&](const Cursor &at, const Directive *directive) {
       if (directive != nullptr)
@@ -29,6 +29,8 @@ public:
         checkBindings(at);
       else if (at->is("template"))
         checkTemplate(at);
+      else if (at->is("__global__"))
+        checkKernel(at);
       else if (at->is("__shared__"))
         checkShared(at);
       else if (at->text().starts_with("__"))
@@ -150,6 +152,18 @@ private:
         report(at[2], mcc::templateKeyword,
                "without 'template', the '<' after a dependent member is a comparison");
     }
+  }
+
+  void checkKernel(const Cursor &at) {
+    std::size_t body = at.index();
+    while (body < code_.size() && !code_[body].isOneOf({"{", ";", "}"}))
+      body = closing(body) + 1;
+    // Branches that open different braces leave it unclosed.
+    if (body >= code_.size() || closing(body) == code_.size())
+      return;
+    for (const Token &token : code_.slice(body, closing(body) - body))
+      if (token.is("<<<"))
+        report(token, mcc::deviceLaunch, mcc::deviceLaunchMessage.str());
   }
 
   /// `__shared__ Type name`, where the file defines the type once, with a member's initialiser.

@@ -35,6 +35,13 @@ public:
     return true;
   }
 
+  bool VisitCUDAKernelCallExpr(clang::CUDAKernelCallExpr *launch) override {
+    if (isOnDevice_ && collector.context().getLangOpts().CUDAIsDevice)
+      collector.addMccError(mcc::deviceLaunch, launch->getBeginLoc(),
+                            mcc::deviceLaunchMessage.str());
+    return true;
+  }
+
   bool VisitStaticAssertDecl(clang::StaticAssertDecl *assertion) override {
     const clang::Expr &condition = *assertion->getAssertExpr();
     bool holds = true;
