@@ -37,14 +37,16 @@ def names_in(statement: list[str]) -> list[str]:
     """What a declaration declares. Its bracketed parts are empty."""
     if statement[:2] == ["using", "namespace"]:
         return []
-    for before, name, after in zip(["", *statement], statement, [*statement[1:], ";"]):
+    for before, name, after in zip(
+        ["", *statement], statement, [*statement[1:], ";"], strict=False
+    ):
         follows_tag = before in ("struct", "class", "union", "enum", "using") and after != "::"
         is_plain = name.isidentifier() and name not in NOT_NAMES | {"class", "struct"}
         if name == "operator":
             break
-        if is_plain and not re.match(r"__|[CM]UT(E|LASS)_", name):
-            if follows_tag or (before and after in ("(", "=", ";", "{", "[")):
-                return [name]
+        is_declared = follows_tag or (before and after in ("(", "=", ";", "{", "["))
+        if is_plain and is_declared and not re.match(r"__|[CM]UT(E|LASS)_", name):
+            return [name]
     return []
 
 

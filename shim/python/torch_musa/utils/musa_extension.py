@@ -139,7 +139,7 @@ class BuildExtension(cpp_extension.BuildExtension):  # type: ignore[misc]
         objects = [folder / f"{i}-{Path(path).name}.o" for i, path in enumerate(extension.sources)]
         commands = [
             [*_compile_command(extension, source), "-c", source, "-o", made]
-            for source, made in zip(extension.sources, objects)
+            for source, made in zip(extension.sources, objects, strict=True)
         ]
         with ThreadPoolExecutor(int(os.environ.get("MAX_JOBS") or os.cpu_count() or 1)) as pool:
             list(pool.map(_run, commands))
