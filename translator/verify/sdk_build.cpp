@@ -37,7 +37,8 @@ std::vector<CompilerError> parseErrors(llvm::StringRef output) {
   };
   std::vector<CompilerError> errors;
   std::vector<Place> includes;
-  std::optional<std::size_t> nextNote;
+  // Where the last error takes its next note. 0 after a warning, whose notes do not count.
+  std::size_t nextNote = 0;
   for (const llvm::StringRef line : llvm::split(output, '\n')) {
     llvm::SmallVector<llvm::StringRef> parts;
     if (include.match(line, &parts))
@@ -50,10 +51,10 @@ std::vector<CompilerError> parseErrors(llvm::StringRef output) {
       errors.push_back({parts[5].str(), includes});
       nextNote = 1;
     } else if (parts[4] == "warning") {
-      nextNote.reset();
-    } else if (nextNote) {
+      nextNote = 0;
+    } else if (nextNote > 0) {
       std::vector<Place> &places = errors.back().places;
-      places.insert(places.begin() + static_cast<std::ptrdiff_t>((*nextNote)++), place);
+      places.insert(places.begin() + static_cast<std::ptrdiff_t>(nextNote++), place);
     }
     includes.clear();
   }

@@ -33,7 +33,8 @@ BETTER_UNPORTED = re.compile(rb"DeviceType::CUDA|kCUDA|is_cuda|thrust::")
 BACK_END = re.compile(r"(ATen/(native/)?cuda|c10/cuda|THC)/")
 API_FOLDER = "torch/csrc/api/include/"
 # PyTorch's builds turn the toolkit's operators off, since a comparison of two at::Half could mean
-# those too. torch_musa's builds do not, and compare at::Half all the same.
+# those too. torch_musa's builds do not, and compare at::Half all the same. Where they are off, as
+# under `verify`, the port must get the original's code.
 HALF_COMPARISONS = "".join(
     "template <typename T, std::enable_if_t<std::is_same_v<T, Half>, int> = 0> "
     f"C10_HOST_DEVICE bool operator{sign}(const T &a, const T &b) "
@@ -41,7 +42,8 @@ HALF_COMPARISONS = "".join(
     for sign in ("<", ">", "<=", ">=", "==", "!=")
 )
 ADDITIONS = {
-    "c10/util/Half.h": "#if defined(__MUSACC__) && !defined(MUSAPORT_HALF_COMPARISONS)\n"
+    "c10/util/Half.h": "#if defined(__MUSACC__) && !defined(MUSAPORT_HALF_COMPARISONS)"
+    " && !defined(__CUDA_NO_HALF_OPERATORS__)\n"
     f"#define MUSAPORT_HALF_COMPARISONS\nnamespace c10 {{\n{HALF_COMPARISONS}}}\n#endif\n",
     "torch/library.h": "#include <musaport_cpu/torch/dispatch.h>\n" * IS_CPU,
 }
