@@ -138,6 +138,8 @@ TEST_F(PyTorchExtension, BuildsByItsOwnSetupAndRunsItsKernelOnTheCpuToolkit) {
 
 TEST_F(PyTorchExtension, VerifyFindsItsHeadersAndTheSameCode) {
   portTree({{"a.cu", "#include <c10/core/Device.h>\n#include <c10/cuda/CUDAStream.h>\n"
+                     "#include <c10/util/Half.h>\n"
+                     "__global__ void less(c10::Half *p) { p[0] = p[1] < p[2]; }\n"
                      "__global__ void k(c10::DeviceType *p) { *p = c10::kCUDA; }\n"
                      "void f(c10::Device d) { if (d.is_cuda()) k<<<1, 1, 0, "
                      "c10::cuda::getCurrentCUDAStream()>>>(0); }\n"}});
