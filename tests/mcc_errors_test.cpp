@@ -35,7 +35,8 @@ protected:
       GTEST_SKIP() << "clang++-14 was not found; scripts/test.sh installs it";
   }
 
-  static Outcome port(const std::string &code, std::vector<std::string> options = {"--semantic"}) {
+  static Outcome port(const std::string &code,
+                      const std::vector<std::string> &options = {"--semantic"}) {
     fs::remove_all("out");
     return portTree({{"a.cu", code}, {"compile_flags.txt", "-std=c++20\n"}}, options);
   }

@@ -166,7 +166,7 @@ TEST_F(Sdk, TheSelftestPassesAndShowsEachPlantedFault) {
   const Outcome bad = run("sdk", "assumptions math-float ptx-warp warps");
   EXPECT_NE(bad.status, 0);
   for (const char *row : {"assumptions +FAILED +FAILED at assumptions/assumptions.mu",
-                          "math-float +FAILED +FAILED on the device: __fadd_ru",
+                          "math-float +FAILED +FAILED on the device: float: __fadd_ru",
                           "ptx-warp +FAILED +FAILED vote", "warps +DOES NOT BUILD .*error: .*scan"})
     EXPECT_THAT(bad.out, testing::ContainsRegex(row));
 }

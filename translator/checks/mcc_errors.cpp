@@ -172,19 +172,19 @@ private:
         at[-1].is("extern"))
       return;
     if (!initialised_)
-      findInitialisedTypes();
+      initialised_ = findInitialisedTypes();
     if (initialised_->lookup(at[1].text()))
       report(at[2], mcc::sharedInitialiser,
              "initialization is not supported for __shared__ variables");
   }
 
-  void findInitialisedTypes() {
-    initialised_.emplace();
+  [[nodiscard]] llvm::StringMap<bool> findInitialisedTypes() const {
+    llvm::StringMap<bool> types;
     const auto isClassKey = [](const Token &token) { return token.isOneOf({"struct", "class"}); };
     file_.tokens().forEachName(isClassKey, [&](const Cursor &at, const Directive *directive) {
       if (directive != nullptr || !at[2].is("{") || at[-1].is("enum"))
         return;
-      const auto [type, isFirst] = initialised_->try_emplace(at[1].text(), false);
+      const auto [type, isFirst] = types.try_emplace(at[1].text(), false);
       type->second = false;
       const std::size_t end = closing(at.index() + 2);
       const Span body{at->span().begin, end < code_.size() ? code_[end].span().end : 0};
@@ -198,6 +198,7 @@ private:
             !member->isOneOf({"struct", "class", "union", "enum"}))
           type->second = true;
     });
+    return types;
   }
 
   /// `__int128 x` or `__int128 *x`, and then `x / y` or `x[i] / y` in the same device function.

@@ -62,16 +62,15 @@ void follow(Editor &editor, Span extension) {
   const auto renamed =
       static_cast<std::size_t>(llvm::count_if(meant, std::mem_fn(&Entry::renamed)));
   // A name may hold a blank, or be made by the build.
-  if (meant.empty() && mayBeGenerated && !stem.starts_with("//") && extension.size() == 3)
+  const bool isGenerated = mayBeGenerated && !stem.starts_with("//") && extension.size() == 3;
+  if (meant.empty() ? isGenerated : renamed == meant.size())
     rename();
   else if (meant.empty() && context.anyRenamed)
     editor.leave(whole, Severity::Warning,
                  "is not among the inputs, so its name stays; change it if the file is renamed");
-  else if (renamed > 0 && renamed < meant.size())
+  else if (renamed > 0)
     editor.leave(whole, Severity::Warning,
                  "can mean a renamed file or one that keeps its name, so it stays");
-  else if (renamed > 0)
-    rename();
   else if (!meant.empty() && extension.size() == 3 && editor.entry().kind < EntryKind::Python)
     editor.leave(whole, Severity::Warning,
                  "keeps its name, so the compiler must be told its language");

@@ -40,8 +40,8 @@ struct Declarations {
   llvm::StringSet<> headers;
 };
 
-/// Throws UserError, also if `root` declares no name of MUSA's.
-Declarations readMusaSdk(const std::filesystem::path &root, const RuleSet &rules,
+/// Throws UserError, also if the folder declares no name of MUSA's.
+Declarations readMusaSdk(const std::filesystem::path &given, const RuleSet &rules,
                          llvm::raw_ostream &progress);
 /// Of the headers, those that it lacks are passed over. Throws UserError.
 Declarations readCudaToolkit(const CudaToolkit &cuda, const std::vector<std::string> &headers,

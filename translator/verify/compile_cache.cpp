@@ -69,8 +69,8 @@ std::vector<std::string> parseDependencies(const std::string &text) {
   return files;
 }
 
-CompileCache::CompileCache(const fs::path &nvcc, fs::path scratch)
-    : scratch_(std::move(scratch)), compiler_(identityOfCompiler(nvcc)) {
+CompileCache::CompileCache(const fs::path &nvcc, const fs::path &scratch)
+    : scratch_(scratch), compiler_(identityOfCompiler(nvcc)) {
   llvm::SmallString<128> home;
   std::error_code unwritable;
   if (llvm::sys::path::cache_directory(home) && llvm::compression::zlib::isAvailable()) {

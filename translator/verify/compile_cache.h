@@ -21,7 +21,7 @@ struct CachedResult {
 class CompileCache {
 public:
   /// `scratch` is this run's temporary folder, which has another name in the next.
-  CompileCache(const std::filesystem::path &nvcc, std::filesystem::path scratch);
+  CompileCache(const std::filesystem::path &nvcc, const std::filesystem::path &scratch);
   CompileCache(const CompileCache &) = delete;
   CompileCache &operator=(const CompileCache &) = delete;
   /// Removes what has not been used for a month, and the oldest beyond the size limit.

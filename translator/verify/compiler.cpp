@@ -91,7 +91,10 @@ Compiled UnitCompiler::run(const Unit &unit, const std::vector<std::string> &act
 
   const fs::path output = stem_.native() + ".o";
   const fs::path dependencies = stem_.native() + ".d";
-  const bool listsInputs = cache_ != nullptr && action.front() != "-E";
+  // To list them, nvcc would preprocess a unit for the host too. Without them, nothing is kept.
+  if (isDeviceOnly_)
+    inputs_.clear();
+  const bool listsInputs = cache_ != nullptr && action.front() == "-c";
   std::vector<std::string> command = request.command;
   if (listsInputs)
     command.insert(command.end(), {"-MD", "-MF", dependencies});

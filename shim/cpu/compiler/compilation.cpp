@@ -85,7 +85,7 @@ Words Compilation::musaFlags(const std::string &source, const TargetFacts &targe
   // Both passes must give a file's static variables the same names, and other files other ones.
   const std::string identity =
       fs::absolute(source).native() + command_.output + llvm::join(command_.flags, " ");
-  Words flags = cpuToolkitFlags(toolkit_, target.warpSize) +
+  Words flags = cpuToolkitFlags(toolkit_, static_cast<int>(target.warpSize)) +
                 Words{"--cuda-path=" + scratch_.native(), "--no-offload-new-driver",
                       std::string("--offload-arch=") + nominalArchitecture,
                       "-cuid=" + llvm::utohexstr(llvm::xxh3_64bits(identity))};

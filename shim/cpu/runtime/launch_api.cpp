@@ -147,6 +147,7 @@ musaError_t musaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const voi
   });
 }
 
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming): a toolkit's name.
 extern "C" std::uint64_t __musa_cpu_kernel_launches() {
   return launchCount;
 }

@@ -160,6 +160,7 @@ void synchronizeDevice() {
 
 } // namespace musaport::cpu
 
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming): a toolkit's name.
 extern "C" int __musa_cpu_make_streams_blocking() {
   auto &schedule = musaport::cpu::lasting<musaport::cpu::Schedule>();
   const std::scoped_lock lock(schedule.mutex);

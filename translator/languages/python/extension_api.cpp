@@ -146,7 +146,7 @@ private:
 
   std::string portedItem(const Node &item) {
     const llvm::StringRef name = importedName(item);
-    const std::string twin = twinInModule(name).str();
+    std::string twin = twinInModule(name).str();
     if (item.type != "aliased_import" && (twin == name || canRename(name))) {
       renamed_.insert(name);
       return twin;
