@@ -67,7 +67,7 @@ TEST_F(Manual, CompletionOffersEachOptionAndTheManPageHasIt) {
              R"(. "$0"; COMP_WORDS=("$1" "$2" --); COMP_CWORD=2; _musaport; echo -n "${COMPREPLY[@]}")",
              sourceFolder() / "packaging/completion.bash", MUSAPORT_PROGRAM, command})
             .out;
-    EXPECT_THAT(offered, HasSubstr("--rules"));
+    EXPECT_THAT(offered, HasSubstr(command[0] == 's' ? "--output" : "--rules"));
     for (const llvm::StringRef option : llvm::split(offered, ' '))
       EXPECT_TRUE(option == "--help" || llvm::StringRef(page).contains(option)) << option.str();
   }

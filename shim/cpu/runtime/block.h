@@ -94,6 +94,8 @@ private:
     unsigned live;
     unsigned waiting;
     unsigned askingForMask;
+    /// How many exchanges it has completed. Only its changes matter.
+    unsigned exchangeCount;
     std::array<unsigned, lanesPerGroup> masks;
     std::array<Exchange, lanesPerGroup> kinds;
     std::array<Word, lanesPerGroup> values;

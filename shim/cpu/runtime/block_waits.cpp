@@ -109,6 +109,7 @@ void Block::completeExchange(unsigned warpIndex, unsigned lane) {
       readyLast((warpIndex * lanesPerGroup) + other);
   }
   warp.waiting &= ~lanes;
+  ++warp.exchangeCount;
 }
 
 inline Handover Block::exchange(Exchange kind, unsigned mask, Word value, Word detail) {
@@ -132,7 +133,15 @@ unsigned Block::activeMask(const void *call) {
   Warp &warp = warps_[rank / lanesPerGroup];
   warp.details[lane] = std::bit_cast<Word>(call);
   warp.askingForMask |= 1U << lane;
-  yield();
+  // Lanes that are still exchanging values among themselves may yet come here, as a card's would
+  // when their branches join again.
+  constexpr int mostTurns = 256;
+  for (int turn = 0; turn < mostTurns && (warp.askingForMask >> lane & 1) != 0; ++turn) {
+    const unsigned before = warp.exchangeCount;
+    yield();
+    if (warp.exchangeCount == before)
+      break;
+  }
   // Every other lane has now had a turn. The first to come back forms the group.
   if ((warp.askingForMask >> lane & 1) != 0) {
     unsigned together = 0;
