@@ -1,5 +1,6 @@
 #include "base/read_file.h"
 #include "support/cuda.h"
+#include "verify/machine_code.h"
 
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/Program.h"
@@ -324,6 +325,14 @@ TEST_F(Verify, AnIgnoredSignalStaysIgnored) {
   writeFiles(".", {{"launch.sh", "kill -HUP $PPID\nexec \"$@\"\n"}});
   EXPECT_TRUE(succeeded(execute({"nohup", MUSAPORT_PROGRAM, "verify", "in", "out", "--cuda-path",
                                  cudaFolder(), "--compiler-launcher", "sh launch.sh"})));
+}
+
+TEST(HostCode, ANopMakesNoDifference) {
+  const auto read = [](llvm::StringRef assembly) {
+    return verify::readMachineCode(assembly, [](llvm::StringRef text) { return text.str(); });
+  };
+  EXPECT_TRUE(read("f:\n\tcall g\n\tnop\n\tret\n") == read("f:\n\tcall g\n\tret\n"));
+  EXPECT_FALSE(read("f:\n\tcall g\n\tret\n") == read("f:\n\tret\n"));
 }
 
 TEST_F(Verify, TakesTwoFiles) {

@@ -39,8 +39,9 @@ def names(page):
 def test_overview(show, tree):
     page = show(tree)
     expect(page.locator("#verdict h2")).to_have_text("2 of 5 files have no errors")
-    page.locator("#blockers").get_by_text("nvmlInit").click()
-    expect(names(page)).to_have_text(["nvmlInit", "nvmlInit"])
+    page.locator("#blockers").get_by_text("NVML", exact=True).click()
+    expect(names(page)).to_have_count(3)
+    assert sorted(names(page).all_text_contents()) == ["nvmlInit", "nvmlInit", "nvmlShutdown"]
 
 
 def test_filter_and_sort(show, tree):

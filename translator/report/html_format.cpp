@@ -58,7 +58,7 @@ std::string dataOf(const Assessment &all) {
         json.value(Array{spelling(finding.id), spelling(finding.severity), finding.file,
                          finding.position.line, printable(finding.name),
                          messages.try_emplace(finding.message, messages.size()).first->second,
-                         finding.isNew});
+                         finding.isNew, finding.library});
     });
     json.attributeArray("messages", [&] {
       for (const llvm::StringRef message : messages.keys())

@@ -68,6 +68,9 @@ private:
     } else if (llvm::is_contained({".globl", ".weak", ".hidden", ".local", ".comm", ".set"},
                                   word)) {
       symbols_[rest.take_while(isNamePart)].push_back(line);
+    } else if (word == "nop") {
+      // Unoptimised code has one for a debugger to stop at, depending on where a brace stands.
+      return;
     } else if (!word.empty() &&
                !llvm::is_contained(
                    {".file", ".ident", ".loc", ".type", ".size", ".align", ".p2align"}, word) &&

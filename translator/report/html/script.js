@@ -8,8 +8,8 @@ const severities = ["error", "warning", "note"];
 const statuses = ["documented", "attested", "mapped", "unlisted", "unsupported"];
 
 for (const [index, file] of files.entries()) Object.assign(file, { index, findings: [] });
-const findings = report.findings.map(([id, severity, index, line, name, message, isNew], order) => {
-  const finding = { id, severity, file: files[index], line, name, isNew, order };
+const findings = report.findings.map(([id, severity, index, line, name, message, isNew, library], order) => {
+  const finding = { id, severity, file: files[index], line, name, isNew, library, order };
   finding.message = report.messages[message];
   finding.file.findings.push(finding);
   return finding;
@@ -130,7 +130,7 @@ function chosenFindings() {
   const onlyNew = byId("only-new").checked;
   const key = columns[listing.column];
   return findings.filter((finding) => {
-    finding.text ??= `${finding.file.path} ${finding.id} ${finding.name} ${finding.message}`.toLowerCase();
+    finding.text ??= `${finding.file.path} ${finding.id} ${finding.name} ${finding.library} ${finding.message}`.toLowerCase();
     return (!severity || finding.severity === severity) && (!kind || finding.id === kind) &&
       (!onlyNew || finding.isNew) && words.every((word) => finding.text.includes(word));
   }).sort((a, b) => listing.sign * ((key(a) > key(b)) - (key(a) < key(b))));
