@@ -170,10 +170,11 @@ void CMakePorter::portFindPackage(const Command &command) {
   if (package == "Torch" && editor_.context().needsTorchMusa())
     editor_.addAfter(
         command.span,
-        {("find_program(MUSAPORT_PYTHON NAMES ${Python_EXECUTABLE} ${Python3_EXECUTABLE} "
-          "${PYTHON_EXECUTABLE} python3 REQUIRED)"),
-         ("execute_process(COMMAND ${MUSAPORT_PYTHON} -c \"import torch_musa.core; "
-          "print(torch_musa.core.cmake_prefix_path)\""),
+        {// NOLINTNEXTLINE(bugprone-suspicious-missing-comma): long lines are split.
+         "find_program(MUSAPORT_PYTHON NAMES ${Python_EXECUTABLE} ${Python3_EXECUTABLE} "
+         "${PYTHON_EXECUTABLE} python3 REQUIRED)",
+         "execute_process(COMMAND ${MUSAPORT_PYTHON} -c \"import torch_musa.core; "
+         "print(torch_musa.core.cmake_prefix_path)\"",
          "                OUTPUT_VARIABLE TORCH_MUSA_PREFIX OUTPUT_STRIP_TRAILING_WHITESPACE)",
          "find_package(TorchMusa REQUIRED CONFIG PATHS \"${TORCH_MUSA_PREFIX}\")",
          "list(INSERT TORCH_LIBRARIES 0 torch_musa) # Its headers must come first."});
