@@ -189,6 +189,16 @@ void f(double d, int i) {
   EXPECT_THAT(oracle(), ElementsAre(8, 9));
 }
 
+TEST_F(MccErrors, APackIsNotCastToTheTypeOfOneOfItsValues) {
+  const Outcome outcome = port(R"(struct Mixed { int count; long total; };
+template <class... Values> Mixed make(Values... values) { Mixed m{values...}; return m; }
+Mixed f(long n) { return make(n, 1L << 40); }
+)");
+  EXPECT_THAT(readFile("out/a.mu"), HasSubstr("Mixed m{values...}"));
+  EXPECT_THAT(refusedLines(outcome), ElementsAre(2));
+  EXPECT_THAT(oracle(), ElementsAre(2));
+}
+
 TEST_F(MccErrors, AreFoundInMusasBranchesAndNeedNoCuda) {
   writeFiles("in", {{"a.cu", "\xEF\xBB\xBF"
                              R"(#include <cuda_runtime.h>

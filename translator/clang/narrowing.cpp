@@ -198,12 +198,14 @@ Fix NarrowingFixer::fix(const Complaint &complaint) const {
   const clang::SourceLocation last = besideBrace(value.getEnd(), brace, true, context);
   if (first.isInvalid() || last.isInvalid())
     return {};
-  // A cast around __VA_ARGS__ would take all the values, and make one of them.
+  // __VA_ARGS__ and `values...` stand for several values, which may initialise different types.
   const llvm::StringRef written =
       clang::Lexer::getSourceText(clang::CharSourceRange::getTokenRange(
                                       sources.getSpellingLoc(first), sources.getSpellingLoc(last)),
                                   sources, context.getLangOpts());
-  if (written.empty() || written.contains("__VA_"))
+  const auto next =
+      clang::Lexer::findNextToken(sources.getSpellingLoc(last), sources, context.getLangOpts());
+  if (written.empty() || written.contains("__VA_") || (next && next->is(clang::tok::ellipsis)))
     return {};
   return {collector_.insertion(first, "static_cast<" + type + ">("),
           collector_.insertion(clang::Lexer::getLocForEndOfToken(sources.getSpellingLoc(last), 0,
