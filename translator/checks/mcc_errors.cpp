@@ -50,6 +50,12 @@ private:
       index = closing(index) + 1;
     return std::min(index, code_.size());
   }
+  /// The index of the `{` or `;` that ends the heading of the declaration around `index`.
+  [[nodiscard]] std::size_t endOfHeading(std::size_t index) const {
+    while (index < code_.size() && !code_[index].isOneOf({"{", ";", "}"}))
+      index = closing(index) + 1;
+    return index;
+  }
   [[nodiscard]] static bool isPlainUse(const Cursor &at, llvm::StringRef name) {
     return at->text() == name && !at.isMemberAccess() && !at[-1].is("::") && !at[1].is("::");
   }
@@ -126,9 +132,7 @@ private:
          at.advance(3))
       if (at[1].isOneOf({"typename", "class"}))
         types.push_back(at[2].text());
-    std::size_t end = at.index();
-    while (end < code_.size() && !code_[end].isOneOf({"{", ";", "}"}))
-      end = closing(end) + 1;
+    std::size_t end = endOfHeading(at.index());
     if (types.empty() || end >= code_.size() || !code_[end].is("{"))
       return;
     llvm::StringSet<> objects;
@@ -155,9 +159,7 @@ private:
   }
 
   void checkKernel(const Cursor &at) {
-    std::size_t body = at.index();
-    while (body < code_.size() && !code_[body].isOneOf({"{", ";", "}"}))
-      body = closing(body) + 1;
+    const std::size_t body = endOfHeading(at.index());
     // Branches that open different braces leave it unclosed.
     if (body >= code_.size() || closing(body) == code_.size())
       return;

@@ -14,11 +14,11 @@ namespace {
 
 void portCheck(const fs::path &check, const fs::path &to, const RuleSet &rules, bool force) {
   Tree tree = discover({check}, {});
-  std::string failures;
-  llvm::raw_string_ostream log(failures);
-  Report report(log);
+  llvm::raw_null_ostream nowhere;
+  Report report(nowhere);
   const PortOptions options;
-  port(tree, rules, options, *makeCopyOutput(tree, to, force, options.translation), log, report);
+  port(tree, rules, options, *makeCopyOutput(tree, to, force, options.translation), nowhere,
+       report);
   if (report.hasFailures())
     throw UserError(report.totals().failures.front());
 }

@@ -3,7 +3,7 @@
 namespace musaport {
 namespace {
 
-/// Lowered PTX is new text, which an insertion would miss.
+/// A fix cannot go into text that must stay, or that another rewrite replaces, as lowered PTX does.
 bool canMake(const FileView &file, const Draft &draft, const Edit &edit) {
   return !file.options().aliases && edit.span.end <= file.source().size() &&
          !file.isKept(edit.span.begin) && !draft.findings.isMuted(edit.span) &&

@@ -128,8 +128,10 @@ Declarations readMusaSdk(const fs::path &given, const RuleSet &rules, llvm::raw_
   for (const Rule &rule : rules.rows())
     if (isForSdkName(rule, rules) && !found.names.contains(rule.musa))
       missing.insert(rule.musa);
-  llvm::append_range(headers, findHeadersThatMention(root, missing));
-  parseHeaders(root, headers, command, rules, progress, found);
+  if (const std::vector<fs::path> more = findHeadersThatMention(root, missing); !more.empty()) {
+    llvm::append_range(headers, more);
+    parseHeaders(root, headers, command, rules, progress, found);
+  }
 
   if (llvm::none_of(rules.rows(), [&](const Rule &rule) {
         return isForSdkName(rule, rules) && rule.renames() &&

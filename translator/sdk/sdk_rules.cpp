@@ -40,8 +40,8 @@ const Library *libraryOf(const Rule &rule) {
   return found != libraries.end() ? found : nullptr;
 }
 
-/// MUSA's reference is what tells overloads apart, so a C++ function is compared only if it has
-/// none.
+/// The signature that a function is compared by: the one with C linkage, or else its only one.
+/// Null for an overloaded C++ function, since nothing says which overloads belong together.
 const Signature *mainSignature(const Declaration &declaration) {
   const auto inC = llvm::find_if(declaration.signatures, std::mem_fn(&Signature::isC));
   if (inC != declaration.signatures.end())

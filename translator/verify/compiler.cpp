@@ -91,7 +91,7 @@ Compiled UnitCompiler::run(const Unit &unit, const std::vector<std::string> &act
 
   const fs::path output = stem_.native() + ".o";
   const fs::path dependencies = stem_.native() + ".d";
-  // To list them, nvcc would preprocess a unit for the host too. Without them, nothing is kept.
+  // A device-only unit is not cached: to list its inputs, nvcc would preprocess it for the host.
   if (isDeviceOnly_)
     inputs_.clear();
   const bool listsInputs = cache_ != nullptr && action.front() == "-c";
@@ -99,7 +99,8 @@ Compiled UnitCompiler::run(const Unit &unit, const std::vector<std::string> &act
   if (listsInputs)
     command.insert(command.end(), {"-MD", "-MF", dependencies});
   command.insert(command.end(), {"-o", output});
-  // The reference ports are written while other compilations of this unit are done already.
+  // A compilation counts from now, since a reference port may have been written just before.
+  // Preprocessing borrows an earlier compilation's inputs, and so counts from before that one.
   const auto started = listsInputs ? fs::file_time_type::clock::now() : started_;
   const ProcessResult result = runProcess(command, stem_.native() + ".log", options_.timeLimit);
   if (listsInputs)
