@@ -127,7 +127,7 @@ TEST_F(MccErrors, AreMendedWhereTheyAreWrittenAndTheProgramKeepsItsMeaning) {
   EXPECT_THAT(oracle(), IsEmpty());
   const std::string ported = readFile("out/a.mu");
   EXPECT_THAT(ported, HasSubstr("#define SLOT(object, i) object.template slot<i>(1)\n"));
-  EXPECT_THAT(ported, HasSubstr("#define AT(a, b) Pixel{static_cast<int>(a), b}\n"));
+  EXPECT_THAT(ported, HasSubstr("#define AT(a, b) Pixel{int(a), b}\n"));
   EXPECT_EQ(buildAndRunOnCpu({"-std=c++20", "-w", "out/a.mu"}).out,
             "16 12\n7 2 1 2\n8 2 1 2\n15 6 9\n");
   if (!llvm::StringRef(MUSAPORT_NVCC).empty()) {
@@ -197,6 +197,43 @@ Mixed f(long n) { return make(n, 1L << 40); }
   EXPECT_THAT(readFile("out/a.mu"), HasSubstr("Mixed m{values...}"));
   EXPECT_THAT(refusedLines(outcome), ElementsAre(2));
   EXPECT_THAT(oracle(), ElementsAre(2));
+}
+
+TEST_F(MccErrors, ACastNeverSwallowsAValueThatAMacroBringsInAnotherBuild) {
+  port(R"(struct Pair { float x; double y; };
+#ifdef BOTH
+#define VALUES d, e
+#else
+#define VALUES d
+#endif
+Pair f(double d, double e) { return Pair{VALUES}; }
+)");
+  EXPECT_THAT(readFile("out/a.mu"), HasSubstr("Pair{float(VALUES)}"));
+  EXPECT_THAT(oracle(), testing::IsEmpty());
+}
+
+TEST_F(MccErrors, AMemberThatAnotherBuildDeclaresOtherwiseIsNotCast) {
+  const Outcome outcome = port(R"(struct Inside {
+#ifdef WIDE
+  double x;
+#else
+  float x;
+#endif
+};
+#ifdef WIDE
+struct Twice { double x; };
+#else
+struct Twice { float x; };
+#endif
+struct Outer { Twice inner; };
+struct Plain { float x; };
+Inside a(double d) { return Inside{d}; }
+Twice b(double d) { return Twice{d}; }
+Outer c(double d) { return Outer{d}; }
+Plain e(double d) { return Plain{d}; }
+)");
+  EXPECT_THAT(refusedLines(outcome), ElementsAre(15, 16, 17));
+  EXPECT_THAT(oracle(), ElementsAre(15, 16, 17));
 }
 
 TEST_F(MccErrors, AreFoundInMusasBranchesAndNeedNoCuda) {

@@ -25,6 +25,7 @@ public:
   /// Braces as they are written, not as a template's instance has them.
   struct Braces {
     clang::SourceRange range;
+    clang::QualType type;
     bool isInTemplate = false;
     /// Where the type is named that they initialise, if that type depends on no template parameter
     /// and takes its values in only one way.
@@ -34,6 +35,7 @@ public:
 private:
   [[nodiscard]] const Braces *bracesAround(clang::SourceLocation value) const;
   [[nodiscard]] std::string spell(clang::QualType type) const;
+  [[nodiscard]] bool hasOtherMembersInAnotherBuild(clang::QualType type) const;
   [[nodiscard]] bool hasMacroFor(llvm::StringRef type) const;
 
   Collector &collector_;

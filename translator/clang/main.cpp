@@ -81,6 +81,8 @@ public:
     // A missing header is then an error like any other, after which templates are still
     // instantiated.
     compiler.getDiagnostics().setFatalsAsError(true);
+    // The record has the branches that the preprocessor skips, which another build may take.
+    compiler.getPreprocessor().createPreprocessingRecord();
     run_.listener.startPass(compiler.getDiagnostics());
     compiler.getFrontendOpts().SkipFunctionBodies = true;
     return std::make_unique<Consumer>(run_, compiler);

@@ -3,7 +3,9 @@
 
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Lex/Lexer.h"
+#include "clang/Lex/PreprocessingRecord.h"
 #include "clang/Lex/Preprocessor.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace musaport::semantic {
@@ -84,7 +86,7 @@ private:
   }
   bool add(const clang::Expr &value) {
     if (const clang::SourceRange range = bracesOf(value); range.isValid())
-      braces.push_back({range, isInTemplate_, types_.lookup(range.getBegin())});
+      braces.push_back({range, value.getType(), isInTemplate_, types_.lookup(range.getBegin())});
     return true;
   }
 
@@ -110,6 +112,17 @@ clang::SourceLocation besideBrace(clang::SourceLocation token, clang::SourceLoca
   return token;
 }
 
+/// The text before the value, up to the parenthesis. Empty if there is none that is safe. A macro
+/// or its parameter may stand for `a, b` elsewhere, which static_cast would take for `b`, while
+/// `float(a, b)` does not compile. That form needs a type of one word.
+std::string openCast(const std::string &type, bool mayHoldComma) {
+  if (!mayHoldComma)
+    return "static_cast<" + type + ">(";
+  if (type == "unsigned int")
+    return "unsigned(";
+  return llvm::StringRef(type).contains(' ') ? "" : type + "(";
+}
+
 } // namespace
 
 NarrowingFixer::NarrowingFixer(Collector &collector) : collector_(collector) {
@@ -126,6 +139,30 @@ const NarrowingFixer::Braces *NarrowingFixer::bracesAround(clang::SourceLocation
     if (sources.isPointWithin(value, braces.range.getBegin(), braces.range.getEnd()))
       return &braces;
   return nullptr;
+}
+
+/// Whether a skipped branch lies in the class or in that of a member, or defines one of them anew.
+bool NarrowingFixer::hasOtherMembersInAnotherBuild(clang::QualType type) const {
+  const clang::CXXRecordDecl *record =
+      type.isNull() ? nullptr : type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  if (record == nullptr || !record->hasDefinition() || !collector_.isUsers(*record))
+    return false;
+  const clang::ASTContext &context = collector_.context();
+  const clang::SourceManager &sources = context.getSourceManager();
+  const clang::SourceRange body = sources.getExpansionRange(record->getSourceRange()).getAsRange();
+  const llvm::Regex definition("(struct|class|union)[^;{]*[[:space:]]" + record->getName().str() +
+                               "[[:space:]]*[:{]");
+  const auto changesIt = [&](clang::SourceRange skipped) {
+    return collector_.isInTree(skipped.getBegin()) &&
+           (sources.isPointWithin(skipped.getBegin(), body.getBegin(), body.getEnd()) ||
+            definition.match(clang::Lexer::getSourceText(
+                clang::CharSourceRange::getCharRange(skipped), sources, context.getLangOpts())));
+  };
+  return llvm::any_of(collector_.preprocessor().getPreprocessingRecord()->getSkippedRanges(),
+                      changesIt) ||
+         llvm::any_of(record->fields(), [&](const clang::FieldDecl *field) {
+           return hasOtherMembersInAnotherBuild(field->getType());
+         });
 }
 
 bool NarrowingFixer::hasMacroFor(llvm::StringRef type) const {
@@ -187,6 +224,8 @@ Fix NarrowingFixer::fix(const Complaint &complaint) const {
   const std::string type = spell(complaint.target);
   if (braces == nullptr || type.empty())
     return {};
+  if (hasOtherMembersInAnotherBuild(braces->type))
+    return {};
   const clang::SourceLocation brace = braces->range.getBegin();
   if (braces->isInTemplate && braces->fixedType.isInvalid())
     return {};
@@ -205,9 +244,10 @@ Fix NarrowingFixer::fix(const Complaint &complaint) const {
                                   sources, context.getLangOpts());
   const auto next =
       clang::Lexer::findNextToken(sources.getSpellingLoc(last), sources, context.getLangOpts());
-  if (written.empty() || written.contains("__VA_") || (next && next->is(clang::tok::ellipsis)))
+  const std::string cast = openCast(type, first != value.getBegin() || last != value.getEnd());
+  if (cast.empty() || written.empty() || written.contains("__VA_") || (next && next->is(clang::tok::ellipsis)))
     return {};
-  return {collector_.insertion(first, "static_cast<" + type + ">("),
+  return {collector_.insertion(first, cast),
           collector_.insertion(clang::Lexer::getLocForEndOfToken(sources.getSpellingLoc(last), 0,
                                                                  sources, context.getLangOpts()),
                                ")")};
