@@ -110,7 +110,7 @@ Flaw FlawFinder::ofName(const Cursor &at) const {
 Flaw FlawFinder::at(const Directive &directive) const {
   const Token *header = directive.includedHeader();
   if (directive.name == "error")
-    return {Harm::Blocked, "#error"};
+    return {.harm = Harm::Blocked, .what = "#error", .isErrorDirective = true};
   if (header == nullptr)
     return {};
   const llvm::StringRef path = header->text().drop_front().drop_back();

@@ -85,6 +85,8 @@ struct Flaw {
   /// It only waits for asynchronous work, of which MUSA gets none, or is a hint that its lowering
   /// leaves out. So nothing need replace it.
   bool isWait = false;
+  /// It is an #error, which no finding of its own reports.
+  bool isErrorDirective = false;
 };
 
 /// A use of a name that the tree may define.
@@ -119,6 +121,9 @@ struct Definition {
   std::unique_ptr<Macro> macro;
   Expression body;
   PointerList<const Region> regions;
+  bool isKernel = false;
+  /// Whether it is a function that does more than wait, or return nothing of use.
+  bool hasWork = false;
 };
 
 /// One branch of a conditional, or a whole file.

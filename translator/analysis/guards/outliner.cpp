@@ -1,5 +1,6 @@
 #include "analysis/guards/outliner.h"
 
+#include "analysis/guards/empty_twins.h"
 #include "analysis/guards/guarding_ifs.h"
 #include "analysis/guards/needed_definitions.h"
 #include "analysis/guards/twin_conditionals.h"
@@ -71,6 +72,7 @@ public:
       closeConditional(std::numeric_limits<std::size_t>::max());
     leaveFunction();
     findTwinConditionals(outline_);
+    markEmptyTwins(outline_);
     for (Region &region : outline_.regions) {
       const auto key = [](const Use &use) { return std::pair(use.key, use.isUnsure); };
       std::ranges::sort(region.uses, {}, key);
@@ -257,8 +259,14 @@ private:
     statements_.read(at);
     branch().hasCode |= !statements_.isIdle();
     branch().hasWork |= !statements_.isIdle() && !statements_.isStub();
-    if (at->is(";") && !std::exchange(isWaiting_, false))
-      branch().doesMoreThanWait |= !statements_.isIdle() && !isStaticAssertion_;
+    if (at->is(";") && !std::exchange(isWaiting_, false) && !statements_.isIdle() &&
+        !isStaticAssertion_) {
+      branch().doesMoreThanWait = true;
+      if (function != nullptr)
+        function->hasWork |= !statements_.isStub();
+    }
+    if (at->isOneOf({";", "}", "__global__"}))
+      followsGlobal_ = at->is("__global__");
     if (at->isOneOf({";", "static_assert"}))
       isStaticAssertion_ = !at->is(";");
     work_ += function != nullptr && !statements_.isIdle() && !at->is("{") ? 1 : 0;
@@ -339,6 +347,7 @@ private:
     if (!needed_.has(function.name->text()))
       return;
     function_ = &define(Kind::Function, *function.name);
+    function_->isKernel = followsGlobal_;
     regionOf(function_).redefinesToolkit = flaws_.isDeviceBuiltin(function.name->text());
   }
 
@@ -369,6 +378,7 @@ private:
   /// What the statement that is being read has shown itself to be.
   bool isWaiting_ = false;
   bool isStaticAssertion_ = false;
+  bool followsGlobal_ = false;
   /// The function that was entered last, and the index of the one to come.
   Definition *function_ = nullptr;
   Span body_;
