@@ -61,7 +61,8 @@ TEST_F(Check, RanksBlockersByTheFilesThatIncludeThem) {
                                  {"opt.h", "#ifdef WITH_NVTX\nint o = cudnnCreate();\n#endif\n"},
                                  {"mid.h", "#include \"deep.h\"\n#include \"mid.h\"\n"},
                                  {"a.cu", "#include \"mid.h\"\n#include \"opt.h\"\n"},
-                                 {"b.cu", "int b = nppiFree() + nppsFree();\n"}})
+                                 {"b.cu", "int b = nppiFree() + nppsFree();\n"}},
+                                {"--all"})
                               .out;
   EXPECT_THAT(
       out,
@@ -147,7 +148,7 @@ TEST_F(Check, ManyFindingsGiveWayToTheSummary) {
     code += "int n" + std::to_string(i) + " = nvmlGet" + std::to_string(i) + "();\n";
   const std::string out = check({{"a.cu", code}}).out;
   EXPECT_LT(llvm::count(out, '\n'), 24);
-  EXPECT_THAT(out, HasSubstr("NVML, 50 uses"));
+  EXPECT_THAT(out, HasSubstr("NVML: host code, 50 uses"));
   EXPECT_THAT(check({{"a.cu", code}}, {"--all"}).out, HasSubstr("a.cu:50:"));
 }
 

@@ -15,7 +15,7 @@ constexpr std::array layers{
     "preprocess syntax rules",
     "ptx support_headers toolchain clang",
     "analysis devtools",
-    "edit sdk",
+    "edit sdk kernels",
     "rewrite checks languages",
     "pipeline",
     "verify",

@@ -36,7 +36,8 @@ TEST_F(Libraries, CutlassNamesWithoutATwinAreErrorsAndOneBlocker) {
                           "7:7 unsupported-api"));
   for (const char *analogue : {"Mp22 or Mp31", "AsyncBarrier", "make_tme_copy", "a TME atom"})
     EXPECT_THAT(port.err, HasSubstr(analogue));
-  EXPECT_THAT(musaport({"check", "in"}).out, HasSubstr("reach: 1\n       1 file  CUTLASS, 7 uses"));
+  EXPECT_THAT(musaport({"check", "in", "--all"}).out,
+              HasSubstr("reach: 1\n       1 file  CUTLASS, 7 uses"));
 }
 
 TEST_F(Libraries, AVendoredCutlassIsCopiedAndTheTreeGetsMutlass) {

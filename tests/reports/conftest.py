@@ -6,6 +6,7 @@ import subprocess
 import pytest
 
 HOSTILE = "</script><img src=x onerror=window.hacked=1><!--<script>"
+HOST_CALLS = ["nvmlInit", "cudnnCreate", "nppiFree", "nvjpegCreate"]
 
 
 @pytest.fixture(scope="session")
@@ -23,6 +24,26 @@ def tree(tmp_path_factory):
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_text(text, encoding="utf-8")
     (root / "wide.cu").write_text("// 中文\nint z = cudaZap();\n", encoding="utf-16")
+    return root
+
+
+@pytest.fixture(scope="session")
+def kernel_tree(tmp_path_factory):
+    """One kernel of each status. The blocked one gets there through a file with a hostile name."""
+    root = tmp_path_factory.mktemp("kernels")
+    timer = 'long t; asm("mov.u64 %0, %%globaltimer;" : "=l"(t));'
+    (root / "<img src=x onerror=window.hacked=1>.cuh").write_text(
+        f"__device__ void stamp() {{ {timer} }}\n"
+    )
+    (root / "a.cu").write_text(
+        '#include "<img src=x onerror=window.hacked=1>.cuh"\n'
+        "__global__ void plain() {}\n"
+        '__global__ void waits() { asm volatile("bar.sync 1, 32;"); }\n'
+        "__global__ void timed() { stamp(); }\n"
+        "__global__ void gives_up() {\n"
+        f"#if __CUDA_ARCH__ >= 900\n{timer}\n#else\n__trap();\n#endif\n}}\n"
+        + "".join(f"void host{i}() {{ {name}(); }}\n" for i, name in enumerate(HOST_CALLS))
+    )
     return root
 
 

@@ -44,6 +44,36 @@ def test_overview(show, tree):
     assert sorted(names(page).all_text_contents()) == ["nvmlInit", "nvmlInit", "nvmlShutdown"]
 
 
+def test_the_kernel_table(show, kernel_tree):
+    page = show(kernel_tree)
+    opening = page.locator("#overview-view h2").first
+    expect(opening).to_have_text("Kernels: 1 ready, 1 emulated, 1 traps, 1 blocked")
+    expect(page.locator("#kernel-counts")).to_contain_text("nothing known stops")
+    kernels = page.locator("#kernels-table td:nth-child(2)")
+    opening.get_by_text("1 traps").click()
+    expect(kernels).to_have_text(["gives_up"])
+    page.select_option("#status", "")
+    expect(kernels).to_have_text(["timed", "gives_up", "waits", "plain"])
+    page.fill("#kernel-filter", "STAMP")
+    expect(kernels).to_have_text(["timed"])
+    expect(page.locator("#kernels-table td:nth-child(4) a")).to_have_text(["stamp", "mov.u64"])
+    page.locator("#kernels-table").get_by_role("link", name="mov.u64").click()
+    expect(page.locator("#diff :focus")).to_contain_text("'%globaltimer' has no portable form")
+    assert page.evaluate("window.hacked") is None
+
+
+def test_the_work_list(show, kernel_tree):
+    page = show(kernel_tree)
+    gains = page.locator("#work td:nth-child(2)")
+    expect(gains).to_have_text(["frees 1 of 1 kernel"] * 2 + ["host code, 1 use"] * 3)
+    page.locator("#work").get_by_role("button", name="Show all 7").click()
+    expect(gains.last).to_have_text("slows 1 kernel")
+    row = page.locator("#work tr", has_text="gives_up")
+    expect(row).to_contain_text("Write a portable one")
+    row.get_by_role("link").click()
+    expect(page.locator("#diff :focus")).to_contain_text("gives up with __trap()")
+
+
 def test_filter_and_sort(show, tree):
     page = show(tree)
     page.locator("header").get_by_text("Findings").click()

@@ -34,6 +34,15 @@ def test_json_is_valid(check, tree, baseline):
         jsonschema.validate(report, SCHEMA)
 
 
+def test_kernels_and_the_work_list_are_valid(check, kernel_tree):
+    report = json.loads(check(kernel_tree, "--format", "json"))
+    jsonschema.validate(report, SCHEMA)
+    assert (len(report["kernels"]), len(report["workList"])) == (4, 7)
+    report["kernels"][0]["status"] = "fine"
+    with pytest.raises(jsonschema.ValidationError):
+        jsonschema.validate(report, SCHEMA)
+
+
 # The class of sarif_om for each property that holds objects.
 CLASSES = {
     "runs": "Run",
@@ -55,7 +64,7 @@ def build(name, value):
     kind(**{fields[key]: each for key, each in value.items()})
     for key, each in value.items():
         for item in each if isinstance(each, list) else [each]:
-            if isinstance(item, dict) and key != "partialFingerprints":
+            if isinstance(item, dict) and key not in ("partialFingerprints", "properties"):
                 build(CLASSES.get(key, key[0].upper() + key[1:]), item)
 
 

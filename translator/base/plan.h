@@ -28,13 +28,20 @@ struct Changes {
   std::size_t ptxStatements = 0;
 };
 
+/// An error or an emulation, which a kernel may reach.
+struct Obstacle : Finding {
+  /// Suppressing a finding hides it, and changes nothing for the kernel.
+  bool isSuppressed = false;
+};
+
 /// What happens to one file. Edits and findings are in the order of the text.
 struct FilePlan {
   std::vector<Edit> edits;
   std::vector<Finding> findings;
   Changes changes;
   std::size_t suppressed = 0;
-  /// Only `check` fills these three.
+  /// Only `check` fills these four.
+  std::vector<Obstacle> obstacles;
   Uses uses;
   std::vector<std::size_t> includedEntries;
   /// The numbers of the lines that count only if some macro is defined. Sorted and apart.

@@ -20,7 +20,7 @@ struct TranslationOptions {
   bool polyfillsOverloads = false;
   /// Whether the semantic pass runs. A manifest records it, since its fixes can change the code.
   bool isSemantic = false;
-  /// Gathers what only `check` reports: uses, includes, and the findings' contexts.
+  /// Gathers what only `check` reports: uses, includes, kernels, and the findings' contexts.
   bool assesses = false;
 };
 

@@ -41,6 +41,13 @@ FilePlan planForBinary() {
 
 } // namespace
 
+void noteObstacles(FilePlan &plan) {
+  for (const Finding &finding : plan.findings)
+    if (finding.severity == Severity::Error ||
+        (finding.id == FindingId::Emulated && finding.severity != Severity::Note))
+      plan.obstacles.push_back({finding});
+}
+
 Planner::Planner(const TreeFacts &facts, const Output &output, unsigned jobs)
     : facts_(facts), output_(output),
       builds_(facts.tree, facts.rules, facts.options,
@@ -100,8 +107,10 @@ FilePlan Planner::planSource(const FileView &file) const {
   plan.aliases = std::move(draft.aliases);
   if (const FileSemantics *parse = file.parse())
     plan.depth = parse->depth;
-  if (file.options().assesses)
+  if (file.options().assesses) {
     noteIncludes(file, plan);
+    noteObstacles(plan);
+  }
   applySuppressionComments(file.source(), file.tokens().comments, plan);
   return plan;
 }

@@ -6,6 +6,9 @@
 
 namespace musaport {
 
+/// Copies the plan's errors and emulations to its obstacles.
+void noteObstacles(FilePlan &plan);
+
 /// Plans the entries of one tree. Any thread may use it.
 class Planner {
 public:

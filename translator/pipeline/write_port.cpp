@@ -2,11 +2,20 @@
 
 #include "base/limits.h"
 #include "base/parallel.h"
+#include "kernels/kernels.h"
 #include "pipeline/plan_file.h"
 #include "support_headers/support_headers.h"
 
 namespace musaport {
 namespace {
+
+void markSuppressedObstacles(FilePlan &plan) {
+  std::set<std::pair<Position, FindingId>> reported;
+  for (const Finding &finding : plan.findings)
+    reported.emplace(finding.position, finding.id);
+  for (Obstacle &obstacle : plan.obstacles)
+    obstacle.isSuppressed = !reported.contains({obstacle.position, obstacle.id});
+}
 
 class Writer {
 public:
@@ -25,6 +34,8 @@ public:
         [&](std::size_t i, const EntryResult &result) { take(entries[i], result); });
     writeSupportHeaders();
     runStep(&Output::end);
+    if (facts_.options.assesses)
+      report_.addKernels(kernels::assessKernels(facts_, obstacles_, options_.jobs));
   }
 
 private:
@@ -56,8 +67,12 @@ private:
   std::string write(const Entry &entry, FilePlan &plan, const SourceText &source) const {
     if (entry.finding != nullptr)
       plan.findings.insert(plan.findings.begin(), *entry.finding);
+    if (facts_.options.assesses && !entry.isCode())
+      noteObstacles(plan);
     if (options_.project != nullptr)
       options_.project->suppress(entry.source(), plan);
+    if (!plan.obstacles.empty())
+      markSuppressedObstacles(plan);
     const std::string edited = plan.edits.empty() ? "" : source.apply(plan.edits);
     const llvm::StringRef ported = plan.edits.empty() ? source.bytes() : edited;
     report_.study(entry, plan, source, ported);
@@ -67,6 +82,8 @@ private:
   void take(const Entry &entry, const EntryResult &result) {
     results_ << result.printed;
     report_.add(entry, result.plan);
+    if (!result.plan.obstacles.empty())
+      obstacles_[facts_.tree.indexOf(entry)] = result.plan.obstacles;
     if (!result.plan.supportHeaders.empty())
       for (const std::string &header : withTheirIncludes(result.plan.supportHeaders))
         supportHeaders_.insert(planner_.supportFolderOf(entry) / header);
@@ -100,6 +117,7 @@ private:
   Report &report_;
   Planner planner_;
   std::set<std::filesystem::path> supportHeaders_;
+  kernels::Obstacles obstacles_;
 };
 
 } // namespace

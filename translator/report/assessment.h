@@ -79,6 +79,8 @@ struct Assessment {
   std::vector<std::size_t> handWork;
   /// The farthest reach first.
   std::vector<Blocker> blockers;
+  /// Empty where the sources were not analysed, as for `verify --sdk`.
+  std::optional<KernelTable> kernels;
   /// Only with a baseline.
   std::optional<Comparison> comparison;
 };

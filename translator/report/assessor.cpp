@@ -10,7 +10,8 @@ namespace musaport {
 
 Assessor::Assessor(llvm::raw_ostream &diagnostics, const Tree &tree, AssessorOptions options)
     : Report(diagnostics), tree_(tree), options_(std::move(options)),
-      studied_(tree.entries().size()), includers_(tree.entries().size()) {
+      fileIndexes_(tree.entries().size()), studied_(tree.entries().size()),
+      includers_(tree.entries().size()) {
   result_.title = options_.root.filename();
   result_.target = options_.target;
   if (!options_.repository.empty() && options_.repository != options_.root)
@@ -28,6 +29,7 @@ void Assessor::study(const Entry &entry, const FilePlan &plan, const SourceText 
 
 void Assessor::add(const Entry &entry, const FilePlan &plan) {
   const std::size_t index = tree_.indexOf(entry);
+  fileIndexes_[index] = result_.files.size();
   if (entry.isCode() || !plan.findings.empty() || !plan.edits.empty())
     result_.files.push_back(
         {.path = entry.source().lexically_relative(options_.root),
@@ -40,6 +42,16 @@ void Assessor::add(const Entry &entry, const FilePlan &plan) {
   for (const std::size_t included : plan.includedEntries)
     includers_[included].push_back(index);
   studied_[index] = {};
+}
+
+void Assessor::addKernels(const KernelTable &table) {
+  KernelTable &kept = result_.kernels.emplace(table);
+  const auto renumber = [&](NamedPlace &place) { place.file = fileIndexes_[place.file]; };
+  for (Kernel &kernel : kept.kernels) {
+    renumber(kernel);
+    llvm::for_each(kernel.chain, renumber);
+  }
+  llvm::for_each(kept.workList, renumber);
 }
 
 void Assessor::addFinding(const Entry &entry, const Finding &finding, std::size_t index) {

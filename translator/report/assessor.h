@@ -22,6 +22,7 @@ public:
   void study(const Entry &entry, const FilePlan &plan, const SourceText &source,
              llvm::StringRef ported) override;
   void add(const Entry &entry, const FilePlan &plan) override;
+  void addKernels(const KernelTable &table) override;
   /// With a baseline, only new findings count.
   [[nodiscard]] bool failsAt(Severity severity) const override;
 
@@ -49,7 +50,8 @@ private:
   const Tree &tree_;
   AssessorOptions options_;
   Assessment result_;
-  /// These two go by entry index.
+  /// These three go by entry index.
+  std::vector<std::size_t> fileIndexes_;
   std::vector<Studied> studied_;
   std::vector<std::vector<std::size_t>> includers_;
   llvm::StringMap<unsigned> occurrences_;

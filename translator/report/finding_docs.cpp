@@ -6,6 +6,13 @@
 #include "llvm/Support/Regex.h"
 
 namespace musaport {
+namespace {
+
+std::string firstParagraph(llvm::StringRef text) {
+  return llvm::join(llvm::split(text.split("\n\n").first.trim(), '\n'), " ");
+}
+
+} // namespace
 
 FindingDocs docsOf(FindingId id) {
   const llvm::StringRef page = findingsPage().front().text;
@@ -31,9 +38,11 @@ std::string FindingDocs::plain() const {
 }
 
 std::string FindingDocs::summary() const {
-  std::string text = llvm::StringRef(plain()).split("\n\n").first.str();
-  std::ranges::replace(text, '\n', ' ');
-  return text;
+  return firstParagraph(plain());
+}
+
+std::string FindingDocs::remedy() const {
+  return firstParagraph(llvm::StringRef(plain()).split("\nRemedy: ").second);
 }
 
 } // namespace musaport

@@ -10,6 +10,8 @@ struct FindingDocs {
 
   /// Its first paragraph, on one line.
   [[nodiscard]] std::string summary() const;
+  /// What follows "Remedy:", on one line and without links.
+  [[nodiscard]] std::string remedy() const;
   /// Without Markdown's links and fences.
   [[nodiscard]] std::string plain() const;
 };

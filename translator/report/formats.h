@@ -19,6 +19,9 @@ void printHtml(llvm::raw_ostream &out, const Assessment &assessment);
 /// The attribute "summary" of the JSON report, which the HTML one holds too.
 void writeSummary(llvm::json::OStream &json, const Assessment &assessment);
 
+/// Its attribute "kernels", which SARIF's run holds too.
+void writeKernelCounts(llvm::json::OStream &json, const Assessment &assessment);
+
 /// The findings that say the same, in the order of their first ones. With a baseline, only the new.
 std::vector<std::vector<const AssessedFinding *>> foldRepeats(const Assessment &assessment);
 

@@ -1,6 +1,7 @@
 #include "base/embedded_files.h"
 #include "report/finding_docs.h"
 #include "report/formats.h"
+#include "report/kernel_words.h"
 #include "report/plain_text.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -43,6 +44,27 @@ void writeFiles(OStream &json, const Assessment &all) {
     });
 }
 
+Array toJson(const NamedPlace &place) {
+  return Array{printable(place.name), place.file, place.line};
+}
+
+void writeKernels(OStream &json, const KernelTable &table) {
+  json.attribute("aboutKernels", meaningOfReady.str() + " " + describeHeldKernels(table));
+  json.attributeArray("kernels", [&] {
+    for (const Kernel &kernel : table.kernels) {
+      Array chain;
+      for (const NamedPlace &step : kernel.chain)
+        chain.emplace_back(toJson(step));
+      json.value(Array{toJson(kernel), spelling(kernel.status), std::move(chain),
+                       printable(kernel.reason), kernel.sharesFileWithErrors});
+    }
+  });
+  json.attributeArray("work", [&] {
+    for (const WorkItem &item : table.workList)
+      json.value(Array{toJson(item), describeGain(item), printable(adviceFor(item))});
+  });
+}
+
 std::string dataOf(const Assessment &all) {
   std::string text;
   llvm::raw_string_ostream out(text);
@@ -52,6 +74,7 @@ std::string dataOf(const Assessment &all) {
   json.object([&] {
     json.attribute("title", printable(all.title));
     writeSummary(json, all);
+    writeKernels(json, all.kernels.value_or(KernelTable()));
     json.attributeArray("files", [&] { writeFiles(json, all); });
     json.attributeArray("findings", [&] {
       for (const AssessedFinding &finding : all.findings)

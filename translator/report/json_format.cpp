@@ -1,4 +1,5 @@
 #include "report/formats.h"
+#include "report/kernel_words.h"
 #include "report/plain_text.h"
 
 namespace musaport {
@@ -50,11 +51,49 @@ void writeLists(OStream &json, const Assessment &all) {
   });
 }
 
+void writePlace(OStream &json, const NamedPlace &place, const Assessment &all) {
+  json.attribute("name", validUtf8(place.name));
+  json.attribute("file", validUtf8(all.files[place.file].path));
+  json.attribute("line", place.line);
+}
+
+void writeKernel(OStream &json, const Kernel &kernel, const Assessment &all) {
+  writePlace(json, kernel, all);
+  json.attribute("status", spelling(kernel.status));
+  json.attribute("sharesFileWithErrors", kernel.sharesFileWithErrors);
+  if (kernel.chain.empty())
+    return;
+  json.attribute("reason", validUtf8(kernel.reason));
+  json.attributeArray("chain", [&] {
+    for (const NamedPlace &step : kernel.chain)
+      json.object([&] { writePlace(json, step, all); });
+  });
+}
+
+void writeWorkItem(OStream &json, const WorkItem &item, const Assessment &all) {
+  writePlace(json, item, all);
+  json.attribute("id", spelling(item.id));
+  json.attribute("concern", spelling(item.concern));
+  json.attribute("frees", item.frees);
+  json.attribute("affects", item.affects);
+  json.attribute("uses", item.uses);
+  json.attribute("advice", validUtf8(adviceFor(item)));
+}
+
 } // namespace
+
+void writeKernelCounts(OStream &json, const Assessment &assessment) {
+  if (assessment.kernels)
+    json.attributeObject("kernels", [&] {
+      for (const auto [name, count] : llvm::zip(kernelStatusNames, assessment.kernels->counts()))
+        json.attribute(name, count);
+    });
+}
 
 void writeSummary(OStream &json, const Assessment &assessment) {
   const Totals &totals = assessment.totals;
   json.attributeObject("summary", [&] {
+    writeKernelCounts(json, assessment);
     json.attribute("version", MUSAPORT_VERSION);
     json.attribute("target", assessment.target.name);
     json.attribute("files", totals.sources);
@@ -86,6 +125,16 @@ void printJson(llvm::raw_ostream &out, const Assessment &assessment) {
   json.object([&] {
     json.attribute("schema", 1);
     writeSummary(json, assessment);
+    if (const auto &table = assessment.kernels) {
+      json.attributeArray("kernels", [&] {
+        for (const Kernel &kernel : table->kernels)
+          json.object([&] { writeKernel(json, kernel, assessment); });
+      });
+      json.attributeArray("workList", [&] {
+        for (const WorkItem &item : table->workList)
+          json.object([&] { writeWorkItem(json, item, assessment); });
+      });
+    }
     json.attributeArray("findings", [&] {
       for (const AssessedFinding &finding : assessment.findings)
         json.object([&] {

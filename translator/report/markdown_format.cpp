@@ -1,4 +1,5 @@
 #include "report/formats.h"
+#include "report/kernel_words.h"
 #include "report/plain_text.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -8,7 +9,7 @@ namespace {
 
 // Together they keep a report below the 65,536 characters of a GitHub comment.
 constexpr std::size_t longestText = 400;
-constexpr std::size_t longestList = 25000;
+constexpr std::size_t longestList = 24000;
 constexpr std::size_t mostRanked = 10;
 
 /// Only inside a code span is text safe from links, mentions and HTML alike.
@@ -59,12 +60,39 @@ void printRanked(llvm::raw_ostream &out, llvm::StringRef heading, const Range &r
             longestList / 4);
 }
 
+void printKernels(llvm::raw_ostream &out, const KernelTable &table, const Assessment &all) {
+  const auto whereIs = [&](const NamedPlace &place) {
+    return code(all.files[place.file].path + ":" + std::to_string(place.line));
+  };
+  printRanked(out, "Work list", table.workList, [&](const WorkItem &item) {
+    return code(item.name) + " (" + describeGain(item) + "), at " + whereIs(item) + ": " +
+           code(adviceFor(item));
+  });
+  std::vector<const Kernel *> unready;
+  for (const Kernel &kernel : table.kernels)
+    if (kernel.status != KernelStatus::Ready)
+      unready.push_back(&kernel);
+  std::ranges::stable_sort(unready, std::greater(), &Kernel::status);
+  printRanked(out, "Kernels that are not ready", unready, [&](const Kernel *kernel) {
+    std::string item = "**" + spelling(kernel->status).str() + "** " + code(kernel->name);
+    for (const NamedPlace &step : kernel->chain)
+      item += " &rarr; " + code(step.name);
+    return item + ", at " + whereIs(kernel->chain.back());
+  });
+}
+
 } // namespace
 
 void printMarkdown(llvm::raw_ostream &out, const Assessment &assessment) {
   const Totals &totals = assessment.totals;
-  out << "## musaport: " << describe(totals.findings) << "\n\n"
-      << counted(totals.sources, "source file") << " checked for " << assessment.target.name << ".";
+  out << "## musaport: ";
+  if (const auto &table = assessment.kernels; table && !table->kernels.empty())
+    out << "kernels: " << describeCounts(*table) << "\n\n"
+        << llvm::StringRef(meaningOfReady.str() + " " + describeHeldKernels(*table)).rtrim()
+        << "\n\n**" << describe(totals.findings) << ".** ";
+  else
+    out << describe(totals.findings) << "\n\n";
+  out << counted(totals.sources, "source file") << " checked for " << assessment.target.name << ".";
   if (totals.lacksSemanticPass)
     out << " Checked " << byTokensAlone << '.';
   if (totals.suppressed > 0)
@@ -72,7 +100,10 @@ void printMarkdown(llvm::raw_ostream &out, const Assessment &assessment) {
   if (const auto &comparison = assessment.comparison)
     out << " Against the baseline: **" << comparison->addedCount() << " new**, "
         << comparison->fixed.size() << " fixed, " << comparison->unchanged << " unchanged.";
-  out << '\n' << assessment.uses.markdown();
+  out << '\n';
+  if (assessment.kernels)
+    printKernels(out, *assessment.kernels, assessment);
+  out << assessment.uses.markdown();
   printRanked(out, "Not checked", totals.failures, code);
   printRanked(out, "Blockers", assessment.blockers, [](const Blocker &blocker) {
     return code(blocker.name) + " reaches " + counted(blocker.reach, "file");

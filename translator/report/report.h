@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/kernel_table.h"
 #include "base/plan.h"
 #include "base/source_text.h"
 #include "base/tree.h"
@@ -53,6 +54,8 @@ public:
                      llvm::StringRef /*ported*/) {}
   /// Called in the order of the entries.
   virtual void add(const Entry &entry, const FilePlan &plan);
+  /// Called after all entries, and only for `check`.
+  virtual void addKernels(const KernelTable &) {}
   void addFailure(llvm::StringRef message);
 
   [[nodiscard]] virtual bool failsAt(Severity severity) const {

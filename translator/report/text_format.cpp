@@ -1,4 +1,5 @@
 #include "report/formats.h"
+#include "report/kernel_words.h"
 #include "report/plain_text.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -9,8 +10,31 @@ namespace {
 
 constexpr std::size_t screenWidth = 80;
 constexpr std::size_t countsWidth = 15;
-/// Past this many different findings, they would bury the summary.
+constexpr std::size_t fewestRows = 3;
+/// The summary of a large tree keeps to the first, and a small one's findings get the second.
+constexpr std::size_t smallScreenHeight = 24;
+constexpr std::size_t screenHeight = 50;
+/// Past this many different findings, the few that fit would say little.
 constexpr std::size_t mostFindingsShown = 40;
+
+std::size_t heightOf(llvm::StringRef text) {
+  return text.count('\n');
+}
+
+/// Cuts a text at its front, where a path says least.
+std::string keepEnd(const std::string &text, std::size_t room) {
+  if (text.size() <= room)
+    return text;
+  return "..." + llvm::StringRef(text)
+                     .take_back(room - 3)
+                     .drop_while([](char c) { return (c & 0xC0) == 0x80; })
+                     .str();
+}
+
+/// Cuts a sentence after a word.
+std::string keepStart(const std::string &text, std::size_t room) {
+  return text.size() <= room ? text : text.substr(0, text.rfind(' ', room - 4)) + " ...";
+}
 
 std::size_t widthOf(llvm::StringRef text) {
   const int width = llvm::sys::unicode::columnWidthUTF8(text);
@@ -19,36 +43,129 @@ std::size_t widthOf(llvm::StringRef text) {
 
 class TextPrinter {
 public:
-  TextPrinter(llvm::raw_ostream &out, const Assessment &assessment, bool showsAll)
-      : out_(out), all_(assessment), painter_(out), showsAll_(showsAll) {}
+  TextPrinter(const llvm::raw_ostream &screen, const Assessment &assessment, bool showsAll)
+      : all_(assessment), painter_(screen), showsAll_(showsAll) {}
 
-  void print() {
-    if (showsAll_) {
+  /// The summary comes last, where a terminal leaves it in view.
+  std::string print() {
+    const auto groups = foldRepeats(all_);
+    isSummaryAlone_ = !showsAll_ && !all_.comparison && groups.size() > mostFindingsShown;
+    const std::string summary = capture([&] { printSummary(); });
+    if (isSummaryAlone_)
+      return "The findings are too many to show; --all lists them, and each kernel.\n" + summary;
+
+    std::vector<Block> blocks;
+    if (showsAll_)
       for (const AssessedFinding &finding : all_.findings)
-        printFinding(finding);
-    } else if (const auto groups = foldRepeats(all_);
-               groups.size() > mostFindingsShown && !all_.comparison) {
-      out_ << "The findings are too many to show; --all lists them.\n";
-      isSummaryAlone_ = true;
-    } else {
-      for (const auto &repeats : groups) {
-        printFinding(*repeats.front());
-        printPlaces(llvm::ArrayRef(repeats).drop_front());
-      }
-    }
+        blocks.push_back({capture([&] { printFinding(finding); })});
+    else
+      for (const auto &repeats : groups)
+        blocks.push_back({capture([&] { printRepeats(repeats); }), rankOf(*repeats.front())});
     if (all_.comparison)
-      for (const PastFinding &past : all_.comparison->fixed)
-        out_ << painter_.bold("fixed: ") << printable(past.file) << ": " << printable(past.message)
-             << " [" << printable(past.id) << "]\n";
-    if (out_.tell() > start_ && !isSummaryAlone_)
-      out_ << '\n';
-    printUses();
-    printHandWork();
-    printBlockers();
-    printTotals();
+      blocks.push_back({capture([&] { printFixed(all_.comparison->fixed); })});
+    if (all_.kernels && (showsAll_ || !all_.comparison))
+      for (const Kernel &kernel : all_.kernels->kernels)
+        if (showsAll_ || kernel.status != KernelStatus::Ready)
+          blocks.push_back({capture([&] { printKernel(kernel); }), Rank::Kernel});
+    // A gate in CI must show all that fails it.
+    printWhatFits(blocks,
+                  showsAll_ || all_.comparison ? SIZE_MAX : screenHeight - heightOf(summary) - 2);
+    return text_ + (text_.empty() ? "" : "\n") + summary;
   }
 
 private:
+  /// The order in which blocks get room on the screen.
+  enum class Rank : std::uint8_t { Error, Kernel, Warning, Note };
+  struct Block {
+    std::string text;
+    Rank rank = Rank::Error;
+  };
+
+  static Rank rankOf(const Finding &finding) {
+    constexpr std::array ranks{Rank::Note, Rank::Warning, Rank::Error};
+    return ranks.at(static_cast<std::size_t>(finding.severity));
+  }
+
+  std::string capture(llvm::function_ref<void()> printPart) {
+    std::string before = std::exchange(text_, {});
+    printPart();
+    return std::exchange(text_, std::move(before));
+  }
+
+  void printWhatFits(llvm::ArrayRef<Block> blocks, std::size_t room) {
+    std::vector<bool> fits(blocks.size());
+    for (const Rank rank : {Rank::Error, Rank::Kernel, Rank::Warning, Rank::Note})
+      for (const auto [index, block] : llvm::enumerate(blocks))
+        if (block.rank == rank && heightOf(block.text) <= room) {
+          room -= heightOf(block.text);
+          fits[index] = true;
+        }
+    for (const auto [index, block] : llvm::enumerate(blocks))
+      out_ << (fits[index] ? llvm::StringRef(block.text) : "");
+    if (const auto left = llvm::count(fits, false); left > 0)
+      out_ << left << " more did not fit the screen; --all lists them.\n";
+  }
+
+  void printRepeats(llvm::ArrayRef<const AssessedFinding *> repeats) {
+    printFinding(*repeats.front());
+    printPlaces(repeats.drop_front());
+  }
+
+  void printFixed(llvm::ArrayRef<PastFinding> fixed) {
+    for (const PastFinding &past : fixed)
+      out_ << painter_.bold("fixed: ") << printable(past.file) << ": " << printable(past.message)
+           << " [" << printable(past.id) << "]\n";
+  }
+
+  [[nodiscard]] std::string whereIs(const NamedPlace &place) const {
+    return printable(all_.files[place.file].shown) + ':' + std::to_string(place.line);
+  }
+
+  void printKernel(const Kernel &kernel) {
+    out_ << painter_.bold(whereIs(kernel) + ":") << " kernel " << cite(printable(kernel.name))
+         << ": " << painter_.bold(spelling(kernel.status)) << '\n';
+    for (const NamedPlace &step : kernel.chain)
+      out_ << (&step == &kernel.chain.back() ? "      because of " : "      through ")
+           << printable(step.name) << " at " << whereIs(step) << '\n';
+  }
+
+  void printKernelCounts(const KernelTable &table) {
+    out_ << painter_.bold("Kernels: " + describeCounts(table)) << "\n  " << meaningOfReady << '\n';
+    if (const std::string held = describeHeldKernels(table); !held.empty())
+      out_ << "  " << held << '\n';
+  }
+
+  void printSummary() {
+    if (all_.kernels && !all_.kernels->kernels.empty())
+      printKernelCounts(*all_.kernels);
+    const std::string closing = capture([&] {
+      printUses();
+      if (showsAll_ || !all_.kernels) {
+        printHandWork();
+        printBlockers();
+      }
+      printTotals();
+    });
+    if (all_.kernels)
+      printWorkList(all_.kernels->workList, heightOf(text_) + heightOf(closing) + 2);
+    out_ << closing;
+  }
+
+  void printWorkList(llvm::ArrayRef<WorkItem> items, std::size_t otherLines) {
+    const std::size_t room = smallScreenHeight - std::min(otherLines, smallScreenHeight);
+    const std::size_t shown = openList("Work list", items.size(), std::max(room / 3, fewestRows));
+    const std::size_t width = showsAll_ ? SIZE_MAX : screenWidth;
+    const std::string indent(5, ' ');
+    for (const auto [index, item] : llvm::enumerate(items.take_front(shown))) {
+      const std::string gain = ": " + describeGain(item);
+      out_ << llvm::formatv("{0,3}. ", index + 1)
+           << painter_.bold(keepEnd(printable(item.name), width - indent.size() - gain.size()))
+           << gain << '\n'
+           << indent << keepEnd(whereIs(item), width - indent.size()) << '\n'
+           << keepStart(indent + printable(adviceFor(item)), width) << '\n';
+    }
+  }
+
   void printFinding(const AssessedFinding &finding) {
     if (all_.comparison)
       out_ << painter_.bold(finding.isNew ? "new: " : "unchanged: ");
@@ -79,8 +196,14 @@ private:
     for (const llvm::StringRef status : statusNames)
       heading += llvm::formatv(status == statusNames.back() ? "{0,13}" : "{0,11}", status);
     out_ << painter_.bold(heading) << '\n';
-    for (const auto &[family, counts] : all_.uses.byFamily)
-      printRow(std::string(family), counts);
+    StatusCounts total{};
+    for (const auto &[family, counts] : all_.uses.byFamily) {
+      std::ranges::transform(total, counts, total.begin(), std::plus());
+      if (!isSummaryAlone_)
+        printRow(std::string(family), counts);
+    }
+    if (isSummaryAlone_)
+      printRow("All families", total);
     for (const auto &[format, counts] : all_.uses.byFormat)
       printRow("Format: " + std::string(format), counts);
   }
@@ -95,8 +218,8 @@ private:
   }
 
   /// Prints the heading, and says how many rows to print.
-  std::size_t openList(const std::string &heading, std::size_t size) {
-    constexpr std::size_t mostRows = 3;
+  std::size_t openList(const std::string &heading, std::size_t size,
+                       std::size_t mostRows = fewestRows) {
     const std::size_t shown = showsAll_ ? size : std::min(size, mostRows);
     if (size > 0)
       out_ << painter_.bold(heading) << ": " << size << (shown < size ? " (--all lists them)" : "")
@@ -104,15 +227,9 @@ private:
     return shown;
   }
 
-  /// A row is cut at the front of its text, where a path says least.
   void printListed(const std::string &counts, llvm::StringRef text) {
-    std::string shown = printable(text);
-    if (const std::size_t room = screenWidth - counts.size(); !showsAll_ && shown.size() > room)
-      shown = "..." + llvm::StringRef(shown)
-                          .take_back(room - 3)
-                          .drop_while([](char c) { return (c & 0xC0) == 0x80; })
-                          .str();
-    out_ << counts << shown << '\n';
+    out_ << counts << keepEnd(printable(text), showsAll_ ? SIZE_MAX : screenWidth - counts.size())
+         << '\n';
   }
 
   void printHandWork() {
@@ -156,12 +273,12 @@ private:
            << " unchanged\n";
   }
 
-  llvm::raw_ostream &out_;
+  std::string text_;
+  llvm::raw_string_ostream out_{text_};
   const Assessment &all_;
   Painter painter_;
   bool showsAll_;
   bool isSummaryAlone_ = false;
-  std::uint64_t start_ = out_.tell();
 };
 
 } // namespace
@@ -182,11 +299,11 @@ std::vector<std::vector<const AssessedFinding *>> foldRepeats(const Assessment &
 }
 
 void printText(llvm::raw_ostream &out, const Assessment &assessment) {
-  TextPrinter(out, assessment, false).print();
+  out << TextPrinter(out, assessment, false).print();
 }
 
 void printFullText(llvm::raw_ostream &out, const Assessment &assessment) {
-  TextPrinter(out, assessment, true).print();
+  out << TextPrinter(out, assessment, true).print();
 }
 
 } // namespace musaport

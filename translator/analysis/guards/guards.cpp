@@ -34,6 +34,7 @@ public:
           result.kept.insert(branch->condition.offset);
       if (!symbols_.guardsOf(conditional).empty())
         review(conditional, result);
+      noteBranches(conditional, result);
     }
     reviewTwins(outline, result);
     for (const std::vector<GuardTest> &tests : findEquivalentTests(outline))
@@ -43,10 +44,29 @@ public:
         review(guard, result);
     result.offDevice = sortedApart(std::move(result.offDevice));
     result.unreached = sortedApart(std::move(result.unreached));
+    result.skipped = sortedApart(std::move(result.skipped));
+    std::ranges::sort(result.taken);
     return result;
   }
 
 private:
+  struct Judgement {
+    Severity severity = Severity::Note;
+    std::string message;
+    Effect effect = Effect::None;
+  };
+
+  void noteBranches(const Conditional &conditional, FileGuards &result) {
+    for (const Branch *branch : conditional.branches) {
+      const Truth isTaken =
+          conditional.isStatement ? Truth::Maybe : now_.branches().isTaken(*branch);
+      if (isTaken == Truth::No)
+        result.skipped.push_back(branch->body);
+      else if (isTaken == Truth::Yes)
+        result.taken.push_back(branch->body.begin);
+    }
+  }
+
   static void reviewTwins(const Outline &outline, FileGuards &result) {
     bool hasWarnedOfBoth = false;
     for (const Conditional &conditional : outline.conditionals) {
@@ -126,56 +146,79 @@ private:
       return;
     const auto guards = symbols_.guardsOf(conditional);
     const GuardFamily family = (*std::ranges::min_element(guards, {}, &Guard::family))->family;
-    if (auto [severity, message] = judge(conditional, *chosen); !message.empty())
-      result.findings.push_back({conditional.offset(), family, severity, std::move(message)});
+    auto [severity, message, effect] = judge(conditional, *chosen);
+    if (message.empty())
+      return;
+    result.findings.push_back({conditional.offset(), family, severity, std::move(message), effect});
+    if (effect != Effect::None && conditional.function == nullptr)
+      forEachOwnRegion(*chosen, [&](const Region &region) {
+        if (region.owner != nullptr && now_.of(region).harm >= Harm::Trap)
+          result.findings.back().culprits.push_back(region.owner->body.offset);
+      });
   }
 
-  /// The worst in a branch, but for what an inner guard answers for.
-  Verdict ownVerdict(const Branch &top) {
-    Verdict worst;
+  /// Visits what a branch compiles for certain, but for what an inner guard answers for.
+  void forEachOwnRegion(const Branch &top, llvm::function_ref<void(const Region &)> visit) {
     for (std::vector<const Branch *> pending{&top}; !pending.empty();) {
       const Branch &branch = *pending.back();
       pending.pop_back();
-      const bool isCertain = now_.branches().isTaken(branch) == Truth::Yes;
+      if (now_.branches().isTaken(branch) != Truth::Yes)
+        continue;
       for (const Region *region : branch.regions)
-        if (const Verdict verdict = now_.of(*region); verdict.harm > worst.harm && isCertain)
-          worst = verdict;
+        visit(*region);
       for (const Conditional *conditional : branch.conditionals)
-        if (isCertain && symbols_.guardsOf(*conditional).empty())
+        if (symbols_.guardsOf(*conditional).empty())
           llvm::append_range(pending, conditional->branches);
     }
+  }
+
+  Verdict ownVerdict(const Branch &top) {
+    Verdict worst;
+    forEachOwnRegion(top, [&](const Region &region) {
+      if (const Verdict verdict = now_.of(region); verdict.harm > worst.harm)
+        worst = verdict;
+    });
     return worst;
   }
 
-  std::pair<Severity, std::string> judge(const Conditional &conditional, const Branch &chosen) {
+  Judgement judge(const Conditional &conditional, const Branch &chosen) {
     const std::string gets = "the branch that " + target_ + " gets ";
     const Verdict verdict = ownVerdict(chosen);
     if (verdict.harm > Harm::Trap)
-      return {Severity::Error, gets + "has " + describe(verdict) +
-                                   ", and no portable one can take its place; write one"};
+      return {Severity::Error,
+              gets + "has " + describe(verdict) +
+                  ", and no portable one can take its place; write one",
+              verdict.flaw == nullptr || verdict.flaw->isErrorDirective ? Effect::DoesNotCompile
+                                                                        : Effect::None};
     const Branch *lost = findLostWork(conditional, now_);
     const Verdict avoided = lost != nullptr ? before_.of(*lost) : Verdict();
     if (verdict.harm == Harm::Trap)
-      return {Severity::Error, gets + "gives up with " + describe(verdict) +
-                                   "; write a portable one, or never call this code"};
+      return {Severity::Error,
+              gets + "gives up with " + describe(verdict) +
+                  "; write a portable one, or never call this code",
+              Effect::GivesUp};
     if (lost != nullptr && conditional.function != nullptr && avoided.harm != Harm::None)
       return {
           avoided.harm == Harm::Hint ? Severity::Warning : Severity::Error,
           gets + (chosen.hasCode ? "is a stub" : "is empty") + ", where NVIDIA's has " +
               describe(avoided) +
-              (avoided.harm == Harm::Hint ? ", which only tunes speed" : "; write a portable one")};
+              (avoided.harm == Harm::Hint ? ", which only tunes speed" : "; write a portable one"),
+          Effect::GivesUp};
     // What only the oldest cards need is no loss.
     if (const Branch *oldest = oldest_.choice(conditional);
         chosen.hasCode || (oldest != nullptr && oldest->hasWork))
       return {};
     if (conditional.fillsFunction &&
         llvm::any_of(conditional.branches, std::mem_fn(&Branch::hasWork)))
-      return {Severity::Error, gets + "is empty, so " + cite(conditional.function->name) +
-                                   " does nothing; write a portable one, or never call it"};
+      return {Severity::Error,
+              gets + "is empty, so " + cite(conditional.function->name) +
+                  " does nothing; write a portable one, or never call it",
+              Effect::GivesUp};
     if (conditional.function == nullptr &&
         llvm::any_of(conditional.branches, std::mem_fn(&Branch::kernels)))
       return {Severity::Error,
-              gets + "is empty, so the kernels and instances under this guard do not exist there"};
+              gets + "is empty, so the kernels and instances under this guard do not exist there",
+              Effect::LacksKernels};
     return {};
   }
 

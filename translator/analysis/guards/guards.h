@@ -23,11 +23,26 @@
 
 namespace musaport::guards {
 
+/// What the branch that the target gets means for code that reaches it.
+enum class Effect : std::uint8_t {
+  /// Nothing, or only what a finding inside the branch says too.
+  None,
+  /// It traps, or leaves out the work.
+  GivesUp,
+  DoesNotCompile,
+  /// The kernels of the other branches have no twin in it.
+  LacksKernels,
+};
+
 struct GuardFinding {
   std::size_t offset;
   GuardFamily family;
   Severity severity;
   std::string message;
+  Effect effect = Effect::None;
+  /// Offsets in the functions and macros of the branch that have the effect. Empty where it is that
+  /// of the code around the conditional.
+  std::vector<std::size_t> culprits;
 };
 
 /// The outcome for one file.
@@ -39,6 +54,10 @@ struct FileGuards {
   /// What guards keep from the target's device pass, and from both passes. Sorted and apart.
   std::vector<Span> offDevice;
   std::vector<Span> unreached;
+  /// The same for any conditional, whatever it tests: what the device pass skips, and what it
+  /// takes for certain once it gets there. The latter are the starts of branches, in order.
+  std::vector<Span> skipped;
+  std::vector<std::size_t> taken;
   std::vector<GuardFinding> findings;
 };
 

@@ -50,16 +50,22 @@ const legend = (entries) =>
 function chart(card, rows, { noun, tones, most = Infinity }) {
   const largest = rows.reduce((best, [, parts]) => Math.max(best, sum(parts)), 0);
   const table = make("table", { class: "chart" });
-  const addRows = (some) => {
-    for (const [title, parts] of some)
-      table.append(make("tr", {}, make("td", {}, title), make("td", {}, bar(parts, tones === statuses ? 1 : sum(parts) / largest)),
-        make("td", {}, counted(sum(parts), noun))));
-  };
-  addRows(rows.slice(0, most));
   byId(card).append(rows.length ? table : make("p", { class: "dim" }, "None."));
   if (rows.length && tones) byId(card).append(legend(tones.map((tone) => [tone, tone])));
+  fillTable(byId(card), table, rows, most, ([title, parts]) =>
+    [title, bar(parts, tones === statuses ? 1 : sum(parts) / largest), counted(sum(parts), noun)]);
+}
+
+/** Shows the first `most` rows, and gives the card a button for the others. */
+function fillTable(card, table, rows, most, cellsOf) {
+  const addRows = (some) => {
+    for (const row of some) table.append(make("tr", {}, ...cellsOf(row).map((cell) => make("td", {}, cell))));
+  };
+  table.replaceChildren();
+  card.querySelector(":scope > button")?.remove();
+  addRows(rows.slice(0, most));
   if (rows.length <= most) return;
-  const more = byId(card).appendChild(make("button", { type: "button" }, `Show all ${shown(rows.length)}`));
+  const more = card.appendChild(make("button", { type: "button" }, `Show all ${shown(rows.length)}`));
   more.onclick = () => {
     addRows(rows.slice(most));
     more.remove();
@@ -169,6 +175,56 @@ function setUpFindings() {
   byId("new-label").hidden = !summary.baseline;
 }
 
+// The kernels and the work list.
+
+const kernelStatuses = ["ready", "emulated", "traps", "blocked"];
+const placeOf = ([name, index, line]) => ({ name, file: files[index], line });
+const placeLink = ({ file, line }, text = `${file.path}:${line}`) => fileLink(file, text, line);
+const kernels = report.kernels
+  .map(([place, status, chain, reason, sharesErrors]) =>
+    ({ ...placeOf(place), status, chain: chain.map(placeOf), reason, sharesErrors }))
+  .sort((a, b) => kernelStatuses.indexOf(b.status) - kernelStatuses.indexOf(a.status));
+
+function showKernelCounts() {
+  const parts = kernelStatuses.map((status) => [status, summary.kernels[status]]);
+  const links = parts.flatMap(([status, count]) =>
+    [", ", make("a", { href: `#kernels?status=${status}` }, `${shown(count)} ${status}`)]);
+  byId("kernel-counts").hidden = false;
+  byId("kernel-counts").append(make("h2", {}, "Kernels: ", ...links.slice(1)), bar(parts, 1),
+    legend(kernelStatuses.map((status) => [status, status])), make("p", {}, report.aboutKernels));
+}
+
+function showWorkList() {
+  byId("work").hidden = false;
+  const items = report.work.map(([place, gain, advice]) => ({ ...placeOf(place), gain, advice }));
+  fillTable(byId("work"), byId("work").appendChild(make("table", {})), items, 5,
+    (item) => [make("b", {}, item.name), item.gain, item.advice, placeLink(item)]);
+}
+
+function whyOf(kernel) {
+  if (!kernel.chain.length)
+    return make("span", { class: "dim" }, kernel.sharesErrors ? "Its file has errors in other code." : "");
+  return make("div", {}, ...kernel.chain.flatMap((step) => [" \u2192 ", placeLink(step, step.name)]).slice(1),
+    make("div", { class: "dim" }, kernel.reason));
+}
+
+function showKernels() {
+  const words = byId("kernel-filter").value.toLowerCase().split(" ");
+  const chosen = kernels.filter((kernel) => {
+    kernel.text ??= [kernel, ...kernel.chain].map(({ name, file }) => `${name} ${file.path}`).join(" ").toLowerCase();
+    return ["", kernel.status].includes(byId("status").value) && words.every((word) => kernel.text.includes(word));
+  });
+  byId("kernel-count").textContent = counted(chosen.length, "kernel");
+  fillTable(byId("kernels-view"), byId("kernels-table").tBodies[0], chosen, pageSize,
+    (kernel) => [badge(kernel.status), kernel.name, placeLink(kernel), whyOf(kernel)]);
+}
+
+function setUpKernels() {
+  if (kernels.length) showKernelCounts();
+  if (report.work.length) showWorkList();
+  for (const id of ["kernel-filter", "status"]) byId(id).oninput = showKernels;
+}
+
 // The file tree. A folder gets its elements when it is first opened.
 
 const newFolder = () => ({ children: new Map(), error: 0, warning: 0 });
@@ -272,7 +328,7 @@ function stepThroughFindings(step) {
 
 // The address says what is shown, so that Back and bookmarks work.
 
-const views = ["overview", "findings", "files"];
+const views = ["overview", "findings", "files", "kernels"];
 
 function route() {
   const [name, search] = location.hash.slice(1).split("?");
@@ -287,6 +343,8 @@ function route() {
     byId("only-new").checked = query.has("new");
   }
   if (view === "findings") showFindings(search ? 0 : listing.page);
+  if (view === "kernels" && search) byId("status").value = query.get("status") ?? "";
+  if (view === "kernels") showKernels();
   const file = query.has("file") ? files[Number(query.get("file"))] : undefined;
   if (view === "files" && file) showDiff(file, Number(query.get("line")));
 }
@@ -321,6 +379,7 @@ byId("subtitle").textContent = `CUDA to MUSA, for ${summary.target}`;
 byId("diff").append(make("p", { class: "dim" }, "Choose a file to see it beside its port."));
 setUpTheme();
 showOverview();
+setUpKernels();
 setUpFindings();
 setUpTree();
 addEventListener("hashchange", route);

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "kernels/code_map.h"
+#include "kernels/live_branches.h"
+
+namespace musaport::kernels {
+
+/// Reads what the tokens of one file's definitions say.
+class UseReader {
+public:
+  UseReader(const Syntax &syntax, const LiveBranches &branches)
+      : syntax_(syntax), branches_(branches) {}
+
+  /// Adds the uses in some code. `ownName` is the token that it defines, if any.
+  void readCode(llvm::ArrayRef<Token> code, const Token *ownName, Definition &into) const;
+  static void readMacro(const MacroDefinition &macro, Definition &into);
+  /// The declarations whose names are among these tokens of the code.
+  [[nodiscard]] llvm::ArrayRef<Declaration> declarationsIn(llvm::ArrayRef<Token> code) const;
+
+private:
+  const Syntax &syntax_;
+  const LiveBranches &branches_;
+};
+
+/// Notes what a function's heading says: its name, its space and its parameters. `code` starts
+/// with the heading, and holds `name`.
+void readHeading(llvm::ArrayRef<Token> code, const Token &name, Definition &into);
+
+} // namespace musaport::kernels
