@@ -76,6 +76,49 @@ TEST_F(Safety, KillsAtRandomMomentsLoseNothing) {
   }
 }
 
+TEST_F(Safety, AMergeThatIsKilledGivesTheSameOnceItIsRunAgain) {
+  const auto version = [](const char *top, const char *middle, const char *extension) {
+    Files files;
+    for (int i = 0; i < 12; ++i)
+      files[std::to_string(i) + extension] =
+          top + ("\nint a;\nint own" + std::to_string(i)) + ";\nint b;\n" + middle + "\nint c;\n";
+    return files;
+  };
+  // Files 0 to 3 merge, 4 and 5 conflict, and 3 is renamed too.
+  Files edits = version("int top;", "int mine;", ".mu");
+  std::erase_if(edits, [](const auto &file) { return std::stoi(file.first) > 5; });
+  Files later = version("int newTop;", "int middle;", ".cu");
+  for (const char *name : {"4.cu", "5.cu"})
+    later[name] = version("int top;", "int theirs;", ".cu")[name];
+  later["moved.cu"] = later.extract("3.cu").mapped();
+  const auto prepare = [&] {
+    fs::remove_all("in");
+    fs::remove_all("out");
+    portTree(version("int top;", "int middle;", ".cu"));
+    writeFiles("out", edits);
+    fs::remove("in/3.cu");
+    writeFiles("in", later);
+  };
+  const std::vector command{"translate", "in", "-o", "out", "--merge"};
+  prepare();
+  const auto start = std::chrono::steady_clock::now();
+  ASSERT_EQ(execute({MUSAPORT_PROGRAM, "translate", "in", "-o", "out", "--merge"}).status, 1);
+  const auto whole = std::chrono::steady_clock::now() - start;
+  const Files expected = readFiles("out");
+  ASSERT_EQ(expected.at("moved.mu"), "int newTop;\nint a;\nint own3;\nint b;\nint mine;\nint c;\n");
+  std::mt19937 random(std::size(expected));
+  for (int kills = 0; kills < 25;) {
+    prepare();
+    kills += runAndKill(command, whole * static_cast<int>(random() % 1000) / 1000) ? 1 : 0;
+    ASSERT_EQ(musaport({command.begin(), command.end()}).status, 1);
+    Files merged = readFiles("out");
+    // The edit reaches its new place before the old file goes, so a kill can leave both.
+    if (merged.contains("3.mu") && merged["3.mu"] == edits["3.mu"])
+      merged.erase("3.mu");
+    ASSERT_EQ(merged, expected);
+  }
+}
+
 TEST_F(Safety, AWriteThatRunsOutOfRoomDamagesNothing) {
   const Files original{{"big.cu", repeated("cudaFree(p);\n", 1000)},
                        {"small.cu", "cudaFree(p);\n"}};

@@ -3,6 +3,7 @@
 #include "cli/cli.h"
 #include "cli/job.h"
 #include "report/running_report.h"
+#include "toolchain/git_merge.h"
 #include "workspace/discover.h"
 #include "workspace/safe_write.h"
 
@@ -21,6 +22,7 @@ cxxopts::Options describeTranslate() {
     ("t,terminal", "Print the ported sources")
     ("c,create", "Write FILE.mt beside each source")
     ("diff", "Print a patch for git apply")
+    ("merge", "Merge changed ports into output files that were edited by hand")
     ("force", "Overwrite output files that musaport did not write");
   options.add_options("General")
     ("l,log-level", "DEBUG, INFO, WARNING, ERROR or CRITICAL", textValue()->default_value("INFO"), "LEVEL");
@@ -36,6 +38,9 @@ std::unique_ptr<Output> chooseOutput(const Options &options, const Job &job, boo
   const auto modes = llvm::count_if(std::array{"inplace", "terminal", "create", "diff"}, isSet);
   if (modes + std::ssize(folders) > 1)
     throw UserError("choose only one of -o, -i, -t, -c and --diff");
+  if (isSet("merge") && (modes > 0 || isSet("force") || (isMusify && folders.empty())))
+    throw UserError("--merge updates an output folder, and goes with none of -i, -t, -c, --diff "
+                    "and --force");
   if (isSet("inplace"))
     return makeInPlaceOutput(tree, isSet("force"));
   if (isSet("terminal"))
@@ -44,11 +49,29 @@ std::unique_ptr<Output> chooseOutput(const Options &options, const Job &job, boo
     return makeSuffixOutput(isSet("force"));
   if (isSet("diff"))
     return makePatchOutput(tree);
-  if (folders.empty())
-    return makeCopyOutput(tree, std::nullopt, isSet("force"), job.options().translation);
-  if (folders.front().empty())
+  if (!folders.empty() && folders.front().empty())
     throw UserError("-o needs a folder's name");
-  return makeCopyOutput(tree, folders.front(), isSet("force"), job.options().translation);
+  return makeCopyOutput(
+      tree, folders.empty() ? std::nullopt : std::optional<std::filesystem::path>(folders.front()),
+      isSet("force"), job.options().translation, isSet("merge") ? findGitMerge() : MergeTool());
+}
+
+/// Names each file that a merge concerns, and gives the number of those that need a look.
+std::size_t printMerges(llvm::ArrayRef<MergeOutcome> merges, llvm::raw_ostream &out) {
+  constexpr std::array<const char *, 4> words{
+      "merged", "conflict; resolve it between the markers",
+      "conflict; it still has the markers of an earlier merge, and is left as it is",
+      "conflict; it was edited, and its source has gone. Move the edit, and delete the file"};
+  std::size_t conflicts = 0;
+  for (const MergeOutcome &merge : merges) {
+    out << printable(merge.path.native()) << ": " << words.at(static_cast<std::size_t>(merge.kind));
+    if (!merge.formerPath.empty())
+      out << " (renamed upstream; the edit comes from " << printable(merge.formerPath.native())
+          << ')';
+    out << '\n';
+    conflicts += merge.kind != MergeOutcome::Kind::Merged ? 1 : 0;
+  }
+  return conflicts;
 }
 
 LogLevel parseLogLevel(llvm::StringRef name) {
@@ -71,9 +94,9 @@ void resume(const std::filesystem::path &root, std::vector<std::string> &paths) 
 ExitStatus translate(const std::vector<std::string> &arguments, Console console, bool isMusify) {
   cxxopts::Options described = describeTranslate();
   const Options given(described, arguments);
-  if (given.printHelp(
-          console.results, {"Output", "Translation", "General"},
-          {"src -o src_musa", "-i src --exclude third_party", "src_musa -d m2c -o src"}))
+  if (given.printHelp(console.results, {"Output", "Translation", "General"},
+                      {"src -o src_musa", "src -o src_musa --merge", "-i src --exclude third_party",
+                       "src_musa -d m2c -o src"}))
     return ExitDone;
   std::vector<std::string> paths = given.paths();
   // Scripts call musify-text with whatever `find` gives, be it nothing.
@@ -98,7 +121,8 @@ ExitStatus translate(const std::vector<std::string> &arguments, Console console,
   job.run(*output, console.results, report);
   console.results.flush();
   report.printSummary();
-  return job.statusFor(report);
+  const std::size_t conflicts = printMerges(output->merges(), console.diagnostics);
+  return std::max(job.statusFor(report), conflicts > 0 ? ExitFindings : ExitDone);
 }
 
 } // namespace

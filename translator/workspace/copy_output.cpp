@@ -21,8 +21,8 @@ fs::path realPath(const fs::path &path) {
 class CopyOutput : public Output {
 public:
   CopyOutput(const Tree &tree, const std::optional<fs::path> &folder, bool force,
-             const TranslationOptions &options)
-      : tree_(tree), force_(force),
+             const TranslationOptions &options, MergeTool mergeTool)
+      : tree_(tree), force_(force), mergeTool_(std::move(mergeTool)),
         options_{options.keepExtensions, options.lowersPtx, options.polyfills, options.isSemantic} {
     if (folder)
       only_ = addFolder(tree.root(), realPath(*folder));
@@ -31,6 +31,9 @@ public:
         addFolder(entry.source(),
                   realPath(entry.path + "_" + tree.direction().to().stdNamespace.str()));
       const OutputFolder *home = folderOf(entry);
+      if (home == nullptr && mergeTool_)
+        throw UserError(entry.shown(), "--merge needs an output folder, which keeps the last port; "
+                                       "give one with -o");
       if (home == nullptr && !entry.renamed)
         throw UserError(
             entry.shown(),
@@ -87,13 +90,21 @@ public:
       folder.end(options_, failures);
   }
 
+  [[nodiscard]] std::vector<MergeOutcome> merges() const override {
+    std::vector<MergeOutcome> all;
+    for (const auto &[root, folder] : folders_)
+      llvm::append_range(all, folder.merges());
+    std::ranges::sort(all, {}, &MergeOutcome::path);
+    return all;
+  }
+
 private:
   OutputFolder *addFolder(const fs::path &root, const fs::path &folder) {
     for (const Entry &entry : tree_.entries())
       if (entry.kind == EntryKind::Folder && entry.isInput() && isWithin(folder, entry.source()))
         throw UserError(folder, "the output folder is inside the input " + cite(entry.shown()) +
                                     "; choose one outside it, or use -i");
-    return &folders_.try_emplace(root, root, folder, force_).first->second;
+    return &folders_.try_emplace(root, root, folder, force_, mergeTool_).first->second;
   }
 
   /// Null for x.mu beside x.cu.
@@ -106,6 +117,7 @@ private:
 
   const Tree &tree_;
   bool force_;
+  MergeTool mergeTool_;
   RecordedOptions options_;
   /// By the input folders that they mirror.
   std::map<fs::path, OutputFolder> folders_;
@@ -115,8 +127,9 @@ private:
 } // namespace
 
 std::unique_ptr<Output> makeCopyOutput(const Tree &tree, const std::optional<fs::path> &folder,
-                                       bool force, const TranslationOptions &options) {
-  return std::make_unique<CopyOutput>(tree, folder, force, options);
+                                       bool force, const TranslationOptions &options,
+                                       MergeTool mergeTool) {
+  return std::make_unique<CopyOutput>(tree, folder, force, options, std::move(mergeTool));
 }
 
 } // namespace musaport

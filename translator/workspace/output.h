@@ -2,6 +2,7 @@
 
 #include "base/translation_options.h"
 #include "base/tree.h"
+#include "workspace/merge.h"
 
 #include <memory>
 #include <optional>
@@ -50,16 +51,20 @@ public:
   /// False if writeSupport() leaves the headers out.
   [[nodiscard]] virtual bool deliversSupport() const { return true; }
   virtual void end(Failures &) {}
+  /// After end(), in the order of their paths.
+  [[nodiscard]] virtual std::vector<MergeOutcome> merges() const { return {}; }
 };
 
 // The factories check their arguments and write nothing. `force` allows overwriting files that
 // an earlier run did not write.
 
 /// A ported copy: in `folder` if given, or else beside each input (x.mu, dir_musa). A folder's
-/// manifest records the `options`.
+/// manifest records the `options`. With a `mergeTool`, files that were edited get their ports'
+/// changes.
 std::unique_ptr<Output> makeCopyOutput(const Tree &tree,
                                        const std::optional<std::filesystem::path> &folder,
-                                       bool force, const TranslationOptions &options);
+                                       bool force, const TranslationOptions &options,
+                                       MergeTool mergeTool = {});
 std::unique_ptr<Output> makeInPlaceOutput(const Tree &tree, bool force);
 /// Makes the renames that a killed run in place had begun. Call it before discovering the tree.
 void finishInterruptedPort(const std::filesystem::path &root);

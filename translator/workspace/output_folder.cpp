@@ -1,5 +1,6 @@
 #include "workspace/output_folder.h"
 
+#include "base/read_file.h"
 #include "base/user_error.h"
 
 #include "llvm/Support/Path.h"
@@ -20,14 +21,15 @@ bool needsWriting(const fs::path &path, llvm::StringRef digest, llvm::StringRef 
   if (written == digest) // Edited, with no news from its source.
     return false;
   throw UserError(path,
-                  std::string(written.empty() ? "exists with other contents"
-                                              : "was edited, and its source has changed too") +
-                      "; it is left as it is (--force overwrites it)");
+                  written.empty()
+                      ? "exists with other contents; it is left as it is (--force overwrites it)"
+                      : "was edited, and its source has changed too; it is left as it is "
+                        "(--merge joins both changes, and --force overwrites it)");
 }
 
-OutputFolder::OutputFolder(fs::path root, fs::path folder, bool force)
+OutputFolder::OutputFolder(fs::path root, fs::path folder, bool force, MergeTool mergeTool)
     : root_(std::move(root)), folder_(std::move(folder)), force_(force),
-      isNew_(::access(folder_.c_str(), F_OK) != 0),
+      mergeTool_(std::move(mergeTool)), isNew_(::access(folder_.c_str(), F_OK) != 0),
       workplace_(isNew_ ? stagingPath(folder_) : folder_),
       origin_(root_.lexically_relative(folder_)) {
   if (std::error_code error; !isNew_ && !fs::is_directory(folder_, error))
@@ -62,6 +64,8 @@ void OutputFolder::begin(llvm::ArrayRef<const Entry *> entries, Failures &failur
       fs::remove_all(left);
   manifest_ = Manifest::load(workplace_);
   makeFolder(workplace_ / ".musaport");
+  generated_ = std::make_unique<GeneratedTexts>(workplace_, manifest_);
+  added_.insert(generated_->recoveredFiles().begin(), generated_->recoveredFiles().end());
   for (const Entry *entry : entries) {
     if (!isNew_ && entry->kind != EntryKind::Folder)
       planned_.insert(relative(entry->ported()));
@@ -110,38 +114,74 @@ void OutputFolder::removeVanished(bool ofSupport, Failures &failures) {
         !liesWithin(path, folder_))
       continue;
     const std::string present = digestAt(path);
-    if (!present.empty() && present != manifest_.digestOf(name) &&
-        (!force_ || fs::is_directory(fs::symlink_status(path)))) {
-      failures.emplace_back(
-          UserError(path,
-                    "was edited, and its source has gone; it is left as it is (--force removes it)")
-              .what());
-      continue;
-    }
-    if (fs::remove(path, error); error) {
-      failures.emplace_back(UserError(path, "cannot remove: " + error.message()).what());
-      continue;
-    }
-    manifest_.forget(name);
-    for (fs::path above = fs::path(name).parent_path();
-         !above.empty() && ::rmdir((folder_ / above).c_str()) == 0;)
-      above = above.parent_path();
+    if (present.empty() || present == manifest_.digestOf(name) ||
+        (force_ && !fs::is_directory(fs::symlink_status(path))))
+      remove(name, failures);
+    else if (mergeTool_ && !ofSupport)
+      orphans_.push_back(name);
+    else
+      failures.emplace_back(UserError(path, "was edited, and its source has gone; it is left as it "
+                                            "is (--merge follows a rename, and --force removes it)")
+                                .what());
   }
 }
 
-void OutputFolder::update(const std::string &name, const std::string &digest, fs::perms permissions,
+void OutputFolder::remove(const std::string &name, Failures &failures) {
+  if (std::error_code error; fs::remove(folder_ / name, error), error) {
+    failures.emplace_back(UserError(folder_ / name, "cannot remove: " + error.message()).what());
+    return;
+  }
+  manifest_.forget(name);
+  for (fs::path above = fs::path(name).parent_path();
+       !above.empty() && ::rmdir((folder_ / above).c_str()) == 0;)
+    above = above.parent_path();
+}
+
+void OutputFolder::update(const Generated &file,
                           llvm::function_ref<void(const fs::path &, Seen)> write) {
-  const fs::path path = workplace_ / name;
-  const auto written = [&] {
-    const std::scoped_lock lock(mutex_);
-    return manifest_.digestOf(name);
+  const fs::path path = workplace_ / file.name;
+  const std::string last = (std::scoped_lock(mutex_), manifest_.digestOf(file.name));
+  const auto isEdited = [&] {
+    const std::string present = digestAt(path);
+    return !present.empty() && present != last && present != file.digest;
   };
-  if (isNew_ || needsWriting(path, digest, written(), permissions, force_))
-    write(path, isNew_ ? Seen::Later : Seen::Now);
-  else if (!keptEdit_ && digestAt(path) != digest)
+  if (mergeTool_ && !last.empty() && isEdited()) {
     keptEdit_ = true;
+    if (!merge(file, file.name, last))
+      return;
+  } else {
+    const bool writes = isNew_ || needsWriting(path, file.digest, last, file.permissions, force_);
+    if (file.text && (last != file.digest || !generated_->find(last)))
+      generated_->add(file.name, file.digest, *file.text, file.digest);
+    if (writes)
+      write(path, isNew_ ? Seen::Later : Seen::Now);
+    else if (!keptEdit_ && isEdited())
+      keptEdit_ = true;
+  }
   const std::scoped_lock lock(mutex_);
-  manifest_.record(name, digest, origin_);
+  manifest_.record(file.name, file.digest, origin_);
+  if (!orphans_.empty() && last.empty() && file.text)
+    added_.insert(file.name);
+}
+
+void OutputFolder::writeText(const std::string &name, llvm::StringRef text, fs::perms permissions) {
+  // Git merges nothing that has a NUL.
+  update({name, digestOfBytes(text), text.contains('\0') ? std::nullopt : std::optional(text),
+          permissions},
+         [&](const fs::path &path, Seen seen) { writeFile(path, text, permissions, seen); });
+}
+
+void OutputFolder::copy(const std::string &name, const Entry &entry) {
+  // Nobody edits a larger one by hand, and keeping its text would double the room that it takes.
+  constexpr std::uintmax_t largestText = 4U << 20U;
+  if (std::error_code error; fs::file_size(entry.source(), error) > largestText) {
+    update({name, digestOfFile(entry.source()), std::nullopt, entry.permissions},
+           [&](const fs::path &path, Seen seen) {
+             copyFile(entry.source(), path, entry.permissions, seen);
+           });
+    return;
+  }
+  writeText(name, readFile(entry.source()), entry.permissions);
 }
 
 void OutputFolder::write(const PortedEntry &item) {
@@ -152,34 +192,29 @@ void OutputFolder::write(const PortedEntry &item) {
     return;
   const std::string name = relative(entry.ported());
   if (entry.kind == EntryKind::Link)
-    update(name, digestOfLink(entry.link->ported), entry.permissions,
+    update({name, digestOfLink(entry.link->ported), std::nullopt, entry.permissions},
            [&](const fs::path &path, Seen) { writeLink(path, entry.link->ported); });
   else if (entry.hasText())
-    update(name, digestOfBytes(item.ported), entry.permissions,
-           [&](const fs::path &path, Seen seen) {
-             writeFile(path, item.ported, entry.permissions, seen);
-           });
+    writeText(name, item.ported, entry.permissions);
   else
-    update(name, digestOfFile(entry.source()), entry.permissions,
-           [&](const fs::path &path, Seen seen) {
-             copyFile(entry.source(), path, entry.permissions, seen);
-           });
+    copy(name, entry);
 }
 
 void OutputFolder::writeSupport(const fs::path &path, llvm::StringRef bytes) {
   const std::string name = relative(path);
   planned_.insert(name);
   makeFolders(llvm::sys::path::parent_path(name));
-  update(name, digestOfBytes(bytes), ordinaryFilePermissions,
-         [&](const fs::path &place, Seen seen) {
-           writeFile(place, bytes, ordinaryFilePermissions, seen);
-         });
+  writeText(name, bytes, ordinaryFilePermissions);
 }
 
 void OutputFolder::end(const RecordedOptions &options, Failures &failures) {
+  keptEdit_ = keptEdit_ || !orphans_.empty();
+  followRenames(failures);
   // A file that was edited, failed, or came from other inputs may still include a support header.
   if (!isNew_ && failures.empty() && !hadOtherOrigins_ && !keptEdit_)
     removeVanished(/*ofSupport=*/true, failures);
+  for (const std::string &name : orphans_)
+    note({folder_ / name, MergeOutcome::Kind::Orphaned});
   const bool holdsForAll =
       isNew_ || manifest_.options() == options ||
       (failures.empty() && llvm::all_of(manifest_.files(), [&](llvm::StringRef file) {
@@ -187,6 +222,11 @@ void OutputFolder::end(const RecordedOptions &options, Failures &failures) {
        }));
   manifest_.recordOptions(holdsForAll ? std::optional(options) : std::nullopt);
   manifest_.save(workplace_);
+  try {
+    generated_->save(manifest_);
+  } catch (const UserError &error) {
+    failures.emplace_back(error.what());
+  }
   std::error_code error;
   if (isNew_)
     fs::rename(workplace_, folder_, error);
