@@ -7,6 +7,10 @@ set(MUSAPORT_TREE_SITTER_SOURCES "${PROJECT_BINARY_DIR}/tree-sitter" CACHE PATH
 function(tree_sitter_source requirement folder checksum)
   set(archive "${MUSAPORT_TREE_SITTER_SOURCES}/${folder}.tar.gz")
   if(NOT EXISTS "${archive}")
+    # While pip builds the wheel, its own Python is the one that has pip.
+    if(SKBUILD)
+      set(MUSAPORT_PYTHON "${Python_EXECUTABLE}")
+    endif()
     find_program(MUSAPORT_PYTHON python3 HINTS "${PROJECT_SOURCE_DIR}/.toolchain/python/bin" REQUIRED)
     string(REGEX REPLACE "==.*" "" name "${requirement}")
     execute_process(

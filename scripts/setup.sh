@@ -74,7 +74,7 @@ set_up_cuda() {
 set_up_python() {
   local prefix=$toolchain/python
   local packages=('ruff==0.14.*' 'mypy==1.18.*' 'pytest==8.*' 'playwright==1.*' 'jsonschema==4.*' 'sarif-om==1.0.4'
-    'nvidia-cuda-nvdisasm==13.*')
+    'nvidia-cuda-nvdisasm==13.*' 'pre-commit==4.*')
   # Only its C++ headers are used, so it needs none of its dependencies.
   local headers='nvidia-cutlass==4.2.*'
   [[ $(cat "$prefix/.packages" 2>/dev/null) != "${packages[*]} $headers" ]] || return 0

@@ -29,37 +29,20 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${copied})
 
 find_program(MUSAPORT_NVCC NAMES $ENV{CUDACXX} nvcc PATHS /usr/local/cuda/bin)
 if(MUSAPORT_NVCC)
-  file(WRITE "${toolkit}/libexec/nvcc-path" "${MUSAPORT_NVCC}\n")
-  include(toolkit/cmake/MusaportLibraries.cmake)
-  musaport_forward_cuda_headers("${toolkit}/bin/mcc" "${toolkit}/include")
-  include(MacroValues.cmake)
-  set(macro_values "${toolkit}/include/musaport_macro_values.h")
-  musaport_write_macro_values("${toolkit}/bin/mcc" "${CMAKE_CURRENT_SOURCE_DIR}/include" "${macro_values}")
-  install(FILES "${macro_values}" DESTINATION ${destination}/include OPTIONAL)
-  musaport_ask_mcc("${toolkit}/bin/mcc" --print-cuda-folders=lib folders)
-  foreach(name IN LISTS MUSAPORT_LIBRARY_NAMES)
-    musaport_find_library("${toolkit}/bin/mcc" "${folders}" ${name} library)
-    if(NOT library)
-      continue()
-    endif()
-    get_filename_component(extension "${library}" LAST_EXT)
-    file(CREATE_LINK "${library}" "${toolkit}/lib/lib${name}${extension}" SYMBOLIC)
-    # Programs record CUDA's names, and must find them when only this folder is on the loader's
-    # path. The driver's stub must never be loaded.
-    file(GLOB versions "${library}.*")
-    list(FILTER versions EXCLUDE REGEX /stubs/)
-    foreach(version IN LISTS versions)
-      get_filename_component(file "${version}" NAME)
-      file(CREATE_LINK "${version}" "${toolkit}/lib/${file}" SYMBOLIC)
-    endforeach()
-  endforeach()
+  include(toolkit/cmake/MusaportLinkCuda.cmake)
+  musaport_link_cuda("${toolkit}" "${MUSAPORT_NVCC}")
+  # A component of their own, which the wheel leaves out.
+  install(FILES "${toolkit}/include/musaport_macro_values.h" DESTINATION ${destination}/include
+          OPTIONAL COMPONENT cuda-links)
+  install(FILES "${toolkit}/libexec/nvcc-path" DESTINATION ${destination}/libexec COMPONENT cuda-links)
+  install(DIRECTORY "${toolkit}/lib" DESTINATION ${destination} COMPONENT cuda-links)
 endif()
 
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(musaport-config-version.cmake
   COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
-install(DIRECTORY include "${toolkit}/bin" "${toolkit}/cmake" "${toolkit}/libexec" "${toolkit}/lib" python
-        DESTINATION ${destination} USE_SOURCE_PERMISSIONS)
+install(DIRECTORY include "${toolkit}/bin" "${toolkit}/cmake" "${toolkit}/libexec" python
+        DESTINATION ${destination} USE_SOURCE_PERMISSIONS PATTERN nvcc-path EXCLUDE PATTERN __pycache__ EXCLUDE)
 install(TARGETS musaport_shim EXPORT musaport-targets)
 install(EXPORT musaport-targets NAMESPACE musaport:: DESTINATION lib/cmake/musaport)
 install(FILES musaport-config.cmake "${CMAKE_CURRENT_BINARY_DIR}/musaport-config-version.cmake"

@@ -58,8 +58,10 @@ add_dependencies(musaport mcc)
 
 # Build files call mcc by Clang's names too, and link libraries that are all one file here.
 file(MAKE_DIRECTORY "${toolkit}/bin" "${toolkit}/lib" "${toolkit}/cmake")
+# A wheel holds no links, and would get a whole copy of mcc for each.
 foreach(name clang clang++)
-  file(CREATE_LINK mcc "${toolkit}/bin/${name}" SYMBOLIC)
+  file(REMOVE "${toolkit}/bin/${name}")
+  configure_file(compiler/as_clang.sh "${toolkit}/bin/${name}" COPYONLY)
 endforeach()
 foreach(name musart_static musa mufft murand)
   file(CREATE_LINK libmusart.so "${toolkit}/lib/lib${name}.so" SYMBOLIC)
@@ -67,7 +69,7 @@ endforeach()
 
 # The CMake modules are the stand-in toolkit's, but for the one that finds the libraries.
 file(GLOB modules CONFIGURE_DEPENDS ../toolkit/cmake/*)
-list(FILTER modules EXCLUDE REGEX "MusaportLibraries\\.cmake$")
+list(FILTER modules EXCLUDE REGEX "Musaport(Libraries|LinkCuda|MacroValues)\\.cmake$")
 foreach(module IN LISTS modules ITEMS cmake/MusaportLibraries.cmake)
   configure_file("${module}" "${toolkit}/cmake/" COPYONLY)
 endforeach()

@@ -2,19 +2,21 @@
 # shim otherwise defines them as the macros' names. A program's `#define cudaX musaX` replaces CUDA's
 # macro, so that a MUSA name which only pointed to it would be left with no value.
 function(musaport_write_macro_values mcc shim header)
-  set(probe "${CMAKE_CURRENT_BINARY_DIR}/cuda_macros.cpp")
+  set(probe "${header}.cpp")
   file(WRITE "${probe}" "")
   foreach(name cuda.h cuda_runtime.h math_constants.h cuda_bf16.h cublas_v2.h cublasLt.h cufft.h
                curand.h cusparse.h cusolverDn.h nccl.h)
     file(APPEND "${probe}" "#if __has_include(<${name}>)\n#include <${name}>\n#endif\n")
   endforeach()
   execute_process(COMMAND "${mcc}" -E -dM "${probe}" -o "${probe}.txt" RESULT_VARIABLE failed ERROR_QUIET)
+  file(REMOVE "${probe}")
   if(failed)
     return()
   endif()
 
   # Numbers, names and expressions; not attributes, initializers or the compiler's own macros.
   file(STRINGS "${probe}.txt" definitions REGEX "^#define (cu|CU|nccl|NCCL)[A-Za-z0-9_]* [-A-Za-z0-9_()*+<~. ]+$")
+  file(REMOVE "${probe}.txt")
   list(FILTER definitions EXCLUDE REGEX " +$|__attribute__|__device__|^#define [A-Z_]*(_VER_|_MAJOR|_MINOR|_PATCH)")
   foreach(definition IN LISTS definitions)
     string(REGEX MATCH "^#define ([^ ]+) (.*)" definition "${definition}")

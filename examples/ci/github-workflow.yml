@@ -1,0 +1,12 @@
+# Copy this to .github/workflows/, and gate.sh to ci/. The wheel is one that you have built.
+name: musaport
+on: [push, pull_request]
+jobs:
+  check:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v4
+      - run: pipx install "${{ vars.MUSAPORT_WHEEL_URL }}"
+      - run: ci/gate.sh "$RUNNER_TEMP/reports"
+      - if: always()
+        run: cat "$RUNNER_TEMP/reports/musaport.md" >>"$GITHUB_STEP_SUMMARY"

@@ -1,0 +1,32 @@
+#!/usr/bin/env bash
+# Installs the last commit with pip, from a wheel and from its Git URL, each into a fresh environment
+# outside the checkout, and tries both on a sample.
+set -euo pipefail
+# shellcheck source=scripts/setup.sh
+source "$(dirname "$0")/setup.sh"
+
+set_up_llvm
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+url=git+file://$root@$(git -C "$root" rev-parse HEAD)
+
+# try NAME REQUIREMENT
+try() (
+  python3 -m venv "$1"
+  "$1/bin/pip" install --quiet "$2"
+  cp "$1/share/doc/musaport/examples/first_kernel.cu" "$1.cu"
+  PATH=$PWD/$1/bin:/usr/bin:/bin
+  musaport translate --semantic "$1.cu"
+  musaport check "$1.cu"
+  musaport run "$1.mu"
+  [[ -x $(musaport toolkit)/bin/mcc && -x $(musaport toolkit --cpu)/bin/mcc ]]
+  [[ -z $(find "$1"/lib/musaport* -type l -o -name nvcc-path) ]]
+)
+
+python3 -m venv builder
+builder/bin/pip wheel --quiet --no-deps "$url"
+ls -l musaport-*.whl
+try from-wheel musaport-*.whl
+try from-git "$url"
+echo "Both installations work."
