@@ -2,6 +2,7 @@
 
 #include "base/read_file.h"
 #include "support/cuda.h"
+#include "support/transcript.h"
 
 namespace musaport::test {
 namespace {
@@ -126,14 +127,11 @@ protected:
   const fs::path programs = sourceFolder() / ".toolchain/torch/bin";
 };
 
-TEST_F(PyTorchExtension, BuildsByItsOwnSetupAndRunsItsKernelOnTheCpuToolkit) {
-  portTree(readFiles(sourceFolder() / "examples/torch_extension"), {"--fail-on", "warning"});
-  const Outcome run =
-      withPyTorch("export PYTHONPATH=$(musaport toolkit --cpu)/python\n"
-                  "cd out\npython3 setup.py build_ext --inplace >&2\npython3 check.py");
-  EXPECT_TRUE(succeeded(run));
-  // The example has a function for CPUs too, which is registered later and launches nothing.
-  EXPECT_EQ(run.out, "Passed, with 3 kernel launches.\n");
+/// The example has a function for CPUs too, which is registered later. So the count of launches
+/// that the page expects also shows that the right one is called.
+TEST_F(PyTorchExtension, TheTutorialsCommandsGiveItsOutput) {
+  expectTranscript("docs/tutorial.md",
+                   [&](const std::string &script) { return withPyTorch(script); });
 }
 
 TEST_F(PyTorchExtension, VerifyFindsItsHeadersAndTheSameCode) {
