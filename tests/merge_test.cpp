@@ -92,6 +92,19 @@ TEST_F(Merge, AnEditFollowsARenamedFile) {
   EXPECT_EQ(merge().status, 0);
 }
 
+TEST_F(Merge, AnEditDoesNotGoToTheSuccessorOfATwin) {
+  const std::string twin = replaced(upstreamText, "int d;", "int e;");
+  writeFiles("in", {{"twin.cu", twin}});
+  ASSERT_EQ(merge().status, 0);
+  edit("out/a.mu", "middle = 1", "middle = 2");
+  fs::remove_all("in");
+  writeFiles("in", {{"own.cu", replaced(upstreamText, "cudaFree(0)", "cudaFreeHost(0)")},
+                    {"twins.cu", twin}});
+  EXPECT_EQ(merge().status, 0);
+  EXPECT_THAT(readFile("out/own.mu"), HasSubstr("middle = 2"));
+  EXPECT_THAT(readFile("out/twins.mu"), HasSubstr("middle = 1"));
+}
+
 TEST_F(Merge, AnEditedFileStaysIfItsSourceHasGoneOrHasTwoSuccessors) {
   edit("out/a.mu", "middle = 1", "middle = 2");
   const std::string edited = readFile("out/a.mu");

@@ -6,26 +6,42 @@
 namespace musaport {
 namespace {
 
-/// Empty if the text has both kinds, or no line end at all.
+/// Empty if the text has several kinds, or no line end at all.
 llvm::StringRef lineEndOf(llvm::StringRef text) {
-  const std::size_t lines = text.count('\n');
-  const std::size_t returns = text.count("\r\n");
-  if (lines == 0 || (returns != 0 && returns != lines))
-    return "";
-  return returns == 0 ? "\n" : "\r\n";
+  const std::size_t feeds = text.count('\n');
+  const std::size_t returns = text.count('\r');
+  if (feeds == 0 || returns == 0)
+    return feeds != 0 ? "\n" : returns != 0 ? "\r" : "";
+  return feeds == returns && text.count("\r\n") == feeds ? "\r\n" : "";
+}
+
+std::string withLineEnds(llvm::StringRef text, llvm::StringRef end) {
+  return llvm::join(llvm::split(text, lineEndOf(text)), end);
+}
+
+/// The share of the longer text that is in lines which both have.
+double similarityOf(llvm::StringRef one, llvm::StringRef other) {
+  llvm::StringMap<std::ptrdiff_t> unmatched;
+  for (const llvm::StringRef line : llvm::split(one, '\n'))
+    ++unmatched[line];
+  std::size_t shared = 0;
+  for (const llvm::StringRef line : llvm::split(other, '\n'))
+    shared += unmatched[line]-- > 0 ? line.size() + 1 : 0;
+  return static_cast<double>(shared) / static_cast<double>(std::max(one.size(), other.size()) + 1);
 }
 
 } // namespace
 
 MergedText mergeEdit(const MergeTool &tool, const ThreeTexts &texts) {
-  const llvm::StringRef wanted = lineEndOf(texts[0]);
-  const auto adapt = [&](llvm::StringRef port) {
-    const llvm::StringRef own = lineEndOf(port);
-    return own.empty() ? port.str() : llvm::join(llvm::split(port, own), wanted);
-  };
-  if (wanted.empty() || wanted == lineEndOf(texts[1]))
+  const auto [edited, last, latest] = texts;
+  if (llvm::any_of(texts, [](llvm::StringRef text) { return lineEndOf(text).empty(); }))
     return tool(texts, mergeLabels);
-  return tool({texts[0], adapt(texts[1]), adapt(texts[2])}, mergeLabels);
+  MergedText merged =
+      tool({withLineEnds(edited, "\n"), withLineEnds(last, "\n"), withLineEnds(latest, "\n")},
+           mergeLabels);
+  merged.text = llvm::join(llvm::split(merged.text, '\n'),
+                           lineEndOf(lineEndOf(edited) != lineEndOf(last) ? edited : latest));
+  return merged;
 }
 
 bool hasConflictMarkers(llvm::StringRef text) {
@@ -33,22 +49,19 @@ bool hasConflictMarkers(llvm::StringRef text) {
 }
 
 std::optional<std::size_t> findSuccessor(llvm::StringRef former,
+                                         llvm::ArrayRef<llvm::StringRef> rivals,
                                          llvm::ArrayRef<std::string> texts) {
-  llvm::StringMap<std::size_t> lines;
-  for (const llvm::StringRef line : llvm::split(former, '\n'))
-    ++lines[line];
   std::optional<std::size_t> best;
   double bestShare = 0;
-  for (const auto [index, text] : llvm::enumerate(texts)) {
-    llvm::StringMap<std::size_t> matched;
-    std::size_t shared = 0;
-    for (const llvm::StringRef line : llvm::split(text, '\n'))
-      shared += ++matched[line] <= lines.lookup(line) ? line.size() + 1 : 0;
-    const double share =
-        static_cast<double>(shared) / static_cast<double>(std::max(former.size(), text.size()) + 1);
-    if (share >= bestShare)
-      best = share > bestShare && share >= 0.5 ? std::optional(index) : std::nullopt;
-    bestShare = std::max(bestShare, share);
+  for (std::size_t index = 0; index < texts.size(); ++index) {
+    const double share = similarityOf(former, texts[index]);
+    if (share < std::max(bestShare, 0.5) ||
+        llvm::any_of(
+            rivals,
+            [&](llvm::StringRef rival) { return similarityOf(rival, texts[index]) > share; }))
+      continue;
+    best = share > bestShare ? std::optional(index) : std::nullopt;
+    bestShare = share;
   }
   return best;
 }

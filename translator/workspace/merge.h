@@ -44,12 +44,15 @@ struct MergeOutcome {
   std::filesystem::path formerPath;
 };
 
-/// If the user's editor has changed all line ends, the ports get them too.
+/// A change of all line ends, on either side, is kept and conflicts with nothing.
 MergedText mergeEdit(const MergeTool &tool, const ThreeTexts &texts);
 bool hasConflictMarkers(llvm::StringRef text);
 
 /// The index of the text that `former` has most likely become: the one that shares most lines with
-/// it, and at least half. Empty if two are equally likely.
-std::optional<std::size_t> findSuccessor(llvm::StringRef former, llvm::ArrayRef<std::string> texts);
+/// it, and at least half, and that none of the `rivals` which have also gone fits better. Empty if
+/// two are equally likely.
+std::optional<std::size_t> findSuccessor(llvm::StringRef former,
+                                         llvm::ArrayRef<llvm::StringRef> rivals,
+                                         llvm::ArrayRef<std::string> texts);
 
 } // namespace musaport

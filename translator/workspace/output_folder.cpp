@@ -113,6 +113,8 @@ void OutputFolder::removeVanished(bool ofSupport, Failures &failures) {
                       [&](const fs::path &input) { return isWithin(root_ / name, input); }) ||
         !liesWithin(path, folder_))
       continue;
+    if (const auto text = mergeTool_ ? generated_->find(manifest_.digestOf(name)) : std::nullopt)
+      vanished_.push_back(*text);
     const std::string present = digestAt(path);
     if (present.empty() || present == manifest_.digestOf(name) ||
         (force_ && !fs::is_directory(fs::symlink_status(path))))

@@ -72,7 +72,8 @@ private:
   llvm::StringSet<> planned_;
   std::vector<std::filesystem::path> wholeInputs_;
   std::atomic<bool> keptEdit_ = false;
-  /// For a merge: the edited files whose sources have gone.
+  /// For a merge: the last ports of all files whose sources have gone, and the names of the edited.
+  std::vector<llvm::StringRef> vanished_;
   std::vector<std::string> orphans_;
   /// Set by begin().
   std::unique_ptr<GeneratedTexts> generated_;

@@ -67,7 +67,8 @@ void OutputFolder::followRenames(Failures &failures) {
   for (const std::string &orphan : std::exchange(orphans_, {})) {
     const std::string last = manifest_.digestOf(orphan);
     const std::optional<llvm::StringRef> base = generated_->find(last);
-    const std::optional<std::size_t> found = base ? findSuccessor(*base, texts) : std::nullopt;
+    const std::optional<std::size_t> found =
+        base ? findSuccessor(*base, vanished_, texts) : std::nullopt;
     if (!found) {
       orphans_.push_back(orphan);
       continue;
