@@ -292,6 +292,19 @@ void host() { parent<<<1, 1>>>(); }
   EXPECT_THAT(oracle(), ElementsAre(2, 3));
 }
 
+TEST_F(MccErrors, AnInitialisedArrayOfVariableSizeIsFoundByTokens) {
+  const Outcome outcome = portTree({{"a.cu", R"(struct Pair { int a, b; };
+template <int N> void f(int n, Pair *pairs) {
+  float sums[n] = {0};
+  float fixed[N] = {0}, bare[n];
+  if (n > 0) pairs[n] = {1, 2}; else pairs[n] = {3, 4};
+}
+template void f<2>(int, Pair *);
+)"}});
+  EXPECT_THAT(refusedLines(outcome), ElementsAre(3));
+  EXPECT_THAT(oracle(), ElementsAre(3));
+}
+
 TEST_F(MccErrors, TokensRaiseNoFalseAlarm) {
   const std::string code = R"(struct Shape { int rows, cols; };
 struct Plain { static constexpr int n = 2; using T = int; Plain() = default; int x; };

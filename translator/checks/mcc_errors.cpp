@@ -38,6 +38,8 @@ public:
       else
         checkBraces(at);
     });
+    for (const std::uint32_t separator : file_.tokens().separators)
+      checkVariableArray(Cursor(code_, separator));
   }
 
 private:
@@ -247,6 +249,15 @@ private:
       type = &at[-1];
     }
     return type;
+  }
+
+  /// `float sums[n] = {0}` for a parameter `n`, with the cursor on the brace.
+  void checkVariableArray(const Cursor &at) {
+    constexpr MccErrorKind kind{mcc::other.name, "Fill it with a loop, or use a std::vector"};
+    if (at[-1].is("=") && at->is("{") && at[-2].is("]") && at[-4].is("[") &&
+        at[-5].isIdentifier() && at[-6].isIdentifier() && !startsExpression(at[-6]) &&
+        at[-3].isIdentifier() && declaredType(at[-3]) != nullptr)
+      report(at[-3], kind, "an array of variable size cannot have an initialiser");
   }
 
   /// `int2 v{threadIdx.x, 0}`, and `dim3 grid{n}` for a parameter `int n`.
