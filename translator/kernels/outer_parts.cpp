@@ -148,7 +148,8 @@ bool skipTemplateArguments(Cursor &at) {
   int angles = 0;
   int brackets = 0;
   for (; !at.atEnd() && at.index() < last && at->kind() != TokenKind::Separator; at.advance()) {
-    if ((brackets += bracketStep(*at)) < 0)
+    brackets += bracketStep(*at);
+    if (brackets < 0)
       return false;
     if (brackets == 0 && at->is("<"))
       ++angles;
