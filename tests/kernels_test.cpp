@@ -326,6 +326,24 @@ __global__ void neither(Plain plain) { int Index = plain.handle; }
               ElementsAre("viaAlias blocked", "viaMember blocked", "neither ready"));
 }
 
+TEST_F(Kernels, ReachMethodsAndWhatOnlyNvidiasCardsHave) {
+  EXPECT_THAT(statusesIn(R"(#include <mma.h>
+struct Base { virtual __device__ void run() = 0; };
+struct Derived : Base { __device__ void run() override; };
+__device__ void Derived::run() { BLOCKS }
+template <class T> struct Scope { __device__ ~Scope(); };
+template <class T> __device__ Scope<T>::~Scope() { BLOCKS }
+__global__ void dispatches(Base *p) { p->run(); }
+__global__ void destroys() { Scope<int> scope; }
+__global__ void __cluster_dims__(2, 1, 1) marked() {}
+__global__ void clustered() { cooperative_groups::this_cluster().sync(); }
+__global__ void large() { __shared__ float tile[100000]; }
+__global__ void doubles() { nvcuda::wmma::fragment<nvcuda::wmma::accumulator, 8, 8, 4, double> c; }
+)"),
+              ElementsAre("dispatches blocked", "destroys blocked", "marked blocked",
+                          "clustered blocked", "large blocked", "doubles emulated"));
+}
+
 TEST_F(Kernels, RecursionEndsAndSuppressionChangesNothing) {
   EXPECT_THAT(statusesIn(R"(__device__ void b(int n);
 __device__ void a(int n) { b(n); }

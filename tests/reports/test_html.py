@@ -69,7 +69,7 @@ def test_the_work_list(show, kernel_tree):
     page.locator("#work").get_by_role("button", name="Show all 7").click()
     expect(gains.last).to_have_text("slows 1 kernel")
     row = page.locator("#work tr", has_text="gives_up")
-    expect(row).to_contain_text("Write a portable one")
+    expect(row).to_contain_text("Write a portable branch")
     row.get_by_role("link").click()
     expect(page.locator("#diff :focus")).to_contain_text("gives up with __trap()")
 

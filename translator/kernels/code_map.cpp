@@ -4,6 +4,8 @@
 #include "kernels/outer_parts.h"
 #include "kernels/uses.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 namespace musaport::kernels {
 namespace {
 
@@ -277,6 +279,8 @@ private:
               obstacle.id == FindingId::Emulated ? KernelStatus::Emulated : KernelStatus::Blocked,
               branches_.isOptional(offset), directive != nullptr && !directive->isInclude(),
               findSpan(dead, offset) != nullptr});
+    if (obstacle.id == FindingId::Emulated && llvm::isDigit(cause.name.front()))
+      cause.name = "wmma " + cause.name;
     // Where only a guard skips it, it is an error still because the host pass reads it.
     if (branches_.isSkipped(offset) && !file_.isOffDevice(offset)) {
       cause.isOptional = true;

@@ -41,8 +41,10 @@ std::string adviceFor(const WorkItem &item) {
   llvm::StringRef advice = message.split(". ").second;
   if (advice.empty())
     advice = message.split("; ").second;
-  std::string text =
-      advice.empty() || item.id == FindingId::Emulated ? docsOf(item.id).remedy() : advice.str();
+  // These two end in words that make sense only after the rest.
+  if (item.id == FindingId::Emulated || item.id == FindingId::ArchGuard)
+    advice = "";
+  std::string text = advice.empty() ? docsOf(item.id).remedy() : advice.str();
   if (text.starts_with("follow the advice"))
     text = message;
   if (!text.empty())
