@@ -4,8 +4,9 @@
 #include "workspace/safe_write.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
+
+#include <fstream>
 
 namespace fs = std::filesystem;
 
@@ -17,58 +18,67 @@ constexpr const char *logPath = ".musaport/generated.log";
 /// The NUL makes Git and grep take the file for binary, and so leave its line ends alone.
 constexpr auto firstLine = llvm::StringLiteral::withInnerNUL("musaport generated 1\0\n");
 
+std::string readAt(std::ifstream &file, std::streamoff offset, std::size_t size) {
+  std::string text(size, '\0');
+  file.seekg(offset).read(text.data(), static_cast<std::streamsize>(size));
+  return text;
+}
+
 } // namespace
 
 GeneratedTexts::GeneratedTexts(fs::path folder, Manifest &manifest) : folder_(std::move(folder)) {
-  load(folder_ / storePath);
+  load(/*isLog=*/false);
   if (std::error_code missing; !fs::exists(fs::symlink_status(folder_ / logPath, missing)))
     return;
-  for (const Record &record : load(folder_ / logPath)) {
+  load(/*isLog=*/true, [&](const Record &record) {
     const fs::path path = folder_ / record.name;
     if (!liesWithin(path, folder_) || digestAt(path) != record.written)
-      continue;
+      return;
     if (manifest.digestOf(record.name).empty())
       recovered_.push_back(record.name);
     manifest.record(record.name, record.digest, manifest.originOf(record.name));
-  }
+  });
   manifest.save(folder_);
   save(manifest);
+  texts_.clear();
+  load(/*isLog=*/false);
 }
 
-std::vector<GeneratedTexts::Record> GeneratedTexts::load(const fs::path &path) {
-  if (std::error_code missing; !fs::is_regular_file(path, missing))
-    return {};
-  auto buffer = llvm::MemoryBuffer::getFile(path.native(), /*IsText=*/false,
-                                            /*RequiresNullTerminator=*/false);
-  if (!buffer)
-    throw UserError(path, "cannot read: " + buffer.getError().message());
-  llvm::StringRef rest = buffers_.emplace_back(std::move(*buffer))->getBuffer();
-  if (!rest.consume_front(firstLine) && !firstLine.starts_with(rest))
+void GeneratedTexts::load(bool isLog, llvm::function_ref<void(const Record &)> visit) {
+  const fs::path path = folder_ / (isLog ? logPath : storePath);
+  std::error_code missing;
+  const std::uintmax_t length = fs::file_size(path, missing);
+  if (missing)
+    return;
+  std::ifstream file(path, std::ios::binary);
+  if (!file)
+    throw UserError(path, "cannot read it");
+  if (!firstLine.starts_with(readAt(file, 0, std::min<std::size_t>(length, firstLine.size()))))
     throw UserError(path, "is not of format 1. Without it, only files that are edited and have "
                           "changed upstream cannot be merged; delete it to go on");
-  std::vector<Record> records;
-  for (std::size_t end = 0; (end = rest.find('\n')) != llvm::StringRef::npos;) {
-    llvm::SmallVector<llvm::StringRef, 4> fields(llvm::split(rest.take_front(end), ' '));
+  for (std::string line; std::getline(file, line) && !file.eof();) {
+    llvm::SmallVector<llvm::StringRef, 4> fields(llvm::split(line, ' '));
     fields.resize(4);
-    rest = rest.drop_front(end + 1);
-    Record record{.digest = fields[0], .written = fields[2]};
-    std::size_t size = 0;
-    if (fields[1].getAsInteger(10, size) || size > rest.size() ||
+    Record record{fields[0].str(), fields[2].str()};
+    Place place{isLog, file.tellg()};
+    if (fields[1].getAsInteger(10, place.size) ||
+        place.size > length - static_cast<std::uintmax_t>(place.offset) ||
         !llvm::tryGetFromHex(fields[3], record.name))
-      break;
-    texts_[record.digest] = rest.take_front(size);
-    rest = rest.drop_front(size);
-    if (!record.name.empty())
-      records.push_back(std::move(record));
+      return;
+    texts_[record.digest] = place;
+    file.seekg(static_cast<std::streamoff>(place.size), std::ios::cur);
+    if (visit)
+      visit(record);
   }
-  return records;
 }
 
-std::optional<llvm::StringRef> GeneratedTexts::find(llvm::StringRef digest) const {
+std::optional<std::string> GeneratedTexts::find(llvm::StringRef digest) const {
   const auto found = texts_.find(digest);
-  if (found == texts_.end() || digestOfBytes(found->second) != digest)
+  if (found == texts_.end())
     return std::nullopt;
-  return found->second;
+  std::ifstream store(folder_ / storePath, std::ios::binary);
+  std::string text = readAt(store, found->second.offset, found->second.size);
+  return digestOfBytes(text) == digest ? std::optional(std::move(text)) : std::nullopt;
 }
 
 void GeneratedTexts::add(llvm::StringRef name, llvm::StringRef digest, llvm::StringRef text,
@@ -95,17 +105,23 @@ void GeneratedTexts::save(const Manifest &manifest) {
   log_.reset();
   std::error_code missing;
   const bool hasLog = fs::exists(fs::symlink_status(folder_ / logPath, missing));
-  load(folder_ / logPath);
-  llvm::StringSet<> needed;
+  load(/*isLog=*/true);
+  std::vector<llvm::StringRef> needed;
   for (const llvm::StringRef file : manifest.files())
-    needed.insert(manifest.digestOf(file));
-  const std::size_t dropped =
-      std::erase_if(texts_, [&](const auto &text) { return !needed.contains(text.first); });
-  if (hasLog || dropped > 0)
+    if (const auto found = texts_.find(manifest.digestOf(file)); found != texts_.end())
+      needed.push_back(found->first());
+  std::ranges::sort(needed);
+  needed.erase(llvm::unique(needed), needed.end());
+  if (hasLog || needed.size() < texts_.size())
     printFile(folder_ / storePath, [&](llvm::raw_ostream &out) {
+      std::ifstream store(folder_ / storePath, std::ios::binary);
+      std::ifstream log(folder_ / logPath, std::ios::binary);
       out << firstLine;
-      for (const auto &[digest, text] : texts_)
-        out << digest << ' ' << text.size() << '\n' << text;
+      for (const llvm::StringRef digest : needed) {
+        const Place &place = texts_.at(digest);
+        out << digest << ' ' << place.size << '\n'
+            << readAt(place.isInLog ? log : store, place.offset, place.size);
+      }
     });
   fs::remove(folder_ / logPath, missing);
   if (logError_)

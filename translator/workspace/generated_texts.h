@@ -2,10 +2,8 @@
 
 #include "workspace/manifest.h"
 
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/raw_ostream.h"
 
-#include <map>
 #include <mutex>
 
 namespace musaport {
@@ -21,8 +19,9 @@ public:
   /// UserError.
   GeneratedTexts(std::filesystem::path folder, Manifest &manifest);
 
-  /// Of the texts from earlier runs, the one with this digest.
-  [[nodiscard]] std::optional<llvm::StringRef> find(llvm::StringRef digest) const;
+  /// These two are about the texts from earlier runs. `find` gives none that is damaged.
+  [[nodiscard]] bool has(llvm::StringRef digest) const { return texts_.contains(digest); }
+  [[nodiscard]] std::optional<std::string> find(llvm::StringRef digest) const;
   /// The files that the killed run has added to the folder.
   [[nodiscard]] llvm::ArrayRef<std::string> recoveredFiles() const { return recovered_; }
 
@@ -35,20 +34,26 @@ public:
   void save(const Manifest &manifest);
 
 private:
+  /// Where a text lies. Together they may be larger than memory.
+  struct Place {
+    bool isInLog;
+    std::streamoff offset;
+    std::size_t size;
+  };
   /// What the log says about one file.
   struct Record {
-    llvm::StringRef digest;
-    llvm::StringRef written;
+    std::string digest;
+    std::string written;
     std::string name;
   };
 
-  /// Adds its texts to those known. A record that a kill has cut short is left out.
-  std::vector<Record> load(const std::filesystem::path &path);
+  /// Adds the texts of the log or of the store to those known, and shows `visit` the log's records.
+  /// One that a kill has cut short is left out.
+  void load(bool isLog, llvm::function_ref<void(const Record &)> visit = {});
 
   std::filesystem::path folder_;
-  std::vector<std::unique_ptr<llvm::MemoryBuffer>> buffers_;
   /// By digest.
-  std::map<llvm::StringRef, llvm::StringRef> texts_;
+  llvm::StringMap<Place> texts_;
   std::vector<std::string> recovered_;
   std::mutex mutex_;
   std::optional<llvm::raw_fd_ostream> log_;

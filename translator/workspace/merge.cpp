@@ -48,8 +48,7 @@ bool hasConflictMarkers(llvm::StringRef text) {
   return text.contains("<<<<<<< " + mergeLabels[0].str());
 }
 
-std::optional<std::size_t> findSuccessor(llvm::StringRef former,
-                                         llvm::ArrayRef<llvm::StringRef> rivals,
+std::optional<std::size_t> findSuccessor(llvm::StringRef former, llvm::ArrayRef<std::string> rivals,
                                          llvm::ArrayRef<std::string> texts) {
   std::optional<std::size_t> best;
   double bestShare = 0;

@@ -51,8 +51,7 @@ bool hasConflictMarkers(llvm::StringRef text);
 /// The index of the text that `former` has most likely become: the one that shares most lines with
 /// it, and at least half, and that none of the `rivals` which have also gone fits better. Empty if
 /// two are equally likely.
-std::optional<std::size_t> findSuccessor(llvm::StringRef former,
-                                         llvm::ArrayRef<llvm::StringRef> rivals,
+std::optional<std::size_t> findSuccessor(llvm::StringRef former, llvm::ArrayRef<std::string> rivals,
                                          llvm::ArrayRef<std::string> texts);
 
 } // namespace musaport

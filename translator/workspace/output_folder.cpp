@@ -113,8 +113,8 @@ void OutputFolder::removeVanished(bool ofSupport, Failures &failures) {
                       [&](const fs::path &input) { return isWithin(root_ / name, input); }) ||
         !liesWithin(path, folder_))
       continue;
-    if (const auto text = mergeTool_ ? generated_->find(manifest_.digestOf(name)) : std::nullopt)
-      vanished_.push_back(*text);
+    if (auto text = mergeTool_ ? generated_->find(manifest_.digestOf(name)) : std::nullopt)
+      vanished_.push_back(std::move(*text));
     const std::string present = digestAt(path);
     if (present.empty() || present == manifest_.digestOf(name) ||
         (force_ && !fs::is_directory(fs::symlink_status(path))))
@@ -153,7 +153,7 @@ void OutputFolder::update(const Generated &file,
       return;
   } else {
     const bool writes = isNew_ || needsWriting(path, file.digest, last, file.permissions, force_);
-    if (file.text && (last != file.digest || !generated_->find(last)))
+    if (file.text && (last != file.digest || !generated_->has(last)))
       generated_->add(file.name, file.digest, *file.text, file.digest);
     if (writes)
       write(path, isNew_ ? Seen::Later : Seen::Now);

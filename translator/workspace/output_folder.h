@@ -73,7 +73,7 @@ private:
   std::vector<std::filesystem::path> wholeInputs_;
   std::atomic<bool> keptEdit_ = false;
   /// For a merge: the last ports of all files whose sources have gone, and the names of the edited.
-  std::vector<llvm::StringRef> vanished_;
+  std::vector<std::string> vanished_;
   std::vector<std::string> orphans_;
   /// Set by begin().
   std::unique_ptr<GeneratedTexts> generated_;

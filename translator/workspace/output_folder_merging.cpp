@@ -33,7 +33,7 @@ bool OutputFolder::merge(const Generated &file, const std::string &edited, llvm:
   };
   if (!isText || own.find('\0') != std::string::npos)
     throw refuse("only text can be merged, and not as UTF-16 or UTF-32; it is left as it is");
-  const std::optional<llvm::StringRef> base = generated_->find(last);
+  const std::optional<std::string> base = generated_->find(last);
   if (!base)
     throw refuse("the folder lacks the port that it started from, as one from an earlier release "
                  "does; it is left as it is. Translate the earlier source into the folder once, "
@@ -66,7 +66,7 @@ void OutputFolder::followRenames(Failures &failures) {
     }
   for (const std::string &orphan : std::exchange(orphans_, {})) {
     const std::string last = manifest_.digestOf(orphan);
-    const std::optional<llvm::StringRef> base = generated_->find(last);
+    const std::optional<std::string> base = generated_->find(last);
     const std::optional<std::size_t> found =
         base ? findSuccessor(*base, vanished_, texts) : std::nullopt;
     if (!found) {
