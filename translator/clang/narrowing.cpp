@@ -245,7 +245,8 @@ Fix NarrowingFixer::fix(const Complaint &complaint) const {
   const auto next =
       clang::Lexer::findNextToken(sources.getSpellingLoc(last), sources, context.getLangOpts());
   const std::string cast = openCast(type, first != value.getBegin() || last != value.getEnd());
-  if (cast.empty() || written.empty() || written.contains("__VA_") || (next && next->is(clang::tok::ellipsis)))
+  if (cast.empty() || written.empty() || written.contains("__VA_") ||
+      (next && next->is(clang::tok::ellipsis)))
     return {};
   return {collector_.insertion(first, cast),
           collector_.insertion(clang::Lexer::getLocForEndOfToken(sources.getSpellingLoc(last), 0,
