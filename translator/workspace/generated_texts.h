@@ -2,6 +2,7 @@
 
 #include "workspace/manifest.h"
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/raw_ostream.h"
 
 #include <mutex>
