@@ -1,5 +1,6 @@
 #include "sdk/sdk_rules.h"
 
+#include "base/finding.h"
 #include "rules/families.h"
 
 #include "llvm/ADT/StringExtras.h"
