@@ -30,13 +30,26 @@ files '*.py' ':!tests' | xargs -0 "$python_tools/mypy"
 "run-clang-tidy$llvm_suffix" -p build -quiet -j "$(nproc)" -extra-arg=-Wno-error \
   -clang-tidy-binary "clang-tidy$llvm_suffix"
 
+# may_be_flagged FILE: it has a conditional, includes a source, or seems not to use a name that a
+# using-declaration or a namespace alias brings in.
+may_be_flagged() {
+  grep -qE '^\s*#\s*(if|include.*\.c(c|pp|xx)?[">])' "$1" && return
+  local name
+  while read -r name; do
+    grep -vE '^\s*(//|using\s[^=]*$|namespace\s)' "$1" | grep -E "(^|[^:[:alnum:]_])$name\b" >/dev/null || return 0
+  done < <(sed -nE '/^\s*using (namespace|enum) /d; s/^\s*using [^=]*::(\w+);/\1/p; s/^\s*namespace (\w+) =.*/\1/p' "$1")
+  return 1
+}
+
 # These checks miss a source inside a unit, so the sources that they could flag are read alone.
 alone='-*,misc-unused-*-decls,readability-redundant-preprocessor,bugprone-suspicious-include'
-could_flag='^\s*(using\s[^=]*$|namespace\s+\w+\s*=|#\s*(if|include.*\.c(c|pp|xx)?[">]))'
 set_up_llvm
 set_up_cuda
 cmake --preset default -B build/per-file -DCMAKE_UNITY_BUILD=OFF "${cmake_options[@]}" >/dev/null
-files 'translator/*.cpp' 'shim/*.cpp' 'tests/*.cpp' | xargs -0 grep -lE --null "$could_flag" |
-  xargs -0 -n 1 -P "$(nproc)" "clang-tidy$llvm_suffix" -p build/per-file --quiet \
+files 'translator/*.cpp' 'shim/*.cpp' 'tests/*.cpp' |
+  while IFS= read -r -d '' file; do
+    if may_be_flagged "$file"; then printf '%s\0' "$file"; fi
+  done |
+  xargs -0 -r -n 1 -P "$(nproc)" "clang-tidy$llvm_suffix" -p build/per-file --quiet \
     --checks="$alone" --extra-arg=-Wno-error
 echo "Format, lint and types are clean."

@@ -2,6 +2,7 @@
 
 #include "base/read_file.h"
 #include "support/cpu_toolkit.h"
+#include "support/long_tests.h"
 
 namespace musaport::test {
 namespace {
@@ -32,6 +33,7 @@ TEST_P(CpuProgram, PassesOnEachTargetAndUnderTheSanitizer) {
 
 // On a GPU this shows that the expectations are right, for CUDA at least.
 TEST_P(CpuProgram, PassesOnAGpu) {
+  MUSAPORT_LONG_TEST();
   if (!fs::exists(MUSAPORT_NVCC))
     GTEST_SKIP() << "nvcc was not found";
   ASSERT_TRUE(succeeded(

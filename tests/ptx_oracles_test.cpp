@@ -1,6 +1,7 @@
 // Lowered PTX against what NVIDIA's own tools make of the original.
 
 #include "base/read_file.h"
+#include "support/long_tests.h"
 #include "support/ptx_forms.h"
 
 #include <iostream>
@@ -51,6 +52,7 @@ protected:
 class PtxFolding : public PtxOracles, public testing::WithParamInterface<const char *> {};
 
 TEST_P(PtxFolding, GivesTheLoweringsValues) {
+  MUSAPORT_LONG_TEST();
   portTree({{"forms.cu", ptxCheck(GetParam()).out}});
   const Outcome outcome = checkFolding(GetParam());
   EXPECT_TRUE(succeeded(outcome));

@@ -1,6 +1,7 @@
 #include "base/read_file.h"
 #include "lex/scanner.h"
 #include "rules/rule_set.h"
+#include "support/long_tests.h"
 #include "support/ptx_forms.h"
 #include "support/tables.h"
 
@@ -92,6 +93,7 @@ TEST_F(PtxValues, OnlyListedOrReportedFunctionsAreCalled) {
 }
 
 TEST_F(PtxValues, EachAsmEqualsItsLoweringOnTheGpu) {
+  MUSAPORT_LONG_TEST();
   // Code that will not run need not be optimised, which takes minutes.
   const std::string flags = fs::exists("/dev/nvidiactl") ? "" : "-Ofc=max";
   ASSERT_TRUE(succeeded(

@@ -2,6 +2,7 @@
 // part.
 
 #include "support/cpu_toolkit.h"
+#include "support/long_tests.h"
 #include "support/tables.h"
 
 #include "llvm/Object/ObjectFile.h"
@@ -87,6 +88,9 @@ protected:
 };
 
 TEST_P(Signatures, AllCompileAndThoseThatCudaHasGiveItsMachineCode) {
+  // The oldest card takes the most from the shim, and the newest the most from CUDA.
+  if (GetParam() != 75 && GetParam() != 100)
+    MUSAPORT_LONG_TEST();
   const std::vector<Row> rows = readMusaTable("math-signatures.tsv");
   ASSERT_EQ(rows.size(), signatureCount);
   const std::string quad = "#include <crt/device_fp128_functions.h>\n";
