@@ -13,16 +13,6 @@ bool mentions(llvm::StringRef text, std::initializer_list<llvm::StringRef> parts
   return llvm::any_of(parts, [&](llvm::StringRef part) { return text.contains(part); });
 }
 
-std::string firstError(const ProcessResult &result) {
-  if (!result.failure.empty())
-    return result.failure;
-  for (const llvm::StringRef line : llvm::split(result.output, '\n'))
-    if (mentions(line, {"error", "fatal"}))
-      return line.trim().str();
-  return result.output.empty() ? "the compiler failed"
-                               : llvm::StringRef(result.output).split('\n').first.str();
-}
-
 /// A compiler that ran out of time, memory or disk may well succeed the next time.
 bool isErrorInSource(const ProcessResult &result) {
   return result.failure.empty() &&
@@ -46,6 +36,16 @@ std::string findUnsafeText(const Unit &unit) {
 }
 
 } // namespace
+
+std::string firstError(const ProcessResult &result) {
+  if (!result.failure.empty())
+    return result.failure;
+  for (const llvm::StringRef line : llvm::split(result.output, '\n'))
+    if (mentions(line, {"error", "fatal"}))
+      return line.trim().str();
+  return result.output.empty() ? "the compiler failed"
+                               : llvm::StringRef(result.output).split('\n').first.str();
+}
 
 std::vector<std::string> UnitCompiler::commandFor(const Unit &unit,
                                                   const std::vector<std::string> &action) const {

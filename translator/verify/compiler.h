@@ -27,6 +27,9 @@ struct Compiled {
   bool timedOut = false;
 };
 
+/// One line that says why a compiler failed.
+std::string firstError(const ProcessResult &result);
+
 /// Compiles the versions of one unit, all in the same way.
 class UnitCompiler {
 public:

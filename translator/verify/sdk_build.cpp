@@ -5,6 +5,7 @@
 #include "base/read_file.h"
 #include "base/user_error.h"
 #include "report/line_diff.h"
+#include "verify/compiler.h"
 #include "verify/port_layout.h"
 #include "verify/remnants.h"
 #include "workspace/discover.h"
@@ -59,16 +60,6 @@ std::vector<CompilerError> parseErrors(llvm::StringRef output) {
     includes.clear();
   }
   return errors;
-}
-
-/// For a failure without a place, as of the back end.
-std::string summaryOf(const ProcessResult &result) {
-  if (!result.failure.empty())
-    return result.failure;
-  for (const llvm::StringRef line : llvm::split(result.output, '\n'))
-    if (line.contains_insensitive("error"))
-      return line.trim().str();
-  return "it failed without a message";
 }
 
 /// Finds the line of an original that a line of its port came from, after hand edits too.
@@ -215,8 +206,9 @@ void SdkBuild::run(const RuleSet &rules, Report &report) const {
     const ProcessResult result = runProcess(command, stem + ".log", options_.compiler.timeLimit);
     fs::remove(stem + ".o");
     std::vector<CompilerError> errors = parseErrors(result.output);
+    // The back end's errors have no place.
     if (!result.succeeded && errors.empty())
-      errors.push_back({summaryOf(result)});
+      errors.push_back({verify::firstError(result)});
     return errors;
   };
 
