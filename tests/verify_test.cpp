@@ -320,6 +320,22 @@ TEST_F(Verify, ASignalStopsTheCompilerAndLeavesNoTemporaryFolder) {
   }
 }
 
+TEST_F(Verify, ASignalThatComesTwiceStillLeavesNoTemporaryFolder) {
+  portTree({{"a.c", "int a;\n"}});
+  // The compiler repeats the signal once it has been passed on, so the two cannot merge.
+  writeFiles(".", {{"launch.sh", "trap 'kill -$SIGNAL $PPID; exit 1' $SIGNAL\n"
+                                 "sleep 600 &\nkill -$SIGNAL $PPID\nwait\n"}});
+  fs::create_directory("temporary");
+  for (const std::string name : {"HUP", "TERM"}) {
+    const Outcome outcome =
+        execute({"env", "--default-signal", "SIGNAL=" + name, "TMPDIR=temporary", MUSAPORT_PROGRAM,
+                 "verify", "in", "out", "--cuda-path", cudaFolder(), "--compiler-launcher",
+                 "sh launch.sh"});
+    EXPECT_LT(outcome.status, 0) << "the signal must end it: " << outcome.err;
+    EXPECT_TRUE(fs::is_empty("temporary")) << name;
+  }
+}
+
 TEST_F(Verify, AnIgnoredSignalStaysIgnored) {
   portTree({{"a.c", "int a;\n"}});
   writeFiles(".", {{"launch.sh", "kill -HUP $PPID\nexec \"$@\"\n"}});

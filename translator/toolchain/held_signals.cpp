@@ -17,7 +17,6 @@ void note(int signal) {
 HeldSignals::HeldSignals() {
   struct sigaction noting{};
   noting.sa_handler = note;
-  noting.sa_flags = static_cast<int>(SA_RESTART | SA_RESETHAND);
   for (const int signal : {SIGHUP, SIGINT, SIGTERM}) {
     struct sigaction before{};
     sigaction(signal, nullptr, &before);
@@ -25,6 +24,9 @@ HeldSignals::HeldSignals() {
     if (before.sa_handler == SIG_IGN)
       continue;
     before_.emplace_back(signal, before);
+    // A second Ctrl-C is a user who will not wait. The other signals come twice by themselves:
+    // `timeout` sends one to the program, and one to its process group.
+    noting.sa_flags = static_cast<int>(SA_RESTART | (signal == SIGINT ? SA_RESETHAND : 0));
     sigaction(signal, &noting, nullptr);
   }
 }

@@ -7,7 +7,7 @@
 namespace musaport {
 
 /// While it lives, SIGHUP, SIGINT and SIGTERM are only noted, so that the program can clean up. Its
-/// end delivers the signal. The same signal a second time takes effect at once.
+/// end delivers the signal. A second SIGINT takes effect at once.
 class HeldSignals {
 public:
   HeldSignals();
