@@ -343,6 +343,20 @@ TEST_F(Verify, AnIgnoredSignalStaysIgnored) {
                                  cudaFolder(), "--compiler-launcher", "sh launch.sh"})));
 }
 
+using VerifyWithSdk = ScratchTest;
+
+TEST_F(VerifyWithSdk, ABackEndsOwnMessageIsReportedAndNotTheDriversAfterIt) {
+  portTree({{"a.cu", "__global__ void k() {}\n"}});
+  for (const std::string cause : {"LLVM ERROR: Cannot select", "Error: unknown opcode"}) {
+    writeFiles("sdk", {{"bin/mcc", "#!/bin/sh\necho '" + cause +
+                                       "'\necho 'mcc: error: command failed'\nexit 1\n"}});
+    fs::permissions("sdk/bin/mcc", fs::perms::owner_all);
+    const Outcome outcome = musaport({"verify", "in", "out", "--sdk", "sdk"});
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.out + outcome.err, HasSubstr("mcc: " + cause));
+  }
+}
+
 TEST(HostCode, ANopMakesNoDifference) {
   const auto read = [](llvm::StringRef assembly) {
     return verify::readMachineCode(assembly, [](llvm::StringRef text) { return text.str(); });

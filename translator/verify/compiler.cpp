@@ -41,7 +41,7 @@ std::string firstError(const ProcessResult &result) {
   if (!result.failure.empty())
     return result.failure;
   for (const llvm::StringRef line : llvm::split(result.output, '\n'))
-    if (mentions(line, {"error", "fatal"}))
+    if (mentions(line, {"error", "fatal", "ERROR: ", "Error: "}))
       return line.trim().str();
   return result.output.empty() ? "the compiler failed"
                                : llvm::StringRef(result.output).split('\n').first.str();

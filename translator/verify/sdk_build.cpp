@@ -206,7 +206,7 @@ void SdkBuild::run(const RuleSet &rules, Report &report) const {
     const ProcessResult result = runProcess(command, stem + ".log", options_.compiler.timeLimit);
     fs::remove(stem + ".o");
     std::vector<CompilerError> errors = parseErrors(result.output);
-    // The back end's errors have no place.
+    // An error of mcc's code generator names no file or line, so parseErrors misses it.
     if (!result.succeeded && errors.empty())
       errors.push_back({verify::firstError(result)});
     return errors;
