@@ -37,7 +37,7 @@ bool runAndKill(std::vector<const char *> command, std::chrono::steady_clock::du
   const pid_t child = fork();
   if (child == 0) {
     dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
-    // What the kill leaves behind then goes with the test's folder.
+    // A killed program cannot remove its temporary folder, so that goes in the test's own.
     setenv("TMPDIR", ".", 1);
     execv(MUSAPORT_PROGRAM, const_cast<char **>(command.data()));
     _exit(1);

@@ -88,7 +88,7 @@ protected:
 };
 
 TEST_P(Signatures, AllCompileAndThoseThatCudaHasGiveItsMachineCode) {
-  // The oldest card takes the most from the shim, and the newest the most from CUDA.
+  // CI keeps the two extremes: the shim supplies the most for sm_75, and CUDA for sm_100.
   if (GetParam() != 75 && GetParam() != 100)
     MUSAPORT_LONG_TEST();
   const std::vector<Row> rows = readMusaTable("math-signatures.tsv");
