@@ -35,7 +35,7 @@ TEST_P(CpuProgram, PassesOnEachTargetAndUnderTheSanitizer) {
 TEST_P(CpuProgram, PassesOnAGpu) {
   MUSAPORT_LONG_TEST();
   if (!fs::exists(MUSAPORT_NVCC))
-    GTEST_SKIP() << "nvcc was not found";
+    MUSAPORT_MISSING_TOOL("nvcc was not found");
   ASSERT_TRUE(succeeded(
       execute({"env", "CUDAARCHS=80", fs::path(MUSAPORT_BUILD_DIR) / "lib/musaport/bin/mcc", "-w",
                simdFlag, cpuProgram(GetParam() + ".mu"), "-lmurand", "-o", "program"})));
@@ -47,7 +47,7 @@ TEST_P(CpuProgram, PassesOnAGpu) {
 
 INSTANTIATE_TEST_SUITE_P(, CpuProgram,
                          testing::Values("threads", "warps", "runtime", "simd", "random",
-                                         "primitives"),
+                                         "primitives", "casts"),
                          [](const auto &each) { return each.param; });
 
 using CpuMath = ScratchTest;
@@ -58,6 +58,24 @@ TEST_F(CpuMath, AFailedExpectationFailsItsProgram) {
   const Outcome run = buildAndRunOnCpu({"-include", cpuProgram("expect.muh"), "a.mu"});
   EXPECT_EQ(run.status, 1);
   EXPECT_EQ(run.out, "FAILED at a.mu:1\n");
+}
+
+TEST_F(CpuMath, TheHostsFastMathDoesNotReachKernels) {
+  writeFiles(".", {{"a.mu", R"(__global__ void k(float nan, float tiny, float big) {
+  EXPECT(nan != nan && isnan(nan * 0) && !(fmaxf(nan, nan) >= 0));
+  EXPECT(__float_as_uint(tiny * 0.5F) == 0x00400000);
+  EXPECT((big + 1) - big == 0);
+}
+int main() { return runChecks([] { k<<<8, 1>>>(__builtin_nanf(""), 0x1p-126F, 1e20F); }); }
+)"}});
+  for (const std::vector<std::string> &flags :
+       {std::vector<std::string>{"-Ofast"},
+        {"-O2", "-Xarch_host", "-ffast-math"},
+        {"-O2", "-Xarch_host", "-funsafe-math-optimizations"}}) {
+    std::vector<std::string> arguments{"-w", "-include", cpuProgram("expect.muh"), "a.mu"};
+    llvm::append_range(arguments, flags);
+    EXPECT_TRUE(succeeded(buildAndRunOnCpu(arguments))) << flags.back();
+  }
 }
 
 TEST_F(CpuMath, Conformance) {

@@ -8,7 +8,7 @@ namespace musaport::test {
 void CudaTest::SetUp() {
   ScratchTest::SetUp();
   if (!fs::exists(MUSAPORT_NVCC))
-    GTEST_SKIP() << "nvcc was not found";
+    MUSAPORT_MISSING_TOOL("nvcc was not found");
 }
 
 fs::path CudaTest::cudaIncludeFolder() {

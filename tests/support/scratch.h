@@ -1,5 +1,7 @@
 #pragma once
 
+#include "support/tools.h"
+
 #include <gmock/gmock.h>
 
 #include <filesystem>

@@ -1,5 +1,6 @@
 #include "command_line.h"
 
+#include "base/math_flags.h"
 #include "base/target.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -81,7 +82,10 @@ CommandLine::CommandLine(const Words &arguments) {
     } else if (isOneOf(word, {"-Xclang", "-Xpreprocessor", "--param"})) {
       flags.insert(flags.end(), {word, value()});
     } else if (word == "-Xarch_host") {
-      takeClangOption(value());
+      if (const std::string &flag = value(); flag.starts_with("-ffp-contract="))
+        hostMathFlags.push_back(flag);
+      else
+        takeClangOption(flag);
     } else if (isOneOf(word, {"-mllvm", "-Xarch_device"})) {
       llvm::errs() << "mcc: warning: ignoring " << word << ' ' << value()
                    << ", which is for a card\n";
@@ -148,14 +152,16 @@ void CommandLine::takeClangOption(const std::string &word) {
     standard = StringRef(word).split('=').second;
   } else if (word.starts_with("-O")) {
     optimization = word;
+  } else if (isMathFlag(word) && !word.starts_with("-ffp-contract=")) {
+    hostMathFlags.push_back(word);
   } else if (word.starts_with("-M")) {
     dependencyFlags.push_back(word);
   } else if (startsWithOneOf(word, {"-l", "-L", "-Wl,", "-z", "-shared", "-static"}) ||
              isOneOf(word, {"-rdynamic", "-pie", "-no-pie"})) {
     inputs.push_back({word, ""});
-  } else if (startsWithOneOf(word, {"-g", "-m", "-fsanitize", "-fno-sanitize", "-ffast-math",
-                                    "-ffinite-math", "-fstack-", "-fcf-", "-flto", "-fprofile",
-                                    "--coverage", "-fopenmp", "-fPI", "-fpi"})) {
+  } else if (startsWithOneOf(word,
+                             {"-g", "-m", "-fsanitize", "-fno-sanitize", "-fstack-", "-fcf-",
+                              "-flto", "-fprofile", "--coverage", "-fopenmp", "-fPI", "-fpi"})) {
     hostFlags.push_back(word);
     if (word.starts_with("-g"))
       hasDebugInfo = word != "-g0";

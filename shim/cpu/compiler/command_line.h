@@ -36,6 +36,8 @@ struct CommandLine {
   Words flags;
   /// For every run but the device pass, whose target knows nothing of them.
   Words hostFlags;
+  /// Those of base/math_flags.h, which must not even reach the step that joins both passes.
+  Words hostMathFlags;
   Words dependencyFlags;
   std::string standard;
   /// The last -O option, or "".

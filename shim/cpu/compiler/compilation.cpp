@@ -76,7 +76,7 @@ Words Compilation::commonFlags(bool isForDevice) const {
                                        scratch_ / "shadows", "-Qunused-arguments"};
   if (isForDevice)
     return flags + Words{deviceOptimization()};
-  return flags + command_.hostFlags +
+  return flags + command_.hostFlags + command_.hostMathFlags +
          (command_.optimization.empty() ? Words{} : Words{command_.optimization});
 }
 
@@ -122,7 +122,7 @@ DeviceModule Compilation::compileForDevice(const std::string &source, const Targ
                  Words{"-D__MUSA_ARCH__=" + std::to_string(target.arch),
                        // The host's printf takes the arguments as they are.
                        "-fno-builtin-printf",
-                       // A card saturates a float that is too large for its integer.
+                       // A cast that overflows has a value on a card; see retarget.cpp.
                        "-fno-strict-float-cast-overflow",
                        // The host's routines for complex numbers return them in other registers.
                        "-fcomplex-arithmetic=improved",
@@ -170,10 +170,11 @@ void Compilation::compileMusa(const std::string &source, const std::string &mode
   }
   // Host functions that were compiled without optimisation are marked so, and stay so. The
   // sanitizer's separate stacks for locals would be made anew for every fiber.
-  clang_.run(commonFlags(/*isForDevice=*/false) +
-             Words{deviceOptimization(), "-w", "-fsanitize-address-use-after-return=never", mode,
-                   "-x", "ir", joinedFile} +
-             outputFlags(output));
+  // Their fast math is marked in the same way, and as an option it would hold for kernels too.
+  clang_.run(
+      commonFlags(/*isForDevice=*/true) + command_.hostFlags +
+      Words{"-w", "-fsanitize-address-use-after-return=never", mode, "-x", "ir", joinedFile} +
+      outputFlags(output));
 }
 
 void Compilation::compile(const Input &source, const std::string &mode,

@@ -2,6 +2,7 @@
 
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 
 namespace musaport::cpu {
 namespace {
@@ -26,6 +27,31 @@ void keepFromTrapping(llvm::Instruction &division) {
   division.setOperand(1, builder.CreateSelect(traps, llvm::ConstantInt::get(type, 1), divisor));
 }
 
+bool isFloatCast(const llvm::Instruction &instruction) {
+  const auto *call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
+  return call != nullptr && (call->getIntrinsicID() == llvm::Intrinsic::fptosi_sat ||
+                             call->getIntrinsicID() == llvm::Intrinsic::fptoui_sat);
+}
+
+/// Clang's cast saturates at the integer's own width, and makes 0 of a NaN. NVIDIA's goes through
+/// 32 bits to a narrower integer, and gives the top bit alone for a NaN where either side has 64.
+void castAsACardDoes(llvm::IntrinsicInst &cast) {
+  llvm::Type *type = cast.getType();
+  llvm::Value *value = cast.getArgOperand(0);
+  const unsigned width = std::max(type->getScalarSizeInBits(), 32U);
+  if (width > 64)
+    return;
+  llvm::IRBuilder<> builder(&cast);
+  llvm::Type *wide = type->getWithNewBitWidth(width);
+  llvm::Value *result = builder.CreateIntrinsic(wide, cast.getIntrinsicID(), {value});
+  if (width == 64 || value->getType()->getScalarSizeInBits() == 64)
+    result =
+        builder.CreateSelect(builder.CreateFCmpUNO(value, value),
+                             llvm::ConstantInt::get(wide, llvm::APInt::getSignMask(width)), result);
+  cast.replaceAllUsesWith(builder.CreateTrunc(result, type));
+  cast.eraseFromParent();
+}
+
 /// Kernels fill local arrays through an `int4 *`. A card keeps those in registers, which need no
 /// alignment; here they may stay on the stack, where x86's vector moves do.
 void alignForVectors(llvm::AllocaInst &local) {
@@ -48,8 +74,10 @@ void retargetFunction(llvm::Function &function, const CommandLine &command) {
     function.addFnAttr(llvm::Attribute::NonLazyBind);
     return;
   }
-  for (llvm::Instruction &instruction : llvm::instructions(function)) {
-    if (auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction))
+  for (llvm::Instruction &instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
+    if (isFloatCast(instruction))
+      castAsACardDoes(llvm::cast<llvm::IntrinsicInst>(instruction));
+    else if (auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction))
       call->removeFnAttr(llvm::Attribute::Convergent);
     else if (auto *local = llvm::dyn_cast<llvm::AllocaInst>(&instruction))
       alignForVectors(*local);

@@ -2,6 +2,7 @@
 
 #include "device.h"
 #include "errors.h"
+#include "stream.h"
 
 #include <array>
 #include <cstdlib>
@@ -90,7 +91,7 @@ bool checkRange(const void *start, size_t size, bool isOnDevice) {
   const std::optional<Allocation> found = findAllocation(start);
   require(found ? size <= static_cast<size_t>(found->start + found->size -
                                               static_cast<const char *>(start))
-                : start != nullptr && !isOnDevice);
+                : start != nullptr && (!isOnDevice || servesCpuTensors()));
   return found.has_value();
 }
 

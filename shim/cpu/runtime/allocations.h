@@ -33,7 +33,7 @@ std::optional<Allocation> findAllocation(const void *address);
 bool startsAllocation(const void *address, Origin origin);
 
 /// Throws if the bytes leave their allocation, or lie in none although the device must reach them.
-/// Gives whether they lie in one.
+/// Gives whether they lie in one. Where CPU tensors stand for the card's, the device reaches all.
 bool checkRange(const void *start, size_t size, bool isOnDevice);
 
 } // namespace musaport::cpu

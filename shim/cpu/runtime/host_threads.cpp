@@ -2,6 +2,7 @@
 
 #include "errors.h"
 
+#include <cfenv>
 #include <condition_variable>
 #include <deque>
 #include <mutex>
@@ -29,6 +30,8 @@ thread_local bool servesTasks = false;
     pool.tasks.pop_front();
     --pool.idle;
     lock.unlock();
+    // A thread inherits its maker's rounding mode and flushing, and a card has none of the host's.
+    std::fesetenv(FE_DFL_ENV);
     task();
     task = nullptr;
     lock.lock();

@@ -4,6 +4,7 @@
 #include "host_threads.h"
 
 #include <algorithm>
+#include <cfenv>
 #include <condition_variable>
 #include <cstdlib>
 #include <set>
@@ -63,6 +64,8 @@ void runEntries(const StreamPointer &stream) {
     waitFor(lock, entry.after);
     lock.unlock();
     entry.work();
+    // A host function may have changed the rounding mode.
+    std::fesetenv(FE_DFL_ENV);
     entry.work = nullptr;
     lock.lock();
     stream->entries.pop_front();

@@ -24,6 +24,11 @@ def kernel_launches() -> int:
     return int(count())
 
 
+if _headers.IS_CPU:
+    # A library that includes none of PyTorch's headers can be handed a tensor's memory too.
+    _runtime = ctypes.CDLL(str(_headers.TOOLKIT / "lib/libmusart.so"))
+    _runtime["__musa_cpu_make_streams_blocking"]()
+
 _cpu_device = types.SimpleNamespace(
     is_available=lambda: True,
     device_count=lambda: 1,

@@ -26,6 +26,17 @@ KEY_KINDS = ("k", "", "Autograd", "Autocast", "Sparse", "SparseCsr", "Quantized"
 MACROS = {f"{kind}PrivateUse1": kind + DEVICE for kind in KEY_KINDS} | {
     "is_privateuseone": f"is_{DEVICE.lower()}"
 }
+# On the CPU toolkit, the bare word becomes a second name of the enumerator CPU. So dispatch.h can
+# tell the card's key from the CPU's, also after it has passed through a project's macros.
+CARD = "MusaportCard"
+if IS_CPU:
+    MACROS |= {"PrivateUse1": CARD} | {kind + CARD: kind + DEVICE for kind in KEY_KINDS if kind}
+DEVICE_ENUM = re.compile(
+    rb"(enum class (?:C10_API_ENUM )?(?:DeviceType|DispatchKey|Backend|ActivityType)\b[^;{]*\{)"
+    rb"(.*?)\n\};",
+    re.DOTALL,
+)
+COMMENT = re.compile(rb"//[^\n]*|/\*.*?\*/", re.DOTALL)
 USES_THOSE_WORDS = re.compile(rb"PrivateUse1|privateuseone|C10_FORALL_(BACKEND|FUNCTIONALITY)")
 TESTS_COMPILER = re.compile(rb"__CUDACC__|__CUDA_ARCH__")
 # These choose among devices, or need Thrust, which the CPU toolkit lacks.
@@ -86,6 +97,11 @@ def wrapper(name: str) -> str:
     )
 
 
+def add_card(enum: re.Match[bytes]) -> bytes:
+    members = COMMENT.sub(b"", enum[2]).rstrip().removesuffix(b",")
+    return enum[1] + members + f",\n  {CARD} = CPU\n}};".encode()
+
+
 def make_overlay(include: Path, overlay: Path) -> None:
     device = "".join(f"#define {macro} {value}\n" for macro, value in MACROS.items())
     own = "musaport_cpu/torch/blocking.h" if IS_CPU else "musaport/torch.h"
@@ -94,6 +110,8 @@ def make_overlay(include: Path, overlay: Path) -> None:
         f"#pragma once\n#include <{own}>\n{device}".encode(),
     )
     for name, text in read_headers(include):
+        if IS_CPU and USES_THOSE_WORDS.search(text) and DEVICE_ENUM.search(text):
+            write(overlay / "extended" / name, DEVICE_ENUM.sub(add_card, text))
         if USES_THOSE_WORDS.search(text) or name in ADDITIONS:
             write(overlay / "wrapped" / name, wrapper(name).encode())
         if IS_CPU and BACK_END.match(name):
@@ -132,7 +150,8 @@ def port_folders(include: Path) -> list[Path]:
                 # Another build may have been faster.
                 if not overlay.exists():
                     raise
-    return [overlay / name for name in ("wrapped", "ported") if (overlay / name).exists()]
+    folders = [overlay / name for name in ("wrapped", "extended", "ported")]
+    return [folder for folder in folders if folder.exists()]
 
 
 def torch_folders(include: Path) -> list[Path]:

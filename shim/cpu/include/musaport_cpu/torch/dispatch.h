@@ -19,11 +19,12 @@ inline void callCardsFunction(const c10::OperatorHandle &op, c10::DispatchKeySet
 /// Runs the block of one TORCH_LIBRARY_IMPL.
 class Implementations {
 public:
-  /// `written` is the key before macros replace it.
+  /// `written` is the key's name. The card's has the CPU's value and a name of its own: see
+  /// _headers.py.
   Implementations(void (*block)(torch::Library &), const char *space, c10::DispatchKey key,
                   std::string_view written, const char *file, std::uint32_t line)
       : own_(torch::Library::IMPL, space,
-             written == "PrivateUse1" ? c10::DispatchKey::PrivateUse1 : key, file, line),
+             written == "MusaportCard" ? c10::DispatchKey::PrivateUse1 : key, file, line),
         routes_(torch::Library::IMPL, space, c10::DispatchKey::BackendSelect, file, line) {
     block(own_);
     c10::Dispatcher &dispatcher = c10::Dispatcher::singleton();
@@ -47,9 +48,9 @@ private:
 
 #undef TORCH_LIBRARY_IMPL
 #define TORCH_LIBRARY_IMPL(space, key, library)                                                    \
-  MUSAPORT_CPU_IMPLEMENT(#space, key, #key, library, C10_ANONYMOUS_VARIABLE(musaportBlock))
-#define MUSAPORT_CPU_IMPLEMENT(space, key, written, library, block)                                \
+  MUSAPORT_CPU_IMPLEMENT(#space, key, library, C10_ANONYMOUS_VARIABLE(musaportBlock))
+#define MUSAPORT_CPU_IMPLEMENT(space, key, library, block)                                         \
   static void block(torch::Library &);                                                             \
   static const musaport::cpu::Implementations C10_CONCATENATE(block, Run)(                         \
-      &block, space, c10::DispatchKey::key, written, __FILE__, __LINE__);                          \
+      &block, space, c10::DispatchKey::key, #key, __FILE__, __LINE__);                             \
   void block(torch::Library &library)
