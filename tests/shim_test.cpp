@@ -30,14 +30,12 @@ static_assert(sizeof(__mt_bfloat16) == 2);
   EXPECT_TRUE(succeeded(nvcc({"-include", "musaport/prelude.h", "-c", "a.mu"})));
 }
 
-TEST_F(Shim, HandleTagsHaveMusasSpellingAndThatOfTheFirstRelease) {
+TEST_F(Shim, HandleTagsHaveMusasSpelling) {
   writeFiles(".", {{"a.mu", R"(
 struct _mublasHandle_t;
-struct mublasContext;
 #include <mublas.h>
 #include <type_traits>
 static_assert(std::is_same_v<mublasHandle_t, _mublasHandle_t *>);
-static_assert(std::is_same_v<mublasHandle_t, mublasContext *>);
 )"}});
   EXPECT_TRUE(succeeded(nvcc({"-include", "musaport/prelude.h", "-c", "a.mu"})));
 }

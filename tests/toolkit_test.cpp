@@ -114,12 +114,35 @@ static_assert(&cublasCreate == &cublasCreate_v2 && &muMemAlloc == &cuMemAlloc_v2
 #if cudaEventDisableTiming != 2
 #error
 #endif
-#ifdef MUSAPORT_PLAIN_DEVICE_PROP
-musaDeviceProp *fromALibrary(cudaDeviceProp *properties) { return properties; }
-#endif
 )"}});
-  for (const char *flag : {"-DUNUSED", "-DMUSAPORT_PLAIN_DEVICE_PROP"})
-    EXPECT_TRUE(succeeded(execute({root() / "bin/mcc", "-w", "-std=c++17", flag, "-c", "a.cpp"})));
+  EXPECT_TRUE(succeeded(execute({root() / "bin/mcc", "-w", "-std=c++17", "-c", "a.cpp"})));
+}
+
+TEST_F(Toolkit, DevicePropertiesAreCudasOwnTypeWithMusasMembers) {
+  // The size and the place of the last member are those of a program that never meets the shim.
+  const std::string layout = R"(#include <stddef.h>
+#include <stdio.h>
+int main(void) {
+  printf("%zu %zu", sizeof(struct PROPERTIES), offsetof(struct PROPERTIES, gpuPciSubsystemID));
+})";
+  const std::string members = R"(
+struct musaDeviceProp *fromALibrary(struct cudaDeviceProp *properties) { return properties; }
+int rate(struct musaDeviceProp *properties) {
+  musaGetDeviceProperties(properties, 0);
+  return properties->clockRate + properties->hostNumaMultinodeIpcSupported;
+}
+)";
+  const std::string ported = "#include <musa_runtime_api.h>\n" + members + layout;
+  writeFiles(".", {{"cuda.cu", layout}, {"a.c", ported}, {"a.cpp", ported}, {"a.mu", ported}});
+  ASSERT_TRUE(succeeded(execute({MUSAPORT_NVCC, "-ccbin", MUSAPORT_CXX,
+                                 "-DPROPERTIES=cudaDeviceProp", "cuda.cu", "-o", "cuda"})));
+  const std::string expected = execute({"./cuda"}).out;
+  for (const char *source : {"a.c", "a.cpp", "a.mu"}) {
+    ASSERT_TRUE(succeeded(execute({root() / "bin/mcc", "-Wall", "-Werror",
+                                   "-DPROPERTIES=musaDeviceProp", source, "-o", "program"})))
+        << source;
+    EXPECT_EQ(execute({"./program"}).out, expected) << source;
+  }
 }
 
 TEST_F(Toolkit, BadCommandLinesGetClearErrors) {

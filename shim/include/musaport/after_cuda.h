@@ -1,5 +1,7 @@
 /* Read after each CUDA header, so that a MUSA macro is defined exactly when its CUDA twin is. */
 
+#include <musaport/dropped_properties.h>
+
 #if defined(CUDART_VERSION) && !defined(MUSART_VERSION)
 #define MUSART_VERSION MUSAPORT_SDK_VERSION
 #endif

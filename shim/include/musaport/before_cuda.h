@@ -29,11 +29,9 @@
 /* Macros, since only they also serve `struct __mt_bfloat16;` and C. All come at once, because
    CUDA's headers include each other by their own names. */
 #include <musaport/generated/names.h>
-/* Ports that musaport 0.1.0 made have these names for the handles' tags. */
-#define mublasContext cublasContext
-#define musparseContext cusparseContext
 
 #endif
 
 /* Every time: an option can be defined between two includes. */
+#include <musaport/dropped_properties.h>
 #include <musaport/generated/options.h>

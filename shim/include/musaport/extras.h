@@ -8,10 +8,6 @@ extern "C++" {
 #ifdef __CUDACC__
 #include <musaport/extras/builtins.h>
 #endif
-#if defined(__CUDA_RUNTIME_API_H__) && CUDART_VERSION >= 13000 &&                                  \
-    !defined(MUSAPORT_PLAIN_DEVICE_PROP)
-#include <musaport/extras/device_properties.h>
-#endif
 #ifdef __CUDA_FP16_H__
 #include <musaport/extras/half4.h>
 #endif
@@ -23,6 +19,10 @@ extern "C++" {
 #include <musaport/extras/fp8x4.h>
 #endif
 }
+#endif
+
+#if defined(__CUDA_RUNTIME_API_H__) && CUDART_VERSION >= 13000
+#include <musaport/extras/device_properties.h>
 #endif
 
 #if defined(CUBLAS_API_H_) && !defined(mublas_int)

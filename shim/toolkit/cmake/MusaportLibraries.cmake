@@ -41,7 +41,10 @@ function(musaport_forward_cuda_headers mcc include)
     file(GLOB names LIST_DIRECTORIES false RELATIVE "${folder}" "${folder}/cu*.h" "${folder}/nccl.h"
          "${folder}/nv/target" "${folder}/nv/detail/*")
     foreach(name IN LISTS names)
-      if(NOT EXISTS "${include}/${name}")
+      # The shim has a header of this name, which reads this one.
+      if(name STREQUAL "cuda_runtime.h")
+        file(WRITE "${include}/musaport_linked/${name}" "#include \"${folder}/${name}\"\n")
+      elseif(NOT EXISTS "${include}/${name}")
         file(WRITE "${include}/${name}" "#pragma GCC system_header\n#if __has_include_next(<${name}>)\n"
              "#include_next <${name}>\n#else\n#include \"${folder}/${name}\"\n#endif\n")
       endif()

@@ -64,7 +64,7 @@ add_file() {
 }
 
 parse_options() {
-  local language=none word library
+  local language=none word library flushing=()
   expand_response_files 0 "$@"
   set -- "${arguments[@]}"
   while (($# > 0)); do
@@ -98,8 +98,11 @@ parse_options() {
     -std=* | --std=*) standard=${word#*=} ;;
     -mtgpu | -cuda_wrapper | --musa-path=* | -fno-gpu-rdc | -rdc=false) ;;
     --use_fast_math | -use_fast_math) device_flags+=(--use_fast_math) ;;
-    -ffast-math) device_flags+=(--use_fast_math) host_flags+=("$word") ;;
-    -f*-flush-denormals-to-zero) [[ $word == -fno-* ]] || device_flags+=(--ftz=true) ;;
+    -ffast-math | -Ofast) device_flags+=(--use_fast_math) host_flags+=("$word") ;;
+    -fno-*-flush-denormals-to-zero) flushing=(--ftz=false) ;;
+    -f*-flush-denormals-to-zero) flushing=(--ftz=true) ;;
+    -fno-reciprocal-math) device_flags+=(--prec-div=true) host_flags+=("$word") ;;
+    -fno-approx-func) device_flags+=(--prec-sqrt=true) ;;
     -ffp-contract=off) device_flags+=(--fmad=false) host_flags+=("$word") ;;
     -DMUSA_API_PER_THREAD_DEFAULT_STREAM* | -fgpu-default-stream=per-thread | --default-stream=per-thread)
       host_flags+=(-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1)
@@ -121,6 +124,7 @@ parse_options() {
     *) add_file "$word" "$language" ;;
     esac
   done
+  device_flags+=("${flushing[@]}")
 }
 
 # mcc is Clang, and the host compiler may know fewer options.
