@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(musaport VERSION 0.1.0 LANGUAGES NONE)
+project(musaport VERSION 0.3.0 LANGUAGES NONE)
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()

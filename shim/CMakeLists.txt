@@ -1,6 +1,6 @@
 # The shim and the stand-in toolkit. This folder also configures and installs alone, without LLVM.
 cmake_minimum_required(VERSION 3.20)
-project(musaport_shim VERSION 0.1.0 LANGUAGES NONE)
+project(musaport_shim VERSION 0.3.0 LANGUAGES NONE)
 
 # Not include/ and bin/ of the prefix: the shim has headers named like CUDA's, and a `clang`.
 set(destination lib/musaport)

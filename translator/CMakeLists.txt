@@ -40,6 +40,8 @@ file(GLOB clang_sources CONFIGURE_DEPENDS clang/*.cpp)
 add_executable(musaport-clang ${clang_sources})
 target_link_libraries(musaport-clang PRIVATE musaport_rules)
 musaport_link_static(musaport-clang)
+# GCC takes a null pointer in Clang's own list of base classes for a fault.
+target_compile_options(musaport-clang PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-nonnull>)
 add_dependencies(musaport musaport-clang)
 # It finds Clang's own headers from where it stands, in the build folder as after installing.
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/lib")

@@ -1,6 +1,6 @@
-// From musaport: PTX's carry flag, where it passes from one asm statement to another. Those may
-// stand in different functions, and C++ has no variable of a thread's own that outlives a call, so
-// each thread has a byte of shared memory. Within one chain, a compiler keeps it in a register.
+// From musaport: PTX's carry flag, where it passes from one function to another. C++ has no
+// variable of a thread's own that outlives a call, so each thread has a byte of shared memory.
+// Within one chain, a compiler keeps it in a register.
 #if defined(__cplusplus) && !defined(MUSAPORT_SUPPORT_CARRY_H)
 #define MUSAPORT_SUPPORT_CARRY_H
 

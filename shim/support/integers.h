@@ -54,17 +54,6 @@ MUSAPORT_INLINE T add_carrying(T a, T b, bool in, bool *out) {
   return sum;
 }
 
-// Ports that musaport 0.1.0 made call these two.
-template <typename T>
-MUSAPORT_INLINE T add_with_carry(T a, T b, bool in, bool &out) {
-  return musaport::add_carrying(a, b, in, &out);
-}
-template <typename T>
-MUSAPORT_INLINE T sub_with_borrow(T a, T b, bool in, bool &out) {
-  out = a < b || (in && a == b);
-  return a - b - in;
-}
-
 // A count of the width or more shifts everything out.
 template <typename T>
 MUSAPORT_INLINE T shl(T x, unsigned count) {
@@ -91,11 +80,6 @@ MUSAPORT_INLINE unsigned lop3(unsigned a, unsigned b, unsigned c, unsigned table
          (table & 0x20 ? a & ~b & c : 0) | (table & 0x10 ? a & ~b & ~c : 0) |
          (table & 0x08 ? ~a & b & c : 0) | (table & 0x04 ? ~a & b & ~c : 0) |
          (table & 0x02 ? ~a & ~b & c : 0) | (table & 0x01 ? ~a & ~b & ~c : 0);
-}
-/// Ports that musaport 0.1.0 made call this form.
-template <unsigned Table>
-MUSAPORT_INLINE unsigned lop3(unsigned a, unsigned b, unsigned c) {
-  return musaport::lop3(a, b, c, Table);
 }
 
 /// __byte_perm, and where a selector has bit 3, that byte's sign in all of its bits.

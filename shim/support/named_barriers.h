@@ -1,7 +1,7 @@
 // From musaport: PTX's 16 named barriers, as counters in shared memory. As in PTX, a barrier counts
-// whole warps. Shared memory starts with any values, so a kernel that uses one must first call
-// musaport_prepare_barriers() with all its threads. The port adds that call where it sees the
-// kernel.
+// whole warps, and waits for none that has exited. Shared memory starts with any values, so a
+// kernel that uses one must start with musaport_prepare_barriers(), which also notes each thread's
+// exit. The port adds that where it sees the kernel.
 #if defined(__cplusplus) && !defined(MUSAPORT_SUPPORT_NAMED_BARRIERS_H)
 #define MUSAPORT_SUPPORT_NAMED_BARRIERS_H
 
@@ -19,9 +19,14 @@ struct alignas(128) NamedBarriers {
   static constexpr unsigned prepared = 0x6D757361;
 
   unsigned mark;
-  /// From the lowest bit up: the warps that have arrived (5 bits) and their votes (10), the votes
-  /// of the last complete round (11), and the number of the round (6).
-  unsigned words[16];
+  /// A bit for each warp that has exited, or that the block does not have.
+  unsigned goneWarps;
+  /// A byte for each warp, which counts its threads that have exited.
+  unsigned exits[8];
+  /// From the lowest bit up: the number of warps that have arrived (5 bits) and their votes (10),
+  /// the votes of the last complete round (11), the number of the round (6), and a bit for each
+  /// warp that has arrived.
+  unsigned long long words[16];
 };
 
 MUSAPORT_DEVICE NamedBarriers &named_barriers() {
@@ -29,29 +34,53 @@ MUSAPORT_DEVICE NamedBarriers &named_barriers() {
   return all;
 }
 
-MUSAPORT_DEVICE void prepare_barriers() {
-#ifndef MUSAPORT_KEEPS_ASM
-  if (musaport::thread_rank() == 0)
-    musaport::named_barriers() = {NamedBarriers::prepared, {}};
-  __syncthreads();
-#endif
-}
-
 MUSAPORT_DEVICE unsigned block_threads() {
   return blockDim.x * blockDim.y * blockDim.z;
 }
 
+/// Lives as long as a thread runs its kernel.
+struct BarrierUser {
+  MUSAPORT_DEVICE BarrierUser() {
+    if (musaport::thread_rank() == 0) {
+      const unsigned lastWarp = (musaport::block_threads() - 1) / 32;
+      musaport::named_barriers() = {NamedBarriers::prepared, 0xFFFFFFFEU << lastWarp, {}, {}};
+    }
+    __syncthreads();
+  }
+
+  MUSAPORT_DEVICE ~BarrierUser() {
+    NamedBarriers &all = musaport::named_barriers();
+    const unsigned warp = musaport::thread_rank() / 32;
+    const unsigned rest = musaport::block_threads() - 32 * warp;
+    __threadfence_block();
+    const unsigned before =
+        atomicAdd(all.exits + warp / 4, 1U << warp % 4 * 8) >> warp % 4 * 8 & 255;
+    if (before + 1 == (rest < 32 ? rest : 32))
+      atomicOr(&all.goneWarps, 1U << warp);
+  }
+};
+
+MUSAPORT_DEVICE unsigned round_of(unsigned long long word) {
+  return u32(word >> 26 & 63);
+}
+
+/// The word of a barrier whose round has ended with these votes.
+MUSAPORT_DEVICE unsigned long long next_round(unsigned long long word, unsigned votes) {
+  return (musaport::round_of(word) + 1) << 26 | votes << 15;
+}
+
 /// Adds one warp to a barrier, and gives the number of the round that it is in.
-MUSAPORT_DEVICE unsigned add_warp(unsigned *word, unsigned threads, unsigned ownVotes) {
-  for (unsigned seen = musaport::atomic_load(word);;) {
-    const unsigned warps = (seen & 31) + 1;
-    const unsigned votes = (seen >> 5 & 1023) + ownVotes;
-    const unsigned round = seen >> 26;
-    const unsigned next = 32 * warps < threads ? seen >> 15 << 15 | votes << 5 | warps
-                                               : (round + 1) << 26 | votes << 15;
-    const unsigned found = atomicCAS(word, seen, next);
+MUSAPORT_DEVICE unsigned add_warp(unsigned long long *word, unsigned threads, unsigned ownVotes) {
+  const unsigned long long own = 1ULL << (32 + musaport::thread_rank() / 32);
+  for (unsigned long long seen = musaport::atomic_load(word);;) {
+    const unsigned warps = u32(seen & 31) + 1;
+    const unsigned votes = u32(seen >> 5 & 1023) + ownVotes;
+    const unsigned long long next = 32 * warps < threads
+                                        ? seen >> 15 << 15 | own | votes << 5 | warps
+                                        : musaport::next_round(seen, votes);
+    const unsigned long long found = atomicCAS(word, seen, next);
     if (found == seen)
-      return round;
+      return musaport::round_of(seen);
     seen = found;
   }
 }
@@ -69,12 +98,14 @@ MUSAPORT_DEVICE unsigned barrier_arrive(unsigned id, unsigned threads, bool vote
   return __shfl_sync(0xFFFFFFFFU, round, s32(leader), 32);
 }
 
-/// Gives the barrier's word once that round is over.
-MUSAPORT_DEVICE unsigned wait_for_round(unsigned id, unsigned round) {
-  unsigned word;
-  do
-    word = musaport::atomic_load(musaport::named_barriers().words + id % 16);
-  while (word >> 26 == round);
+/// Gives the barrier's word once that round is over. A waiting thread ends the round itself when
+/// each warp that has not arrived has exited.
+MUSAPORT_DEVICE unsigned long long wait_for_round(unsigned id, unsigned round) {
+  NamedBarriers &all = musaport::named_barriers();
+  unsigned long long word;
+  while (musaport::round_of(word = musaport::atomic_load(all.words + id % 16)) == round)
+    if ((u32(word >> 32) | musaport::atomic_load(&all.goneWarps)) == 0xFFFFFFFFU)
+      atomicCAS(all.words + id % 16, word, musaport::next_round(word, u32(word >> 5 & 1023)));
   __threadfence_block();
   return word;
 }
@@ -94,22 +125,54 @@ MUSAPORT_DEVICE unsigned barrier_count(unsigned id, unsigned threads, bool mayMe
   if (!mayMeetArrivals && threads >= musaport::block_threads())
     return u32(__syncthreads_count(vote));
   const unsigned round = musaport::barrier_arrive(id, threads, vote);
-  const unsigned word = musaport::wait_for_round(id, round);
+  const unsigned long long word = musaport::wait_for_round(id, round);
   // Other warps have completed a further round meanwhile, so the votes of ours are lost.
-  if (word >> 26 != (round + 1) % 64)
+  if (musaport::round_of(word) != (round + 1) % 64)
     __trap();
-  return word >> 15 & 2047;
+  return u32(word >> 15 & 2047);
+}
+
+// __syncthreads and its kin are barrier 0. These take their place where a warp may arrive at that
+// barrier without waiting, which the block's own barrier would not notice.
+
+#ifdef MUSAPORT_KEEPS_ASM
+constexpr bool emulatesBarrierZero = false;
+#else
+constexpr bool emulatesBarrierZero = true;
+#endif
+
+MUSAPORT_DEVICE void barrier_zero() {
+  musaport::barrier_sync(0, musaport::block_threads(), emulatesBarrierZero);
+}
+MUSAPORT_DEVICE int barrier_zero_count(int vote) {
+  return s32(musaport::barrier_count(0, musaport::block_threads(), emulatesBarrierZero, vote != 0));
+}
+MUSAPORT_DEVICE int barrier_zero_and(int vote) {
+  return musaport::barrier_zero_count(vote == 0) == 0;
+}
+MUSAPORT_DEVICE int barrier_zero_or(int vote) {
+  return musaport::barrier_zero_count(vote) != 0;
 }
 
 } // namespace musaport
 
 #endif
 
-MUSAPORT_EXPORT(prepare_barriers)
+#if defined(__MUSACC__) && !defined(MUSAPORT_KEEPS_ASM)
+using musaport_barrier_user_t = musaport::BarrierUser;
+#define musaport_prepare_barriers() const musaport_barrier_user_t musaport_barrier_user
+#else
+#define musaport_prepare_barriers() static_cast<void>(0)
+#endif
+
 MUSAPORT_EXPORT(block_threads)
 MUSAPORT_EXPORT(barrier_arrive)
 MUSAPORT_EXPORT(barrier_sync)
 MUSAPORT_EXPORT(barrier_count)
+MUSAPORT_EXPORT(barrier_zero)
+MUSAPORT_EXPORT(barrier_zero_count)
+MUSAPORT_EXPORT(barrier_zero_and)
+MUSAPORT_EXPORT(barrier_zero_or)
 
 #include "leave.h"
 #endif

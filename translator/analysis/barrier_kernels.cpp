@@ -1,5 +1,6 @@
 #include "analysis/barrier_kernels.h"
 
+#include "analysis/block_barriers.h"
 #include "analysis/lowerings.h"
 #include "syntax/brackets.h"
 #include "syntax/expressions.h"
@@ -68,7 +69,7 @@ public:
       }
   }
 
-  std::map<std::size_t, std::set<std::size_t>> run() && {
+  BarrierFacts run() && {
     for (const std::size_t index : survey_.ptx.withBarriers)
       for (const ptx::Lowering &lowering : findLowerings(indexed(index).file))
         if (lowering.isLowered() &&
@@ -76,8 +77,19 @@ public:
           reach(indexed(index), lowering.statement.span().begin);
     // An earlier port may have lowered some.
     for (const char *name :
-         {"musaport_barrier_sync", "musaport_barrier_count", "musaport_barrier_arrive"})
+         {"musaport_barrier_sync", "musaport_barrier_count", "musaport_barrier_arrive",
+          "musaport_barrier_zero", "musaport_barrier_zero_count", "musaport_barrier_zero_and",
+          "musaport_barrier_zero_or"})
       addName(name);
+    // A __syncthreads that is emulated for one kernel is so for all that reach it.
+    do
+      findKernels();
+    while (survey_.ptx.tree.arrivesAtBarrierZero && addBlockBarriers());
+    return std::move(found_);
+  }
+
+private:
+  void findKernels() {
     while (!pending_.empty()) {
       SoughtNames sought;
       const std::vector<std::string> names = std::exchange(pending_, {});
@@ -92,10 +104,63 @@ public:
       if (survey_.tree.entries()[index].isCode())
         for (const Kernel &kernel : llvm::make_second_range(indexed(index).kernels))
           add(index, kernel);
-    return std::move(found_);
   }
 
-private:
+  /// Those that the kernels so far may reach, through names or as operators and lambdas. True if
+  /// any is new.
+  bool addBlockBarriers() {
+    llvm::BitVector files = survey_.filesWhere(
+        [](const FileSummary &file) { return file.names().mayHave("__syncthreads"); });
+    llvm::BitVector withKernels(static_cast<unsigned>(survey_.files.size()));
+    for (const std::size_t index : llvm::make_first_range(users_))
+      withKernels.set(static_cast<unsigned>(index));
+    const llvm::BitVector mates = survey_.includeGraph.withUnitMates(std::move(withKernels));
+    files |= mates;
+
+    using Part = std::pair<std::size_t, Span>;
+    llvm::StringMap<std::vector<Part>> definitions;
+    std::vector<Part> pending(users_.begin(), users_.end());
+    for (const std::size_t index : files.set_bits()) {
+      if (!survey_.tree.entries()[index].isCode())
+        continue;
+      const IndexedFile &in = indexed(index);
+      for (const Directive &directive : in.file.tokens().directives)
+        if (directive.name == "define" && !directive.tokens.empty())
+          definitions[directive.tokens.front().text()].emplace_back(index, directive.span);
+      for (const Function &function : in.file.syntax().functions()) {
+        if (in.kernels.contains(function.body.begin))
+          continue;
+        const bool isUnnamed = mates.test(static_cast<unsigned>(index)) &&
+                               !in.classes.contains(function.name->text()) &&
+                               isCalledWithoutName(in, function);
+        (isUnnamed ? pending : definitions[function.name->text()])
+            .emplace_back(index, function.body);
+      }
+    }
+
+    bool hasGrown = false;
+    std::map<std::size_t, std::vector<Span>> barriers;
+    while (!pending.empty()) {
+      const auto [index, span] = pending.back();
+      pending.pop_back();
+      const IndexedFile &in = indexed(index);
+      const Directive *macro = macroAt(in, span.begin);
+      for (const Token &token :
+           macro != nullptr ? llvm::ArrayRef(macro->tokens) : in.file.syntax().codeIn(span))
+        if (const auto named = definitions.find(token.text()); named != definitions.end())
+          llvm::append_range(pending, std::exchange(named->second, {}));
+      if (!barriers.contains(index))
+        barriers[index] = findBlockBarriers(in.file.tokens());
+      for (const Span barrier : barriers[index])
+        if (span.contains(barrier.begin) &&
+            found_.blockBarriers[index].emplace(barrier.begin, barrier.end).second) {
+          reach(in, barrier.begin);
+          hasGrown = true;
+        }
+    }
+    return hasGrown;
+  }
+
   static bool isBarrierFunction(llvm::StringRef name) {
     return name.starts_with("musaport_barrier_");
   }
@@ -106,7 +171,9 @@ private:
 
   void add(std::size_t file, const Kernel &kernel) {
     if (!kernel.isPrepared)
-      found_[file].insert(kernel.body.begin);
+      found_.kernels[file].insert(kernel.body.begin);
+    if (seenUsers_.emplace(file, kernel.body.begin).second)
+      users_.emplace_back(file, kernel.body);
   }
 
   void followMentions(IndexedFile &in, llvm::ArrayRef<std::string> names) {
@@ -190,12 +257,15 @@ private:
   std::vector<std::string> pending_;
   /// The files in which a barrier can be reached otherwise than by a name.
   llvm::BitVector unnamed_;
-  std::map<std::size_t, std::set<std::size_t>> found_;
+  /// The files and bodies of all kernels that may reach a barrier, prepared or not.
+  std::vector<std::pair<std::size_t, Span>> users_;
+  std::set<std::pair<std::size_t, std::size_t>> seenUsers_;
+  BarrierFacts found_;
 };
 
 } // namespace
 
-std::map<std::size_t, std::set<std::size_t>> findBarrierKernels(const Survey &survey) {
+BarrierFacts followBarriers(const Survey &survey) {
   if (survey.ptx.withBarriers.empty())
     return {};
   return BarrierFollower(survey).run();

@@ -10,15 +10,17 @@ namespace fs = std::filesystem;
 
 namespace musaport {
 
+bool isInstalledToolkit(const fs::path &folder, const Tree &tree) {
+  return isFile(folder / "crt/host_config.h") || isFile(folder / "cuda/std/version") ||
+         (!isWithin(folder, tree.root()) &&
+          llvm::any_of(std::array{"cuda_runtime_api.h", "cublas_api.h", "nccl.h", "cudnn.h"},
+                       [&](const char *header) { return isFile(folder / header); }));
+}
+
 IncludeResolver::IncludeResolver(const Tree &tree, std::vector<fs::path> includeFolders)
     : tree_(tree), includeFolders_(std::move(includeFolders)) {
-  // An installed toolkit's headers are not the user's own, and must not change the output.
-  llvm::erase_if(includeFolders_, [&](const fs::path &folder) {
-    return isFile(folder / "crt/host_config.h") || isFile(folder / "cuda/std/version") ||
-           (!isWithin(folder, tree.root()) &&
-            llvm::any_of(std::array{"cuda_runtime_api.h", "cublas_api.h", "nccl.h", "cudnn.h"},
-                         [&](const char *header) { return isFile(folder / header); }));
-  });
+  llvm::erase_if(includeFolders_,
+                 [&](const fs::path &folder) { return isInstalledToolkit(folder, tree); });
 }
 
 Include IncludeResolver::read(const Token &token, const SourceText &source) const {

@@ -31,6 +31,10 @@ struct Candidates {
   [[nodiscard]] bool areAllRenamed() const { return renamed > 0 && renamed == files.size(); }
 };
 
+/// Whether an include folder is NVIDIA's. Its headers are not the user's own, and must not change
+/// the output.
+bool isInstalledToolkit(const std::filesystem::path &folder, const Tree &tree);
+
 /// Finds the user's files that includes name. Any thread may use it.
 class IncludeResolver {
 public:

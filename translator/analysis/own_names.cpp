@@ -1,5 +1,7 @@
 #include "analysis/own_names.h"
 
+#include "syntax/expressions.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 namespace musaport {
@@ -29,6 +31,28 @@ bool bringsLibcudacxx(const Directive &directive, const RuleSet &rules) {
          rules.findHeader(path) != nullptr;
 }
 
+/// A member that has a function's name and holds no number is likely a pointer to that function,
+/// whose name must follow the toolkit's where it is looked up.
+bool isOwnMember(const Syntax &syntax, const Token &name, const Rule &rule) {
+  const llvm::ArrayRef<Token> code = syntax.tokens().code;
+  if (!rule.renames() || rule.kind > RuleKind::Constant || &name < code.begin() ||
+      &name >= code.end())
+    return false;
+  const Cursor at(code, name);
+  const bool holdsNumber = llvm::any_of(statementBefore(at), [](const Token &token) {
+    return token.isOneOf({"bool", "char", "short", "int", "long", "unsigned", "float", "double",
+                          "size_t", "int32_t", "uint32_t", "int64_t", "uint64_t", "string"});
+  });
+  return at[1].isOneOf({";", "=", ",", "[", "{", ":"}) && calleeAround(at).empty() &&
+         llvm::none_of(statementBefore(at),
+                       [](const Token &token) {
+                         return token.isOneOf(
+                             {"struct", "class", "union", "enum", "const", "constexpr", "("});
+                       }) &&
+         (holdsNumber || (rule.kind == RuleKind::Type && !at[-1].isOneOf({"}", "{", ","}))) &&
+         syntax.functionAt(name.span().begin) == nullptr;
+}
+
 } // namespace
 
 bool reopensLibcudacxx(const Cursor &at) {
@@ -39,6 +63,7 @@ bool reopensLibcudacxx(const Cursor &at) {
 void OwnNames::merge(const OwnNames &other) {
   declared.insert_range(other.declared.keys());
   defined.insert_range(other.defined.keys());
+  members.insert_range(other.members.keys());
   cudaMembers.insert_range(other.cudaMembers.keys());
   hasCudaNamespace = hasCudaNamespace || other.hasCudaNamespace;
   includesLibcudacxx = includesLibcudacxx || other.includesLibcudacxx;
@@ -66,8 +91,12 @@ OwnNames findOwnNames(const Syntax &syntax, const RuleSet &rules) {
             rules.findScopedName(name.text()).empty() && !rules.isScopePart(name.text()))
           return;
         own.declared.insert(name.text());
-        if (how == Declared::AndDefined)
-          own.defined.insert(name.text());
+        if (how != Declared::AndDefined)
+          return;
+        own.defined.insert(name.text());
+        if (const Rule *rule = rules.findName(name.text());
+            rule != nullptr && isOwnMember(syntax, name, *rule))
+          own.members.insert(name.text());
       });
   return own;
 }

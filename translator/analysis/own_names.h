@@ -11,6 +11,11 @@ namespace musaport {
 struct OwnNames {
   llvm::StringSet<> declared;
   llvm::StringSet<> defined;
+  /// Its data members that bear the name of something that the port renames.
+  llvm::StringSet<> members;
+  /// Those that a macro may turn into a string, so that a new name would show. The survey finds
+  /// them.
+  llvm::StringSet<> stringizedMembers;
   /// Whether it has a `namespace cuda` of its own, and what that declares.
   bool hasCudaNamespace = false;
   llvm::StringSet<> cudaMembers;

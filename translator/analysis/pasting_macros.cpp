@@ -2,11 +2,20 @@
 
 namespace musaport {
 
-llvm::StringSet<> findPastingMacros(const MacroTable &macros) {
+llvm::StringSet<> findPastingMacros(const MacroTable &macros, const RuleSet &rules,
+                                    bool followsKeys) {
+  const auto mayMakeKey = [&](const Macro &macro) {
+    const auto body = macro.body();
+    if (macro.isFunctionLike())
+      return llvm::any_of(body, [&](const WrittenToken &token) {
+        return takesDispatchKey(token.text) || rules.isScopePart(token.text);
+      });
+    return body.size() == 1 && !rules.findScopedName(body[0].text).empty();
+  };
   llvm::StringSet<> pasting;
   llvm::SmallVector<llvm::StringRef> pending;
   for (const Macro &macro : macros.macros())
-    if (macro.pastes())
+    if (macro.pastes() || (followsKeys && mayMakeKey(macro)))
       pending.push_back(macro.name());
   if (pending.empty())
     return pasting;
@@ -47,13 +56,14 @@ bool PasteExpander::expandAt(std::size_t file, std::size_t offset, Visit visit,
   const Expander::Result result = expand(
       {.budget = std::min(tokensPerCall, allowed - std::min(allowed, spent_)), .deepest = 64});
   spent_ += result.spent;
-  llvm::for_each(result.tokens, visit);
+  for (const ExpandedToken &token : result.tokens)
+    visit(token, result.tokens);
   return result.isComplete;
 }
 
 void PasteExpander::noteExpanded(const ExpandedToken &name) {
   if (name.isPasted())
-    visit_(name);
+    visit_(name, {});
 }
 
 MacroEnvironment::Definitions PasteExpander::definitionsOf(const Use &use) {

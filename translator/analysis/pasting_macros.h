@@ -8,15 +8,23 @@
 
 namespace musaport {
 
-/// The names of the macros whose expansion can lead to a `##`.
-llvm::StringSet<> findPastingMacros(const MacroTable &macros);
+/// Whether `name` is TORCH_LIBRARY_IMPL or one of its kin, whose second argument is a dispatch key.
+inline bool takesDispatchKey(llvm::StringRef name) {
+  return name.contains("TORCH_LIBRARY_IMPL");
+}
+
+/// The names of the macros whose expansion can lead to a `##`. With `followsKeys`, also of those
+/// that can make a dispatch key of PyTorch's from a plain word such as `CUDA`.
+llvm::StringSet<> findPastingMacros(const MacroTable &macros, const RuleSet &rules,
+                                    bool followsKeys);
 
 /// Expands the macro calls of one file just far enough to see which names they form, and from which
 /// written tokens. Where a macro has several definitions, it follows each.
 class PasteExpander : private MacroEnvironment {
 public:
-  /// Gets each token of an expansion, each that became a string, and each pasted macro name.
-  using Visit = llvm::function_ref<void(const ExpandedToken &)>;
+  /// Gets each token of an expansion, with all of that expansion. With none of it, gets each token
+  /// that became a string, and each pasted macro name.
+  using Visit = llvm::function_ref<void(const ExpandedToken &, llvm::ArrayRef<ExpandedToken>)>;
   /// What stands for the arguments of a macro that is never called.
   static constexpr WrittenToken unknownArgument{"$", SIZE_MAX};
 
@@ -34,7 +42,7 @@ private:
                 llvm::function_ref<Expander::Result(Expander::Options)> expand);
   Definitions definitionsOf(const Use &use) override;
   void noteExpanded(const ExpandedToken &name) override;
-  void noteStringized(const ExpandedToken &token) override { visit_(token); }
+  void noteStringized(const ExpandedToken &token) override { visit_(token, {}); }
   [[nodiscard]] bool isHandedPastingMacro(const Use &use) const;
   [[nodiscard]] const Macro *chooseForArgument(MacroTable::Definitions definitions) const;
 

@@ -14,11 +14,25 @@ struct FileUse {
   bool takesCarry = false;
   bool hasBarrier = false;
   bool arrives = false;
+  bool arrivesAtZero = false;
   bool waitsForEarlierKernels = false;
   /// Whether macros supply the text of any.
   bool hasMacroText = false;
 
-  void add(llvm::StringRef text) {
+  /// Whether an operand is a number other than 0, in the text or as a C++ operand of `holder`.
+  static bool isOtherThanZero(llvm::StringRef operand, const ptx::AsmStatement &holder) {
+    operand = operand.trim();
+    if (std::size_t index = 0; operand.consume_front("%")) {
+      if (operand.getAsInteger(10, index) || index >= holder.operands.size() ||
+          holder.operands[index].expression.size() != 1)
+        return false;
+      operand = holder.operands[index].expression[0].text();
+    }
+    unsigned number = 0;
+    return !operand.getAsInteger(0, number) && number % 16 != 0;
+  }
+
+  void add(llvm::StringRef text, const ptx::AsmStatement &holder) {
     const ptx::Program program = ptx::parseProgram(text);
     const ptx::CarryUse carry = ptx::carryUseOf(program);
     setsCarry |= carry.sets;
@@ -27,7 +41,11 @@ struct FileUse {
       const bool isBarrier = llvm::is_contained({"bar", "barrier"}, statement.opcode()) &&
                              !statement.hasModifier("cluster");
       hasBarrier |= isBarrier;
-      arrives |= isBarrier && statement.hasModifier("arrive");
+      if (isBarrier && statement.hasModifier("arrive")) {
+        arrives = true;
+        arrivesAtZero |=
+            !isOtherThanZero(llvm::StringRef(statement.arguments).split(',').first, holder);
+      }
       waitsForEarlierKernels |= statement.name == "griddepcontrol.wait";
     }
   }
@@ -40,11 +58,21 @@ FileUse readUse(const Survey &survey, std::size_t index, const ptx::Fillings &fi
       [&](const ptx::AsmStatement &statement, llvm::ArrayRef<Token>, const Directive *) {
         use.hasMacroText |= !statement.isLiteral;
         if (!fillings.contains(statement.open))
-          return use.add(statement.text);
+          return use.add(statement.text, statement);
         for (const ptx::Filling &filling : fillings.at(statement.open))
-          use.add(statement.textWith(filling));
+          use.add(statement.textWith(filling), statement);
       });
   return use;
+}
+
+bool letsCarryLeave(const Survey &survey, std::size_t index, const PtxFacts &facts) {
+  const SourceFile file(survey, survey.tree.entries()[index]);
+  const auto fillings = facts.fillings.find(index);
+  // An earlier port may have put the flag in shared memory.
+  return file.mayMention({"musaport_carry_flag", "musaport_set_carry_flag"}) ||
+         ptx::letsCarryLeaveFunctions(
+             file.syntax(), {hasCudaExtension(file.entry().source()), &survey.macroRoles.asmAliases,
+                             fillings != facts.fillings.end() ? &fillings->second : nullptr});
 }
 
 struct Mentions {
@@ -101,6 +129,9 @@ PtxFacts findPtxFacts(const Survey &survey, unsigned jobs) {
         takers[files[i]] = use.takesCarry;
         facts.tree.setsCarry |= use.setsCarry;
         facts.tree.arrivesAtBarriers |= use.arrives;
+        facts.tree.arrivesAtBarrierZero |= use.arrivesAtZero;
+        if (use.setsCarry || use.takesCarry)
+          facts.tree.carryLeavesFunctions |= letsCarryLeave(survey, files[i], facts);
         facts.waitsForEarlierKernels |= use.waitsForEarlierKernels;
         if (use.hasBarrier)
           facts.withBarriers.push_back(files[i]);

@@ -38,7 +38,7 @@ std::vector<std::string> commandWithCuda(const Unit &unit, const CudaToolkit &cu
              "--cuda-feature=+ptx87",
              "-Xclang",
              "-target-sdk-version=12.8",
-             "--cuda-gpu-arch=" + (unit.arch.empty() ? "sm_90" : unit.arch),
+             "--cuda-gpu-arch=" + unit.newestArch(),
              "-include",
              "__clang_cuda_runtime_wrapper.h",
              "-include",

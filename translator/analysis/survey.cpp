@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "base/parallel.h"
 #include "base/read_file.h"
+#include "syntax/expressions.h"
 
 #include <set>
 
@@ -85,6 +86,33 @@ FileSurvey surveyFile(const Entry &entry, const Round &round) try {
   return {.refusal = error.what()};
 }
 
+/// A list macro hands its items to a macro that is its parameter, which may be any.
+llvm::StringSet<> findStringizedMembers(const Survey &survey) {
+  llvm::StringSet<> found;
+  const auto &stringizers = survey.macroRoles.stringizers;
+  if (stringizers.empty() || survey.own.members.empty())
+    return found;
+  SoughtNames sought;
+  for (const llvm::StringRef name : survey.own.members.keys())
+    sought.insert(name);
+  for (const auto [entry, summary] : llvm::zip(survey.tree.entries(), survey.files)) {
+    if (!sought.mayBeIn(summary.names()))
+      continue;
+    survey.read(entry)->tokens.forEachName(
+        [&](const Token &token) { return survey.own.members.contains(token.text()); },
+        [&](const Cursor &at, const Directive *directive) {
+          const llvm::StringRef callee = calleeAround(at);
+          const auto macro = directive != nullptr ? parseDefine(*directive) : std::nullopt;
+          const bool isParameter =
+              macro && llvm::any_of(llvm::ArrayRef(directive->tokens).drop_back(macro->body.size()),
+                                    [&](const Token &token) { return token.is(callee); });
+          if (!at[1].is("(") && !callee.empty() && (stringizers.contains(callee) || isParameter))
+            found.insert(at->text());
+        });
+  }
+  return found;
+}
+
 } // namespace
 
 std::shared_ptr<const ScannedSource> Survey::read(const Entry &entry) const {
@@ -146,6 +174,7 @@ Survey surveyTree(Tree &tree, const RuleSet &rules, const TranslationOptions &op
   }
   survey.includeGraph = IncludeGraph(std::move(edges));
   survey.macroRoles = findMacroRoles(tree, survey.macros, survey.files);
+  survey.own.stringizedMembers = findStringizedMembers(survey);
   if (!tree.direction().isBack)
     survey.ptx = findPtxFacts(survey, jobs);
   return survey;

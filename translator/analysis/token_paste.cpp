@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace musaport {
 namespace {
@@ -41,7 +42,7 @@ bool isRenamedName(const Rule *rule) {
 class PasteVotes {
 public:
   PasteVotes(const Survey &survey, const llvm::StringSet<> &pasting)
-      : macros_(survey.macros), pasting_(pasting), rules_(survey.rules) {}
+      : macros_(survey.macros), pasting_(pasting), rules_(survey.rules), own_(survey.own) {}
 
   /// Counts the macro calls of one file.
   void addCalls(const ScannedFile &file, std::size_t fileIndex);
@@ -58,12 +59,15 @@ private:
 
   void addCalls(llvm::ArrayRef<Token> run, std::size_t file, const Directive *condition,
                 PasteExpander &expander);
-  void vote(const ExpandedToken &word, Place site);
+  void vote(const ExpandedToken &word, llvm::ArrayRef<ExpandedToken> expansion, Place site);
+  [[nodiscard]] const Rule *findKeyRow(const ExpandedToken &word,
+                                       llvm::ArrayRef<ExpandedToken> expansion) const;
   [[nodiscard]] bool couldStartToolkitName(llvm::StringRef text) const;
 
   const MacroTable &macros_;
   const llvm::StringSet<> &pasting_;
   const RuleSet &rules_;
+  const OwnNames &own_;
   std::map<Place, Ballot> ballots_;
   std::map<std::size_t, PasteFacts> facts_;
   llvm::DenseSet<const Macro *> reached_;
@@ -75,15 +79,55 @@ bool PasteVotes::couldStartToolkitName(llvm::StringRef text) const {
   return isRenamedName(rules_.findName(text)) || rules_.matchName(text.str() + "A") != nullptr;
 }
 
-void PasteVotes::vote(const ExpandedToken &word, Place site) {
-  const Rule *rule = rules_.findName(word.text);
+/// The row of a word that macros have put where it names one of PyTorch's devices. Null for any
+/// other, and for one that is written there, which the rewrites see by themselves.
+const Rule *PasteVotes::findKeyRow(const ExpandedToken &word,
+                                   llvm::ArrayRef<ExpandedToken> expansion) const {
+  const auto rows = rules_.findScopedName(word.text);
+  if (rows.empty() || expansion.empty() || !rows.front()->renames())
+    return nullptr;
+  const auto before = [&](std::ptrdiff_t count) {
+    return count <= &word - expansion.data() ? (&word)[-count].text : llvm::StringRef();
+  };
+  const bool isWrittenThere = !before(1).empty() && !word.isPasted() &&
+                              (&word)[-1].origins.back().macro == word.origins.front().macro;
+  if (isWrittenThere)
+    return nullptr;
+  if (before(1) == "," && before(3) == "(" && takesDispatchKey(before(4)))
+    return rows.front();
+  const bool isQualified = before(3) == "::" && !before(4).empty();
+  if (before(1) != "::" || (!isQualified && own_.defined.contains(before(2))))
+    return nullptr;
+  const std::string scope = (isQualified ? before(4).str() + "::" : "") + before(2).str();
+  const auto row = llvm::find_if(rows, [&](const Rule *each) {
+    return llvm::any_of(llvm::split(each->scopes, ','), [&](llvm::StringRef known) {
+      return known == scope || known.ends_with("::" + scope);
+    });
+  });
+  return row != rows.end() && (*row)->renames() ? *row : nullptr;
+}
+
+void PasteVotes::vote(const ExpandedToken &word, llvm::ArrayRef<ExpandedToken> expansion,
+                      Place site) {
+  const Rule *key = findKeyRow(word, expansion);
+  // The linker's --wrap=NAME looks for __wrap_NAME and __real_NAME.
+  llvm::StringRef name = word.text;
+  if (word.isPasted() && !name.consume_front("__wrap_"))
+    name.consume_front("__real_");
+  const Rule *rule = key != nullptr ? key : rules_.findName(name);
+  const std::string musa =
+      isRenamedName(rule) ? (word.text.drop_back(name.size()) + rule->musa).str() : "";
   const WrittenToken &first = word.origins.front();
   const auto ballotOf = [&](const WrittenToken &token) -> Ballot & {
     return ballots_[{token.macro != nullptr ? token.macro->file() : site.first, token.offset}];
   };
   if (word.origins.size() == 1) {
     if (isRenamedName(rule))
-      ballotOf(first).token.wanted.emplace(rule->musa, word.text);
+      ballotOf(first).token.wanted.emplace(musa, word.text);
+    else if (!expansion.empty() && !rules_.findScopedName(word.text).empty())
+      ballotOf(first).token.wanted.emplace(word.text, word.text);
+    if (key != nullptr)
+      ballotOf(first).isPasted = true;
     return;
   }
   if (llvm::any_of(word.origins, [](const WrittenToken &piece) {
@@ -95,33 +139,38 @@ void PasteVotes::vote(const ExpandedToken &word, Place site) {
   }
 
   const bool renames = isRenamedName(rule) && !rule->isGuard();
-  const auto spellings = renames ? respell(word, rule->musa) : std::vector<std::string>();
+  const auto spellings = renames ? respell(word, musa) : std::vector<std::string>();
   for (const auto &[index, piece] : llvm::enumerate(word.origins)) {
     Ballot &ballot = ballotOf(piece);
     ballot.isPasted = true;
     ballot.token.wanted.emplace(spellings.empty() ? piece.text.str() : spellings[index], word.text);
   }
   if (renames && spellings.empty())
-    ballotOf(first).token.wanted.emplace(rule->musa, word.text);
-  if (rule != nullptr || rules_.matchName(word.text) != nullptr)
-    facts_[site.first].formedNames.push_back({site.second, word.text.str()});
+    ballotOf(first).token.wanted.emplace(musa, word.text);
+  if (key == nullptr && (rule != nullptr || rules_.matchName(name) != nullptr))
+    facts_[site.first].formedNames.push_back({site.second, name.str()});
 }
 
 void PasteVotes::addCalls(llvm::ArrayRef<Token> run, std::size_t file, const Directive *condition,
                           PasteExpander &expander) {
   for (std::size_t begin = 0; begin < run.size(); ++begin) {
     const Token &name = run[begin];
-    if (!name.isIdentifier() || macros_.definitionsOf(name.text()).empty())
+    if (!name.isIdentifier() ||
+        (macros_.definitionsOf(name.text()).empty() && !takesDispatchKey(name.text())))
       continue;
     std::size_t end = begin + 1;
     for (int depth = 0; end < run.size() && (depth > 0 || run[end].is("(")); ++end)
       depth += (run[end].is("(") ? 1 : 0) - (run[end].is(")") ? 1 : 0);
-    const auto call = run.slice(begin, end - begin);
+    // A macro after `DispatchKey::` is expanded with that qualifier.
+    std::size_t start = begin;
+    while (start >= 2 && run[start - 1].is("::") && rules_.isScopePart(run[start - 2].text()))
+      start -= 2;
+    const auto call = run.slice(start, end - start);
     begin = end - 1;
     if (llvm::none_of(call, [&](const Token &token) { return pasting_.contains(token.text()); }))
       continue;
-    const auto visit = [&](const ExpandedToken &word) {
-      vote(word, {file, name.span().begin});
+    const auto visit = [&](const ExpandedToken &word, llvm::ArrayRef<ExpandedToken> expansion) {
+      vote(word, expansion, {file, name.span().begin});
       if (condition != nullptr && word.isPasted() && word.isName())
         facts_[file].namesInConditions[condition->span.begin].push_back(word.text.str());
     };
@@ -153,9 +202,10 @@ std::map<std::size_t, PasteFacts> PasteVotes::settle() && {
   PasteExpander expander(macros_, pasting_, rules_);
   for (const Macro &macro : macros_.macros())
     if (pasting_.contains(macro.name()) && !reached_.contains(&macro))
-      expander.expandUncalled(macro, [&](const ExpandedToken &word) {
-        vote(word, {macro.file(), macro.lifetime().begin});
-      });
+      expander.expandUncalled(
+          macro, [&](const ExpandedToken &word, llvm::ArrayRef<ExpandedToken> expansion) {
+            vote(word, expansion, {macro.file(), macro.lifetime().begin});
+          });
   for (auto &[place, ballot] : ballots_)
     if (ballot.isPasted)
       facts_[place.first].tokensByOffset.emplace(place.second, std::move(ballot.token));
@@ -163,7 +213,8 @@ std::map<std::size_t, PasteFacts> PasteVotes::settle() && {
 }
 
 std::map<std::size_t, PasteFacts> followPastes(const Survey &survey, unsigned jobs) {
-  const llvm::StringSet<> pasting = findPastingMacros(survey.macros);
+  const llvm::StringSet<> pasting =
+      findPastingMacros(survey.macros, survey.rules, survey.libraries.usesPyTorch);
   SoughtNames sought;
   for (const llvm::StringRef name : pasting.keys())
     sought.insert(name);

@@ -2,7 +2,8 @@
 
 // A macro such as `#define RT(name) cuda##name` forms toolkit names that are written nowhere. To
 // port it, each call is expanded, and each formed name votes on how its written parts must be
-// spelled. A part is respelled only if all votes agree.
+// spelled. A part is respelled only if all votes agree. PyTorch's dispatch keys go the same way,
+// since only the expansion shows that a macro's argument `CUDA` is one.
 
 #include "analysis/survey.h"
 

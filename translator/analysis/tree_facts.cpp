@@ -1,6 +1,5 @@
 #include "analysis/tree_facts.h"
 
-#include "analysis/barrier_kernels.h"
 #include "analysis/guards/tree_outlines.h"
 #include "analysis/wmma_use.h"
 
@@ -18,7 +17,7 @@ const Facts &factsOrNone(const std::map<std::size_t, Facts> &byFile, std::size_t
 
 TreeFacts analyse(Survey survey, std::optional<Semantics> semantics, unsigned jobs) {
   std::map<std::size_t, PasteFacts> pastes = followPastes(survey, jobs);
-  auto barrierKernels = findBarrierKernels(survey);
+  BarrierFacts barriers = followBarriers(survey);
   llvm::BitVector wmma;
   if (!survey.tree.direction().isBack && survey.options.lowersPtx)
     wmma = findWmmaEmulation(survey);
@@ -28,8 +27,8 @@ TreeFacts analyse(Survey survey, std::optional<Semantics> semantics, unsigned jo
   if (!survey.tree.direction().isBack)
     guards = guards::chooseGuards(guards::outlineTree(survey, pastes, jobs), survey.rules,
                                   survey.options.target);
-  return {std::move(survey),         std::move(pastes), std::move(guards),
-          std::move(barrierKernels), std::move(wmma),   std::move(semantics)};
+  return {std::move(survey),   std::move(pastes), std::move(guards),
+          std::move(barriers), std::move(wmma),   std::move(semantics)};
 }
 
 FileView::FileView(const TreeFacts &facts, const Entry &entry)

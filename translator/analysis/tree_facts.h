@@ -6,6 +6,7 @@
 // each source once, and then reads again only the files that a question needs. The result is a
 // TreeFacts, which nothing changes afterwards, so all threads may share it.
 
+#include "analysis/barrier_kernels.h"
 #include "analysis/guards/guards.h"
 #include "analysis/semantics.h"
 #include "analysis/source_file.h"
@@ -17,8 +18,7 @@ struct TreeFacts : Survey {
   /// These two go by entry index, and leave out the files that they have nothing for.
   std::map<std::size_t, PasteFacts> pastes;
   std::map<std::size_t, guards::FileGuards> guards;
-  /// The same; see findBarrierKernels().
-  std::map<std::size_t, std::set<std::size_t>> barrierKernels;
+  BarrierFacts barriers;
   /// See findWmmaEmulation().
   llvm::BitVector withEmulatedWmma;
   /// What Clang saw in the original. Empty without the semantic pass, or without CUDA.
@@ -29,6 +29,12 @@ struct TreeFacts : Survey {
 
   [[nodiscard]] bool emulatesWmma(std::size_t file) const {
     return file < withEmulatedWmma.size() && withEmulatedWmma.test(static_cast<unsigned>(file));
+  }
+  /// The most shared memory that emulations take in a block; see carry.h and named_barriers.h in
+  /// shim/support/.
+  [[nodiscard]] std::size_t sharedBytesTaken() const {
+    return (options.lowersPtx && ptx.tree.carryLeavesFunctions ? 1024 : 0) +
+           (barriers.kernels.empty() ? 0 : 256);
   }
   /// Whether the port of one file depends on the CUDA text of another.
   [[nodiscard]] bool tiesFilesTogether() const {

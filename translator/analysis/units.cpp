@@ -106,7 +106,7 @@ std::vector<Unit> listedUnits(const Tree &tree, const fs::path &buildFolder) {
   if (units.empty())
     throw UserError(buildFolder,
                     "its compile commands name no source in " + cite(tree.root().native()));
-  std::ranges::sort(units, {}, &Unit::source);
+  std::ranges::stable_sort(units, {}, &Unit::source);
   return units;
 }
 

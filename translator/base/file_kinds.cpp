@@ -22,7 +22,7 @@ EntryKind kindOfBuildFile(llvm::StringRef text) {
     return EntryKind::SymbolList;
   const bool isScript =
       llvm::is_contained({"setup.cfg", "pyproject.toml", "MANIFEST", "meson.build", "BUILD",
-                          "SConstruct", "SConscript", "build.rs", "configure.ac"},
+                          "SConstruct", "SConscript", "build.rs", "configure.ac", ".gitignore"},
                          text) ||
       llvm::is_contained({".bazel", ".bzl", ".sh", ".bash"}, extension);
   return isScript ? EntryKind::Script : EntryKind::Other;

@@ -20,12 +20,23 @@ struct Aliases {
   std::set<std::string> headers;
 };
 
+/// The rewrites that can change a file's machine code, as the manifest and `verify` name them.
+namespace rewrites {
+constexpr llvm::StringLiteral loweredPtx = "lowered PTX";
+constexpr llvm::StringLiteral emulatedWmma = "emulated wmma";
+constexpr llvm::StringLiteral polyfill = "polyfill";
+constexpr llvm::StringLiteral capturedBindings = "captured bindings";
+constexpr llvm::StringLiteral guards = "guards";
+} // namespace rewrites
+using RewriteNames = std::set<std::string>;
+
 /// How many places of each kind a port rewrites.
 struct Changes {
   std::size_t names = 0;
   std::size_t includes = 0;
   std::size_t guards = 0;
   std::size_t ptxStatements = 0;
+  RewriteNames rewrites;
 };
 
 /// An error or an emulation, which a kernel may reach.

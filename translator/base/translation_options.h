@@ -15,9 +15,6 @@ struct TranslationOptions {
   /// For `header`: the text is to stay as it is, under an alias header.
   bool aliases = false;
   bool polyfills = false;
-  /// Without the semantic pass, takes every call of a name that has an unlisted overload for that
-  /// one.
-  bool polyfillsOverloads = false;
   /// Whether the semantic pass runs. A manifest records it, since its fixes can change the code.
   bool isSemantic = false;
   /// Gathers what only `check` reports: uses, includes, kernels, and the findings' contexts.

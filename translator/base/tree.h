@@ -63,6 +63,10 @@ struct Entry {
   bool renamed = false;
   /// A support header that the way back leaves unused.
   bool dropped = false;
+  /// Git ignores it, or only its owner can read it. Nothing but its port may hold its text.
+  bool isPrivate = false;
+  /// Read only so that the other entries port as they do within their whole tree.
+  bool isContext = false;
   /// Null unless it is a link.
   std::unique_ptr<LinkTargets> link;
   /// About the entry as a whole, known before it is read. Mostly null.

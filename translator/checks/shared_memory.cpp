@@ -38,7 +38,9 @@ public:
           if (at->is("__shared__") && !file_.isOffDevice(at->span().begin))
             addDeclaration(at);
           else if (at->is("cudaFuncAttributeMaxDynamicSharedMemorySize") && at[1].is(","))
-            checkRequest(at);
+            checkRequest(Cursor(code_, at.index() + 2), at);
+          else if (at->is("<<<") && taken_ > 0)
+            checkLaunch(at);
         });
   }
 
@@ -49,7 +51,7 @@ private:
   };
 
   [[nodiscard]] std::uint64_t limit() const {
-    return static_cast<std::uint64_t>(target_.sharedMemoryKiB) * 1024;
+    return static_cast<std::uint64_t>(target_.sharedMemoryKiB) * 1024 - taken_;
   }
 
   void report(std::size_t offset, const std::string &subject, std::uint64_t bytes,
@@ -57,6 +59,7 @@ private:
     findings_.reportHazard(offset, FindingId::SharedMemory, "__shared__",
                            subject + " " + std::to_string(bytes) + " bytes of shared memory, and " +
                                target_.name.str() + " has " + std::to_string(limit()) +
+                               (taken_ > 0 ? " beside those that emulated PTX takes" : "") +
                                ". Use smaller tiles there",
                            severity);
   }
@@ -100,8 +103,24 @@ private:
     return bytes;
   }
 
-  void checkRequest(const Cursor &at) {
-    const auto bytes = constants_.valueOf(expressionFrom(Cursor(code_, at.index() + 2)));
+  void checkLaunch(const Cursor &open) {
+    Cursor argument = open;
+    for (int skipped = 0; skipped < 2; ++skipped) {
+      argument.advance();
+      argument.advance(std::ssize(launchArgumentFrom(argument)));
+      if (!argument->is(","))
+        return;
+    }
+    argument.advance();
+    checkRequest(argument, open);
+  }
+
+  static llvm::ArrayRef<Token> launchArgumentFrom(const Cursor &first) {
+    return expressionFrom(first).take_until([](const Token &token) { return token.is(">>>"); });
+  }
+
+  void checkRequest(const Cursor &size, const Cursor &at) {
+    const auto bytes = constants_.valueOf(launchArgumentFrom(size));
     if (bytes && std::cmp_greater(*bytes, limit()))
       report(at->span().begin, "this asks for", static_cast<std::uint64_t>(*bytes),
              Severity::Warning);
@@ -112,6 +131,7 @@ private:
   const Target &target_;
   llvm::ArrayRef<Token> code_;
   Constants constants_;
+  std::uint64_t taken_ = file_.facts().sharedBytesTaken();
   const Function *function_ = nullptr;
   std::uint64_t total_ = 0;
   bool isReported_ = false;
@@ -125,7 +145,7 @@ private:
 void checkSharedMemory(const FileView &file, FindingSink &findings) {
   if (file.options().target.sharedMemoryKiB != 0 &&
       (file.mayMention({"__shared__", "cudaFuncAttributeMaxDynamicSharedMemorySize"}) ||
-       !file.semantics().facts.empty()))
+       !file.semantics().facts.empty() || file.facts().sharedBytesTaken() > 0))
     SharedMemoryChecker(file, findings).run();
 }
 

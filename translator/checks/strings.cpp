@@ -30,8 +30,16 @@ bool holdsAsmStatement(llvm::StringRef text) {
 }
 
 /// Whether the string is compared with another, or searched for.
-bool isCompared(const Cursor &at, std::ptrdiff_t size) {
-  return at[-1].isOneOf({"==", "!="}) || at[size].isOneOf({"==", "!="}) ||
+bool isCompared(Cursor at, std::ptrdiff_t size) {
+  const Token *next = &at[size];
+  // It may first be made into an object, as in `std::string("a") == b`.
+  if (at[-1].isOneOf({"(", "{"}) && next->isOneOf({")", "}"}) &&
+      at[-2].text().contains_insensitive("string")) {
+    next = &at[size + 1];
+    at.advance(-2);
+    at = startOfQualifiedName(at);
+  }
+  return at[-1].isOneOf({"==", "!="}) || next->isOneOf({"==", "!="}) ||
          containsAny(calleeAround(at),
                      {"cmp", "compare", "strstr", "casestr", "find", "contains", "starts_with",
                       "startswith", "ends_with", "_eq", "streq", "regex"});
@@ -88,7 +96,10 @@ std::string judgeMeaning(const FileView &file, const Cursor &at, llvm::StringRef
     const bool namesConstant = rule != nullptr
                                    ? rule->kind == RuleKind::Constant && rule->renames()
                                    : text == "cudaError" || text.starts_with("CUDA_ERROR");
-    if (namesConstant && isCompared(at, size))
+    // Where the file asks for an error's name, the comparison may be anywhere in it.
+    const bool mayMeetName = !isMessage(at) && !at[-1].is("return") &&
+                             file.mayMention(file.rules().list(ListId::ErrorName).names());
+    if (namesConstant && (isCompared(at, size) || mayMeetName))
       return cite(text) + " is compared as text, and strings stay as they are. MUSA's functions "
                           "give its own names, such as 'musaErrorInvalidValue'";
   }

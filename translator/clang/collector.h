@@ -15,6 +15,7 @@
 #include <set>
 
 namespace clang {
+class PPConditionalDirectiveRecord;
 class Preprocessor;
 } // namespace clang
 
@@ -38,14 +39,18 @@ struct Request {
 class Collector {
 public:
   Collector(const Request &request, clang::ASTContext &context,
-            const clang::Preprocessor &preprocessor, const Listener &listener,
+            const clang::Preprocessor &preprocessor,
+            const clang::PPConditionalDirectiveRecord &conditionals, const Listener &listener,
             std::set<std::string> &lines)
-      : request_(request), context_(context), preprocessor_(preprocessor), listener_(listener),
-        lines_(lines) {}
+      : request_(request), context_(context), preprocessor_(preprocessor),
+        conditionals_(conditionals), listener_(listener), lines_(lines) {}
 
   [[nodiscard]] const Request &request() const { return request_; }
   [[nodiscard]] clang::ASTContext &context() const { return context_; }
   [[nodiscard]] const clang::Preprocessor &preprocessor() const { return preprocessor_; }
+  [[nodiscard]] const clang::PPConditionalDirectiveRecord &conditionals() const {
+    return conditionals_;
+  }
   [[nodiscard]] llvm::ArrayRef<Complaint> complaints() const { return listener_.complaints(); }
 
   /// Whether the text that the location expands in is the user's.
@@ -81,6 +86,7 @@ private:
   const Request &request_;
   clang::ASTContext &context_;
   const clang::Preprocessor &preprocessor_;
+  const clang::PPConditionalDirectiveRecord &conditionals_;
   const Listener &listener_;
   std::set<std::string> &lines_;
   std::map<clang::FileID, std::string> paths_;

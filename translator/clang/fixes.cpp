@@ -1,4 +1,5 @@
 #include "clang/fixes.h"
+#include "clang/visitor.h"
 
 #include "clang/AST/Attr.h"
 #include "clang/Basic/DiagnosticSema.h"
@@ -60,6 +61,20 @@ Fix insertKeyword(clang::SourceLocation name, const char *keyword, Collector &co
   return place.isValid() ? Fix{collector.insertion(place, keyword)} : Fix{};
 }
 
+/// Finds `decltype(binding)`, which gives the binding's own type, but a capture's reference.
+class DecltypeFinder : public clang::DynamicRecursiveASTVisitor {
+public:
+  explicit DecltypeFinder(const clang::ValueDecl &binding) : binding_(binding) {}
+
+  bool VisitDecltypeTypeLoc(clang::DecltypeTypeLoc type) override {
+    const auto *name = llvm::dyn_cast<clang::DeclRefExpr>(type.getUnderlyingExpr());
+    return name == nullptr || name->getDecl() != &binding_;
+  }
+
+private:
+  const clang::ValueDecl &binding_;
+};
+
 } // namespace
 
 Fix fixByHint(const Complaint &complaint, Collector &collector) {
@@ -105,7 +120,26 @@ Fix fixCapture(const clang::LambdaExpr &lambda, const clang::LambdaCapture &capt
       collector.isInMacroBody(lambda.getIntroducerRange().getEnd()) ||
       (capture.isExplicit() && collector.isInMacroBody(capture.getLocation())))
     return {};
+  // The traversal stops at a match.
+  if (!DecltypeFinder(binding).TraverseStmt(lambda.getBody()))
+    return {};
   const std::string name = binding.getName().str();
+  // A copy that has an initialiser is not const, which shows in a mutable lambda. There the copy
+  // gets another name, and a reference to it this one. A template's instances may differ in that.
+  if (!isByReference && lambda.isMutable()) {
+    const auto *function = llvm::dyn_cast<clang::FunctionDecl>(binding.getDeclContext());
+    const clang::SourceLocation body = lambda.getCompoundStmtBody()->getLBracLoc();
+    if (function == nullptr || function->isTemplated() || function->isTemplateInstantiation() ||
+        (binding.getType().isConstQualified() && body.isMacroID()))
+      return {};
+    const std::string copy = "musaport_" + name;
+    if (binding.getType().isConstQualified())
+      return {capture.isExplicit() ? collector.insertion(capture.getLocation(), copy + " = ")
+                                   : collector.insertion(lambda.getIntroducerRange().getEnd(),
+                                                         ", " + copy + " = " + name),
+              collector.insertion(body.getLocWithOffset(1),
+                                  " const auto &" + name + " = " + copy + ";")};
+  }
   if (capture.isExplicit())
     return {collector.insertion(capture.getLocation(), name + " = ")};
   return {collector.insertion(lambda.getIntroducerRange().getEnd(),

@@ -7,6 +7,7 @@
 
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
+#include "clang/Lex/PPConditionalDirectiveRecord.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Tooling/Tooling.h"
 #include "llvm/ADT/StringExtras.h"
@@ -28,8 +29,11 @@ public:
   Consumer(Run &run, clang::CompilerInstance &compiler) : run_(run), compiler_(compiler) {}
 
   void Initialize(clang::ASTContext &context) override {
+    auto conditionals =
+        std::make_unique<clang::PPConditionalDirectiveRecord>(context.getSourceManager());
     collector_ = std::make_unique<Collector>(run_.request, context, compiler_.getPreprocessor(),
-                                             run_.listener, run_.lines);
+                                             *conditionals, run_.listener, run_.lines);
+    compiler_.getPreprocessor().addPPCallbacks(std::move(conditionals));
   }
   bool shouldSkipFunctionBody(clang::Decl *decl) override {
     return run_.request.listsDeclarations || !collector_->isUsers(*decl);

@@ -1,11 +1,9 @@
+#include "clang/fixed_types.h"
 #include "clang/fixes.h"
 #include "clang/visitor.h"
 
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Lex/Lexer.h"
-#include "clang/Lex/PreprocessingRecord.h"
-#include "clang/Lex/Preprocessor.h"
-#include "llvm/Support/Regex.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace musaport::semantic {
@@ -35,31 +33,68 @@ public:
   bool TraverseDecl(clang::Decl *decl) override {
     const llvm::SaveAndRestore outer(isInTemplate_,
                                      isInTemplate_ || (decl != nullptr && decl->isTemplated()));
+    const auto *function = llvm::dyn_cast_or_null<clang::FunctionDecl>(decl);
+    const llvm::SaveAndRestore around(function_, function != nullptr ? function : function_);
     return Visitor::TraverseDecl(decl);
   }
   bool TraverseLambdaExpr(clang::LambdaExpr *lambda) override {
     const llvm::SaveAndRestore outer(isInTemplate_, isInTemplate_ || lambda->isGenericLambda());
+    const llvm::SaveAndRestore<const clang::FunctionDecl *> around(function_,
+                                                                   lambda->getCallOperator());
     return Visitor::TraverseLambdaExpr(lambda);
   }
 
-  bool VisitTypedefNameDecl(clang::TypedefNameDecl *alias) override {
-    if (alias->getDeclContext()->getRedeclContext()->isFileContext())
-      aliased.push_back(alias->getUnderlyingType().getCanonicalType());
+  bool VisitFieldDecl(clang::FieldDecl *field) override {
+    return noteOwner(field->getInClassInitializer(), field->getTypeSourceInfo());
+  }
+  bool VisitCXXConstructorDecl(clang::CXXConstructorDecl *constructor) override {
+    for (const clang::CXXCtorInitializer *each : constructor->inits())
+      if (each->isWritten() && each->isMemberInitializer())
+        noteOwner(each->getInit(), each->getMember()->getTypeSourceInfo(), each->getMember());
     return true;
   }
+  bool VisitReturnStmt(clang::ReturnStmt *statement) override {
+    if (const auto type =
+            function_ != nullptr ? function_->getFunctionTypeLoc() : clang::FunctionTypeLoc())
+      noteOwner(statement->getRetValue(), {type.getReturnLoc(), type.getLParenLoc()});
+    return true;
+  }
+  bool VisitCallExpr(clang::CallExpr *call) override {
+    // Which method or overload is meant depends on other types.
+    const auto *callee = llvm::dyn_cast<clang::DeclRefExpr>(call->getCallee()->IgnoreImplicit());
+    const clang::FunctionDecl *function = call->getDirectCallee();
+    if (callee == nullptr || callee->hadMultipleCandidates() || function == nullptr ||
+        function->isTemplateInstantiation() || llvm::isa<clang::CXXMethodDecl>(function))
+      return true;
+    for (const auto [argument, parameter] : llvm::zip(call->arguments(), function->parameters()))
+      noteOwner(argument, parameter->getTypeSourceInfo(), function);
+    return true;
+  }
+  bool VisitCXXNewExpr(clang::CXXNewExpr *object) override {
+    return noteOwner(object->getInitializer(), object->getAllocatedTypeSourceInfo());
+  }
+  bool VisitCompoundLiteralExpr(clang::CompoundLiteralExpr *object) override {
+    return noteOwner(object->getInitializer(), object->getTypeSourceInfo());
+  }
   bool VisitVarDecl(clang::VarDecl *variable) override {
+    if (!variable->getType()->getContainedDeducedType())
+      noteOwner(variable->getInit(), variable->getTypeSourceInfo());
     if (variable->hasInit() && !variable->getType()->getContainedDeducedType())
       noteType(*variable->getInit(), variable->getType(), variable->getTypeSpecStartLoc());
     return true;
   }
   bool VisitCXXFunctionalCastExpr(clang::CXXFunctionalCastExpr *cast) override {
+    noteOwner(cast->getSubExpr(), cast->getTypeInfoAsWritten());
     return noteType(*cast->getSubExpr(), cast->getTypeAsWritten(), cast->getBeginLoc());
   }
   bool VisitCXXTemporaryObjectExpr(clang::CXXTemporaryObjectExpr *object) override {
+    noteOwner(object, object->getTypeSourceInfo());
     noteType(*object, object->getType(), object->getBeginLoc());
     return VisitCXXConstructExpr(object);
   }
   bool VisitCXXUnresolvedConstructExpr(clang::CXXUnresolvedConstructExpr *object) override {
+    if (object->isListInitialization())
+      noteOwner(object->getArg(0), object->getTypeSourceInfo());
     return !object->isListInitialization() ||
            noteType(*object->getArg(0), object->getTypeAsWritten(), object->getBeginLoc());
   }
@@ -68,7 +103,7 @@ public:
   bool VisitCXXConstructExpr(clang::CXXConstructExpr *object) override { return add(*object); }
 
   std::vector<NarrowingFixer::Braces> braces;
-  std::vector<clang::QualType> aliased;
+  llvm::DenseMap<clang::SourceLocation, NarrowingFixer::Owner> owners;
 
 private:
   static clang::SourceRange bracesOf(const clang::Expr &value) {
@@ -77,6 +112,27 @@ private:
     const auto *object = llvm::dyn_cast<clang::CXXConstructExpr>(value.IgnoreImplicit());
     return object != nullptr && object->isListInitialization() ? object->getParenOrBraceRange()
                                                                : clang::SourceRange();
+  }
+
+  bool noteOwner(const clang::Expr *value, const clang::TypeSourceInfo *type,
+                 const clang::Decl *decl = nullptr) {
+    if (value != nullptr && type != nullptr)
+      noteOwner(value, {type->getTypeLoc(),
+                        decl != nullptr ? decl->getLocation() : bracesOf(*value).getBegin(), decl});
+    return true;
+  }
+  /// Braces that stand directly in others have the same owner. Those that name a type get their own
+  /// when they are visited, which is later.
+  void noteOwner(const clang::Expr *value, const NarrowingFixer::Owner &owner) {
+    if (value == nullptr)
+      return;
+    value = value->IgnoreImplicit();
+    if (const clang::SourceRange range = bracesOf(*value); range.isValid())
+      owners[range.getBegin()] = owner;
+    else if (!llvm::isa<clang::CXXStdInitializerListExpr, clang::InitListExpr>(value))
+      return;
+    for (const clang::Stmt *part : value->children())
+      noteOwner(llvm::dyn_cast_or_null<clang::Expr>(part), owner);
   }
 
   bool noteType(const clang::Expr &value, clang::QualType type, clang::SourceLocation named) {
@@ -91,6 +147,7 @@ private:
   }
 
   bool isInTemplate_ = false;
+  const clang::FunctionDecl *function_ = nullptr;
   llvm::DenseMap<clang::SourceLocation, clang::SourceLocation> types_;
 };
 
@@ -129,7 +186,7 @@ NarrowingFixer::NarrowingFixer(Collector &collector) : collector_(collector) {
   BraceFinder finder(collector);
   finder.visitAll();
   braces_ = std::move(finder.braces);
-  aliased_ = std::move(finder.aliased);
+  owners_ = std::move(finder.owners);
 }
 
 /// The innermost, since the finder meets outer ones first.
@@ -141,77 +198,41 @@ const NarrowingFixer::Braces *NarrowingFixer::bracesAround(clang::SourceLocation
   return nullptr;
 }
 
-/// Whether a skipped branch lies in the class or in that of a member, or defines one of them anew.
-bool NarrowingFixer::hasOtherMembersInAnotherBuild(clang::QualType type) const {
-  const clang::CXXRecordDecl *record =
-      type.isNull() ? nullptr : type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
-  if (record == nullptr || !record->hasDefinition() || !collector_.isUsers(*record))
-    return false;
-  const clang::ASTContext &context = collector_.context();
-  const clang::SourceManager &sources = context.getSourceManager();
-  const clang::SourceRange body = sources.getExpansionRange(record->getSourceRange()).getAsRange();
-  const llvm::Regex definition("(struct|class|union)[^;{]*[[:space:]]" + record->getName().str() +
-                               "[[:space:]]*[:{]");
-  const auto changesIt = [&](clang::SourceRange skipped) {
-    return collector_.isInTree(skipped.getBegin()) &&
-           (sources.isPointWithin(skipped.getBegin(), body.getBegin(), body.getEnd()) ||
-            definition.match(clang::Lexer::getSourceText(
-                clang::CharSourceRange::getCharRange(skipped), sources, context.getLangOpts())));
-  };
-  return llvm::any_of(collector_.preprocessor().getPreprocessingRecord()->getSkippedRanges(),
-                      changesIt) ||
-         llvm::any_of(record->fields(), [&](const clang::FieldDecl *field) {
-           return hasOtherMembersInAnotherBuild(field->getType());
-         });
-}
-
-bool NarrowingFixer::hasMacroFor(llvm::StringRef type) const {
-  const clang::Preprocessor &preprocessor = collector_.preprocessor();
-  const clang::SourceManager &sources = preprocessor.getSourceManager();
-  return llvm::any_of(preprocessor.macros(), [&](const auto &entry) {
-    const clang::MacroInfo *macro = preprocessor.getMacroInfo(entry.first);
-    if (macro == nullptr || !macro->isObjectLike() || macro->tokens_empty() ||
-        !(collector_.isInTree(macro->getDefinitionLoc()) ||
-          sources.isWrittenInCommandLineFile(macro->getDefinitionLoc())))
-      return false;
-    const llvm::SmallVector<llvm::StringRef> words(llvm::split(type, ' '));
-    return llvm::all_of(macro->tokens(), [&](const clang::Token &token) {
-      return token.getIdentifierInfo() != nullptr &&
-             llvm::is_contained(words, token.getIdentifierInfo()->getName());
-    });
-  });
+/// Whether a cast to `target` is right for every type that the braces can have. A cast to a typedef
+/// follows that name, and any other is right only if no typedef may be behind the target.
+bool NarrowingFixer::holdsEverywhere(const Braces &braces, clang::QualType target,
+                                     bool isTypedef) const {
+  const auto owner = owners_.find(braces.range.getBegin());
+  if (owner == owners_.end()) {
+    // Every launch and every function that takes a dim3 means the toolkit's.
+    const clang::CXXRecordDecl *record =
+        braces.type.isNull() ? nullptr : braces.type->getAsCXXRecordDecl();
+    return plainName(record) == "dim3" && !collector_.isUsers(*record);
+  }
+  FixedTypes types(collector_, braces.range.getBegin());
+  const auto &[type, anchor, decl] = owner->second;
+  return (decl == nullptr || types.isSureToBeSeen(*decl)) && types.isFixed(type, anchor) &&
+         (isTypedef || !types.hasTypedefFor(target));
 }
 
 /// Another build of the tree may have `typedef double real` for this one's float, so the cast names
-/// the typedef. Empty where one may have been used that the type no longer shows.
+/// the typedef. Empty for a type that is neither a typedef nor built in.
 std::string NarrowingFixer::spell(clang::QualType type) const {
   clang::PrintingPolicy policy = collector_.context().getPrintingPolicy();
   policy.SuppressUnwrittenScope = true;
-  bool isTemplateArgument = false;
   for (type = type.getUnqualifiedType(); !type.isCanonical();) {
-    isTemplateArgument |= llvm::isa<clang::SubstTemplateTypeParmType>(type.getTypePtr());
-    if (const auto *alias = llvm::dyn_cast<clang::TypedefType>(type.getTypePtr())) {
-      const clang::TypedefNameDecl &decl = *alias->getDecl();
-      const Request &request = collector_.request();
-      const bool isPortable = !decl.getName().starts_with("_") &&
-                              !request.musaByCuda.contains(decl.getName()) &&
-                              !request.cudaByMusa.contains(decl.getName());
-      if (isPortable && decl.getDeclContext()->getRedeclContext()->isFileContext()) {
-        std::string name;
-        llvm::raw_string_ostream out(name);
-        decl.printQualifiedName(out, policy);
-        return name;
-      }
+    if (const auto *alias = llvm::dyn_cast<clang::TypedefType>(type.getTypePtr());
+        alias != nullptr && FixedTypes::isNameable(*alias->getDecl(), collector_.request())) {
+      std::string name;
+      llvm::raw_string_ostream out(name);
+      alias->getDecl()->printQualifiedName(out, policy);
+      return name;
     }
     const clang::QualType inner =
         type.getSingleStepDesugaredType(collector_.context()).getUnqualifiedType();
     type = inner == type ? type.getCanonicalType() : inner;
   }
-  const std::string name = type.getAsString(policy);
-  return !type->isBuiltinType() || hasMacroFor(name) ||
-                 (isTemplateArgument && llvm::is_contained(aliased_, type))
-             ? ""
-             : name;
+  return type->isBuiltinType() ? type.getAsString(policy) : "";
 }
 
 Fix NarrowingFixer::fix(const Complaint &complaint) const {
@@ -224,7 +245,8 @@ Fix NarrowingFixer::fix(const Complaint &complaint) const {
   const std::string type = spell(complaint.target);
   if (braces == nullptr || type.empty())
     return {};
-  if (hasOtherMembersInAnotherBuild(braces->type))
+  const clang::QualType target = complaint.target.getCanonicalType().getUnqualifiedType();
+  if (!holdsEverywhere(*braces, target, type != target.getAsString(context.getPrintingPolicy())))
     return {};
   const clang::SourceLocation brace = braces->range.getBegin();
   if (braces->isInTemplate && braces->fixedType.isInvalid())

@@ -27,8 +27,8 @@ ExitStatus runCheck(const std::vector<std::string> &arguments, Console console) 
   if (given.paths().empty())
     throw UserError("name a file or folder to check; see 'musaport check --help'");
   ReportOutput output(given);
-  Job job(given, given.paths(), {.assesses = true});
-  Assessor &assessor = output.start(job.tree(), job.options().project.get(),
+  Job job(given, given.paths(), {.forced = {.assesses = true}, .readsOutsideHeaders = true});
+  Assessor &assessor = output.start(job.tree(), job.namedRoot(), job.options().project.get(),
                                     job.options().translation.target, console);
   job.run(*makeNullOutput(), console.results, assessor);
   output.finish(console);

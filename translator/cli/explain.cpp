@@ -1,7 +1,9 @@
 #include "pipeline/explain.h"
 
+#include "base/read_file.h"
 #include "base/user_error.h"
-#include "cli/job.h"
+#include "cli/cli.h"
+#include "cli/options.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -24,7 +26,8 @@ ExitStatus runExplain(const std::vector<std::string> &arguments, Console console
     throw UserError("give a name or a finding id; see 'musaport explain --help'");
   RuleSet rules;
   if (const auto project = ProjectFile::find(std::filesystem::current_path()))
-    addProjectRules(*project, rules);
+    for (const std::filesystem::path &file : project->ruleFiles)
+      rules.overlay(readTextFile(file), file.native());
   given.addRules(rules);
   llvm::ListSeparator blankLine("\n");
   for (const std::string &name : given.paths())

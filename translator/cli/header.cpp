@@ -60,8 +60,9 @@ ExitStatus runHeader(const std::vector<std::string> &arguments, Console console)
     throw UserError("name the sources, and the header with -o FILE; see 'musaport header --help'");
   if (given.isSet("polyfill") || given.value("direction") != "c2m")
     throw UserError("an alias header serves neither --polyfill nor -d m2c");
-  Job job(given, given.paths(),
-          {.keepExtensions = true, .lowersPtx = false, .portsBuildFiles = false, .aliases = true});
+  Job job(
+      given, given.paths(),
+      {{.keepExtensions = true, .lowersPtx = false, .portsBuildFiles = false, .aliases = true}});
   AliasReport report(console.diagnostics);
   job.run(*makeNullOutput(), console.results, report);
   writeHeaders(fs::weakly_canonical(fs::absolute(file).parent_path()),

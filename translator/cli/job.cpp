@@ -1,9 +1,15 @@
 #include "cli/job.h"
 
 #include "base/parallel.h"
-#include "base/read_file.h"
 #include "base/user_error.h"
+#include "pipeline/program_files.h"
+#include "report/plain_text.h"
+#include "toolchain/git_ignore.h"
 #include "workspace/discover.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace fs = std::filesystem;
 
 namespace musaport {
 namespace {
@@ -21,62 +27,91 @@ Direction parseDirection(const std::string &name) {
   return {name == "m2c"};
 }
 
-PortOptions readSettings(const Options &given, const std::vector<std::string> &paths,
-                         const TranslationOptions &forced, Direction direction) {
-  PortOptions options = given.portOptions();
-  TranslationOptions &translation = options.translation = forced;
-  translation.target = given.target("target");
-  translation.keepExtensions |= given.isSet("keep-extensions");
-  translation.lowersPtx &= !given.isSet("no-lower-ptx") && !given.isSet("clear-mapping");
-  translation.portsBuildFiles &= !given.isSet("no-build-files");
-  translation.polyfills = given.isSet("polyfill");
-  const bool isSemantic = given.isSet("semantic") || !given.values("p").empty();
-  if (direction.isBack && (isSemantic || translation.polyfills))
-    throw UserError("-d m2c serves neither --semantic nor --polyfill");
-  translation.isSemantic = isSemantic;
-  if (isSemantic)
-    options.semantic = {findCudaIfAny(given.value("cuda-path")), given.unitOptions()};
-  const std::filesystem::path root = rootOf(paths);
-  options.project = ProjectFile::find(root);
-  if (options.project != nullptr) {
-    addProjectFlags(*options.project, options);
-    if (given.values("target").empty())
-      translation.target = options.project->target.value_or(defaultTarget);
+/// Lays the command line over `options`.
+RecordedOptions chooseSettings(const Options &given, const std::vector<std::string> &paths,
+                               const TranslationOptions &forced, RecordedOptions options) {
+  const auto choose = [&](bool &setting, const std::string &name) {
+    setting = given.choice(name, "no-" + name).value_or(setting);
+  };
+  if (!given.values("target").empty()) {
+    options.target = given.target("target");
+    options.isTargetGiven = true;
   }
-  options.flags.addFlagsFile(root);
+  if (!given.values("direction").empty())
+    options.isBack = parseDirection(given.value("direction")).isBack;
+  addSharedOptions(given, paths, options);
+  options.isSemantic |= !given.values("p").empty();
+  options.clearsMapping |= given.isSet("clear-mapping");
+  choose(options.keepExtensions, "keep-extensions");
+  choose(options.lowersPtx, "lower-ptx");
+  choose(options.portsBuildFiles, "build-files");
+  choose(options.polyfills, "polyfill");
+  choose(options.isSemantic, "semantic");
+  if (!options.isSemantic)
+    options.buildFolder.clear();
+  options.keepExtensions |= forced.keepExtensions;
+  options.lowersPtx &= forced.lowersPtx;
+  options.portsBuildFiles &= forced.portsBuildFiles;
+  if (options.isBack && (options.isSemantic || options.polyfills))
+    throw UserError("-d m2c serves neither --semantic nor --polyfill");
   return options;
 }
 
-std::unique_ptr<RuleSet> readRules(const Options &given, const ProjectFile *project,
-                                   Direction direction, Target target) {
-  auto rules = std::make_unique<RuleSet>(direction, !given.isSet("clear-mapping"), target);
-  if (project != nullptr)
-    addProjectRules(*project, *rules);
-  for (const std::string &file : given.values("mapping"))
-    rules->addMapping(parseMapping(readTextFile(file), file));
-  given.addRules(*rules);
-  return rules;
+/// One run has one set of options, so the folders must agree on those that it does not give.
+LastRun findLastRun(const Options &given, const std::vector<std::string> &paths,
+                    const JobRequest &request) {
+  const auto settingsAfter = [&](const LastRun &run) {
+    return chooseSettings(given, paths, request.forced, run.options);
+  };
+  std::optional<LastRun> found;
+  for (const fs::path &folder : request.folders) {
+    std::optional<LastRun> run = readLastRun(folder, rootOf(paths));
+    if (!run)
+      continue;
+    if (given.isSet("reset-options"))
+      run->options = {};
+    if (found && settingsAfter(*found).words() != settingsAfter(*run).words())
+      throw UserError(folder, "was made with other options than this run's other output folders; "
+                              "translate it by itself, or use --reset-options");
+    for (const std::string &file :
+         llvm::concat<const std::string>(run->options.ruleFiles, run->options.mappingFiles))
+      if (std::error_code missing; !fs::exists(file, missing))
+        throw UserError(file, "the last run into " + cite(folder.native()) +
+                                  " used this file, and it has gone; put it back, or use "
+                                  "--reset-options");
+    found = std::move(run);
+  }
+  return found.value_or(LastRun());
+}
+
+fs::path sourceOf(const fs::path &path) {
+  return fs::is_directory(path) ? fs::canonical(path)
+                                : fs::canonical(fs::absolute(path).parent_path()) / path.filename();
+}
+
+/// How a file ports depends on the files around it. So a part of the inputs of an earlier run is
+/// read with them all, and these are given. Empty where the paths are no such part.
+std::vector<std::string> findWholeInputs(const std::vector<std::string> &paths, const LastRun &last,
+                                         const JobRequest &request) {
+  std::vector<std::string> inputs;
+  for (const std::string &input : last.inputs)
+    if (std::error_code missing; fs::exists(input, missing))
+      inputs.push_back(fs::proximate(input));
+  const auto holdAll = [](const std::vector<std::string> &outer,
+                          const std::vector<std::string> &inner) {
+    return llvm::all_of(inner, [&](const std::string &part) {
+      return llvm::any_of(outer, [&](const std::string &whole) {
+        return isWithin(sourceOf(part), sourceOf(whole));
+      });
+    });
+  };
+  const bool isPart = request.folders.size() == 1 && holdAll(inputs, paths) &&
+                      !holdAll(paths, inputs) && rootOf(inputs) == last.root &&
+                      (request.joinsEarlierPort || rootOf(paths) == last.root);
+  return isPart ? inputs : std::vector<std::string>();
 }
 
 } // namespace
-
-void addProjectRules(const ProjectFile &project, RuleSet &rules) {
-  for (const std::filesystem::path &file : project.ruleFiles)
-    rules.overlay(readTextFile(file), file.native());
-}
-
-void addProjectFlags(const ProjectFile &project, PortOptions &options) {
-  for (const std::filesystem::path &folder : project.includeFolders) {
-    options.flags.addIncludeFolder(folder);
-    if (options.semantic)
-      options.semantic->units.flags.push_back("-I" + folder.native());
-  }
-  for (const std::string &definition : project.macros) {
-    options.flags.addMacro(definition);
-    if (options.semantic)
-      options.semantic->units.flags.push_back("-D" + definition);
-  }
-}
 
 void Job::addOptions(cxxopts::Options &described, const std::string &failLevel) {
   // clang-format off
@@ -90,6 +125,13 @@ void Job::addOptions(cxxopts::Options &described, const std::string &failLevel) 
     ("m,mapping", "Add musify-text's JSON tables", textValue(), "FILE...")
     ("clear-mapping", "Start from no built-in rules")
     ("semantic", "Have Clang parse the code, and mend it for mcc; -p implies it");
+  described.add_options("Undoing the last run's options")
+    ("no-polyfill", "Leave the math functions that MUSA's reference does not list")
+    ("no-semantic", "Read tokens alone")
+    ("lower-ptx", "Rewrite inline PTX in C++")
+    ("no-keep-extensions", "Rename .cu and .cuh")
+    ("build-files", "Port CMake files, makefiles and scripts")
+    ("reset-options", "Keep none of the options that the output folder was made with");
   described.add_options("General")
     ("fail-on", "Exit 1 on a finding of this level or above: note, warning, error, never",
      textValue()->default_value(failLevel), "LEVEL");
@@ -97,23 +139,52 @@ void Job::addOptions(cxxopts::Options &described, const std::string &failLevel) 
   Options::addShared(described, "Translation");
 }
 
-Job::Job(const Options &given, const std::vector<std::string> &paths,
-         const TranslationOptions &forced)
-    : failLevel_(parseFailLevel(given.value("fail-on"))) {
-  const Direction direction = parseDirection(given.value("direction"));
-  options_ = readSettings(given, paths, forced, direction);
-  const DiscoverOptions sought{given.values("exclude"),
-                               options_.translation.keepExtensions,
-                               options_.project.get(),
-                               direction,
-                               options_.translation.portsBuildFiles,
-                               forced.inlinesSupport};
+Job::Job(const Options &given, const std::vector<std::string> &paths, const JobRequest &request)
+    : failLevel_(parseFailLevel(given.value("fail-on"))), namedRoot_(rootOf(paths)) {
+  const LastRun last = findLastRun(given, paths, request);
+  const std::vector<std::string> whole = findWholeInputs(paths, last, request);
+  settings_ = chooseSettings(given, paths, request.forced, last.options);
+  const std::vector<std::string> typed = chooseSettings(given, paths, request.forced, {}).words();
+  llvm::copy_if(settings_.words(), std::back_inserter(keptWords_),
+                [&](const std::string &word) { return !llvm::is_contained(typed, word); });
+  options_ = makePortOptions(given, settings_, whole.empty() ? namedRoot_ : rootOf(whole));
+  options_.translation.inlinesSupport = request.forced.inlinesSupport;
+  options_.translation.aliases = request.forced.aliases;
+  options_.translation.assesses = request.forced.assesses;
   runBoth(
       options_.jobs,
-      [&] {
-        rules_ = readRules(given, options_.project.get(), direction, options_.translation.target);
-      },
-      [&] { tree_ = std::make_unique<Tree>(discover(paths, sought)); });
+      [&] { rules_ = readRules(settings_, options_.project.get(), options_.translation.target); },
+      [&] { findInputs(paths, whole, request); });
+}
+
+void Job::findInputs(const std::vector<std::string> &paths, const std::vector<std::string> &whole,
+                     const JobRequest &request) {
+  DiscoverOptions sought{settings_.excludes,        settings_.keepExtensions,
+                         options_.project.get(),    {settings_.isBack},
+                         settings_.portsBuildFiles, request.forced.inlinesSupport};
+  tree_ = std::make_unique<Tree>(discover(whole.empty() ? paths : whole, sought));
+  if (request.readsOutsideHeaders)
+    sought.headers = findOutsideHeaders(*tree_, options_.flags.includeFolders, options_.jobs);
+  if (!sought.headers.empty())
+    *tree_ = discover(paths, sought);
+  std::vector<fs::path> named;
+  llvm::transform(paths, std::back_inserter(named), sourceOf);
+  for (Entry &entry : tree_->entries().take_front(whole.empty() ? 0 : SIZE_MAX))
+    entry.isContext =
+        llvm::none_of(named, [&](const fs::path &path) { return isWithin(entry.source(), path); });
+  // Only reports and output folders could hold a private file's text.
+  if (request.forced.assesses || !request.folders.empty())
+    markPrivateEntries(*tree_, findIgnoredByGit);
+}
+
+CopyOptions Job::copyOptions() const {
+  return {.recorded = settings_, .findIgnored = findIgnoredByGit};
+}
+
+void Job::printKeptOptions(llvm::raw_ostream &out) const {
+  if (!keptWords_.empty())
+    out << "Kept:     " << printable(llvm::join(keptWords_, " "))
+        << " (from the last run; --reset-options forgets them)\n";
 }
 
 ExitStatus Job::statusFor(const Report &report) const {

@@ -68,6 +68,14 @@ bool Options::printHelp(llvm::raw_ostream &out, const std::vector<std::string> &
   return true;
 }
 
+std::optional<bool> Options::choice(const std::string &on, const std::string &off) const {
+  std::optional<bool> chosen;
+  for (const cxxopts::KeyValue &argument : parsed_.arguments())
+    if (argument.key() == on || argument.key() == off)
+      chosen = argument.as<bool>() == (argument.key() == on);
+  return chosen;
+}
+
 std::string Options::value(const std::string &option) const {
   return parsed_[option].count() > 0 || parsed_[option].has_default()
              ? parsed_[option].as<std::string>()
@@ -99,24 +107,6 @@ Target Options::target(const std::string &option) const {
 void Options::addRules(RuleSet &rules) const {
   for (const std::string &file : values("rules"))
     rules.overlay(readTextFile(file), file);
-}
-
-PortOptions Options::portOptions() const {
-  constexpr unsigned mostJobs = 1024;
-  PortOptions options{.jobs = number("jobs", "-j", mostJobs)};
-  for (const std::string &folder : values("I"))
-    options.flags.addIncludeFolder(folder);
-  for (const std::string &definition : values("D"))
-    options.flags.addMacro(definition);
-  return options;
-}
-
-UnitOptions Options::unitOptions() const {
-  UnitOptions options{value("p")};
-  for (const std::string flag : {"I", "D"})
-    for (const std::string &each : values(flag))
-      options.flags.insert(options.flags.end(), {"-" + flag, each});
-  return options;
 }
 
 } // namespace musaport

@@ -21,6 +21,8 @@ public:
                  std::initializer_list<llvm::StringRef> examples) const;
 
   [[nodiscard]] bool isSet(const std::string &flag) const { return parsed_[flag].as<bool>(); }
+  /// What the later of two opposite flags says. Empty if neither is given.
+  [[nodiscard]] std::optional<bool> choice(const std::string &on, const std::string &off) const;
   /// The last value, the default, or "".
   [[nodiscard]] std::string value(const std::string &option) const;
   /// Each value of a repeated option. cxxopts' own lists would split a path at its commas.
@@ -31,9 +33,6 @@ public:
                                 unsigned most) const;
   [[nodiscard]] Target target(const std::string &option) const;
   void addRules(RuleSet &rules) const;
-  /// From -j, -I and -D.
-  [[nodiscard]] PortOptions portOptions() const;
-  [[nodiscard]] UnitOptions unitOptions() const;
 
 private:
   const cxxopts::Options &described_;

@@ -41,11 +41,11 @@ ReportOutput::ReportOutput(const Options &given) : given_(given), print_(chooseP
     baseline_.emplace(readTextFile(given.value("baseline")), given.value("baseline"));
 }
 
-Assessor &ReportOutput::start(const Tree &tree, const ProjectFile *project, Target target,
-                              Console console) {
+Assessor &ReportOutput::start(const Tree &tree, const std::filesystem::path &namedRoot,
+                              const ProjectFile *project, Target target, Console console) {
   if (!given_.values("output").empty())
     file_ = reportPath(given_.value("output"), tree, print_ == printJson);
-  const std::filesystem::path root = project != nullptr ? project->folder : tree.root();
+  const std::filesystem::path root = project != nullptr ? project->folder : namedRoot;
   return assessor_.emplace(console.diagnostics, tree,
                            AssessorOptions{.root = root,
                                            .repository = findRepository(root),

@@ -17,7 +17,8 @@ public:
   explicit ReportOutput(const Options &given);
 
   /// The report that is to take the tree's findings.
-  Assessor &start(const Tree &tree, const ProjectFile *project, Target target, Console console);
+  Assessor &start(const Tree &tree, const std::filesystem::path &namedRoot,
+                  const ProjectFile *project, Target target, Console console);
   void finish(Console console);
 
 private:

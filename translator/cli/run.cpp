@@ -70,20 +70,27 @@ ExitStatus runProgram(const std::vector<std::string> &arguments, Console console
   if (given.value("direction") != "c2m" || given.isSet("keep-extensions"))
     throw UserError("'run' takes neither -d m2c nor --keep-extensions");
 
-  const TranslationOptions settings{.portsBuildFiles = false};
-  const Job named(given, paths, settings);
+  // A port that is kept is the one that `translate` makes, with its build files.
+  const bool isKept = !given.values("output").empty();
+  const TemporaryFolder scratch;
+  const fs::path port = isKept ? fs::absolute(given.value("output")) : scratch.path() / "port";
+  const JobRequest request{.forced = {.portsBuildFiles = isKept},
+                           .folders = isKept ? std::vector{port} : std::vector<fs::path>(),
+                           .joinsEarlierPort = true};
+  const Job named(given, paths, request);
+  if (named.tree().direction().isBack)
+    throw UserError(port, "holds a port to CUDA, which 'run' cannot build");
   const ProgramFiles files = findProgramFiles(named.tree(), named.options().flags.includeFolders);
   if (files.sources.empty())
     throw UserError(paths.front(), "there is no .cu, .mu, .cpp or .c file to build");
-  llvm::append_range(paths, files.outsideHeaders);
-  Job job(given, paths, settings);
+  for (const std::string &header : files.headers)
+    if (const Entry *entry = named.tree().find(header); entry == nullptr || entry->isContext)
+      paths.push_back(header);
+  Job job(given, paths, request);
 
-  const TemporaryFolder scratch;
-  const fs::path port = given.values("output").empty() ? scratch.path() / "port"
-                                                       : fs::absolute(given.value("output"));
   RunningReport report(console.diagnostics, LogLevel::Warning);
-  job.run(*makeCopyOutput(job.tree(), port, /*force=*/false, job.options().translation),
-          console.results, report);
+  job.run(*makeCopyOutput(job.tree(), port, job.copyOptions()), console.results, report);
+  job.printKeptOptions(console.diagnostics);
   console.diagnostics.flush();
   if (const ExitStatus status = job.statusFor(report); status != ExitDone)
     return status;

@@ -3,6 +3,7 @@
 #include "cli/cli.h"
 #include "cli/options.h"
 #include "report/plain_text.h"
+#include "sdk/own_rows.h"
 #include "sdk/sdk_rules.h"
 #include "workspace/safe_write.h"
 
@@ -28,13 +29,14 @@ ExitStatus runSdk(const std::vector<std::string> &arguments, Console console) {
   const std::filesystem::path file = given.value("output");
   if (given.paths().size() != 1 || !file.has_filename())
     throw UserError("name the SDK's folder, and the rule file with -o; see 'musaport sdk --help'");
-  if (!given.isSet("force") && std::filesystem::exists(file) &&
-      !readFile(file).starts_with(sdk::rulesBanner))
+  const std::string present = isFile(file) ? readTextFile(file) : "";
+  const bool isOurs = llvm::StringRef(present).starts_with(sdk::rulesBanner);
+  if (!given.isSet("force") && std::filesystem::exists(file) && !isOurs)
     throw UserError(file, "exists, and 'musaport sdk' did not write it (--force overwrites it)");
 
   const std::optional<CudaToolkit> cuda = findCudaIfAny(given.value("cuda-path"));
   const sdk::SdkRules rules = sdk::makeSdkRules(given.paths().front(), cuda, console.diagnostics);
-  writeFile(file, rules.text, ordinaryFilePermissions);
+  writeFile(file, sdk::keepingOwnRows(rules.text, isOurs ? present : ""), ordinaryFilePermissions);
   console.diagnostics << "Version:  " << (rules.version ? rules.version->text() : "not found")
                       << "\nDeclared: " << counted(rules.declared, "name") << "; "
                       << (cuda ? std::to_string(rules.differing) +

@@ -17,8 +17,7 @@ void portCheck(const fs::path &check, const fs::path &to, const RuleSet &rules, 
   llvm::raw_null_ostream nowhere;
   Report report(nowhere);
   const PortOptions options;
-  port(tree, rules, options, *makeCopyOutput(tree, to, force, options.translation), nowhere,
-       report);
+  port(tree, rules, options, *makeCopyOutput(tree, to, {force}), nowhere, report);
   if (report.hasFailures())
     throw UserError(report.totals().failures.front());
 }

@@ -51,9 +51,28 @@ std::unique_ptr<Output> chooseOutput(const Options &options, const Job &job, boo
     return makePatchOutput(tree);
   if (!folders.empty() && folders.front().empty())
     throw UserError("-o needs a folder's name");
+  CopyOptions copy = job.copyOptions();
+  copy.force = isSet("force");
+  copy.mergeTool = isSet("merge") ? findGitMerge() : MergeTool();
   return makeCopyOutput(
       tree, folders.empty() ? std::nullopt : std::optional<std::filesystem::path>(folders.front()),
-      isSet("force"), job.options().translation, isSet("merge") ? findGitMerge() : MergeTool());
+      std::move(copy));
+}
+
+/// The folders that get a copy.
+std::vector<std::filesystem::path>
+outputFolders(const Options &options, const std::vector<std::string> &paths, bool isMusify) {
+  if (!options.value("output").empty())
+    return {options.value("output")};
+  std::vector<std::filesystem::path> folders;
+  if (isMusify || llvm::any_of(std::array{"inplace", "terminal", "create", "diff"},
+                               [&](const char *mode) { return options.isSet(mode); }))
+    return folders;
+  for (const std::string &path : paths)
+    if (std::error_code missing; std::filesystem::is_directory(path, missing))
+      folders.push_back(defaultOutputFolder(std::filesystem::canonical(path),
+                                            {options.value("direction") == "m2c"}));
+  return folders;
 }
 
 /// Names each file that a merge concerns, and gives the number of those that need a look.
@@ -94,7 +113,8 @@ void resume(const std::filesystem::path &root, std::vector<std::string> &paths) 
 ExitStatus translate(const std::vector<std::string> &arguments, Console console, bool isMusify) {
   cxxopts::Options described = describeTranslate();
   const Options given(described, arguments);
-  if (given.printHelp(console.results, {"Output", "Translation", "General"},
+  if (given.printHelp(console.results,
+                      {"Output", "Translation", "Undoing the last run's options", "General"},
                       {"src -o src_musa", "src -o src_musa --merge", "-i src --exclude third_party",
                        "src_musa -d m2c -o src"}))
     return ExitDone;
@@ -114,13 +134,16 @@ ExitStatus translate(const std::vector<std::string> &arguments, Console console,
   const bool isForSources = isMusify || given.isSet("create") || given.isSet("terminal");
   // FILE.mt leaves every file its name, so includes must keep theirs.
   Job job(given, paths,
-          {.keepExtensions = isMusify || given.isSet("create"),
-           .portsBuildFiles = !isForSources || llvm::all_of(paths, isFile),
-           .inlinesSupport = isMusify});
+          {{.keepExtensions = isMusify || given.isSet("create"),
+            .portsBuildFiles = !isForSources || llvm::all_of(paths, isFile),
+            .inlinesSupport = isMusify},
+           outputFolders(given, paths, isMusify)});
   const std::unique_ptr<Output> output = chooseOutput(given, job, isMusify);
   job.run(*output, console.results, report);
   console.results.flush();
   report.printSummary();
+  if (parseLogLevel(given.value("log-level")) <= LogLevel::Info)
+    job.printKeptOptions(console.diagnostics);
   const std::size_t conflicts = printMerges(output->merges(), console.diagnostics);
   return std::max(job.statusFor(report), conflicts > 0 ? ExitFindings : ExitDone);
 }

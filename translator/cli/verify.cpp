@@ -2,8 +2,8 @@
 
 #include "base/user_error.h"
 #include "cli/cli.h"
-#include "cli/job.h"
 #include "cli/report_output.h"
+#include "cli/settings.h"
 #include "verify/sdk_build.h"
 #include "workspace/discover.h"
 
@@ -60,8 +60,9 @@ ExitStatus buildWithSdk(const Options &given, const VerifyOptions &options, cons
                         Console console) {
   ReportOutput output(given);
   const SdkBuild build(options, given.value("sdk"));
-  Assessor &assessor = output.start(build.original(), options.port.project.get(),
-                                    options.as.value_or(defaultTarget), console);
+  Assessor &assessor =
+      output.start(build.original(), build.original().root(), options.port.project.get(),
+                   options.as.value_or(options.port.translation.target), console);
   build.run(rules, assessor);
   output.finish(console);
   return assessor.failsAt(Severity::Error) ? ExitFindings : ExitDone;
@@ -86,25 +87,36 @@ ExitStatus runVerify(const std::vector<std::string> &arguments, Console console)
   for (const std::string option : {"output", "baseline", "all"})
     if (!hasSdk && !given.values(option).empty())
       throw UserError("--" + option + " needs --sdk");
-  VerifyOptions options{given.paths()[0], given.paths()[1], given.values("exclude"),
-                        given.portOptions(), given.unitOptions()};
+  VerifyOptions options{given.paths()[0], given.paths()[1]};
   if (!given.values("as").empty())
     options.as = given.target("as");
   options.compiler = parseCompilerOptions(given);
+  const std::filesystem::path root = rootOf({options.original});
+  const std::optional<LastRun> last = readLastRun(rootOf({options.ported}), root);
+  options.knowsOptions = last && !last->isMixed;
+  RecordedOptions settings = last && !last->options.isBack ? last->options : RecordedOptions();
+  // Without --semantic, `translate` takes a macro's name alone, which is no flag for a compiler.
+  const std::vector<std::string> keptMacros =
+      settings.isSemantic ? settings.macros : std::vector<std::string>();
+  addSharedOptions(given, {options.original}, settings);
+  options.excludes = settings.excludes;
+  options.port = makePortOptions(given, settings, root);
+  options.units = {settings.buildFolder};
+  for (const std::string &folder : settings.includeFolders)
+    options.units.flags.insert(options.units.flags.end(), {"-I", folder});
+  for (const std::string &definition : settings.macros)
+    if (llvm::is_contained(keptMacros, definition) ||
+        llvm::is_contained(given.values("D"), definition))
+      options.units.flags.insert(options.units.flags.end(), {"-D", definition});
   if (dashes != arguments.end())
     options.units.flags.insert(options.units.flags.end(), dashes + 1, arguments.end());
-  RuleSet rules({}, /*hasBuiltins=*/true, options.as.value_or(defaultTarget));
-  options.port.project = ProjectFile::find(rootOf({options.original}));
-  if (options.port.project != nullptr) {
-    addProjectRules(*options.port.project, rules);
-    addProjectFlags(*options.port.project, options.port);
-  }
-  given.addRules(rules);
+  const std::unique_ptr<RuleSet> rules = readRules(
+      settings, options.port.project.get(), options.as.value_or(options.port.translation.target));
   if (hasSdk)
-    return buildWithSdk(given, options, rules, console);
+    return buildWithSdk(given, options, *rules, console);
 
   verify::Verification result =
-      verifyPort(options, rules, console.diagnostics, [&](const verify::UnitVerdict &unit) {
+      verifyPort(options, *rules, console.diagnostics, [&](const verify::UnitVerdict &unit) {
         if (format == "text")
           verify::printUnit(console.results, unit);
         console.results.flush();

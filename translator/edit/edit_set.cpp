@@ -32,6 +32,22 @@ bool EditSet::replace(Span span, std::string text) {
   return true;
 }
 
+bool EditSet::empties(Span span) const {
+  const auto isBlank = [](llvm::StringRef text) { return text.trim(" \t\r\n\\;").empty(); };
+  if (isUnclaimed(span))
+    return false;
+  std::string left = view_.slice(span.begin, span.end).str();
+  const bool hadWords = !isBlank(left);
+  for (const Edit &edit : edits_) {
+    if (edit.span.begin >= span.begin && edit.span.begin < span.end && !isBlank(edit.text))
+      return false;
+    for (std::size_t at = std::max(edit.span.begin, span.begin);
+         at < std::min(edit.span.end, span.end); ++at)
+      left[at - span.begin] = ' ';
+  }
+  return hadWords && isBlank(left);
+}
+
 void EditSet::insert(std::size_t offset, std::string text) {
   edits_.push_back({{offset, offset}, std::move(text)});
 }

@@ -26,6 +26,8 @@ public:
   explicit EditSet(llvm::StringRef view) : view_(view) {}
 
   [[nodiscard]] bool isUnclaimed(Span span) const { return !claimed_.overlaps(span); }
+  /// Whether `span` has words, and the edits so far leave it only blanks and line splices.
+  [[nodiscard]] bool empties(Span span) const;
   /// False if the claim is refused.
   bool replace(Span span, std::string text);
   void keep(Span span) { claimed_.add(span); }

@@ -29,6 +29,19 @@ Context::Context(const Tree &inputs, const RuleSet &ruleSet, const TranslationOp
       continue; // Porting that file meets the same error, and reports it.
     }
   }
+  for (llvm::SmallVector<llvm::StringRef> pending{""}; !pending.empty();)
+    for (const llvm::StringRef name : reads_[pending.pop_back_val()].keys())
+      if (tested_.insert(name).second)
+        pending.push_back(name);
+  reads_.clear();
+}
+
+void Context::addReads(llvm::StringRef variable, llvm::StringRef read) {
+  forEachName(read, {0, read.size()}, [&](Span name) {
+    if (variable.empty() || read.take_front(name.begin).ends_with("$(") ||
+        read.take_front(name.begin).ends_with("${"))
+      reads_[variable].insert(read.slice(name.begin, name.end));
+  });
 }
 
 void Context::readCMakeFile(const Entry &entry, llvm::StringRef text) {
@@ -44,6 +57,10 @@ void Context::readCMakeFile(const Entry &entry, llvm::StringRef text) {
       foundPackages.insert(first);
     if (command.name == "set" && first == "CMAKE_CUDA_STANDARD")
       cudaStandardFolders_.push_back(entry.source().parent_path());
+    if (command.isCondition() || whole.contains("$<BOOL:"))
+      addReads("", whole);
+    else if (const llvm::StringRef variable = variables.variableSetBy(command); !variable.empty())
+      addReads(variable, whole);
     setsCxxStandard |= whole.contains("CXX_STANDARD");
     if (command.name == "install" || whole.contains("PUBLIC_HEADER") || whole.contains("FILE_SET"))
       for (const Span span : variables.withTheirSources(command.span))
@@ -53,9 +70,20 @@ void Context::readCMakeFile(const Entry &entry, llvm::StringRef text) {
 }
 
 void Context::readMakefile(const Entry &entry, llvm::StringRef text) {
+  const MakeOutline outline(text, findHashComments(text));
+  for (const MakeStatement &statement : outline.statements()) {
+    const llvm::StringRef whole = text.slice(statement.span.begin, statement.span.end);
+    if (statement.kind == MakeStatement::Kind::Conditional)
+      addReads("", whole);
+    else if (statement.kind == MakeStatement::Kind::Assignment)
+      addReads(text.slice(statement.variable.begin, statement.variable.end), whole);
+    for (const llvm::StringRef function :
+         {"(if ", "{if ", "(or ", "{or ", "(and ", "{and ", "[ -n ", "[ -z "})
+      for (const llvm::StringRef rest : llvm::drop_begin(llvm::split(whole, function)))
+        addReads("", function.contains("if") ? rest.split(',').first : rest);
+  }
   if (!text.contains("install"))
     return;
-  const MakeOutline outline(text, findHashComments(text));
   std::string installed;
   for (const MakeOutline::Command &command : outline.commands())
     if (command.target.contains("install"))

@@ -42,6 +42,8 @@ public:
   }
   /// Whether a CMake file in the entry's folder or above it sets CMAKE_CUDA_STANDARD.
   [[nodiscard]] bool hasCudaStandard(const Entry &entry) const;
+  /// Whether a condition in some build file may depend on this variable.
+  [[nodiscard]] bool isTested(llvm::StringRef variable) const { return tested_.contains(variable); }
   /// A build file that seems to install this header, or null.
   [[nodiscard]] const Entry *installerOf(const Entry &header) const;
 
@@ -54,10 +56,15 @@ private:
 
   void readCMakeFile(const Entry &entry, llvm::StringRef text);
   void readMakefile(const Entry &entry, llvm::StringRef text);
+  /// `read` has the variables that `variable` is made from, or with no name, that a condition
+  /// reads.
+  void addReads(llvm::StringRef variable, llvm::StringRef read);
   void addInstaller(const Entry &entry, llvm::StringRef commands);
 
   std::vector<std::filesystem::path> cudaStandardFolders_;
   std::vector<Installer> installers_;
+  llvm::StringMap<llvm::StringSet<>> reads_;
+  llvm::StringSet<> tested_;
 };
 
 } // namespace musaport::build

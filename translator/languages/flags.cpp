@@ -1,5 +1,8 @@
 #include "languages/flags.h"
 
+#include "languages/commas.h"
+#include "languages/host_flags.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 namespace musaport::build {
@@ -7,45 +10,6 @@ namespace {
 
 using Purpose = NvccOption::Purpose;
 using ForMcc = NvccOption::ForMcc;
-
-/// A comma that nvcc reads.
-struct Comma {
-  /// With any backslashes before it.
-  Span span;
-  /// An escaped one is a plain character.
-  bool isEscaped = false;
-  /// The shell's quote that is open there, or 0.
-  char quote = 0;
-};
-
-/// Those of a value, which lies in `word`. nvcc passes over commas in quotes that reach it.
-std::vector<Comma> findCommas(llvm::StringRef view, const Word &word, Span value,
-                              Language language) {
-  const llvm::StringRef text = view.take_front(value.end);
-  std::vector<Comma> commas;
-  char quote = 0;
-  bool isProtected = false;
-  int brackets = 0;
-  for (std::size_t at = word.isForShell ? word.outer.begin : word.inner.begin; at < value.end;) {
-    const std::size_t next = std::max(endOfComputedPart(text, at, language), at + 1);
-    const llvm::StringRef part = text.slice(at, next);
-    const llvm::StringRef before = text.slice(word.outer.begin, at);
-    const std::size_t escapes = part == "\\" ? 0 : before.size() - before.rtrim('\\').size();
-    const bool isShells = word.isForShell && (escapes == 0 || language == Language::CMake) &&
-                          (quote == 0 || part.front() == quote);
-    if ((part == "\"" || part == "'") && isShells)
-      quote = quote == 0 ? part.front() : '\0';
-    else if (part == "\"")
-      isProtected = !isProtected;
-    brackets +=
-        static_cast<int>(part == "(" || part == "<") - static_cast<int>(part == ")" || part == ">");
-    const bool isComma = llvm::is_contained({",", "$(comma)", "$(,)", "$<comma>"}, part.lower());
-    if (isComma && at >= value.begin && !isProtected && (brackets <= 0 || escapes > 0))
-      commas.push_back({{at - escapes, next}, escapes > 0, quote});
-    at = next;
-  }
-  return commas;
-}
 
 /// Renames what another tool's flags say of the toolkit: -lcudart, -DCUDA_X, --wrap=cudaMalloc.
 void portForeignFlags(Editor &editor, Span span) {
@@ -66,23 +30,6 @@ void portItem(Editor &editor, Span item, const NvccOption &option) {
     renameToolkitHeaders(editor, item);
   else if (option.takesFlags())
     portForeignFlags(editor, item);
-}
-
-/// Makes the items of -Xcompiler's value separate words.
-void splitHostFlags(Editor &editor, const Word &word, Span value, Language language) {
-  std::size_t itemStart = value.begin;
-  for (const Comma &comma : findCommas(editor.view(), word, value, language)) {
-    // The commas of -Wl,a,b were surely meant for the linker.
-    const llvm::StringRef item = editor.text({itemStart, comma.span.begin});
-    const bool isLinkers =
-        item.substr(item.find_last_of(' ') + 1).ltrim("\\\"'").starts_with("-Wl");
-    if (comma.isEscaped) {
-      editor.replace(comma.span, editor.text(comma.span).ltrim('\\').str());
-    } else if (!isLinkers) {
-      editor.replace(comma.span, std::string(1, word.separator));
-      itemStart = comma.span.end;
-    }
-  }
 }
 
 /// An option as it stands among the words.
@@ -169,7 +116,7 @@ private:
   void port(const Occurrence &found) {
     const NvccOption &option = found.option;
     if (!option.special.empty() && isSpecial(found))
-      return replaceWhole(found, option.mccForSpecial.str());
+      return replaceRefining(found, option.mccForSpecial.str());
     if (!option.mccForSpecial.empty() && isComputed(found.value) && option.forMcc == ForMcc::Drop)
       return chooseWhenBuilt(found);
     switch (option.forMcc) {
@@ -183,11 +130,20 @@ private:
                      "is removed, because mcc has no known twin of it");
       [[fallthrough]];
     case ForMcc::Drop:
-      return replaceWhole(found, "");
+      return replaceRefining(found, option.mccOtherwise.str());
     case ForMcc::Target:
       return replaceWhole(
           found, std::exchange(hasArchitecture_, true) ? "" : editor_.context().archFlag());
     }
+  }
+
+  /// For an option that may take back a part of --use_fast_math, as its twin does in Clang.
+  void replaceRefining(const Occurrence &found, const std::string &twin) {
+    if (twin.starts_with("-fno-") && editor_.view().contains("use_fast_math"))
+      editor_.report(found.flag.inner, Severity::Warning,
+                     "becomes Clang's " + cite(twin) +
+                         "; whether that holds beside mcc's --use_fast_math is unknown");
+    replaceWhole(found, twin);
   }
 
   [[nodiscard]] bool isSpecial(const Occurrence &found) const {
@@ -201,12 +157,15 @@ private:
   void chooseWhenBuilt(const Occurrence &found) {
     const NvccOption &option = found.option;
     if (use_.language == Language::CMake || found.holder.outer.size() != found.holder.inner.size())
-      return editor_.leave(found.flag.inner, Severity::Warning,
-                           "stays, because its value is computed. mcc needs " +
-                               cite(option.mccForSpecial) + " where that is " +
-                               cite(option.special) + ", and nothing otherwise");
+      return editor_.leave(
+          found.flag.inner, Severity::Warning,
+          "stays, because its value is computed. mcc needs " + cite(option.mccForSpecial) +
+              " where that is " + cite(option.special) + ", and " +
+              (option.mccOtherwise.empty() ? "nothing" : cite(option.mccOtherwise)) + " otherwise");
     setPrefix(found, "$(if $(filter " + option.special.str() + ",");
-    editor_.insert(found.value.end, ")," + option.mccForSpecial.str() + ")");
+    editor_.insert(found.value.end, ")," + option.mccForSpecial.str() +
+                                        (option.mccOtherwise.empty() ? "" : ",") +
+                                        option.mccOtherwise.str() + ")");
   }
 
   void replaceWhole(const Occurrence &found, const std::string &text) {
@@ -284,28 +243,11 @@ private:
       use_.followValue(found.value, found.option);
   }
 
-  /// nvcc hands -Xcompiler's value to a shell, so its quotes go, and its blanks part flags.
   void unwrap(const Occurrence &found) {
-    const Word &holder = found.holder;
-    const llvm::StringRef value = editor_.text(found.value);
-    const std::size_t opening = value.size() - value.ltrim("\\\"',").size();
-    const llvm::StringRef bare = value.drop_front(opening);
-    // Only as many quotes close as have opened: -DNAME=\"a\" keeps its own.
-    const std::size_t closing = bare.size() - bare.rtrim("\\\"'").size();
-    const std::size_t quotes = opening - value.take_front(opening).count(',');
-    const Span flags{found.value.begin + opening, found.value.end - std::min(closing, quotes)};
-    const Span whole = holder.isForShell ? holder.outer : holder.inner;
-    splitHostFlags(editor_, holder, flags, use_.language);
     if (found.isApart())
       editor_.remove(found.flag.outer);
-    editor_.replace({whole.begin, flags.begin}, "");
-    editor_.replace({flags.end, whole.end}, "");
-    if (holder.separator != ' ') {
-      const std::vector<Word> words = splitWords(editor_.view(), flags, use_.language);
-      for (std::size_t i = 1; i < words.size(); ++i)
-        editor_.replace({words[i - 1].outer.end, words[i].outer.begin}, {holder.separator});
-    }
-    portValue(found, {flags});
+    unwrapHostFlags(editor_, found.holder, found.value, use_);
+    portValue(found, {found.value});
   }
 
   Editor &editor_;
@@ -317,6 +259,13 @@ private:
 
 void portFlags(Editor &editor, llvm::ArrayRef<Word> words, const FlagUse &use) {
   FlagPorter(editor, use).run(words);
+}
+
+void keepTestedVariableSet(Editor &editor, llvm::StringRef variable, llvm::ArrayRef<Span> values,
+                           llvm::StringRef gap) {
+  if (!values.empty() && editor.context().isTested(variable) &&
+      llvm::all_of(values, [&](Span value) { return editor.edits().empties(value); }))
+    editor.edits().insert(values.back().end, gap.str() + "-DMUSAPORT_FLAGS_REMOVED");
 }
 
 void reportVersionQuestion(Editor &editor, llvm::ArrayRef<Word> words) {

@@ -18,9 +18,19 @@ struct FlagUse {
   std::function<void(Span, const NvccOption &)> followValue;
   /// Called with each word that is no flag and no flag's value.
   std::function<void(const Word &)> portOther;
+  /// What keeps the option after it on the host, where that is not `-Xarch_host` and a separator.
+  std::function<std::string(const Word &)> hostOnlyPrefix;
+  /// Called with a computed part that stands for the host compiler's options, to do the same for
+  /// them when the build runs.
+  std::function<void(Span, const Word &)> keepComputedOnHost;
 };
 
 void portFlags(Editor &editor, llvm::ArrayRef<Word> words, const FlagUse &use);
+
+/// Where the port has removed all that a variable is given in `values`, and some build file tests
+/// whether it is empty, gives it a flag that does nothing. `gap` goes before that.
+void keepTestedVariableSet(Editor &editor, llvm::StringRef variable, llvm::ArrayRef<Span> values,
+                           llvm::StringRef gap);
 
 constexpr const char *versionDiffers = "now gives mcc's version, which has other words and numbers";
 

@@ -2,6 +2,7 @@
 #include "pipeline/port.h"
 #include "report/patch.h"
 #include "support_headers/support_headers.h"
+#include "workspace/released_headers.h"
 
 namespace musaport {
 namespace {
@@ -20,7 +21,8 @@ public:
     if (!std::filesystem::exists(path))
       return formatNewFile(path.lexically_relative(tree_.root()), bytes);
     const std::string present = readFile(path);
-    return present == bytes ? "" : formatPatch({.path = path}, tree_.root(), present, bytes);
+    const std::string text = keepingCalledFunctions(path, bytes);
+    return present == text ? "" : formatPatch({.path = path}, tree_.root(), present, text);
   }
 
 private:

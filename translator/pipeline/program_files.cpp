@@ -1,5 +1,8 @@
 #include "pipeline/program_files.h"
 
+#include "analysis/include_resolver.h"
+#include "base/limits.h"
+#include "base/parallel.h"
 #include "base/read_file.h"
 #include "lex/scanner.h"
 
@@ -11,7 +14,7 @@ namespace musaport {
 namespace {
 
 std::vector<std::string> filesIncludedBy(const std::string &path,
-                                         const std::vector<fs::path> &includeFolders) {
+                                         const std::vector<fs::path> &includeFolders) try {
   const SourceText source = readSource(Entry{path, llvm::makeIntrusiveRefCnt<Input>(path, path)});
   std::vector<std::string> found;
   for (const ScannedFile file = scan(source); const Directive &directive : file.directives) {
@@ -28,6 +31,28 @@ std::vector<std::string> filesIncludedBy(const std::string &path,
       found.push_back(fs::canonical(*folder / name));
   }
   return found;
+} catch (const LimitError &) {
+  // The port itself names such a file.
+  return {};
+}
+
+/// All that the files reach, but through no file that `isEnd` holds for.
+std::set<std::string> followIncludes(std::vector<std::string> files,
+                                     const std::vector<fs::path> &includeFolders, unsigned jobs,
+                                     llvm::function_ref<bool(const std::string &)> isEnd) {
+  std::set<std::string> included;
+  while (!files.empty()) {
+    const std::vector<std::string> round = std::exchange(files, {});
+    mapInOrder(
+        round.size(), jobs,
+        [&](std::size_t i) { return filesIncludedBy(round[i], includeFolders); },
+        [&](std::size_t i, const std::vector<std::string> &headers) {
+          for (const std::string &header : headers)
+            if (header != round[i] && !isEnd(header) && included.insert(header).second)
+              files.push_back(header);
+        });
+  }
+  return included;
 }
 
 } // namespace
@@ -35,23 +60,33 @@ std::vector<std::string> filesIncludedBy(const std::string &path,
 ProgramFiles findProgramFiles(const Tree &inputs, const std::vector<fs::path> &includeFolders) {
   ProgramFiles files;
   for (const Entry &entry : inputs.entries())
-    if (entry.isCode() && !entry.excluded && isCompiledAlone(entry.path))
+    if (entry.isCode() && !entry.excluded && !entry.isContext && isCompiledAlone(entry.path))
       files.sources.push_back(entry.path);
-  std::set<std::string> included;
-  for (std::vector<std::string> pending = files.sources; !pending.empty();) {
-    const std::string path = std::move(pending.back());
-    pending.pop_back();
-    for (const std::string &header : filesIncludedBy(path, includeFolders)) {
-      if (header == path || !included.insert(header).second)
-        continue;
-      pending.push_back(header);
-      if (inputs.find(header) == nullptr)
-        files.outsideHeaders.push_back(header);
-    }
-  }
+  const std::set<std::string> included =
+      followIncludes(files.sources, includeFolders, 1, [](const std::string &) { return false; });
+  files.headers.assign(included.begin(), included.end());
   std::erase_if(files.sources,
                 [&](const std::string &source) { return included.contains(source); });
   return files;
+}
+
+std::vector<std::string> findOutsideHeaders(const Tree &inputs,
+                                            std::vector<fs::path> includeFolders, unsigned jobs) {
+  // PyTorch and CUTLASS have rules of their own, as the toolkit has.
+  std::erase_if(includeFolders, [&](const fs::path &folder) {
+    return isInstalledToolkit(folder, inputs) || isFile(folder / "ATen/ATen.h") ||
+           isFile(folder / "torch/all.h") || isFile(folder / "cutlass/cutlass.h");
+  });
+  std::vector<std::string> code;
+  for (const Entry &entry : inputs.entries())
+    if (entry.isCode())
+      code.push_back(entry.path);
+  std::vector<std::string> headers;
+  for (const std::string &header :
+       followIncludes(std::move(code), includeFolders, jobs,
+                      [&](const std::string &path) { return inputs.find(path) != nullptr; }))
+    headers.push_back(fs::proximate(header));
+  return headers;
 }
 
 } // namespace musaport

@@ -1,5 +1,8 @@
 #pragma once
 
+// These follow includes beside each file and into `includeFolders`, in every branch. They throw
+// UserError.
+
 #include "base/tree.h"
 
 namespace musaport {
@@ -8,12 +11,17 @@ namespace musaport {
 struct ProgramFiles {
   /// What is compiled: the sources among the inputs that no file includes. Absolute.
   std::vector<std::string> sources;
-  /// What the inputs include from elsewhere, which must be ported with them.
-  std::vector<std::string> outsideHeaders;
+  /// What those include. It must be ported with them, and need not be among the inputs.
+  std::vector<std::string> headers;
 };
 
-/// Follows includes beside each file and into `includeFolders`, in every branch. Throws UserError.
 ProgramFiles findProgramFiles(const Tree &inputs,
                               const std::vector<std::filesystem::path> &includeFolders);
+
+/// The project's own files that the inputs' code includes and that are no inputs, as paths from the
+/// current folder.
+std::vector<std::string> findOutsideHeaders(const Tree &inputs,
+                                            std::vector<std::filesystem::path> includeFolders,
+                                            unsigned jobs);
 
 } // namespace musaport

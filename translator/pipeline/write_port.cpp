@@ -4,6 +4,7 @@
 #include "base/parallel.h"
 #include "kernels/kernels.h"
 #include "pipeline/plan_file.h"
+#include "report/plain_text.h"
 #include "support_headers/support_headers.h"
 
 namespace musaport {
@@ -34,6 +35,8 @@ public:
         [&](std::size_t i, const EntryResult &result) { take(entries[i], result); });
     writeSupportHeaders();
     runStep(&Output::end);
+    for (const std::string &warning : output_.warnings())
+      report_.stream() << "musaport: warning: " << printable(warning) << '\n';
     if (facts_.options.assesses)
       report_.addKernels(kernels::assessKernels(facts_, obstacles_, options_.jobs));
   }
@@ -46,6 +49,8 @@ private:
   };
 
   [[nodiscard]] EntryResult portEntry(const Entry &entry) const {
+    if (entry.isContext)
+      return {};
     if (const auto refusal = facts_.refusals.find(facts_.tree.indexOf(entry));
         refusal != facts_.refusals.end())
       return {.failure = entry.shown() + ": " + refusal->second};
@@ -76,10 +81,12 @@ private:
     const std::string edited = plan.edits.empty() ? "" : source.apply(plan.edits);
     const llvm::StringRef ported = plan.edits.empty() ? source.bytes() : edited;
     report_.study(entry, plan, source, ported);
-    return output_.write({entry, source.bytes(), ported});
+    return output_.write({entry, source.bytes(), ported, plan.changes.rewrites});
   }
 
   void take(const Entry &entry, const EntryResult &result) {
+    if (entry.isContext)
+      return;
     results_ << result.printed;
     report_.add(entry, result.plan);
     if (!result.plan.obstacles.empty())
@@ -92,6 +99,10 @@ private:
   }
 
   void writeSupportHeaders() {
+    for (const std::filesystem::path &other : output_.otherSupportHeaders(supportHeaders_))
+      if (!supportText(other.filename().native()).empty())
+        for (const std::string &header : withTheirIncludes({other.filename()}))
+          supportHeaders_.insert(other.parent_path() / header);
     for (const std::filesystem::path &header : supportHeaders_) {
       try {
         results_ << output_.writeSupport(header, supportText(header.filename().native()));

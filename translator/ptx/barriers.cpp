@@ -11,11 +11,10 @@ namespace {
 constexpr llvm::StringLiteral spinning =
     "Waiting threads spin, which relies on other warps making progress meanwhile";
 
-void noteNamedBarrier(Instruction &ins, bool mayMissBarrierZero) {
+void noteNamedBarrier(Instruction &ins) {
   ins.emulated("with a counter in shared memory, which each kernel that may reach it now clears "
                "first. " +
-               spinning.str() +
-               (mayMissBarrierZero ? ". Barrier 0 no longer meets __syncthreads" : ""));
+               spinning.str());
 }
 
 /// The operands of `bar` and `barrier`: a number, and perhaps a count of threads.
@@ -23,22 +22,27 @@ struct BarrierOperands {
   BarrierOperands(Instruction &ins, std::size_t first, bool isCounted)
       : id(ins.read(first, typeNamed("u32"))),
         threads(isCounted ? ins.read(first + 1, typeNamed("u32")) : call("block_threads")),
-        mayBeZero(ins.literal(first).value_or(0) == 0),
+        mayMeetArrivals(ins.literal(first) == 0U ? ins.tree().arrivesAtBarrierZero
+                                                 : ins.tree().arrivesAtBarriers),
+        dependsOnId(mayMeetArrivals && !ins.literal(first) && !ins.tree().arrivesAtBarrierZero),
         // Only a thread that arrives and goes on needs to know which barrier the block waits at.
-        isSyncThreads(!isCounted && (ins.literal(first) == 0U || !ins.tree().arrivesAtBarriers)) {}
+        isSyncThreads(!isCounted && !mayMeetArrivals) {}
 
   Expression id;
   Expression threads;
-  bool mayBeZero;
+  bool mayMeetArrivals;
+  /// Where nothing arrives at barrier 0, that one is still __syncthreads.
+  bool dependsOnId;
   bool isSyncThreads;
 };
 
 /// Waits, and gives the number of threads whose `vote` holds.
 Expression waitAtNamedBarrier(Instruction &ins, const BarrierOperands &barrier,
                               std::optional<Expression> vote) {
-  const bool mayMeetArrivals = ins.tree().arrivesAtBarriers;
-  noteNamedBarrier(ins, mayMeetArrivals && barrier.mayBeZero);
-  std::vector arguments{barrier.id, barrier.threads, truth(mayMeetArrivals)};
+  noteNamedBarrier(ins);
+  std::vector arguments{barrier.id, barrier.threads,
+                        barrier.dependsOnId ? cxx::binary(barrier.id, "!=", number(0))
+                                            : truth(barrier.mayMeetArrivals)};
   if (vote)
     arguments.push_back(*vote);
   return call(vote ? "barrier_count" : "barrier_sync", std::move(arguments));
@@ -103,7 +107,7 @@ void lowerBarrier(Instruction &ins) {
     return lowerReducingBarrier(ins, BarrierOperands(ins, 1, ins.size() > 3));
   const BarrierOperands barrier(ins, 0, kind == "arrive" || ins.size() > 1);
   if (kind == "arrive")
-    noteNamedBarrier(ins, barrier.mayBeZero);
+    noteNamedBarrier(ins);
   ins.registers().evaluate(kind == "arrive" ? call("barrier_arrive", {barrier.id, barrier.threads})
                            : barrier.isSyncThreads ? call("__syncthreads")
                                                    : waitAtNamedBarrier(ins, barrier, std::nullopt),

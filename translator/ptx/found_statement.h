@@ -26,6 +26,8 @@ struct FoundStatement {
   std::vector<Variant> variants;
   /// For each of its instructions that has any.
   std::map<const Statement *, std::vector<SharedRegister>> sharedRegisters;
+  /// The variable that holds the carry flag, where its chain stays within one function. Else empty.
+  std::string carryVariable;
   /// Why the registers, labels or braces that it shares cannot be followed, or empty.
   std::string entanglement;
   /// Whether it shares registers or braces with other statements, and so needs no instruction.

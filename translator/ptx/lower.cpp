@@ -29,13 +29,7 @@ void keepAsmForWholeGroups(std::vector<Lowering> &lowerings) {
     lowering.keepsAsmOnNvidia = kept.contains(lowering.group);
 }
 
-} // namespace
-
-bool Lowering::usesSharedAddress() const {
-  return cxx::calledFunctions(code).contains("__cvta_shared_to_generic");
-}
-
-std::vector<Lowering> lowerFile(const Syntax &syntax, const FileContext &context) {
+std::vector<FoundStatement> findStatements(const Syntax &syntax, const FileContext &context) {
   static const AsmAliases noAliases;
   const AsmAliases &aliases = context.aliases != nullptr ? *context.aliases : noAliases;
   std::vector<FoundStatement> statements;
@@ -53,7 +47,23 @@ std::vector<Lowering> lowerFile(const Syntax &syntax, const FileContext &context
           statements.push_back(
               {{.statement = std::move(statement), .macro = macro}, std::move(variants)});
       });
-  followSharedRegisters(statements, syntax);
+  return statements;
+}
+
+} // namespace
+
+bool Lowering::usesSharedAddress() const {
+  return cxx::calledFunctions(code).contains("__cvta_shared_to_generic");
+}
+
+bool letsCarryLeaveFunctions(const Syntax &syntax, const FileContext &context) {
+  std::vector<FoundStatement> statements = findStatements(syntax, context);
+  return !followSharedRegisters(statements, syntax, /*followsCarry=*/true);
+}
+
+std::vector<Lowering> lowerFile(const Syntax &syntax, const FileContext &context) {
+  std::vector<FoundStatement> statements = findStatements(syntax, context);
+  followSharedRegisters(statements, syntax, !context.tree.carryLeavesFunctions);
   std::vector<Lowering> lowerings;
   for (FoundStatement &found : statements) {
     lowerStatement(found, syntax.tokens(), context.tree);

@@ -43,8 +43,11 @@ struct TreeContext {
   bool setsCarry = false;
   /// Some statement that may be compiled with this file takes the flag from another.
   bool takesCarry = false;
-  /// Some statement arrives at a named barrier without waiting there.
+  /// The flag may pass from one function, lambda or macro to another, so no variable can hold it.
+  bool carryLeavesFunctions = false;
+  /// Some statement arrives at a named barrier without waiting there, and that may be barrier 0.
   bool arrivesAtBarriers = false;
+  bool arrivesAtBarrierZero = false;
   /// A name by which the tree may hand one of the toolkit's own barrier objects to PTX, or empty.
   std::string toolkitBarrier;
   /// A name by which the tree may let kernels overlap, and that the port does not turn off, or
@@ -100,6 +103,9 @@ struct Lowering {
 
 /// Finds the PTX among a file's asm statements and lowers what it can. Code comes before macros.
 std::vector<Lowering> lowerFile(const Syntax &syntax, const FileContext &context = {});
+
+/// Whether some carry chain of the file starts or ends outside the function that holds the rest.
+bool letsCarryLeaveFunctions(const Syntax &syntax, const FileContext &context);
 
 /// Lets each statement stay whose group has one that stays. Call it again after adding a refusal.
 void refuseWholeGroups(std::vector<Lowering> &lowerings);

@@ -20,7 +20,8 @@ public:
                  const ScannedFile &file, const TreeContext &tree)
       : found_(found), result_(found.lowering), statement_(result_.statement),
         program_(variant.program), file_(file), tree_(tree), carry_(carryUseOf(program_)),
-        storesCarry_(carry_.leaves || (carry_.sets && tree.takesCarry)),
+        storesCarry_(tree.carryLeavesFunctions ? carry_.leaves || (carry_.sets && tree.takesCarry)
+                                               : carry_.sets && !found.carryVariable.empty()),
         loadsCarry_(carry_.takes || (storesCarry_ && !carry_.alwaysSets)) {}
 
   /// Adds all but the code to the statement's lowering.
@@ -135,8 +136,9 @@ private:
   void generate(const Registers::Plan &plan) {
     Registers registers(statement_, facts_, plan);
     effects_ = {};
+    const std::string &variable = found_.carryVariable;
     if (loadsCarry_)
-      registers.carry(call("carry_flag"));
+      registers.carry(variable.empty() ? call("carry_flag") : cxx::variable(variable));
     Branches branches(program_, registers);
     for (const Statement &statement : program_) {
       if (statement.isInstruction())
@@ -150,8 +152,10 @@ private:
       branches.passed(statement);
     }
     branches.finish();
-    if (storesCarry_)
+    if (storesCarry_ && variable.empty())
       registers.evaluate(call("set_carry_flag", {registers.carry()}));
+    else if (storesCarry_)
+      registers.assign(cxx::variable(variable), registers.carry());
     const bool isFixedInPlace =
         statement_.clobbersMemory || (statement_.isVolatile && effects_.hasWeakAccess);
     code_ = std::move(registers).finish(isFixedInPlace);
@@ -184,8 +188,8 @@ private:
     if (isPredicated)
       registers.endGuard();
     registers.closeScope();
-    if ((loadsCarry_ || storesCarry_) && !effects_.keepsAsmOnNvidia)
-      instruction.emulated("with a carry flag in shared memory, since other statements share "
+    if ((loadsCarry_ || storesCarry_) && found_.carryVariable.empty() && !effects_.keepsAsmOnNvidia)
+      instruction.emulated("with a carry flag in shared memory, since other functions share "
                            "it. That takes 1 KiB in each block");
   }
 

@@ -1,6 +1,7 @@
 #include "ptx/shared_registers.h"
 
 #include "base/finding.h"
+#include "ptx/carry.h"
 #include "ptx/registers.h"
 #include "llvm/ADT/DenseMap.h"
 
@@ -55,9 +56,12 @@ public:
       : statements_(statements), syntax_(syntax),
         groups_(static_cast<unsigned>(statements.size())) {}
 
-  void run() {
-    for (const auto &[brace, members] : sortIntoFrames())
+  bool run(bool followsCarry) {
+    bool holdsAllChains = true;
+    for (const auto &[brace, members] : sortIntoFrames()) {
       followFrame(brace, members);
+      holdsAllChains &= followsCarry && followCarry(members);
+    }
     // What is left unfollowed may mean any name that outlasts its statement.
     for (const auto &[index, name] : outlasting_)
       if (unfollowed_.contains(name))
@@ -65,6 +69,7 @@ public:
     groups_.compress();
     for (auto [index, found] : llvm::enumerate(statements_))
       found.lowering.group = groups_[static_cast<unsigned>(index)];
+    return holdsAllChains;
   }
 
 private:
@@ -140,6 +145,40 @@ private:
     for (; scopes_.size() > 1; closeScope(std::nullopt))
       entangle(scopes_.back().opener, "it opens a brace that its function does not close");
     closeScope(std::nullopt);
+  }
+
+  /// False if the frame takes a flag that it has not set, or leaves one for others.
+  bool followCarry(llvm::ArrayRef<unsigned> members) {
+    std::vector<unsigned> chain;
+    bool isTaken = false;
+    bool isSet = false;
+    bool isLeft = false;
+    for (const unsigned index : members) {
+      CarryUse use{.alwaysSets = true};
+      for (const FoundStatement::Variant &variant : statements_[index].variants) {
+        const CarryUse own = carryUseOf(variant.program);
+        use = {use.takes || own.takes, use.sets || own.sets, use.alwaysSets && own.alwaysSets,
+               use.leaves || own.leaves};
+      }
+      if (use.takes && !isSet)
+        return false;
+      if (!use.takes && !use.sets)
+        continue;
+      chain.push_back(index);
+      isTaken |= use.takes;
+      isSet |= use.alwaysSets;
+      isLeft = use.leaves;
+    }
+    if (isLeft || !isTaken)
+      return !isLeft;
+    const std::string variable = freshName("shared_carry", usedNames_);
+    statements_[chain.front()].lowering.sharedVariables.push_back(
+        {brace_->span().begin, typeNamed("pred").cxxType(), variable});
+    for (const unsigned index : chain) {
+      groups_.join(chain.front(), index);
+      statements_[index].carryVariable = variable;
+    }
+    return true;
   }
 
   void follow(unsigned index, const Statement &statement, const Program &program) {
@@ -237,8 +276,9 @@ private:
 
 } // namespace
 
-void followSharedRegisters(std::vector<FoundStatement> &statements, const Syntax &syntax) {
-  RegisterFollower(statements, syntax).run();
+bool followSharedRegisters(std::vector<FoundStatement> &statements, const Syntax &syntax,
+                           bool followsCarry) {
+  return RegisterFollower(statements, syntax).run(followsCarry);
 }
 
 } // namespace musaport::ptx

@@ -11,6 +11,9 @@ namespace musaport::ptx {
 ///
 /// Each such register becomes a variable at the start of the function or lambda. This finds them,
 /// and puts the statements into groups. `statements` are in the order of forEachAsmStatement().
-void followSharedRegisters(std::vector<FoundStatement> &statements, const Syntax &syntax);
+/// With `followsCarry`, a carry chain within one function gets a variable too. False if there is a
+/// chain that is not.
+bool followSharedRegisters(std::vector<FoundStatement> &statements, const Syntax &syntax,
+                           bool followsCarry);
 
 } // namespace musaport::ptx

@@ -23,7 +23,11 @@ void Assessor::study(const Entry &entry, const FilePlan &plan, const SourceText 
   Studied &studied = studied_[tree_.indexOf(entry)];
   studied.excerpts = takeExcerpts(source, plan.findings);
   studied.optionalLines = plan.optionalLines;
-  if (options_.keepsDiffs)
+  // Reports get published, so they quote no line of a private file.
+  if (entry.isPrivate)
+    for (Excerpt &excerpt : studied.excerpts)
+      excerpt = {.character = excerpt.character};
+  else if (options_.keepsDiffs)
     studied.diff = diffSideBySide(source, ported, plan.findings);
 }
 

@@ -24,12 +24,6 @@ std::optional<PastFinding> readFinding(const llvm::json::Value &value) {
       text("name"), text("message"), text("fingerprint")};
 }
 
-/// Release 0.1.0 stored each use of PyTorch's CUDA back end as a warning, and its baselines hold.
-bool hasGrown(Severity past, const Finding &finding) {
-  const bool isBackEnd = finding.id == FindingId::FrameworkApi || finding.name == "CUDAExtension";
-  return past < finding.severity && (!isBackEnd || past != Severity::Warning);
-}
-
 } // namespace
 
 Baseline::Baseline(llvm::StringRef text, const std::string &file) {
@@ -54,7 +48,7 @@ Comparison Baseline::compare(llvm::MutableArrayRef<AssessedFinding> findings,
   Comparison result;
   for (AssessedFinding &finding : findings) {
     const auto past = unseen.find(finding.fingerprint);
-    finding.isNew = past == unseen.end() || hasGrown(past->second, finding);
+    finding.isNew = past == unseen.end() || past->second < finding.severity;
     ++(finding.isNew ? result.added.at(static_cast<std::size_t>(finding.severity))
                      : result.unchanged);
     unseen.erase(finding.fingerprint);

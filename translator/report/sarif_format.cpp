@@ -50,11 +50,13 @@ Object describeTool() {
 }
 
 Object describeResult(const AssessedFinding &finding, const Assessment &all) {
-  Object place{{"artifactLocation",
-                Object{{"uri", uriOf(all.placeInRepository / all.files[finding.file].path)},
-                       {"uriBaseId", "%SRCROOT%"}}},
-               {"region", Object{{"startLine", finding.position.line},
-                                 {"startColumn", finding.excerpt.character}}}};
+  Object place{
+      {"artifactLocation",
+       Object{{"uri",
+               uriOf((all.placeInRepository / all.files[finding.file].path).lexically_normal())},
+              {"uriBaseId", "%SRCROOT%"}}},
+      {"region",
+       Object{{"startLine", finding.position.line}, {"startColumn", finding.excerpt.character}}}};
   Object result{{"ruleId", spelling(finding.id)},
                 {"ruleIndex", static_cast<int>(finding.id)},
                 {"level", spelling(finding.severity)},

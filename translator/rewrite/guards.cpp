@@ -76,6 +76,7 @@ bool translateGuard(const FileView &file, Draft &draft, const Cursor &at,
     return true;
   --draft.changes.names;
   ++draft.changes.guards;
+  draft.changes.rewrites.emplace(rewrites::guards);
   if (spelling.starts_with("MUSAPORT_"))
     draft.needs.push_back({"guards.h", offset});
   if (macro->family == GuardFamily::Version && directive == nullptr && !isComparedWithLiteral(at))

@@ -10,8 +10,8 @@ namespace {
 std::vector<SupportNeed> needsOf(const TreeFacts &facts, const Entry &entry) {
   const std::size_t index = facts.tree.indexOf(entry);
   if (!entry.isCode() ||
-      !(facts.options.polyfills || facts.barrierKernels.contains(index) ||
-        facts.emulatesWmma(index) || mayHaveAsm(facts.macroRoles, facts.files[index])))
+      !(facts.options.polyfills || facts.sharedBytesTaken() > 0 || facts.emulatesWmma(index) ||
+        mayHaveAsm(facts.macroRoles, facts.files[index])))
     return {};
   const FileView file(facts, entry);
   Draft draft(file);

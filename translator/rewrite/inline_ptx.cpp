@@ -131,6 +131,7 @@ void translateInlinePtx(const FileView &file, Draft &draft) {
       draft.needs.push_back({headerExporting(ptx::cxx::exportedName(type)), brace});
     }
     ++draft.changes.ptxStatements;
+    draft.changes.rewrites.emplace(rewrites::loweredPtx);
     accountForNames(file, draft, lowering);
     for (const ptx::Remark &remark : lowering.remarks)
       draft.findings.report(offset, findingIdOf(remark.kind),

@@ -41,6 +41,9 @@ void mendMccErrors(const FileView &file, Draft &draft) {
         draft.edits.replace(edit.span, edit.text);
     }
     made.insert(error.fix);
+    // Of the fixes, only this one can change code: it may reorder a lambda's captures.
+    if (error.name == mcc::bindingCapture.name)
+      draft.changes.rewrites.emplace(rewrites::capturedBindings);
     draft.findings.report(error.span.begin, FindingId::MccError, Severity::Note, kind.name,
                           "mended for mcc: " + error.detail);
   }

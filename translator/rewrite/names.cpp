@@ -75,6 +75,9 @@ private:
                                    " stays, because it is the tree's own and not the toolkit's");
       return;
     }
+    if (!file_.facts().semantics && own_.stringizedMembers.contains(at->text()) &&
+        keepsMember(at, rule))
+      return;
     if (rule.kind == RuleKind::Function && handleOverload(at))
       return;
     if (rule.kind == RuleKind::Namespace)
@@ -85,23 +88,40 @@ private:
       apply(*at, rule);
   }
 
+  /// For a name that the toolkit has, and a member of the tree's whose name is printed. Tokens tell
+  /// a member from a function or a type, but not from a constant.
+  bool keepsMember(const Cursor &at, const Rule &rule) {
+    const bool isConstant = rule.kind == RuleKind::Constant;
+    const bool isToolkits =
+        !at.isMemberAccess() && !at.isQualified() &&
+        (rule.kind == RuleKind::Function
+             ? at[1].is("(") && !at[-1].is(":")
+             : at[1].isIdentifier() || at[1].isOneOf({"*", "&", ">"}) || at[-1].is("enum"));
+    if ((isConstant || !isToolkits) && ownReported_.insert(at->text()).second)
+      draft_.findings.report(
+          at->span().begin, FindingId::KeptName, Severity::Warning, at->text(),
+          cite(at->text()) +
+              " is also a member of the tree's, which a macro turns into a string. " +
+              (isConstant ? "Both are renamed, so that string changes" : "As that, it stays") +
+              "; --semantic tells the two apart for certain");
+    return !isConstant && !isToolkits;
+  }
+
   /// True if the call now goes to a polyfill.
   bool handleOverload(const Cursor &at) {
     const auto calls = file_.semantics().at(SemanticFact::Kind::Call, at->span().begin);
     const auto *unlisted = llvm::find_if(calls, [&](const SemanticFact &call) {
       return lacksOverload(rules_, call.name, call.detail);
     });
-    if (unlisted == calls.end() &&
-        (!file_.options().polyfillsOverloads || own_.defined.contains(at->text())))
+    if (unlisted == calls.end())
       return false;
     const Property *polyfill = rules_.findProperty(PropertyKind::OverloadPolyfill, at->text());
     if (polyfill != nullptr && file_.options().polyfills && usePolyfill(*at, polyfill->value))
       return true;
-    if (unlisted != calls.end())
-      draft_.findings.report(
-          at->span().begin, FindingId::UnlistedOverload, Severity::Warning, at->text(),
-          cite(at->text()) + " is in the MUSA Math API Reference, but not for " +
-              cite(unlisted->detail) + (polyfill != nullptr ? "; --polyfill replaces it" : ""));
+    draft_.findings.report(
+        at->span().begin, FindingId::UnlistedOverload, Severity::Warning, at->text(),
+        cite(at->text()) + " is in the MUSA Math API Reference, but not for " +
+            cite(unlisted->detail) + (polyfill != nullptr ? "; --polyfill replaces it" : ""));
     return false;
   }
 
@@ -119,6 +139,7 @@ private:
   bool usePolyfill(const Token &token, llvm::StringRef polyfill) {
     if (!respell(file_, draft_, token, polyfill))
       return false;
+    draft_.changes.rewrites.emplace(rewrites::polyfill);
     // A user's rule file may name a function of their own.
     if (const llvm::StringRef header = headerDefining(polyfill); !header.empty())
       draft_.needs.push_back({header, token.span().begin});

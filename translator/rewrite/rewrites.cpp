@@ -41,6 +41,7 @@ void rewriteSource(const FileView &file, Draft &draft) {
   emulateWmma(file, draft);
   translateIncludes(file, draft);
   prepareNamedBarriers(file, draft);
+  lowerSharedLimits(file, draft);
   if (!isBack)
     translateInlinePtx(file, draft);
   mendMccErrors(file, draft);

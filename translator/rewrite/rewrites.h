@@ -49,9 +49,10 @@ void emulateWmma(const FileView &file, Draft &draft);
 /// Toolkit headers, and includes of renamed files.
 void translateIncludes(const FileView &file, Draft &draft);
 void translateInlinePtx(const FileView &file, Draft &draft);
-/// What lowered PTX needs elsewhere: a first statement in each kernel with named barriers, and
-/// launches that do not overlap.
+/// What lowered PTX needs elsewhere: a first statement in each kernel with named barriers, limits
+/// that leave room for emulations, and launches that do not overlap.
 void prepareNamedBarriers(const FileView &file, Draft &draft);
+void lowerSharedLimits(const FileView &file, Draft &draft);
 void turnOffKernelOverlap(const FileView &file, Draft &draft);
 
 /// Gives a token a new spelling, around its line splices. False if the text is claimed or must

@@ -13,6 +13,7 @@ void emulateWmma(const FileView &file, Draft &draft) {
     const Span span{directive.span.begin, directive.tokens[0].span().end};
     claim(draft, span, "/* musaport_support/wmma.h stands in for mma.h */");
     draft.needs.push_back({"wmma.h", span.begin});
+    draft.changes.rewrites.emplace(rewrites::emulatedWmma);
   }
   const Target &target = file.options().target;
   llvm::StringSet<> reported;

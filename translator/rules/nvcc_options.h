@@ -56,6 +56,8 @@ struct NvccOption {
   /// With this value, the whole option becomes `mccForSpecial` instead, which may be nothing.
   llvm::StringRef special;
   llvm::StringRef mccForSpecial;
+  /// What an option that is dropped leaves behind with any other value, if anything.
+  llvm::StringRef mccOtherwise;
 
   [[nodiscard]] llvm::StringRef longName() const { return markedLongName.rtrim('?'); }
   [[nodiscard]] llvm::StringRef shortName() const { return markedShortName.rtrim('?'); }

@@ -54,6 +54,7 @@ enum class ListId : std::uint8_t {
   OtherVendorName,
   SymbolLookup,
   ErrorDescription,
+  ErrorName,
   RenumberedEnum,
   ToolkitBarrier,
   LastingOverlap,
@@ -61,11 +62,12 @@ enum class ListId : std::uint8_t {
 };
 /// In the order of ListId.
 constexpr auto listNames = std::to_array<llvm::StringLiteral>(
-    {"driver-library",    "fortran-module",    "unported-package", "nvidia-tool",
-     "cuda-script-word",  "musa-script-word",  "framework-folder", "stops-program",
-     "gives-up",          "speed-hint",        "async-wait",       "recent-intrinsic",
-     "other-vendor-word", "other-vendor-name", "symbol-lookup",    "error-description",
-     "renumbered-enum",   "toolkit-barrier",   "lasting-overlap",  "cuda-python-package"});
+    {"driver-library",     "fortran-module",    "unported-package", "nvidia-tool",
+     "cuda-script-word",   "musa-script-word",  "framework-folder", "stops-program",
+     "gives-up",           "speed-hint",        "async-wait",       "recent-intrinsic",
+     "other-vendor-word",  "other-vendor-name", "symbol-lookup",    "error-description",
+     "error-name",         "renumbered-enum",   "toolkit-barrier",  "lasting-overlap",
+     "cuda-python-package"});
 static_assert(listNames.size() == static_cast<std::size_t>(ListId::CudaPythonPackage) + 1);
 
 /// Names and glob patterns.

@@ -201,6 +201,10 @@ llvm::StringRef spelling(RuleKind kind) {
   return kindNames.at(static_cast<std::size_t>(kind));
 }
 
+bool clash(const Rule &one, const Rule &other) {
+  return keyOfRow(one) == keyOfRow(other);
+}
+
 RuleTable parseRules(llvm::StringRef text, llvm::StringRef file, llvm::StringRef family) {
   RuleTable table;
   std::map<decltype(keyOfRow({})), unsigned> firstLine;

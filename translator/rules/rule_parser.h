@@ -18,7 +18,10 @@ struct RuleTable {
 /// the line.
 RuleTable parseRules(llvm::StringRef text, llvm::StringRef file, llvm::StringRef family);
 
-/// The same rows, for a built-in table. A test has parseRules() check those, so this does not.
+/// Whether two rows are about the same name on the same platforms, which one table cannot hold.
+bool clash(const Rule &one, const Rule &other);
+
+/// The rows of a built-in table. A test has parseRules() check those, so this does not.
 void forEachTrustedRule(llvm::StringRef text, llvm::StringRef family,
                         llvm::function_ref<void(const Rule &)> visit,
                         llvm::function_ref<void(const Property &)> visitMembers);

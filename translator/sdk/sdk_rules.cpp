@@ -77,7 +77,9 @@ public:
   }
 
   SdkRules write() && {
-    out_ << rulesBanner << "\n# Use it with --rules. Each comment gives the declaration below it.\n"
+    out_ << rulesBanner
+         << "renews its rows and keeps yours.\n# Use it with --rules. Each comment gives the "
+            "declaration below it.\n"
          << "format 2\n";
     writeVersion();
     for (const Rule &rule : rules_.rows()) {

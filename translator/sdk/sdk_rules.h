@@ -20,6 +20,6 @@ SdkRules makeSdkRules(const std::filesystem::path &root, const std::optional<Cud
                       llvm::raw_ostream &progress);
 
 /// How such a file starts.
-constexpr llvm::StringLiteral rulesBanner = "# Written by 'musaport sdk', which overwrites it.";
+constexpr llvm::StringLiteral rulesBanner = "# Written by 'musaport sdk', which ";
 
 } // namespace musaport::sdk

@@ -36,11 +36,12 @@ std::vector<char *> pointersTo(const std::vector<std::string> &words) {
 }
 
 /// 0, or an error number.
-int spawn(const std::vector<std::string> &command, const fs::path &log, pid_t &child) {
+int spawn(const std::vector<std::string> &command, const fs::path &log, const fs::path &input,
+          pid_t &child) {
   const std::vector<char *> arguments = pointersTo(command);
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
-  posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  posix_spawn_file_actions_addopen(&files, STDIN_FILENO, input.c_str(), O_RDONLY, 0);
   posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, log.c_str(), O_WRONLY | O_CREAT | O_TRUNC,
                                    S_IRUSR | S_IWUSR);
   posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO);
@@ -57,11 +58,11 @@ int spawn(const std::vector<std::string> &command, const fs::path &log, pid_t &c
 } // namespace
 
 ProcessResult runProcess(const std::vector<std::string> &command, const fs::path &log,
-                         std::chrono::seconds limit) {
+                         std::chrono::seconds limit, const fs::path &input) {
   throwIfInterrupted();
   ProcessResult result;
   pid_t child = 0;
-  if (const int error = spawn(command, log, child)) {
+  if (const int error = spawn(command, log, input, child)) {
     result.failure =
         "cannot run " + cite(command[0]) + ": " + std::generic_category().message(error);
     return result;
@@ -69,6 +70,8 @@ ProcessResult runProcess(const std::vector<std::string> &command, const fs::path
   const auto deadline = std::chrono::steady_clock::now() + limit;
   int status = 0;
   bool isPassedOn = false;
+  // The pauses grow, since Git answers in a millisecond and a compiler in minutes.
+  std::chrono::microseconds pause(200);
   while (waitpid(child, &status, result.timedOut ? 0 : WNOHANG) == 0) {
     result.timedOut = std::chrono::steady_clock::now() > deadline;
     if (result.timedOut)
@@ -76,14 +79,17 @@ ProcessResult runProcess(const std::vector<std::string> &command, const fs::path
     // In a group of its own, it does not get the terminal's signals.
     if (HeldSignals::pending() != 0 && !std::exchange(isPassedOn, true))
       kill(-child, HeldSignals::pending());
-    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    std::this_thread::sleep_for(pause);
+    pause = std::min(pause * 5 / 4, std::chrono::microseconds(5000));
   }
   throwIfInterrupted();
   if (result.timedOut)
     result.failure = "it took more than " + std::to_string(limit.count()) + " s";
   else if (WIFSIGNALED(status))
     result.failure = "it crashed with signal " + std::to_string(WTERMSIG(status));
-  result.succeeded = result.failure.empty() && WEXITSTATUS(status) == 0;
+  else
+    result.exitStatus = WEXITSTATUS(status);
+  result.succeeded = result.exitStatus == 0;
   result.output = readFile(log);
   return result;
 }

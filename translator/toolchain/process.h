@@ -12,6 +12,8 @@ namespace musaport {
 struct ProcessResult {
   bool succeeded = false;
   bool timedOut = false;
+  /// -1 if it did not run to its end.
+  int exitStatus = -1;
   /// Why it did not run to its end, if it did not.
   std::string failure;
   /// Standard output and standard error.
@@ -21,7 +23,8 @@ struct ProcessResult {
 /// Runs a program without a shell, and kills it with its children after `limit`. It prints to
 /// `log`. Safe on any thread. A held signal is passed on to it, and then this throws.
 ProcessResult runProcess(const std::vector<std::string> &command, const std::filesystem::path &log,
-                         std::chrono::seconds limit);
+                         std::chrono::seconds limit,
+                         const std::filesystem::path &input = "/dev/null");
 
 /// Runs a program with this one's terminal and standard streams, and with `setting`, a NAME=VALUE,
 /// first in its environment. Gives its exit status, or 128 plus the signal that ended it. Throws

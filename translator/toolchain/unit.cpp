@@ -11,7 +11,7 @@
 #include "llvm/Support/StringSaver.h"
 
 #include <deque>
-#include <set>
+#include <map>
 
 namespace fs = std::filesystem;
 
@@ -130,11 +130,16 @@ private:
                                        : resolve_(path.str())});
   }
 
-  /// Of several, the last is usually the newest.
   void readArchitecture(const std::string &value) {
-    if (llvm::SmallVector<llvm::StringRef> parts;
-        llvm::Regex("(sm|compute)_([0-9]+[af]?)").match(value, &parts))
-      unit_.arch = "sm_" + parts[2].str();
+    llvm::SmallVector<llvm::StringRef> parts;
+    if (!llvm::Regex("(sm|compute)_([0-9]+[af]?)").match(value, &parts))
+      return;
+    // Flags that are added later, as on the command line, replace the build's architectures.
+    if (!std::exchange(hasArchitecture_, true))
+      unit_.archs.clear();
+    const std::string arch = "sm_" + parts[2].str();
+    std::erase(unit_.archs, arch);
+    unit_.archs.push_back(arch);
   }
 
   void readOptionsFiles(llvm::StringRef list) {
@@ -151,6 +156,7 @@ private:
   std::deque<std::string> rest_;
   llvm::function_ref<fs::path(const fs::path &)> resolve_;
   bool isNvcc_;
+  bool hasArchitecture_ = false;
   int responseFiles_ = 0;
 };
 
@@ -195,12 +201,16 @@ std::vector<Unit> readCompileCommands(const fs::path &folder) {
   if (entries == nullptr)
     throw UserError(file, "is not a list of compile commands");
   std::vector<Unit> units;
-  std::set<fs::path> seen;
+  std::map<fs::path, std::vector<std::size_t>> bySource;
   for (const llvm::json::Value &entry : *entries) {
     if (entry.getAsObject() == nullptr)
       throw UserError(file, "an entry is not an object");
-    if (Unit unit = readCommand(*entry.getAsObject(), file); seen.insert(unit.source).second)
-      units.push_back(std::move(unit));
+    Unit unit = readCommand(*entry.getAsObject(), file);
+    std::vector<std::size_t> &same = bySource[unit.source];
+    if (llvm::any_of(same, [&](std::size_t index) { return units[index] == unit; }))
+      continue;
+    same.push_back(units.size());
+    units.push_back(std::move(unit));
   }
   return units;
 }

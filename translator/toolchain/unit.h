@@ -19,6 +19,8 @@ struct Unit {
     /// "-I", "-isystem", "-idirafter" or "-include".
     std::string flag;
     std::filesystem::path path;
+
+    bool operator==(const Folder &) const = default;
   };
 
   std::filesystem::path source;
@@ -27,10 +29,15 @@ struct Unit {
   /// -D and -U, each as one word.
   std::vector<std::string> macros;
   std::string standard;
-  /// Such as "sm_90". Empty if the flags name none.
-  std::string arch;
+  /// Such as "sm_90", in the order of the flags.
+  std::vector<std::string> archs;
   /// The other flags that can change what nvcc makes.
   std::vector<std::string> nvccFlags;
+
+  bool operator==(const Unit &) const = default;
+
+  /// Of several architectures, the last is usually the newest.
+  [[nodiscard]] std::string newestArch() const { return archs.empty() ? "sm_90" : archs.back(); }
 
   /// Reads nvcc's or a host compiler's flags, and the response files that they name. `resolve`
   /// makes their paths absolute. Throws UserError.
@@ -38,7 +45,8 @@ struct Unit {
                 llvm::function_ref<std::filesystem::path(const std::filesystem::path &)> resolve);
 };
 
-/// The units of `folder`/compile_commands.json, each source once. Throws UserError.
+/// The units of `folder`/compile_commands.json, each configuration of a source once. Throws
+/// UserError.
 std::vector<Unit> readCompileCommands(const std::filesystem::path &folder);
 
 /// Splits text as a shell would, with no expansion.

@@ -28,6 +28,24 @@ bool isRegistry(llvm::StringRef name) {
   return name.contains("__nv_cudaEntityRegisterCallback") || name.starts_with("hostRef");
 }
 
+/// The shim's functions that stand for one of CUDA's or PyTorch's, and the symbols of those. Their
+/// own code is the toolkit's, and not the port's.
+constexpr std::array<std::pair<llvm::StringLiteral, llvm::StringLiteral>, 3> standIns{{
+    {"musaportGetDeviceProperties", "cudaGetDeviceProperties"},
+    {"_ZN2at4musa26getCurrentDevicePropertiesIvEEP14cudaDevicePropv",
+     "_ZN2at4cuda26getCurrentDevicePropertiesEv"},
+    {"_ZN2at4musa19getDevicePropertiesIvEEP14cudaDevicePropa",
+     "_ZN2at4cuda19getDevicePropertiesEa"},
+}};
+
+std::string withoutStandIns(llvm::StringRef line) {
+  line.consume_back("@PLT");
+  for (const auto &[standIn, original] : standIns)
+    if (line.consume_back(standIn))
+      return (line + original).str();
+  return line.str();
+}
+
 std::string sortedLines(llvm::StringRef text) {
   auto lines = llvm::to_vector(llvm::split(text, '\n'));
   llvm::sort(lines);
@@ -45,7 +63,7 @@ public:
     for (const auto &[name, lines] : symbols_) {
       if (name == "fatbinData")
         addDeviceCode(lines, code);
-      else if (!lines.empty())
+      else if (!lines.empty() && !llvm::is_contained(llvm::make_first_range(standIns), name))
         code[{Part::Host, withoutFileIds(name)}] +=
             isRegistry(name) ? sortedLines(spell(lines, 0)) : spell(lines, 0);
     }
@@ -105,7 +123,7 @@ private:
           text += ".L" + std::to_string(labels.try_emplace(label, labels.size()).first->second);
         line = line.drop_front(at + label.size());
       }
-      text += withoutFileIds(line) + "\n";
+      text += withoutFileIds(withoutStandIns(line)) + "\n";
     }
     return text + piece;
   }

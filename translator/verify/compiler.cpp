@@ -2,7 +2,10 @@
 
 #include "base/read_file.h"
 
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
+
+#include <set>
 
 namespace fs = std::filesystem;
 
@@ -49,11 +52,9 @@ std::string firstError(const ProcessResult &result) {
 
 std::vector<std::string> UnitCompiler::commandFor(const Unit &unit,
                                                   const std::vector<std::string> &action) const {
-  const std::string chosen = options_.arch.empty() ? unit.arch : options_.arch;
-  const std::string arch = chosen.empty() ? "90" : chosen.substr(3);
-  std::vector<std::string> command = options_.launcher;
-  command.insert(command.end(), {options_.cuda.nvcc, "-w", "-gencode",
-                                 "arch=compute_" + arch + ",code=sm_" + arch});
+  const std::string arch = (options_.arch.empty() ? unit.newestArch() : options_.arch).substr(3);
+  std::vector<std::string> command{options_.cuda.nvcc, "-w", "-gencode",
+                                   "arch=compute_" + arch + ",code=sm_" + arch};
   if (unit.isCuda)
     command.insert(command.end(), {"-x", "cu", "--no-compress"});
   if (llvm::StringRef standard = unit.standard; standard.contains("++"))
@@ -76,46 +77,64 @@ std::vector<std::string> UnitCompiler::commandFor(const Unit &unit,
   return command;
 }
 
+std::string UnitCompiler::cacheKey(const Unit &unit, const std::vector<std::string> &action) const {
+  if (cache_ == nullptr || action.front() == "-E")
+    return {};
+  // To list dependencies, nvcc preprocesses for the device and for the host, and can keep both
+  // texts. Where there is one pass, it prints that.
+  const fs::path folder = stem_.native() + "-passes";
+  const bool hasTwoPasses = unit.isCuda && !isDeviceOnly_;
+  std::vector<std::string> step = action;
+  step.front() = hasTwoPasses ? "-M" : "-E";
+  if (hasTwoPasses)
+    step.insert(step.end(), {"--keep", "--keep-dir", folder});
+  step.insert(step.end(), {"-o", folder / (hasTwoPasses ? "inputs" : "text.ii")});
+  fs::create_directory(folder);
+  const llvm::scope_exit cleanUp([&] {
+    std::error_code stays;
+    fs::remove_all(folder, stays);
+  });
+  if (!runProcess(commandFor(unit, step), stem_.native() + ".log", options_.timeLimit).succeeded)
+    return {};
+  std::vector<std::string> parts = commandFor(unit, action);
+  llvm::append_range(parts, options_.launcher);
+  std::size_t passes = 0;
+  for (const fs::path &file : std::set<fs::path>(fs::directory_iterator(folder), {}))
+    if (file.extension() == ".ii") {
+      parts.push_back(readFile(file));
+      ++passes;
+    }
+  return passes >= (hasTwoPasses ? 2 : 1) ? cache_->keyFor(parts) : "";
+}
+
 Compiled UnitCompiler::run(const Unit &unit, const std::vector<std::string> &action) {
   if (const std::string text = findUnsafeText(unit); !text.empty())
     return {.error = "nvcc would pass " + cite(text) +
                      " to a shell, which takes some of its characters for commands"};
-  CompileCache::Request request{commandFor(unit, action), {unit.source.parent_path()}};
-  for (const auto &[flag, path] : unit.paths)
-    request.folders.push_back(path);
-  if (std::optional<CachedResult> kept = cache_ != nullptr ? cache_->find(request) : std::nullopt) {
-    inputs_[unit.source] = std::move(kept->inputs);
+  const std::string key = cacheKey(unit, action);
+  if (std::optional<CachedResult> kept = key.empty() ? std::nullopt : cache_->find(key)) {
     std::string error = kept->succeeded ? "" : firstError({.output = kept->output});
     return {std::move(kept->output), std::move(error)};
   }
 
   const fs::path output = stem_.native() + ".o";
-  const fs::path dependencies = stem_.native() + ".d";
-  // A device-only unit is not cached: to list its inputs, nvcc would preprocess it for the host.
-  if (isDeviceOnly_)
-    inputs_.clear();
-  const bool listsInputs = cache_ != nullptr && action.front() == "-c";
-  std::vector<std::string> command = request.command;
-  if (listsInputs)
-    command.insert(command.end(), {"-MD", "-MF", dependencies});
+  std::vector<std::string> command;
+  if (action.front() != "-E")
+    command = options_.launcher;
+  llvm::append_range(command, commandFor(unit, action));
   command.insert(command.end(), {"-o", output});
-  // A compilation counts from now, since a reference port may have been written just before.
-  // Preprocessing borrows an earlier compilation's inputs, and so counts from before that one.
-  const auto started = listsInputs ? fs::file_time_type::clock::now() : started_;
   const ProcessResult result = runProcess(command, stem_.native() + ".log", options_.timeLimit);
-  if (listsInputs)
-    inputs_[unit.source] = parseDependencies(isFile(dependencies) ? readFile(dependencies) : "");
   Compiled compiled = result.succeeded && fs::exists(output)
                           ? Compiled{readFile(output)}
                           : Compiled{result.output, firstError(result), result.timedOut};
   fs::remove(output);
-  fs::remove(dependencies);
   // Read as a cubin, an object file would have no code, and so equal any other.
   if (compiled.output.starts_with("\177ELF") && action.front() == "-c")
     return {.error = "the compiler or its launcher ignored -S"};
-  if (cache_ != nullptr && (compiled.error.empty() || isErrorInSource(result)))
-    cache_->store(request, {compiled.error.empty(), compiled.output, inputs_[unit.source]},
-                  started);
+  // A file may have been edited while the compiler ran.
+  if (!key.empty() && (compiled.error.empty() || isErrorInSource(result)) &&
+      cacheKey(unit, action) == key)
+    cache_->store(key, {compiled.error.empty(), compiled.output});
   return compiled;
 }
 

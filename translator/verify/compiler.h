@@ -5,8 +5,6 @@
 #include "toolchain/unit.h"
 #include "verify/compile_cache.h"
 
-#include <map>
-
 namespace musaport::verify {
 
 struct CompilerOptions {
@@ -49,13 +47,13 @@ public:
 private:
   [[nodiscard]] std::vector<std::string> commandFor(const Unit &unit,
                                                     const std::vector<std::string> &action) const;
+  /// Empty where the result is not to be cached.
+  [[nodiscard]] std::string cacheKey(const Unit &unit,
+                                     const std::vector<std::string> &action) const;
   Compiled run(const Unit &unit, const std::vector<std::string> &action);
 
   const CompilerOptions &options_;
   const CompileCache *cache_;
-  /// What the last compilation of each source has read. nvcc does not say so when it preprocesses.
-  std::map<std::filesystem::path, std::vector<std::string>> inputs_;
-  std::filesystem::file_time_type started_ = std::filesystem::file_time_type::clock::now();
   std::filesystem::path stem_;
   /// What stands for __LINE__, so that shifted lines make no difference.
   std::string line_ = "1";

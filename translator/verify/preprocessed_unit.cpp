@@ -58,6 +58,14 @@ void PreprocessedUnit::readLineMarkers(const Tree &tree) {
   }
 }
 
+std::set<std::string> PreprocessedUnit::files() const {
+  std::set<std::string> names;
+  for (const verify::Remnant &marker : llvm::make_second_range(markers_))
+    if (!marker.file.empty())
+      names.insert(marker.file);
+  return names;
+}
+
 verify::Remnant PreprocessedUnit::placeOf(std::size_t offset) const {
   const auto next = markers_.upper_bound(offset);
   verify::Remnant place = next != markers_.begin() ? std::prev(next)->second : verify::Remnant{};

@@ -6,6 +6,7 @@
 #include "verify/verdict.h"
 
 #include <map>
+#include <set>
 
 namespace musaport {
 
@@ -14,6 +15,8 @@ class PreprocessedUnit {
 public:
   PreprocessedUnit(std::string text, const Tree &tree, const RuleSet &rules);
 
+  /// The tree's files that it has read, as paths from the root.
+  [[nodiscard]] std::set<std::string> files() const;
   /// The PTX, unsupported names and headers of a framework's CUDA back end that it has.
   [[nodiscard]] std::vector<verify::Remnant> findLive() const;
   /// The functions that give up or do nothing here, and do work in `original`.

@@ -61,13 +61,16 @@ llvm::json::Object toJson(const UnitVerdict &unit) {
       {"file", valid(unit.file)},       {"verdict", spellingOf(unit.verdict).id},
       {"message", valid(unit.message)}, {"timedOut", unit.timedOut},
       {"rewrites", unit.rewrites},      {"kernels", std::move(kernels)},
-      {"others", std::move(others)}};
+      {"others", std::move(others)},    {"configuration", valid(unit.configuration)}};
 }
 
 } // namespace
 
 void printUnit(llvm::raw_ostream &out, const UnitVerdict &unit) {
-  out << printable(unit.file) << ": " << spellingOf(unit.verdict).words;
+  out << printable(unit.file);
+  if (!unit.configuration.empty())
+    out << " (" << printable(unit.configuration) << ')';
+  out << ": " << spellingOf(unit.verdict).words;
   if (unit.verdict == Verdict::Rewritten)
     out << " (" << llvm::join(unit.rewrites, ", ") << ")";
   out << (unit.message.empty() ? "" : ": ") << printable(unit.message) << '\n';
@@ -116,6 +119,7 @@ void printJson(llvm::raw_ostream &out, const Verification &result) {
     files.emplace_back(toJson(unit));
   llvm::json::OStream(out, 2).value(
       llvm::json::Object{{"schema", 1},
+                         {"version", MUSAPORT_VERSION},
                          {"summary", std::move(summary)},
                          {"files", std::move(files)},
                          {"untranslated", toJson(result.untranslated)},

@@ -5,6 +5,7 @@
 #include "base/read_file.h"
 #include "base/user_error.h"
 #include "report/line_diff.h"
+#include "toolchain/git_ignore.h"
 #include "verify/compiler.h"
 #include "verify/port_layout.h"
 #include "verify/remnants.h"
@@ -164,6 +165,7 @@ SdkBuild::SdkBuild(const VerifyOptions &options, const fs::path &sdk)
       original_(
           discover({options.original}, {options.excludes, false, options.port.project.get()})),
       ported_(discover({options.ported}, {options.excludes, true})) {
+  markPrivateEntries(original_, findIgnoredByGit);
   if (!isFile(sdk_ / "bin/mcc"))
     throw UserError(sdk, "is no MUSA SDK: it has no bin/mcc");
   if (fs::is_directory(options.original) != fs::is_directory(options.ported))

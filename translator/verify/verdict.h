@@ -50,6 +50,8 @@ struct UnitVerdict {
   std::vector<std::string> rewrites;
   /// Each kernel, and whatever else is not identical.
   std::vector<ItemVerdict> items;
+  /// Where the build compiles the file in several ways, the flags that tell this one.
+  std::string configuration;
 };
 
 struct Verification {

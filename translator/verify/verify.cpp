@@ -1,7 +1,6 @@
 #include "verify/verify.h"
 
 #include "analysis/library_use.h"
-#include "base/characters.h"
 #include "base/parallel.h"
 #include "base/progress.h"
 #include "base/read_file.h"
@@ -9,11 +8,12 @@
 #include "report/plain_text.h"
 #include "toolchain/own_toolkits.h"
 #include "toolchain/pytorch.h"
+#include "verify/configurations.h"
 #include "verify/port_layout.h"
-#include "verify/port_options.h"
 #include "verify/preprocessed_unit.h"
-#include "verify/reference_port.h"
+#include "verify/references.h"
 #include "verify/remnants.h"
+#include "verify/text_comparison.h"
 #include "workspace/discover.h"
 
 #include <set>
@@ -45,28 +45,11 @@ bool usesPyTorch(const Tree &tree, const RuleSet &rules) {
   });
 }
 
-/// Of the form `x = x]` or `x = x,`.
-std::size_t countOwnInitialisers(llvm::StringRef text) {
-  std::size_t count = 0;
-  for (std::size_t at = text.find(" = "); at != llvm::StringRef::npos;
-       at = text.find(" = ", at + 1)) {
-    const llvm::StringRef rest = text.substr(at + 3);
-    const llvm::StringRef name = rest.take_while(isNamePart);
-    count += static_cast<std::size_t>(!name.empty() && text.take_front(at).ends_with(name) &&
-                                      rest.substr(name.size(), 1).find_first_of(",]") == 0);
-  }
-  return count;
-}
-
 class Verifier {
 public:
   Verifier(const VerifyOptions &options, const RuleSet &rules)
       : options_(options), rules_(rules), ported_(discoverPort(options)),
-        original_(discoverOriginal()), shim_(findOwnToolkit() / "include"),
-        rewritten_(discoverOriginal(), rules, portOptions(made_), scratch_.path() / "rewritten"),
-        renamed_(discoverOriginal(), rules,
-                 portOptions({.keepExtensions = made_.keepExtensions, .lowersPtx = false}),
-                 scratch_.path() / "renamed") {
+        shim_(findOwnToolkit() / "include") {
     if (fs::is_directory(options.original) != fs::is_directory(options.ported))
       throw UserError(options.ported, "give two folders, or two files");
     if (options.compiler.keepsResults)
@@ -93,6 +76,9 @@ public:
     if (usesPyTorch(original_, rules_))
       addPyTorch(units, progress);
 
+    if (options_.compiler.arch.empty())
+      units = withEachArchitecture(units);
+    const std::vector<std::string> configurations = nameConfigurations(units);
     std::set<Remnant> live;
     Progress bar(progress, "Compiling", units.size());
     bar.show(0);
@@ -100,6 +86,7 @@ public:
         units.size(), options_.port.jobs, [&](std::size_t i) { return checkOrFail(units[i], i); },
         [&](std::size_t i, UnitResult unit) {
           bar.clear();
+          unit.verdict.configuration = configurations[i];
           onUnit(result.units.emplace_back(std::move(unit.verdict)));
           live.insert(unit.live.begin(), unit.live.end());
           bar.show(i + 1);
@@ -121,20 +108,6 @@ private:
     }
   }
 
-  [[nodiscard]] Tree discoverOriginal() const {
-    return discover({options_.original},
-                    {options_.excludes, made_.keepExtensions, options_.port.project.get()});
-  }
-
-  [[nodiscard]] PortOptions portOptions(const TranslationOptions &translation) const {
-    PortOptions options = options_.port;
-    options.flags.addFlagsFile(original_.root());
-    options.translation = translation;
-    if (translation.isSemantic)
-      options.semantic = {options_.compiler.cuda, options_.units};
-    return options;
-  }
-
   [[nodiscard]] Unit originalOf(Unit unit) const {
     for (auto &[flag, path] : unit.paths)
       path = layout_.moved(path, original_.root());
@@ -153,8 +126,6 @@ private:
     unit.paths.insert(unit.paths.begin(), {"-include", shim_ / "musaport/prelude.h"});
     unit.paths.insert(unit.paths.begin(), pyTorch_.forPort.begin(), pyTorch_.forPort.end());
     unit.paths.push_back({"-I", shim_});
-    // The original gets CUDA's own struct, and may pass it to libraries that take nothing else.
-    unit.macros.emplace_back("-DMUSAPORT_PLAIN_DEVICE_PROP");
     if (actsAsMusa && options_.as)
       unit.macros.push_back("-DMUSAPORT_AS=" + std::to_string(options_.as->arch));
     return unit;
@@ -165,24 +136,17 @@ private:
                            [&](llvm::StringRef text) { return withMusaNames(text, rules_); });
   }
 
-  /// The rewrites that the text of a unit's port shows.
-  [[nodiscard]] std::vector<std::string> rewritesIn(llvm::StringRef original,
-                                                    llvm::StringRef ported) const {
-    std::vector<std::string> names;
-    const bool hasGuards = options_.as && ported.contains("musaport_support/guards.h");
-    // Guards take PTX away too, but they leave no calls of the support headers in its place.
-    if (made_.lowersPtx && (!hasGuards || ported.contains("musaport_support/exports.h")) &&
-        PreprocessedUnit(original.str(), original_, rules_).findLive().size() !=
-            PreprocessedUnit(ported.str(), ported_, rules_).findLive().size())
-      names.emplace_back("lowered PTX");
-    if (ported.contains("musaport_support/polyfill"))
-      names.emplace_back("polyfill");
-    // Of the fixes for mcc, only this one can change code: it may reorder a lambda's captures.
-    if (made_.isSemantic && countOwnInitialisers(ported) > countOwnInitialisers(original))
-      names.emplace_back("captured bindings");
-    if (hasGuards)
-      names.emplace_back("guards");
-    return names;
+  /// Fails a unit where the part of it that nvcc gave no code for is not musaport's own port.
+  void compareTexts(const Unit &unit, const Unit &port, bool hasDeviceCode, UnitVerdict &verdict) {
+    const std::string place = TextComparison(original_, references_, ported_.root())
+                                  .findDifference(originalOf(unit), port.source, hasDeviceCode);
+    if (place.empty())
+      return;
+    verdict.verdict = Verdict::Different;
+    verdict.message = place + " is not what musaport makes of the original, and there is no " +
+                      (hasDeviceCode ? "host code to compare"
+                                     : "code to compare, since the original does not compile: " +
+                                           verdict.message);
   }
 
   /// Code that cannot be read fails its unit, and the others are finished.
@@ -204,51 +168,60 @@ private:
     };
     UnitCompiler compiler(options_.compiler, cache_ ? &*cache_ : nullptr,
                           scratch_.path() / std::to_string(index));
-    const Compiled before = compiler.compileOriginal(originalOf(unit));
     const Unit port = portOf(unit, ported_.root(), true);
+    if (!isWithin(port.source, ported_.root()) || !isFile(port.source))
+      return failed(Verdict::DoesNotCompile, {.error = "the port has no such file"});
+    const Compiled before = compiler.compileOriginal(originalOf(unit));
     if (!before.error.empty()) {
       if (const Entry *entry = ported_.find(port.source); entry != nullptr && options_.as)
         result.live = findFrameworkUses(*entry, ported_, rules_);
-      return failed(Verdict::OriginalDoesNotCompile, before);
+      failed(Verdict::OriginalDoesNotCompile, before);
+      compareTexts(unit, port, /*hasDeviceCode=*/false, verdict);
+      return result;
     }
-    const Compiled after = isWithin(port.source, ported_.root())
-                               ? compiler.compile(port)
-                               : Compiled{.error = "the port has no such file"};
+    const Compiled after = compiler.compile(port);
     if (!after.error.empty())
       return failed(Verdict::DoesNotCompile, after);
 
-    if (compiler.isDeviceOnly())
+    compareCode(unit, compiler, before, after, result);
+    if (compiler.isDeviceOnly()) {
       verdict.message = "device code only, since the original does not compile for the host";
+      compareTexts(unit, port, /*hasDeviceCode=*/true, verdict);
+    }
+    return result;
+  }
+
+  void compareCode(const Unit &unit, UnitCompiler &compiler, const Compiled &before,
+                   const Compiled &after, UnitResult &result) {
+    UnitVerdict &verdict = result.verdict;
     const MachineCode original = read(before);
     const MachineCode ported = read(after);
     compare(original, ported, {}, verdict);
-    const std::string text = options_.as || verdict.verdict == Verdict::Different
-                                 ? compiler.preprocess(port).output
-                                 : "";
     const bool differs = verdict.verdict == Verdict::Different;
-    const std::string originalText = differs ? compiler.preprocess(originalOf(unit)).output : "";
-    if (options_.as) {
-      const PreprocessedUnit asMusa(text, ported_, rules_);
-      result.live = asMusa.findLive();
-      if (differs)
-        llvm::append_range(result.live,
-                           asMusa.findLostWork(PreprocessedUnit(originalText, original_, rules_)));
-    }
+    if (!differs && !options_.as)
+      return;
+    const PreprocessedUnit text(compiler.preprocess(portOf(unit, ported_.root(), true)).output,
+                                ported_, rules_);
+    if (options_.as)
+      result.live = text.findLive();
     if (!differs)
-      return result;
-    verdict.rewrites = rewritesIn(originalText, text);
+      return;
+    if (options_.as)
+      llvm::append_range(result.live,
+                         text.findLostWork(PreprocessedUnit(
+                             compiler.preprocess(originalOf(unit)).output, original_, rules_)));
+    llvm::append_range(verdict.rewrites, references_.rewritesIn(text.files()));
     if (verdict.rewrites.empty())
-      return result;
+      return;
     const MachineCode rewritten =
-        rewritten_.equals(ported_.root())
+        references_.rewritten().equals(ported_.root())
             ? ported
-            : readReference(compiler.compile(portOf(unit, rewritten_.root(), true)));
+            : readReference(compiler.compile(portOf(unit, references_.rewritten().root(), true)));
     const MachineCode renamed =
-        readReference(compiler.compile(portOf(unit, renamed_.root(), false)));
+        readReference(compiler.compile(portOf(unit, references_.renamed().root(), false)));
     compare(original, ported,
             {rewritten.empty() ? nullptr : &rewritten, renamed.empty() ? nullptr : &renamed},
             verdict);
-    return result;
   }
 
   [[nodiscard]] MachineCode readReference(const Compiled &compiled) const {
@@ -258,15 +231,12 @@ private:
   const VerifyOptions &options_;
   const RuleSet &rules_;
   Tree ported_;
-  /// The options that the port was made with.
-  TranslationOptions made_ = findOptionsOf(ported_);
-  Tree original_;
+  TemporaryFolder scratch_;
+  ReferencePorts references_{options_, rules_, ported_, scratch_.path()};
+  Tree original_ = references_.discoverOriginal();
   PortLayout layout_{original_, ported_};
   fs::path shim_;
   PyTorchFlags pyTorch_;
-  TemporaryFolder scratch_;
-  ReferencePort rewritten_;
-  ReferencePort renamed_;
   std::optional<CompileCache> cache_;
 };
 

@@ -16,7 +16,10 @@ struct VerifyOptions {
   std::string original;
   std::string ported;
   std::vector<std::string> excludes;
+  /// The options that the port was made with, as far as they are known.
   PortOptions port;
+  /// False where no manifest records one set for all files, as after -i or --diff.
+  bool knowsOptions = false;
   UnitOptions units;
   verify::CompilerOptions compiler;
   /// The card whose branches the port takes, in place of NVIDIA's.

@@ -1,6 +1,7 @@
 #include "base/user_error.h"
 #include "workspace/output.h"
 #include "workspace/output_folder.h"
+#include "workspace/released_headers.h"
 
 #include <map>
 
@@ -20,18 +21,15 @@ fs::path realPath(const fs::path &path) {
 /// Decides where each entry goes. OutputFolder does the writing.
 class CopyOutput : public Output {
 public:
-  CopyOutput(const Tree &tree, const std::optional<fs::path> &folder, bool force,
-             const TranslationOptions &options, MergeTool mergeTool)
-      : tree_(tree), force_(force), mergeTool_(std::move(mergeTool)),
-        options_{options.keepExtensions, options.lowersPtx, options.polyfills, options.isSemantic} {
+  CopyOutput(const Tree &tree, const std::optional<fs::path> &folder, CopyOptions options)
+      : tree_(tree), options_(std::move(options)) {
     if (folder)
       only_ = addFolder(tree.root(), realPath(*folder));
     for (const Entry &entry : tree.entries()) {
       if (only_ == nullptr && entry.isInput() && entry.kind == EntryKind::Folder)
-        addFolder(entry.source(),
-                  realPath(entry.path + "_" + tree.direction().to().stdNamespace.str()));
+        addFolder(entry.source(), realPath(defaultOutputFolder(entry.source(), tree.direction())));
       const OutputFolder *home = folderOf(entry);
-      if (home == nullptr && mergeTool_)
+      if (home == nullptr && options_.mergeTool)
         throw UserError(entry.shown(), "--merge needs an output folder, which keeps the last port; "
                                        "give one with -o");
       if (home == nullptr && !entry.renamed)
@@ -52,7 +50,7 @@ public:
     for (auto &[root, folder] : folders_) {
       std::vector<const Entry *> entries;
       for (const Entry &entry : tree_.entries())
-        if (!entry.dropped && folderOf(entry) == &folder)
+        if (!entry.dropped && !entry.isContext && folderOf(entry) == &folder)
           entries.push_back(&entry);
       folder.begin(entries, failures);
     }
@@ -65,7 +63,7 @@ public:
     if (OutputFolder *folder = folderOf(entry))
       folder->write(item);
     else if (needsWriting(entry.ported(), digestOfBytes(item.ported), "", entry.permissions,
-                          force_))
+                          options_.force))
       writeFile(entry.ported(), item.ported, entry.permissions);
     return {};
   }
@@ -76,18 +74,25 @@ public:
     return entry.isInput() ? entry.source().parent_path() : entry.input();
   }
 
+  std::set<fs::path> otherSupportHeaders(const std::set<fs::path> &needed) override {
+    std::set<fs::path> others;
+    for (auto &[root, folder] : folders_)
+      others.merge(folder.otherSupportHeaders(needed));
+    return others;
+  }
+
   std::string writeSupport(const fs::path &path, llvm::StringRef bytes) override {
     if (const auto folder = folders_.find(path.parent_path().parent_path());
         folder != folders_.end())
       folder->second.writeSupport(path, bytes);
     else
-      addFile(path, bytes, force_);
+      addSupportHeader(path, bytes, options_.force);
     return {};
   }
 
   void end(Failures &failures) override {
     for (auto &[root, folder] : folders_)
-      folder.end(options_, failures);
+      folder.end(failures);
   }
 
   [[nodiscard]] std::vector<MergeOutcome> merges() const override {
@@ -98,13 +103,20 @@ public:
     return all;
   }
 
+  [[nodiscard]] std::vector<std::string> warnings() const override {
+    std::vector<std::string> all;
+    for (const auto &[root, folder] : folders_)
+      llvm::append_range(all, folder.warnings());
+    return all;
+  }
+
 private:
   OutputFolder *addFolder(const fs::path &root, const fs::path &folder) {
     for (const Entry &entry : tree_.entries())
       if (entry.kind == EntryKind::Folder && entry.isInput() && isWithin(folder, entry.source()))
         throw UserError(folder, "the output folder is inside the input " + cite(entry.shown()) +
                                     "; choose one outside it, or use -i");
-    return &folders_.try_emplace(root, root, folder, force_, mergeTool_).first->second;
+    return &folders_.try_emplace(root, root, folder, options_).first->second;
   }
 
   /// Null for x.mu beside x.cu.
@@ -116,9 +128,7 @@ private:
   }
 
   const Tree &tree_;
-  bool force_;
-  MergeTool mergeTool_;
-  RecordedOptions options_;
+  CopyOptions options_;
   /// By the input folders that they mirror.
   std::map<fs::path, OutputFolder> folders_;
   OutputFolder *only_ = nullptr;
@@ -127,9 +137,12 @@ private:
 } // namespace
 
 std::unique_ptr<Output> makeCopyOutput(const Tree &tree, const std::optional<fs::path> &folder,
-                                       bool force, const TranslationOptions &options,
-                                       MergeTool mergeTool) {
-  return std::make_unique<CopyOutput>(tree, folder, force, options, std::move(mergeTool));
+                                       CopyOptions options) {
+  return std::make_unique<CopyOutput>(tree, folder, std::move(options));
+}
+
+fs::path defaultOutputFolder(const fs::path &input, Direction direction) {
+  return input.native() + "_" + direction.to().stdNamespace.str();
 }
 
 } // namespace musaport

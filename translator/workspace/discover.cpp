@@ -124,8 +124,10 @@ fs::path rootOf(const std::vector<std::string> &paths) {
 Tree discover(const std::vector<std::string> &paths, const DiscoverOptions &options) {
   const ExcludePatterns excludes(options.excludes, "--exclude");
   std::vector<NamedPath> inputs;
-  inputs.reserve(paths.size());
-  for (const std::string &path : paths)
+  std::vector<std::string> all = paths;
+  llvm::append_range(all, options.headers);
+  inputs.reserve(all.size());
+  for (const std::string &path : all)
     inputs.push_back(findInput(path));
   // A folder comes before any input inside it, and so claims that input's files.
   std::ranges::sort(inputs, {}, &NamedPath::source);
@@ -141,7 +143,7 @@ Tree discover(const std::vector<std::string> &paths, const DiscoverOptions &opti
   }
 
   const fs::path root = rootOf(paths);
-  Tree tree(root, std::move(entries), options.direction);
+  Tree tree(rootOf(all), std::move(entries), options.direction);
   if (!options.direction.isBack)
     markVendoredCutlass(tree);
   for (Entry &entry : tree.entries()) {

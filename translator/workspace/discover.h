@@ -21,6 +21,8 @@ struct DiscoverOptions {
   bool findsBuildFiles = true;
   /// Whether a file of no known kind is a source when it is named. An only input always is.
   bool takesNamedAsSources = false;
+  /// Further files, which the inputs include. Globs still start at the root of the inputs.
+  std::vector<std::string> headers;
 };
 
 /// The deepest folder that holds every input. Throws UserError.

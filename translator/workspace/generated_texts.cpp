@@ -39,7 +39,10 @@ GeneratedTexts::GeneratedTexts(fs::path folder, Manifest &manifest) : folder_(st
     manifest.record(record.name, record.digest, manifest.originOf(record.name));
   });
   manifest.save(folder_);
-  save(manifest);
+  std::vector<std::string> digests;
+  for (const llvm::StringRef file : manifest.files())
+    digests.push_back(manifest.digestOf(file));
+  save(std::move(digests), fs::perms::none);
   texts_.clear();
   load(/*isLog=*/false);
 }
@@ -65,7 +68,9 @@ void GeneratedTexts::load(bool isLog, llvm::function_ref<void(const Record &)> v
         place.size > length - static_cast<std::uintmax_t>(place.offset) ||
         !llvm::tryGetFromHex(fields[3], record.name))
       return;
-    texts_[record.digest] = place;
+    // A record of the log may come without its text.
+    if (place.size > 0 || record.digest == digestOfBytes(""))
+      texts_[record.digest] = place;
     file.seekg(static_cast<std::streamoff>(place.size), std::ios::cur);
     if (visit)
       visit(record);
@@ -81,19 +86,23 @@ std::optional<std::string> GeneratedTexts::find(llvm::StringRef digest) const {
   return digestOfBytes(text) == digest ? std::optional(std::move(text)) : std::nullopt;
 }
 
-void GeneratedTexts::add(llvm::StringRef name, llvm::StringRef digest, llvm::StringRef text,
-                         llvm::StringRef written) {
-  const std::string record = (digest + " " + llvm::Twine(text.size()) + " " + written + " " +
-                              llvm::toHex(name) + "\n" + text)
+void GeneratedTexts::add(llvm::StringRef name, llvm::StringRef digest,
+                         std::optional<llvm::StringRef> text, llvm::StringRef written) {
+  const std::string record = (digest + " " + llvm::Twine(text.value_or("").size()) + " " + written +
+                              " " + llvm::toHex(name) + "\n" + text.value_or(""))
                                  .str();
   const std::scoped_lock lock(mutex_);
   if (logError_)
     return;
   const bool isFirst = !log_;
-  if (isFirst)
-    log_.emplace((folder_ / logPath).native(), logError_, llvm::sys::fs::CD_CreateNew);
-  if (logError_)
-    return;
+  if (int descriptor = -1; isFirst) {
+    using namespace llvm::sys::fs;
+    logError_ = openFileForWrite((folder_ / logPath).native(), descriptor, CD_CreateNew, OF_None,
+                                 owner_read | owner_write);
+    if (logError_)
+      return;
+    log_.emplace(descriptor, /*shouldClose=*/true);
+  }
   log_->SetUnbuffered();
   *log_ << (isFirst ? llvm::StringRef(firstLine) : "") << record;
   // The port matters more than a later merge, so the run goes on, and save() reports this.
@@ -101,23 +110,28 @@ void GeneratedTexts::add(llvm::StringRef name, llvm::StringRef digest, llvm::Str
   log_->clear_error();
 }
 
-void GeneratedTexts::save(const Manifest &manifest) {
+void GeneratedTexts::save(std::vector<std::string> digests, fs::perms readers) {
   log_.reset();
   std::error_code missing;
   const bool hasLog = fs::exists(fs::symlink_status(folder_ / logPath, missing));
   load(/*isLog=*/true);
-  std::vector<llvm::StringRef> needed;
-  for (const llvm::StringRef file : manifest.files())
-    if (const auto found = texts_.find(manifest.digestOf(file)); found != texts_.end())
-      needed.push_back(found->first());
-  std::ranges::sort(needed);
-  needed.erase(llvm::unique(needed), needed.end());
-  if (hasLog || needed.size() < texts_.size())
-    printFile(folder_ / storePath, [&](llvm::raw_ostream &out) {
+  std::erase_if(digests, [&](const std::string &digest) { return !texts_.contains(digest); });
+  std::ranges::sort(digests);
+  digests.erase(llvm::unique(digests), digests.end());
+  const fs::perms permissions = fs::perms::owner_read | fs::perms::owner_write | readers;
+  const fs::file_status present = fs::status(folder_ / storePath, missing);
+  // Its size also tells of text that no record leads to, as after damage.
+  std::uintmax_t size = firstLine.size();
+  for (const std::string &digest : digests)
+    size +=
+        digest.size() + std::to_string(texts_.at(digest).size).size() + 2 + texts_.at(digest).size;
+  if (hasLog || (fs::exists(present) && (fs::file_size(folder_ / storePath, missing) != size ||
+                                         present.permissions() != permissions)))
+    printFile(folder_ / storePath, permissions, [&](llvm::raw_ostream &out) {
       std::ifstream store(folder_ / storePath, std::ios::binary);
       std::ifstream log(folder_ / logPath, std::ios::binary);
       out << firstLine;
-      for (const llvm::StringRef digest : needed) {
+      for (const llvm::StringRef digest : digests) {
         const Place &place = texts_.at(digest);
         out << digest << ' ' << place.size << '\n'
             << readAt(place.isInLog ? log : store, place.offset, place.size);

@@ -11,6 +11,7 @@ namespace musaport {
 
 /// The text that musaport last generated for each file of an output folder, which a merge needs as
 /// the common ancestor. All are in one file, since a file for each would double the time of a run.
+/// That file gets committed, so the caller keeps private text out of it; see privacy.h.
 ///
 /// A run first appends its texts to a log, each before the file itself is replaced. So after a
 /// kill, the next run can tell which files got how far. docs/merging.md has the formats.
@@ -26,13 +27,14 @@ public:
   /// The files that the killed run has added to the folder.
   [[nodiscard]] llvm::ArrayRef<std::string> recoveredFiles() const { return recovered_; }
 
-  /// Notes that `text`, which has `digest`, is now generated for the file `name`, and that the file
-  /// is about to get contents with the digest `written`. On any thread.
-  void add(llvm::StringRef name, llvm::StringRef digest, llvm::StringRef text,
+  /// Notes that the port with `digest` is now generated for the file `name`, and that the file is
+  /// about to get contents with the digest `written`. `text` is that port, if it is to be kept. On
+  /// any thread.
+  void add(llvm::StringRef name, llvm::StringRef digest, std::optional<llvm::StringRef> text,
            llvm::StringRef written);
-  /// Keeps the texts of the manifest's files, and no others. Call it after saving the manifest.
-  /// Throws UserError.
-  void save(const Manifest &manifest);
+  /// Keeps the texts with these digests, and no others, for their owner and for `readers`. Call it
+  /// after saving the manifest. Throws UserError.
+  void save(std::vector<std::string> digests, std::filesystem::perms readers);
 
 private:
   /// Where a text lies. Together they may be larger than memory.

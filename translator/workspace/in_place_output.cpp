@@ -6,6 +6,7 @@
 #include "base/user_error.h"
 #include "workspace/manifest.h"
 #include "workspace/output.h"
+#include "workspace/released_headers.h"
 #include "workspace/safe_write.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -62,7 +63,7 @@ public:
 
   std::string writeSupport(const fs::path &path, llvm::StringRef bytes) override {
     ++unfinished_;
-    addFile(path, bytes, force_);
+    addSupportHeader(path, bytes, force_);
     --unfinished_;
     return {};
   }

@@ -18,26 +18,7 @@ namespace {
 constexpr std::int64_t formatVersion = 1;
 constexpr const char *manifestPath = ".musaport/manifest.json";
 
-/// JSON holds only UTF-8. No relative path starts with a slash, so one marks a hex spelling.
-std::string keyFor(llvm::StringRef relative) {
-  return llvm::json::isUTF8(relative) ? relative.str() : "/" + llvm::toHex(relative);
-}
-
-std::string pathFor(llvm::StringRef key) {
-  std::string bytes;
-  return key.starts_with("/") && llvm::tryGetFromHex(key.drop_front(), bytes) ? bytes : key.str();
-}
-
 } // namespace
-
-/// LLVM's ObjectMapper finds this by its name.
-static bool fromJSON(const llvm::json::Value &json, RecordedOptions &options,
-                     llvm::json::Path path) {
-  llvm::json::ObjectMapper fields(json, path);
-  return fields && fields.map("keepExtensions", options.keepExtensions) &&
-         fields.map("lowerPtx", options.lowersPtx) && fields.map("polyfill", options.polyfills) &&
-         fields.mapOptional("semantic", options.isSemantic);
-}
 
 Manifest Manifest::load(const fs::path &folder) {
   const fs::path path = folder / manifestPath;
@@ -56,12 +37,26 @@ Manifest Manifest::load(const fs::path &folder) {
   std::int64_t version = 0;
   std::map<std::string, std::string> digests;
   std::map<std::string, std::string> origins;
+  std::map<std::string, std::vector<std::string>> rewrites;
+  std::map<std::string, std::string> renames;
+  std::optional<RecordedOptions> options;
+  LastRun run;
   if (!fields || !fields.map("schema", version) || version != formatVersion ||
-      !fields.map("files", digests) || !fields.mapOptional("origins", origins) ||
-      !fields.map("options", manifest.options_))
+      !fields.mapOptional("version", manifest.writer_) || !fields.map("options", options) ||
+      !fields.mapOptional("root", run.root) || !fields.mapOptional("inputs", run.inputs) ||
+      !fields.mapOptional("mixed", run.isMixed) || !fields.map("files", digests) ||
+      !fields.mapOptional("origins", origins) || !fields.mapOptional("rewrites", rewrites) ||
+      !fields.mapOptional("renames", renames))
     throw UserError(path, "is not a manifest of schema 1" + remedy);
   for (const auto &[key, digest] : digests)
-    manifest.record(pathFor(key), digest, pathFor(origins[key]));
+    manifest.record(fromJsonText(key), digest, fromJsonText(origins[key]));
+  for (const auto &[key, names] : rewrites)
+    manifest.recordRewrites(fromJsonText(key), {names.begin(), names.end()});
+  for (const auto &[key, successor] : renames)
+    manifest.recordSuccessor(fromJsonText(key), fromJsonText(successor));
+  llvm::transform(run.inputs, run.inputs.begin(), fromJsonText);
+  if (options)
+    manifest.lastRun_ = {*options, fromJsonText(run.root), run.inputs, run.isMixed};
   manifest.isAsSaved_ = true;
   return manifest;
 }
@@ -70,23 +65,34 @@ void Manifest::save(const fs::path &folder) const {
   if (isAsSaved_)
     return;
   const std::vector<const File *> all = sorted();
-  printFile(folder / manifestPath, [&](llvm::raw_ostream &stream) {
+  printFile(folder / manifestPath, ordinaryFilePermissions, [&](llvm::raw_ostream &stream) {
     llvm::json::OStream json(stream, /*IndentSize=*/1);
     json.object([&] {
       json.attribute("schema", formatVersion);
-      if (options_)
-        json.attribute("options", llvm::json::Object{{"keepExtensions", options_->keepExtensions},
-                                                     {"lowerPtx", options_->lowersPtx},
-                                                     {"polyfill", options_->polyfills},
-                                                     {"semantic", options_->isSemantic}});
+      if (!writer_.empty())
+        json.attribute("version", writer_);
+      if (lastRun_) {
+        json.attribute("options", lastRun_->options);
+        json.attribute("mixed", lastRun_->isMixed);
+        json.attribute("root", toJsonText(lastRun_->root));
+        json.attribute("inputs", llvm::json::Array(llvm::map_range(lastRun_->inputs, toJsonText)));
+      }
       json.attributeObject("files", [&] {
         for (const File *file : all)
-          json.attribute(keyFor(file->first()), file->second.digest.str());
+          json.attribute(toJsonText(file->first()), file->second.digest.str());
       });
       json.attributeObject("origins", [&] {
         for (const File *file : all)
           if (file->second.origin != nullptr)
-            json.attribute(keyFor(file->first()), keyFor(*file->second.origin));
+            json.attribute(toJsonText(file->first()), toJsonText(*file->second.origin));
+      });
+      json.attributeObject("rewrites", [&] {
+        for (const auto &[name, names] : rewrites_)
+          json.attribute(toJsonText(name), llvm::json::Array(names));
+      });
+      json.attributeObject("renames", [&] {
+        for (const auto &[name, successor] : successors_)
+          json.attribute(toJsonText(name), toJsonText(successor));
       });
     });
     stream << '\n';
@@ -102,10 +108,14 @@ std::string Manifest::originOf(llvm::StringRef relative) const {
   return origin != nullptr ? *origin : "";
 }
 
-bool Manifest::hasOriginBesides(llvm::StringRef origin) const {
-  return llvm::any_of(records_, [&](const auto &file) {
-    return file.second.origin != nullptr && *file.second.origin != origin;
-  });
+RewriteNames Manifest::rewritesOf(llvm::StringRef relative) const {
+  const auto found = rewrites_.find(relative.str());
+  return found != rewrites_.end() ? found->second : RewriteNames();
+}
+
+std::string Manifest::successorOf(const std::string &relative) const {
+  const auto found = successors_.find(relative);
+  return found != successors_.end() ? found->second : "";
 }
 
 std::vector<const Manifest::File *> Manifest::sorted() const {
@@ -129,13 +139,33 @@ void Manifest::record(llvm::StringRef relative, llvm::StringRef digest, llvm::St
   record = {digest, known};
 }
 
-void Manifest::recordOptions(const std::optional<RecordedOptions> &options) {
-  isAsSaved_ = std::exchange(options_, options) == options && isAsSaved_;
+template <typename Value>
+void Manifest::change(std::map<std::string, Value> &values, const std::string &key,
+                      const Value &value) {
+  const bool hasChanged =
+      value.empty() ? values.erase(key) > 0 : std::exchange(values[key], value) != value;
+  isAsSaved_ = isAsSaved_ && !hasChanged;
 }
 
-void Manifest::forget(llvm::StringRef relative) {
+void Manifest::recordRewrites(const std::string &relative, const RewriteNames &rewrites) {
+  change(rewrites_, relative, rewrites);
+}
+
+void Manifest::recordSuccessor(const std::string &relative, const std::string &successor) {
+  change(successors_, relative, successor);
+}
+
+void Manifest::recordRun(const LastRun &run) {
+  isAsSaved_ = isAsSaved_ && lastRun_ == run && writer_ == MUSAPORT_VERSION;
+  lastRun_ = run;
+  writer_ = MUSAPORT_VERSION;
+}
+
+void Manifest::forget(const std::string &relative) {
   if (records_.erase(relative))
     isAsSaved_ = false;
+  recordRewrites(relative, {});
+  recordSuccessor(relative, "");
 }
 
 std::string digestAt(const fs::path &path) {

@@ -1,8 +1,10 @@
 #pragma once
 
-#include "base/translation_options.h"
+#include "base/plan.h"
 #include "base/tree.h"
 #include "workspace/merge.h"
+#include "workspace/privacy.h"
+#include "workspace/recorded_options.h"
 
 #include <memory>
 #include <optional>
@@ -16,6 +18,7 @@ struct PortedEntry {
   /// For code and build files: its bytes before and after.
   llvm::StringRef original;
   llvm::StringRef ported;
+  const RewriteNames &rewrites;
 
   [[nodiscard]] bool differs() const {
     return entry.renamed || original != ported ||
@@ -46,6 +49,12 @@ public:
                                                           const Entry & /*entry*/) const {
     return tree.root();
   }
+  /// Called after all entries, with the support headers that their ports need. Gives those that
+  /// other files of the output include, in the same form.
+  virtual std::set<std::filesystem::path>
+  otherSupportHeaders(const std::set<std::filesystem::path> & /*needed*/) {
+    return {};
+  }
   /// Called on one thread, after all entries. `path` is where the header would be among the inputs.
   virtual std::string writeSupport(const std::filesystem::path &path, llvm::StringRef bytes) = 0;
   /// False if writeSupport() leaves the headers out.
@@ -53,18 +62,28 @@ public:
   virtual void end(Failures &) {}
   /// After end(), in the order of their paths.
   [[nodiscard]] virtual std::vector<MergeOutcome> merges() const { return {}; }
+  /// After end(): what the user should know of the output, beyond its failures.
+  [[nodiscard]] virtual std::vector<std::string> warnings() const { return {}; }
 };
 
 // The factories check their arguments and write nothing. `force` allows overwriting files that
 // an earlier run did not write.
 
-/// A ported copy: in `folder` if given, or else beside each input (x.mu, dir_musa). A folder's
-/// manifest records the `options`. With a `mergeTool`, files that were edited get their ports'
-/// changes.
+struct CopyOptions {
+  bool force = false;
+  /// What the manifest records.
+  RecordedOptions recorded;
+  /// With one, files that were edited get their ports' changes.
+  MergeTool mergeTool;
+  IgnoreTest findIgnored;
+};
+
+/// A ported copy: in `folder` if given, or else beside each input (x.mu, dir_musa).
 std::unique_ptr<Output> makeCopyOutput(const Tree &tree,
                                        const std::optional<std::filesystem::path> &folder,
-                                       bool force, const TranslationOptions &options,
-                                       MergeTool mergeTool = {});
+                                       CopyOptions options);
+/// The folder of that copy for an input folder, where none is given.
+std::filesystem::path defaultOutputFolder(const std::filesystem::path &input, Direction direction);
 std::unique_ptr<Output> makeInPlaceOutput(const Tree &tree, bool force);
 /// Makes the renames that a killed run in place had begun. Call it before discovering the tree.
 void finishInterruptedPort(const std::filesystem::path &root);

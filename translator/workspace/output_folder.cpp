@@ -2,6 +2,8 @@
 
 #include "base/read_file.h"
 #include "base/user_error.h"
+#include "workspace/released_headers.h"
+#include "workspace/support_users.h"
 
 #include "llvm/Support/Path.h"
 
@@ -27,9 +29,9 @@ bool needsWriting(const fs::path &path, llvm::StringRef digest, llvm::StringRef 
                         "(--merge joins both changes, and --force overwrites it)");
 }
 
-OutputFolder::OutputFolder(fs::path root, fs::path folder, bool force, MergeTool mergeTool)
-    : root_(std::move(root)), folder_(std::move(folder)), force_(force),
-      mergeTool_(std::move(mergeTool)), isNew_(::access(folder_.c_str(), F_OK) != 0),
+OutputFolder::OutputFolder(fs::path root, fs::path folder, const CopyOptions &options)
+    : root_(std::move(root)), folder_(std::move(folder)), options_(options),
+      isNew_(::access(folder_.c_str(), F_OK) != 0),
       workplace_(isNew_ ? stagingPath(folder_) : folder_),
       origin_(root_.lexically_relative(folder_)) {
   if (std::error_code error; !isNew_ && !fs::is_directory(folder_, error))
@@ -72,11 +74,16 @@ void OutputFolder::begin(llvm::ArrayRef<const Entry *> entries, Failures &failur
     // The last good port of a file that is now refused stays.
     if (entry->kind == EntryKind::Special)
       planned_.insert(relative(withOtherExtension(entry->path)));
-    if (entry->isInput() && entry->kind == EntryKind::Folder)
+    if (entry->isInput())
+      inputs_.push_back(entry->source().lexically_relative(folder_));
+    if (entry->kind == EntryKind::Folder &&
+        (wholeInputs_.empty() || !isWithin(entry->source(), wholeInputs_.back())))
       wholeInputs_.push_back(entry->source());
   }
+  findWithheld(entries);
+  countOtherOrigins();
+  adoptEarlierReleases();
   removeVanished(/*ofSupport=*/false, failures);
-  hadOtherOrigins_ = manifest_.hasOriginBesides(origin_);
   // Nothing can be in the way in a new folder, so there the writing threads share this work.
   for (const Entry *entry : isNew_ ? llvm::ArrayRef<const Entry *>() : entries)
     makeFoldersFor(*entry);
@@ -99,46 +106,6 @@ void OutputFolder::makeFoldersFor(const Entry &entry) {
     fs::permissions(workplace_ / name, entry.permissions | fs::perms::owner_all, error);
 }
 
-void OutputFolder::removeVanished(bool ofSupport, Failures &failures) {
-  for (const llvm::StringRef file : manifest_.files()) {
-    const std::string name = file.str();
-    const fs::path path = folder_ / name;
-    const fs::path origin = manifest_.originOf(name);
-    std::error_code error;
-    // What came from other inputs is not this run's to judge, unless those have moved away.
-    if (planned_.contains(name) ||
-        (path.parent_path().filename() == supportFolderName.data()) != ofSupport ||
-        (!origin.empty() && origin != origin_ && fs::exists(folder_ / origin, error)) ||
-        llvm::none_of(wholeInputs_,
-                      [&](const fs::path &input) { return isWithin(root_ / name, input); }) ||
-        !liesWithin(path, folder_))
-      continue;
-    if (auto text = mergeTool_ ? generated_->find(manifest_.digestOf(name)) : std::nullopt)
-      vanished_.push_back(std::move(*text));
-    const std::string present = digestAt(path);
-    if (present.empty() || present == manifest_.digestOf(name) ||
-        (force_ && !fs::is_directory(fs::symlink_status(path))))
-      remove(name, failures);
-    else if (mergeTool_ && !ofSupport)
-      orphans_.push_back(name);
-    else
-      failures.emplace_back(UserError(path, "was edited, and its source has gone; it is left as it "
-                                            "is (--merge follows a rename, and --force removes it)")
-                                .what());
-  }
-}
-
-void OutputFolder::remove(const std::string &name, Failures &failures) {
-  if (std::error_code error; fs::remove(folder_ / name, error), error) {
-    failures.emplace_back(UserError(folder_ / name, "cannot remove: " + error.message()).what());
-    return;
-  }
-  manifest_.forget(name);
-  for (fs::path above = fs::path(name).parent_path();
-       !above.empty() && ::rmdir((folder_ / above).c_str()) == 0;)
-    above = above.parent_path();
-}
-
 void OutputFolder::update(const Generated &file,
                           llvm::function_ref<void(const fs::path &, Seen)> write) {
   const fs::path path = workplace_ / file.name;
@@ -147,29 +114,31 @@ void OutputFolder::update(const Generated &file,
     const std::string present = digestAt(path);
     return !present.empty() && present != last && present != file.digest;
   };
-  if (mergeTool_ && !last.empty() && isEdited()) {
-    keptEdit_ = true;
+  if (options_.mergeTool && !last.empty() && isEdited()) {
     if (!merge(file, file.name, last))
       return;
   } else {
-    const bool writes = isNew_ || needsWriting(path, file.digest, last, file.permissions, force_);
-    if (file.text && (last != file.digest || !generated_->has(last)))
-      generated_->add(file.name, file.digest, *file.text, file.digest);
+    const bool writes =
+        isNew_ || needsWriting(path, file.digest, last, file.permissions, options_.force);
+    if (file.text &&
+        (last != file.digest || (!generated_->has(last) && !withheld_.contains(file.name))))
+      logText(file, file.digest);
     if (writes)
       write(path, isNew_ ? Seen::Later : Seen::Now);
-    else if (!keptEdit_ && isEdited())
-      keptEdit_ = true;
   }
   const std::scoped_lock lock(mutex_);
   manifest_.record(file.name, file.digest, origin_);
-  if (!orphans_.empty() && last.empty() && file.text)
+  manifest_.recordRewrites(file.name, file.rewrites);
+  manifest_.recordSuccessor(file.name, "");
+  if (!isNew_ && last.empty() && file.text)
     added_.insert(file.name);
 }
 
-void OutputFolder::writeText(const std::string &name, llvm::StringRef text, fs::perms permissions) {
+void OutputFolder::writeText(const std::string &name, llvm::StringRef text, fs::perms permissions,
+                             const RewriteNames &rewrites) {
   // Git merges nothing that has a NUL.
   update({name, digestOfBytes(text), text.contains('\0') ? std::nullopt : std::optional(text),
-          permissions},
+          permissions, rewrites},
          [&](const fs::path &path, Seen seen) { writeFile(path, text, permissions, seen); });
 }
 
@@ -197,35 +166,57 @@ void OutputFolder::write(const PortedEntry &item) {
     update({name, digestOfLink(entry.link->ported), std::nullopt, entry.permissions},
            [&](const fs::path &path, Seen) { writeLink(path, entry.link->ported); });
   else if (entry.hasText())
-    writeText(name, item.ported, entry.permissions);
+    writeText(name, item.ported, entry.permissions, item.rewrites);
   else
     copy(name, entry);
+}
+
+std::set<fs::path> OutputFolder::otherSupportHeaders(const std::set<fs::path> &needed) {
+  const fs::path support = root_ / supportFolderName.data();
+  std::set<std::string> spare;
+  for (const llvm::StringRef name : manifest_.files())
+    if (const fs::path path = root_ / name.str(); !isNew_ && path.parent_path() == support &&
+                                                  !planned_.contains(name) &&
+                                                  !needed.contains(path))
+      spare.insert(path.filename());
+  std::set<fs::path> others;
+  for (const std::string &header : spare.empty() ? spare : findIncludedSupport(folder_, spare))
+    planned_.insert(relative(*others.insert(support / header).first));
+  return others;
 }
 
 void OutputFolder::writeSupport(const fs::path &path, llvm::StringRef bytes) {
   const std::string name = relative(path);
   planned_.insert(name);
   makeFolders(llvm::sys::path::parent_path(name));
-  writeText(name, bytes, ordinaryFilePermissions);
+  writeText(name, keepingCalledFunctions(workplace_ / name, bytes), ordinaryFilePermissions);
 }
 
-void OutputFolder::end(const RecordedOptions &options, Failures &failures) {
-  keptEdit_ = keptEdit_ || !orphans_.empty();
-  followRenames(failures);
-  // A file that was edited, failed, or came from other inputs may still include a support header.
-  if (!isNew_ && failures.empty() && !hadOtherOrigins_ && !keptEdit_)
+void OutputFolder::recordRun(const Failures &failures) {
+  LastRun run{options_.recorded, origin_, inputs_};
+  run.options.changePaths([&](const fs::path &path) {
+    return fs::weakly_canonical(fs::absolute(path)).lexically_relative(folder_);
+  });
+  const std::optional<LastRun> &last = manifest_.lastRun();
+  if (inputs_.empty() || wholeInputs_.empty())
+    run.inputs = last ? last->inputs : std::vector<std::string>();
+  const bool coversAll =
+      isNew_ || (failures.empty() && llvm::all_of(manifest_.files(), [&](llvm::StringRef file) {
+                   return planned_.contains(file);
+                 }));
+  run.isMixed = !coversAll && (!last || last->isMixed || last->options != run.options);
+  manifest_.recordRun(run);
+}
+
+void OutputFolder::end(Failures &failures) {
+  findSuccessors(failures);
+  settleOrphans(failures);
+  if (!isNew_)
     removeVanished(/*ofSupport=*/true, failures);
-  for (const std::string &name : orphans_)
-    note({folder_ / name, MergeOutcome::Kind::Orphaned});
-  const bool holdsForAll =
-      isNew_ || manifest_.options() == options ||
-      (failures.empty() && llvm::all_of(manifest_.files(), [&](llvm::StringRef file) {
-         return planned_.contains(file);
-       }));
-  manifest_.recordOptions(holdsForAll ? std::optional(options) : std::nullopt);
+  recordRun(failures);
   manifest_.save(workplace_);
   try {
-    generated_->save(manifest_);
+    saveTexts();
   } catch (const UserError &error) {
     failures.emplace_back(error.what());
   }

@@ -24,8 +24,8 @@ bool OutputFolder::merge(const Generated &file, const std::string &edited, llvm:
     return false;
   }
   if (isUpToDate) {
-    if (file.text && !generated_->find(last))
-      generated_->add(file.name, file.digest, *file.text, file.digest);
+    if (file.text && !withheld_.contains(file.name) && !generated_->find(last))
+      logText(file, file.digest);
     return true;
   }
   const auto refuse = [&](const std::string &cause) {
@@ -34,17 +34,22 @@ bool OutputFolder::merge(const Generated &file, const std::string &edited, llvm:
   if (!isText || own.find('\0') != std::string::npos)
     throw refuse("only text can be merged, and not as UTF-16 or UTF-32; it is left as it is");
   const std::optional<std::string> base = generated_->find(last);
+  if (!base && (withheld_.contains(edited) || Readers(folder_).of(edited) == fs::perms::none))
+    throw refuse("no text is kept to merge from for a file that Git ignores, that is excluded, or "
+                 "that only its owner can read; it is left as it is");
   if (!base)
     throw refuse("the folder lacks the port that it started from, as one from an earlier release "
                  "does; it is left as it is. Translate the earlier source into the folder once, "
                  "which keeps the edits, and then merge");
   MergedText merged;
   try {
-    merged = mergeEdit(mergeTool_, {own, *base, *file.text});
+    merged = mergeEdit(options_.mergeTool, {own, *base, *file.text});
   } catch (const UserError &error) {
     throw refuse(error.what() + std::string("; it is left as it is"));
   }
-  generated_->add(file.name, file.digest, *file.text, digestOfBytes(merged.text));
+  // A renamed file's port has been logged as it was written.
+  logText(edited == file.name ? file : Generated{file.name, file.digest},
+          digestOfBytes(merged.text));
   // The file holds the only copy of the edit, so its successor must reach the disk first.
   stageFile(path, merged.text, fs::status(source).permissions(), source);
   if (std::error_code error; fs::rename(stagingPath(path), path, error), error)
@@ -52,37 +57,6 @@ bool OutputFolder::merge(const Generated &file, const std::string &edited, llvm:
   note({path, merged.hasConflicts ? MergeOutcome::Kind::Conflict : MergeOutcome::Kind::Merged,
         edited != file.name ? source : fs::path()});
   return true;
-}
-
-void OutputFolder::followRenames(Failures &failures) {
-  if (orphans_.empty())
-    return;
-  std::vector<std::string> names;
-  std::vector<std::string> texts;
-  for (const std::string &name : added_)
-    if (digestAt(folder_ / name) == manifest_.digestOf(name)) {
-      names.push_back(name);
-      texts.push_back(readFile(folder_ / name));
-    }
-  for (const std::string &orphan : std::exchange(orphans_, {})) {
-    const std::string last = manifest_.digestOf(orphan);
-    const std::optional<std::string> base = generated_->find(last);
-    const std::optional<std::size_t> found =
-        base ? findSuccessor(*base, vanished_, texts) : std::nullopt;
-    if (!found) {
-      orphans_.push_back(orphan);
-      continue;
-    }
-    const auto at = static_cast<std::ptrdiff_t>(*found);
-    try {
-      if (merge({names[*found], manifest_.digestOf(names[*found]), texts[*found]}, orphan, last))
-        remove(orphan, failures);
-    } catch (const UserError &error) {
-      failures.emplace_back(error.what());
-    }
-    names.erase(names.begin() + at);
-    texts.erase(texts.begin() + at);
-  }
 }
 
 } // namespace musaport

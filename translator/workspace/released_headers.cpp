@@ -1,14 +1,34 @@
 #include "workspace/released_headers.h"
 
+#include "base/read_file.h"
 #include "workspace/manifest.h"
+#include "workspace/safe_write.h"
+#include "workspace/support_users.h"
 
 #include "llvm/ADT/STLExtras.h"
 
 namespace musaport {
+namespace {
 
-bool isReleasedSupportHeader(llvm::StringRef bytes) {
-  // The headers of 0.1.0.
+constexpr llvm::StringLiteral keptPartStart =
+    "\n// From an earlier musaport, for as long as files of this port call these.\n";
+
+/// A function that today's headers lack, by the starts of a call and of its definition.
+struct RetiredFunction {
+  llvm::StringLiteral call;
+  llvm::StringLiteral definition;
+};
+
+constexpr std::array<RetiredFunction, 3> retiredFunctions{{
+    {"musaport::add_with_carry", "template <typename T>\nMUSAPORT_INLINE T add_with_carry("},
+    {"musaport::sub_with_borrow", "template <typename T>\nMUSAPORT_INLINE T sub_with_borrow("},
+    {"musaport::lop3<", "template <unsigned Table>\nMUSAPORT_INLINE unsigned lop3("},
+}};
+
+/// Whether this is a support header just as a release wrote it.
+bool isReleased(llvm::StringRef bytes) {
   constexpr std::array digests{
+      // The first release's.
       "a59b440fcf3e329e", // bf16.h
       "fb2fbe1db0346a1a", // bits.h
       "0f3f87d3cfe5823f", // directed.h
@@ -25,8 +45,47 @@ bool isReleasedSupportHeader(llvm::StringRef bytes) {
       "d3de73d05690c7a4", // polyfill_fp16.h
       "f4e34e66213f6b16", // polyfill_fp8.h
       "2236c1dfbdbc4b30", // warp.h
+      // Those of the second release that differ from today's.
+      "24dfaa83f6a2fc81", // carry.h
+      "e38cd30edd3fa10d", // enter.h
+      "e6e234d0879a0e96", // integers.h
+      "2641a6b819f017c4", // leave.h
+      "7d2ee3c5f07b9c1e", // named_barriers.h
   };
   return llvm::is_contained(digests, digestOfBytes(bytes));
+}
+
+} // namespace
+
+std::string keepingCalledFunctions(const std::filesystem::path &path, llvm::StringRef bytes) {
+  const std::string present = isFile(path) ? readTextFile(path) : "";
+  std::vector<RetiredFunction> defined;
+  llvm::copy_if(retiredFunctions, std::back_inserter(defined), [&](const RetiredFunction &each) {
+    return llvm::StringRef(present).contains(each.definition);
+  });
+  if (defined.empty())
+    return bytes.str();
+  std::map<std::size_t, llvm::StringRef> definitions;
+  forEachSupportUser(path.parent_path().parent_path(), [&](llvm::StringRef text) {
+    for (const RetiredFunction &function : defined)
+      if (const std::size_t start = present.find(function.definition); text.contains(function.call))
+        definitions[start] = llvm::StringRef(present).substr(start).split("\n}\n").first;
+  });
+  if (definitions.empty())
+    return bytes.str();
+  std::string text = (bytes + keptPartStart).str() +
+                     "#if defined(__MUSACC__) && !defined(MUSAPORT_SUPPORT_EARLIER_CALLS)\n"
+                     "#define MUSAPORT_SUPPORT_EARLIER_CALLS\n#include \"enter.h\"\n"
+                     "namespace musaport {\n";
+  for (const llvm::StringRef definition : llvm::make_second_range(definitions))
+    text.append(definition).append("\n}\n");
+  return text + "}\n#include \"leave.h\"\n#endif\n";
+}
+
+void addSupportHeader(const std::filesystem::path &path, llvm::StringRef bytes, bool force) {
+  const std::string present = isFile(path) ? readFile(path) : "";
+  const llvm::StringRef ours = llvm::StringRef(present).split(keptPartStart).first;
+  addFile(path, keepingCalledFunctions(path, bytes), force || ours == bytes || isReleased(ours));
 }
 
 } // namespace musaport

@@ -1,11 +1,21 @@
 #pragma once
 
+// Brings the support headers that an earlier release has left in a tree up to date, so that the
+// files which it ported, and which are never ported again, still build.
+
 #include "llvm/ADT/StringRef.h"
+
+#include <filesystem>
+#include <string>
 
 namespace musaport {
 
-/// Whether this is a support header just as a release wrote it. Nobody has edited it, and today's
-/// headers serve what that release ported, so it may be replaced.
-bool isReleasedSupportHeader(llvm::StringRef bytes);
+/// The text that is to replace the support header at `path`: today's `bytes`, and after them each
+/// function of the present header that they lack and that a file of the port still calls.
+std::string keepingCalledFunctions(const std::filesystem::path &path, llvm::StringRef bytes);
+
+/// Writes a support header where no manifest tells who wrote the present one. One that was edited
+/// stays, and is an error, unless `force`. Throws UserError.
+void addSupportHeader(const std::filesystem::path &path, llvm::StringRef bytes, bool force);
 
 } // namespace musaport

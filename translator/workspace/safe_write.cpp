@@ -3,7 +3,6 @@
 #include "base/finding.h"
 #include "base/read_file.h"
 #include "base/user_error.h"
-#include "workspace/released_headers.h"
 
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
@@ -90,8 +89,9 @@ void writeFile(const fs::path &path, llvm::StringRef bytes, fs::perms permission
   writeThrough(seen == Seen::Now ? stagingPath(path) : path, path, bytes, permissions);
 }
 
-void printFile(const fs::path &path, llvm::function_ref<void(llvm::raw_ostream &)> print) {
-  create(stagingPath(path), path, ordinaryFilePermissions, [&](int descriptor) {
+void printFile(const fs::path &path, fs::perms permissions,
+               llvm::function_ref<void(llvm::raw_ostream &)> print) {
+  create(stagingPath(path), path, permissions, [&](int descriptor) {
     llvm::raw_fd_ostream stream(descriptor, /*shouldClose=*/false);
     print(stream);
     stream.flush();
@@ -132,7 +132,7 @@ void addFile(const fs::path &path, llvm::StringRef bytes, bool force) {
   const std::string present = fs::is_regular_file(status) ? readFile(path) : "";
   if (present == bytes)
     return;
-  if (!missing && !force && !isReleasedSupportHeader(present))
+  if (!missing && !force)
     throw UserError(path,
                     "exists with other contents; it is left as it is (--force overwrites it)");
   // Runs on different files of one folder share these, and must not share a temporary name.

@@ -25,7 +25,7 @@ std::filesystem::path stagingPath(const std::filesystem::path &path);
 void writeFile(const std::filesystem::path &path, llvm::StringRef bytes,
                std::filesystem::perms permissions, Seen seen = Seen::Now);
 /// For a text too long to hold.
-void printFile(const std::filesystem::path &path,
+void printFile(const std::filesystem::path &path, std::filesystem::perms permissions,
                llvm::function_ref<void(llvm::raw_ostream &)> print);
 void copyFile(const std::filesystem::path &from, const std::filesystem::path &path,
               std::filesystem::perms permissions, Seen seen = Seen::Now);
@@ -37,8 +37,8 @@ void stageFile(const std::filesystem::path &path, llvm::StringRef bytes,
                std::filesystem::perms permissions, const std::filesystem::path &original);
 void stageLink(const std::filesystem::path &path, const std::filesystem::path &target);
 
-/// Writes a support header, and its folder. One that is there with other contents stays, and is an
-/// error, unless a release wrote it or `force`.
+/// Writes a file, and its folder. One that is there with other contents stays, and is an error,
+/// unless `force`.
 void addFile(const std::filesystem::path &path, llvm::StringRef bytes, bool force);
 /// Makes a folder whose parent exists. A link in its place could lead writes out of the output.
 void makeFolder(const std::filesystem::path &path);

@@ -1,4 +1,5 @@
 #include "workspace/output.h"
+#include "workspace/released_headers.h"
 #include "workspace/safe_write.h"
 
 namespace musaport {
@@ -17,7 +18,7 @@ public:
   }
 
   std::string writeSupport(const std::filesystem::path &path, llvm::StringRef bytes) override {
-    addFile(path, bytes, force_);
+    addSupportHeader(path, bytes, force_);
     return {};
   }
 

@@ -1,6 +1,7 @@
 #include "languages/cmake/flags.h"
 
-#include "languages/flags.h"
+#include "base/math_flags.h"
+#include "languages/host_flags.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -26,6 +27,12 @@ public:
       if (holdsCommandLine(variables_.variableSetBy(command)) ||
           command.find(view_, "COMPILE_FLAGS") != nullptr)
         variables_.addSourcesOf(command.span, commandLineVariables_);
+    for (const Command &command : file_.commands) {
+      if (setsCompileOptions(command))
+        variables_.addSourcesOf(command.span, optionVariables_);
+      else if (takesPlainList(command))
+        variables_.addSourcesOf(command.span, plainListVariables_);
+    }
     for (const Command &command : file_.commands)
       if (takesFlags(command) && mentionsNvcc(command))
         portCommand(command, true);
@@ -37,9 +44,103 @@ public:
         for (const Span span : variables_.withTheirSources(command.span))
           renameToolkitNames(editor_, span);
     }
+    for (const Command &command : file_.commands)
+      keepSet(command);
   }
 
 private:
+  void keepSet(const Command &command) {
+    const llvm::StringRef variable = variables_.variableSetBy(command);
+    for (const auto &definition : variables_.definitionsOf(variable)) {
+      if (definition.command != &command || definition.values.empty())
+        continue;
+      std::vector<Span> values;
+      for (const Word &word : definition.values)
+        values.push_back(word.inner);
+      // Quotes that have stayed hold the flag.
+      const Word &last = definition.values.back();
+      const bool isQuoted =
+          last.outer.end != last.inner.end && editor_.isOpen({last.inner.end, last.outer.end});
+      keepTestedVariableSet(editor_, variable, values,
+                            isQuoted && command.name != "string" ? "" : " ");
+    }
+  }
+
+  /// CMake drops an option that such a list has twice, so `-Xarch_host` must be grouped with its
+  /// own.
+  [[nodiscard]] bool setsCompileOptions(const Command &command) const {
+    return llvm::StringRef(command.name).ends_with("_compile_options") ||
+           (command.name.starts_with("set_") && command.name != "set_source_files_properties" &&
+            editor_.text(command.span).contains("COMPILE_OPTIONS") &&
+            command.argument(view_, 0) != "SOURCE");
+  }
+
+  /// These know no such groups.
+  [[nodiscard]] bool takesPlainList(const Command &command) const {
+    return command.name.starts_with("cuda_") || command.name.starts_with("set_") ||
+           command.find(view_, "COMMAND") != nullptr ||
+           variables_.variableSetBy(command).starts_with("CUDA_NVCC_FLAGS");
+  }
+
+  [[nodiscard]] bool groupsOptions(const Word &word) const {
+    return word.separator == ';' &&
+           (setsCompileOptions(*command_) ||
+            (!takesPlainList(*command_) &&
+             !plainListVariables_.contains(variables_.variableSetBy(*command_))));
+  }
+
+  /// The value is sorted into a variable of its own when CMake runs, unless this file shows all of
+  /// it.
+  void keepOnHost(Span part, const Word &word) {
+    const llvm::StringRef text = editor_.text(part);
+    llvm::StringSet<> sources;
+    variables_.addSourcesOf(part, sources);
+    const auto isOpenEnded = [&](llvm::StringRef name) {
+      return !name.starts_with("OpenMP_") &&
+             (name.starts_with("CMAKE_") || variables_.definitionsOf(name).empty() ||
+              llvm::any_of(variables_.definitionsOf(name), [&](const auto &definition) {
+                const llvm::StringRef given = editor_.text(definition.command->span);
+                return given.contains("CACHE") || given.contains("$ENV") ||
+                       llvm::any_of(mathFlags,
+                                    [&](llvm::StringRef flag) { return given.contains(flag); });
+              }));
+    };
+    if (!text.starts_with("${") || text.count('$') > 1 ||
+        llvm::none_of(sources.keys(), isOpenEnded))
+      return;
+    const std::string name = "MUSAPORT_HOST_" + text.drop_front(2).drop_back().str();
+    std::vector<std::string> lines{"set(" + name + " \"" + text.str() + "\")"};
+    if (word.separator != ' ')
+      lines.front() = "string(REGEX REPLACE \"[ ;]+\" \";\" " + name + " \"" + text.str() + "\")";
+    lines.push_back("string(REGEX REPLACE \"(" + llvm::join(mathFlagPatterns(""), "|") + ")\" \"" +
+                    (groupsOptions(word) ? "SHELL:-Xarch_host "
+                                         : "-Xarch_host" + std::string(1, word.separator)) +
+                    "\\\\1\" " + name + " \"${" + name + "}\")");
+    editor_.addBefore(command_->span, lines);
+    editor_.insert(part.begin + 2, "MUSAPORT_HOST_");
+  }
+
+  /// CMake tells nvcc to pass the options that it does not know to the host compiler.
+  void keepForwardedOnHost(const Word &word, bool isForNvcc) {
+    const llvm::StringRef variable = variables_.variableSetBy(*command_);
+    const llvm::StringRef before = view_.take_front(word.outer.begin).rtrim(" \t\r\n;\"\\>");
+    if (!isMathFlag(editor_.text(word.inner)) || before.ends_with("-Xarch_host") ||
+        !editor_.context().enablesCuda || !keptOnHost_.insert(word.inner.begin).second)
+      return;
+    const bool isOption =
+        setsCompileOptions(*command_) ||
+        (optionVariables_.contains(variable) && !plainListVariables_.contains(variable));
+    const bool isForOtherLanguage =
+        !isForNvcc && editor_.text(command_->span).contains("$<COMPILE_LANG");
+    // Such options are for every language, unless an expression says otherwise.
+    if (word.separator == ';' && isOption && !isForOtherLanguage)
+      editor_.insert(word.inner.begin, "$<$<COMPILE_LANGUAGE:MUSA>:SHELL:-Xarch_host\\ >");
+    else if (word.separator == ' ' &&
+             (variable.contains_insensitive("cuda") || variable.contains_insensitive("nvcc")) &&
+             (holdsCommandLine(variable) || commandLineVariables_.contains(variable)))
+      editor_.insert(word.inner.begin, "-Xarch_host ");
+  }
+
   /// Elsewhere a flag is tested or searched for, and the command needs its argument.
   [[nodiscard]] bool takesFlags(const Command &command) const {
     const llvm::StringRef name = command.name;
@@ -80,6 +181,7 @@ private:
   void portCommand(const Command &command, bool isForNvcc) {
     if (!ported_.insert(&command).second)
       return;
+    const llvm::SaveAndRestore outer(command_, &command);
     const llvm::StringRef variable = variables_.variableSetBy(command);
     const std::vector<Word> arguments = wholeArguments(command);
     const bool setsCommandLine = command.name == "string" || holdsCommandLine(variable) ||
@@ -185,7 +287,13 @@ private:
                [&](const Word &word) {
                  for (const Span part : findComputedParts(view_, word.inner, Language::CMake))
                    portComputedPart(part, isForNvcc);
-               }});
+                 keepForwardedOnHost(word, isForNvcc);
+               },
+               [&](const Word &word) {
+                 return groupsOptions(word) ? "SHELL:-Xarch_host\\ "
+                                            : "-Xarch_host" + std::string(1, word.separator);
+               },
+               [&](Span part, const Word &word) { keepOnHost(part, word); }});
   }
 
   void portComputedPart(Span part, bool isForNvcc) {
@@ -243,7 +351,13 @@ private:
   const CMakeVariables &variables_;
   /// Those that become a part of a command line.
   llvm::StringSet<> commandLineVariables_;
+  /// Those that become compile options, and those that become a list of another kind.
+  llvm::StringSet<> optionVariables_;
+  llvm::StringSet<> plainListVariables_;
+  std::set<std::size_t> keptOnHost_;
   std::set<const Command *> ported_;
+  /// The command that is being ported.
+  const Command *command_ = nullptr;
   int depth_ = 0;
 };
 

@@ -1,7 +1,9 @@
 #include "languages/make/flags.h"
 
-#include "languages/flags.h"
+#include "base/math_flags.h"
+#include "languages/host_flags.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 #include <set>
@@ -9,11 +11,14 @@
 namespace musaport::build {
 namespace {
 
+constexpr llvm::StringLiteral hostFunction = "musaport_host_flags";
+
 class MakeFlagPorter {
 public:
   MakeFlagPorter(Editor &editor, const MakeOutline &outline) : editor_(editor), outline_(outline) {}
 
-  void run() {
+  /// Gives the definitions that the port now needs.
+  std::vector<std::string> run() {
     for (const MakeOutline::Command &command : outline_.commands()) {
       const Word *compiler = outline_.findCompiler(command.words);
       if (compiler != nullptr)
@@ -41,6 +46,15 @@ public:
         portList(statement.value,
                  name.contains_insensitive("cuda") && !hostVariables_.contains(name));
     }
+    for (const MakeStatement &statement : outline_.statements())
+      if (statement.kind == MakeStatement::Kind::Assignment)
+        keepTestedVariableSet(editor_, editor_.text(statement.variable), {statement.value}, " ");
+    if (!callsHostFunction_ || editor_.view().contains(hostFunction.str() + " ="))
+      return {};
+    return {
+        "# Keeps the host compiler's floating-point options from kernels, as nvcc's wrapper did.",
+        hostFunction.str() + " = $(foreach flag,$1,$(if $(filter " +
+            llvm::join(mathFlagPatterns("%"), " ") + ",$(flag)),-Xarch_host )$(flag))"};
   }
 
 private:
@@ -96,13 +110,32 @@ private:
     const llvm::SaveAndRestore deeper(depth_, depth_ + 1);
     const llvm::SaveAndRestore reader(isForNvcc_, isForNvcc);
     portFlags(editor_, words,
-              {Language::Make, isForNvcc,
+              {Language::Make,
+               isForNvcc,
                [&](Span value, const NvccOption &option) { followReferences(value, option); },
                [&](const Word &word) {
                  for (const MakeReference &reference :
                       findMakeReferences(editor_.view(), word.inner))
                    portReference(reference, isForNvcc);
-               }});
+                 keepForwardedOnHost(word, isForNvcc);
+               },
+               {},
+               [&](Span part, const Word &) { keepOnHost(part); }});
+  }
+
+  /// Any variable can be set on make's command line, so its options are sorted when make runs.
+  void keepOnHost(Span part) {
+    editor_.insert(part.begin, "$(call " + hostFunction.str() + ",");
+    editor_.insert(part.end, ")");
+    callsHostFunction_ = true;
+  }
+
+  /// nvcc takes the host compiler's options bare too, if it is told to.
+  void keepForwardedOnHost(const Word &word, bool isForNvcc) {
+    if (isForNvcc && isMathFlag(editor_.text(word.inner)) &&
+        editor_.view().contains("-forward-unknown-") &&
+        !editor_.view().take_front(word.outer.begin).rtrim().ends_with("-Xarch_host"))
+      editor_.insert(word.outer.begin, "-Xarch_host ");
   }
 
   void portReference(const MakeReference &call, bool isForNvcc) {
@@ -164,6 +197,8 @@ private:
         option.value == NvccOption::Value::List && !option.takesFlags();
     if (!isTaken && (isForNvcc || !flag->isShared))
       editor_.replace({words[0].inner.begin, valueStart}, option.mcc.str());
+    if (option.purpose == NvccOption::Purpose::HostFlags)
+      keepOnHost(call.span);
     if (call.variable.empty())
       followValues(call.arguments.back(), option);
     else
@@ -227,14 +262,15 @@ private:
   llvm::DenseSet<std::size_t> ported_;
   std::set<std::pair<llvm::StringRef, const NvccOption *>> followed_;
   int depth_ = 0;
+  bool callsHostFunction_ = false;
   /// Of the words that are being ported.
   bool isForNvcc_ = false;
 };
 
 } // namespace
 
-void portMakeFlags(Editor &editor, const MakeOutline &outline) {
-  MakeFlagPorter(editor, outline).run();
+std::vector<std::string> portMakeFlags(Editor &editor, const MakeOutline &outline) {
+  return MakeFlagPorter(editor, outline).run();
 }
 
 } // namespace musaport::build

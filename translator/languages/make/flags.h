@@ -6,6 +6,7 @@
 namespace musaport::build {
 
 /// Ports the flags in a makefile's commands and variables, through the functions that build them.
-void portMakeFlags(Editor &editor, const MakeOutline &outline);
+/// Gives the lines that must now open the file.
+std::vector<std::string> portMakeFlags(Editor &editor, const MakeOutline &outline);
 
 } // namespace musaport::build

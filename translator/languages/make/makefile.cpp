@@ -25,7 +25,7 @@ public:
   void run() {
     findRoots();
     findProse();
-    portMakeFlags(editor_, outline_);
+    std::vector<std::string> opening = portMakeFlags(editor_, outline_);
     shieldCommas();
     for (const MakeOutline::Command &command : outline_.commands())
       complete(command);
@@ -34,7 +34,8 @@ public:
       portLine(line);
     // A definition further down may be inside a conditional, or after an immediate use.
     if (firstSdkUse_ < firstSdkDefinition_ && !editor_.view().contains(sdkDefinition))
-      editor_.addBefore({editor_.source().lineAt(firstCode()).begin, 0}, {sdkDefinition});
+      opening.insert(opening.begin(), sdkDefinition);
+    editor_.addBefore({editor_.source().lineAt(firstCode()).begin, 0}, opening);
   }
 
 private:
