@@ -7,10 +7,20 @@ source "$(dirname "$0")/setup.sh"
 set_up_llvm
 set_up_cuda
 set_up_python
-set_up_pytorch || echo "warning: without PyTorch, the test that runs an extension is skipped." >&2
-apt_install chromium || echo "warning: without Chromium, the HTML tests are skipped." >&2
-apt_install gdb || echo "warning: without gdb, the test that debugs a kernel is skipped." >&2
-apt_install clang-14 || echo "warning: without Clang 14, the tests of what mcc refuses are skipped." >&2
-apt_install ccache || echo "warning: without ccache, the test of a compiler launcher is skipped." >&2
+
+# lacks TOOL TESTS: a warning, or with MUSAPORT_NEEDS_TOOLS, which CI sets, the end.
+lacks() {
+  if [[ -n ${MUSAPORT_NEEDS_TOOLS:-} ]]; then
+    echo "error: $1 cannot be installed, and MUSAPORT_NEEDS_TOOLS is set." >&2
+    exit 1
+  fi
+  echo "warning: without $1, $2 skipped." >&2
+}
+
+set_up_pytorch || lacks PyTorch "the tests that run an extension are"
+apt_install chromium || lacks Chromium "the HTML tests are"
+apt_install gdb || lacks gdb "the test that debugs a kernel is"
+apt_install clang-14 || lacks "Clang 14" "the tests of what mcc refuses are"
+apt_install ccache || lacks ccache "the test of a compiler launcher is"
 build_musaport all
 ctest --preset default --parallel "$(nproc)" "$@"

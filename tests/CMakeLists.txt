@@ -2,6 +2,13 @@ find_package(GTest REQUIRED CONFIG)
 include(GoogleTest)
 find_library(MPFR_LIBRARY mpfr REQUIRED)
 
+# Disables a test whose tool is missing, unless MUSAPORT_NEEDS_TOOLS is set, as in CI. There it fails.
+function(musaport_lacks_tool test)
+  if(NOT DEFINED ENV{MUSAPORT_NEEDS_TOOLS})
+    set_tests_properties(${test} PROPERTIES DISABLED ON)
+  endif()
+endfunction()
+
 # Without a toolkit, the tests that need one report themselves as skipped.
 if(NOT MUSAPORT_NVCC)
   set(MUSAPORT_NVCC "")
@@ -65,7 +72,7 @@ foreach(name schemas html)
     ENVIRONMENT "MUSAPORT=$<TARGET_FILE:musaport>;PYTHONDONTWRITEBYTECODE=1"
     SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in")
   if(NOT MUSAPORT_PYTEST)
-    set_tests_properties(Reports.${name} PROPERTIES DISABLED ON)
+    musaport_lacks_tool(Reports.${name})
   endif()
 endforeach()
 
@@ -78,7 +85,9 @@ foreach(description IN LISTS faults)
   add_test(NAME Faults.${name} COMMAND "${Python3_EXECUTABLE}"
            "${CMAKE_CURRENT_SOURCE_DIR}/faults/run_case.py" "$<TARGET_FILE:musaport>" "${folder}")
   if(NOT Python3_FOUND OR NOT MUSAPORT_NVCC)
-    set_tests_properties(Faults.${name} PROPERTIES DISABLED ON)
+    musaport_lacks_tool(Faults.${name})
+  elseif(name STREQUAL "torch-tensor-copy" AND NOT EXISTS "${PROJECT_SOURCE_DIR}/.toolchain/torch/bin/python")
+    musaport_lacks_tool(Faults.${name})
   endif()
 endforeach()
 

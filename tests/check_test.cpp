@@ -215,12 +215,44 @@ TEST_F(Baselines, AStoredOneStillMatches) {
   EXPECT_THAT(outcome.out, HasSubstr("0 new, 1 fixed, 4 unchanged"));
 }
 
-TEST_F(Baselines, AStoredOneStillCoversPyTorchsBackEnd) {
+TEST_F(Baselines, AFindingThatHasGrownMoreSevereSinceAStoredOneIsNew) {
   const fs::path stored = sourceFolder() / "tests/stored";
   const Outcome outcome =
       musaport({"check", stored / "extension", "--baseline", stored / "extension-report-1.json"});
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.out, HasSubstr("error: 'CUDAExtension' builds with nvcc"));
+  EXPECT_THAT(outcome.out, HasSubstr("1 new, 2 fixed, 0 unchanged"));
+}
+
+TEST_F(Baselines, ThatOfTheSecondReleaseStillMatches) {
+  const fs::path stored = sourceFolder() / "tests/stored/release-2";
+  const Outcome outcome = musaport(
+      {"check", stored / "src", "--baseline", stored / "baseline.json", "--fail-on", "note"});
   EXPECT_EQ(outcome.status, 0);
-  EXPECT_THAT(outcome.out, HasSubstr("0 new, 2 fixed, 1 unchanged"));
+  EXPECT_THAT(outcome.out, HasSubstr("0 new, 0 fixed, 3 unchanged"));
+}
+
+using NamedFiles = ScratchTest;
+
+TEST_F(NamedFiles, AreCheckedWithTheHeadersThatTheyInclude) {
+  const std::string stays =
+      "__device__ void fence() { asm(\"tcgen05.fence::before_thread_sync;\"); }\n";
+  const std::string kernel = "\n__global__ void k() { fence(); }\n";
+  writeFiles(".", {{"src/beside.cu", "#include \"first.h\"" + kernel},
+                   {"src/first.h", "#include \"../common/second.inl\"\n"},
+                   {"common/second.inl", stays},
+                   {"src/far.cu", "#include <lib/far.cuh>" + kernel},
+                   {"include/lib/far.cuh", stays},
+                   {"src/unread.h", "#include <nvml.h>\n"}});
+  for (const std::string file : {"src/beside.cu", "src/far.cu"}) {
+    const Outcome outcome = musaport({"check", file, "-I", "include"});
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.out, HasSubstr("0 ready, 0 emulated, 0 traps, 1 blocked"));
+    EXPECT_THAT(outcome.out, Not(HasSubstr("nvml")));
+  }
+  // Paths, and so fingerprints, still start at the named files' folder.
+  EXPECT_THAT(musaport({"check", "src/beside.cu", "--format", "json"}).out,
+              testing::AllOf(HasSubstr("\"beside.cu\""), HasSubstr("\"../common/second.inl\"")));
 }
 
 TEST_F(Baselines, ABadOneIsNamed) {

@@ -131,9 +131,11 @@ __global__ void outer(int *data) {
 }
 int main() { int *data; musaMalloc(&data, 32); outer<<<1, 8>>>(data); musaDeviceSynchronize(); })"}});
   ASSERT_TRUE(succeeded(cpuMcc({"-g", "a.mu"})));
+  if (!succeeded(execute({"sh", "-c", "command -v gdb"})))
+    MUSAPORT_MISSING_TOOL("gdb is not installed");
   if (execute({"sh", "-c", "gdb -batch -ex run /bin/true"}).out.find("exited normally") ==
       std::string::npos)
-    GTEST_SKIP() << "gdb is missing, or may not trace a process here";
+    GTEST_SKIP() << "gdb may not trace a process here";
   const Outcome debugged =
       execute({"gdb", "-batch", "-ex", "break a.mu:2 if doubled == 10", "-ex", "run", "-ex",
                "backtrace", "-ex", "up", "-ex", "print rank", "./a.out"});

@@ -58,7 +58,7 @@ TEST_F(Install, TheWheelsPartHoldsNothingOfCudaAndCanBeLinkedToOne) {
 
 TEST_F(Install, ThePackageStatesTheSizeOfItsOwnFiles) {
   if (execute({"sh", "-c", "command -v dpkg-deb"}).status != 0)
-    GTEST_SKIP() << "dpkg-deb is not installed";
+    MUSAPORT_MISSING_TOOL("dpkg-deb is not installed");
   // Packing the real one takes a while, and the correction is the same for a small one.
   writeFiles("p", {{"DEBIAN/control", "Package: p\nVersion: 1\nArchitecture: all\nMaintainer: m\n"
                                       "Description: d\nInstalled-Size: 3000000\n"},
@@ -135,7 +135,7 @@ TEST_F(Manual, TheGateForCiFailsOnlyOnWhatIsNew) {
 TEST_F(Manual, ThePreCommitHookStopsCodeThatWillNotPort) {
   const fs::path preCommit = sourceFolder() / ".toolchain/python/bin/pre-commit";
   if (!fs::exists(preCommit))
-    GTEST_SKIP() << "pre-commit is not installed; scripts/test.sh does that";
+    MUSAPORT_MISSING_TOOL("pre-commit is not installed; scripts/test.sh does that");
   writeFiles(".",
              {{"hooks/.pre-commit-hooks.yaml", readFile(sourceFolder() / ".pre-commit-hooks.yaml")},
               {"project/a.cu", "void f() { cudaFree(0); }\n"}});

@@ -65,13 +65,17 @@ private:
         {"-std", "--std", {"c++17"}},
         {"-rdc", "--relocatable-device-code", {"true", "false"}},
         {"-fmad", "--fmad", {"true", "false"}},
+        {"-ftz", "--ftz", {"true", "false"}},
         {"-ccbin", "--compiler-bindir", {"g++", "$(shell echo g++ | tr x y)"}},
         {"-arch", "--gpu-architecture", {"sm_80"}},
         {"-gencode", "--generate-code", {"arch=compute_80,code=sm_80"}},
         {"-D", "--define-macro", {"A=1", "A=1,B", "__CUDA_NO_HALF_OPERATORS__"}},
         {"-I", "--include-path", {"inc", "a,b"}},
         {"-l", "--library", {"m", "cublas", "cufft,dl"}},
-        {"-Xcompiler", "--compiler-options", {"-fPIC", "-Wall,-Wextra", "\"-a -b\"", "'-a,-b'"}},
+        {"-Xcompiler",
+         "--compiler-options",
+         {"-fPIC", "-Wall,-Wextra", "-ffast-math", "-O2,-ffp-contract=fast", "\"-a -b\"",
+          "'-a,-b'"}},
         {"-Xlinker", "--linker-options", {"-rpath,x", "--wrap=cudaFree,-s"}},
         {"-Xptxas", "--ptxas-options", {"-v"}},
         {"-Werror", "--Werror", {"all-warnings", "reorder"}}};
@@ -112,7 +116,7 @@ private:
       return "$(foreach sm,80 90,-gencode arch=compute_$(sm),code=sm_$(sm))";
     case 6:
       return "$(addprefix " + oneOf({"-Xcompiler ", "--compiler-options="}) + "," +
-             reference("-Wall -fPIC") + ")";
+             reference("-Wall -Ofast -fPIC") + ")";
     case 7:
       return oneOf({"$(addprefix -l,cublas m)", "$(patsubst %,--library %,curand)"});
     case 8:
@@ -169,6 +173,8 @@ protected:
         else
           words.push_back(word);
       }
+      // It stands where a variable that is tested has lost all its flags.
+      std::erase(words, "-DMUSAPORT_FLAGS_REMOVED");
       EXPECT_GT(std::erase(words, "--offload-arch=mp_31"), 0) << line.str();
     }
     return commands;

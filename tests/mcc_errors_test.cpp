@@ -32,7 +32,7 @@ protected:
   void SetUp() override {
     ScratchTest::SetUp();
     if (!llvm::sys::findProgramByName("clang++-14"))
-      GTEST_SKIP() << "clang++-14 was not found; scripts/test.sh installs it";
+      MUSAPORT_MISSING_TOOL("clang++-14 was not found; scripts/test.sh installs it");
   }
 
   static Outcome port(const std::string &code,
@@ -189,6 +189,81 @@ void f(double d, int i) {
   EXPECT_THAT(oracle(), ElementsAre(8, 9));
 }
 
+TEST_F(MccErrors, NoCastIsMadeToATypeThatAnotherUnitOrBuildMayChange) {
+  const Outcome outcome = port(R"(#include <type_traits>
+#ifndef WIDE
+using Vec = float2;
+#endif
+#ifdef WIDE
+constexpr bool isWide = true;
+#else
+constexpr bool isWide = false;
+#endif
+#define REAL float
+template <bool Wide> struct Holder { std::conditional_t<Wide, double, float> value; };
+struct Sample { float value; };
+void take(Sample, Vec);
+Sample f(double d, Vec &out) {
+  Vec v{d, 0};
+  std::conditional_t<isWide, double, float> one[]{d};
+  Holder<isWide> holder{d};
+  using Local = REAL;
+  Local two[]{d};
+  decltype(out.x) three[]{d};
+  out = {d, 0};
+#ifdef WIDE
+  double
+#else
+  float
+#endif
+    four[]{d};
+  float fine[]{d};
+  Sample nested[]{{d}};
+  take({d}, {});
+  return {d};
+}
+#undef REAL
+)");
+  EXPECT_THAT(refusedLines(outcome), ElementsAre(15, 16, 17, 19, 20, 21, 27));
+  EXPECT_EQ(oracle(), refusedLines(outcome));
+
+  // Each unit has a Sample of its own, and the header is also read under two namespaces.
+  const Outcome shared =
+      portTree({{"make.h", "inline Sample make(double d) { Sample s{d}; return s; }\n"},
+                {"twice.h", "namespace SPACE { typedef REAL real; inline real get(double d) { real "
+                            "r{d}; return r; } }\n"},
+                {"a.cu", "struct Sample { float value; };\n#include \"make.h\"\n#define SPACE "
+                         "one\n#define REAL float\n#include \"twice.h\"\n"},
+                {"b.cu", "struct Sample { double value; };\n#include \"make.h\"\n"}},
+               {"--semantic"});
+  for (const std::string header : {"make.h", "twice.h"}) {
+    EXPECT_EQ(readFile("out/" + header), readFile("in/" + header));
+    EXPECT_THAT(linesWith(shared.err, "in/" + header + ":", "error: mcc refuses"), ElementsAre(1));
+  }
+}
+
+TEST_F(MccErrors, ACaptureKeepsItsConst) {
+  const std::string start = R"(#include <cstdio>
+struct Pair { int a, b; };
+char kind(int &) { return 'm'; }
+char kind(const int &) { return 'c'; }
+int main() {
+  const auto [a, b] = Pair{1, 2};
+  auto [c, d] = Pair{3, 4};
+)";
+  EXPECT_THAT(refusedLines(port(start + R"(  putchar([=]() mutable { return kind(a); }());
+  putchar([b]() mutable { return kind(b); }());
+  putchar([=]() mutable { return kind(c); }());
+  putchar([&] { return kind(a); }());
+}
+)")),
+              IsEmpty());
+  EXPECT_THAT(oracle(), IsEmpty());
+  EXPECT_EQ(buildAndRunOnCpu({"-std=c++20", "-w", "out/a.mu"}).out, "ccmc");
+  EXPECT_THAT(refusedLines(port(start + "  [&] { decltype(c) copy = c; ++copy; }();\n}\n")),
+              ElementsAre(8));
+}
+
 TEST_F(MccErrors, APackIsNotCastToTheTypeOfOneOfItsValues) {
   const Outcome outcome = port(R"(struct Mixed { int count; long total; };
 template <class... Values> Mixed make(Values... values) { Mixed m{values...}; return m; }
@@ -260,7 +335,7 @@ __global__ void k(Pixel *out) {
   RunningReport report(err);
   Tree tree = discover({"in"}, {});
   const PortOptions options{.semantic = SemanticOptions()};
-  musaport::port(tree, RuleSet(), options, *makeCopyOutput(tree, "out", false, {}), err, report);
+  musaport::port(tree, RuleSet(), options, *makeCopyOutput(tree, "out", {}), err, report);
   EXPECT_THAT(refusedLines(outcome), ElementsAre(11));
   EXPECT_THAT(outcome.err, HasSubstr("in/a.cu:11:27: error"));
   EXPECT_THAT(readFile("out/a.mu"),

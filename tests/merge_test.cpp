@@ -92,6 +92,43 @@ TEST_F(Merge, AnEditFollowsARenamedFile) {
   EXPECT_EQ(merge().status, 0);
 }
 
+TEST_F(Merge, AnEditFollowsRenamesThatPlainRunsHaveSeen) {
+  edit("out/a.mu", "middle = 1", "middle = 2");
+  for (const auto &[from, to] :
+       {std::pair("in/a.cu", "in/b.cu"), std::pair("in/b.cu", "in/c.cu")}) {
+    fs::rename(from, to);
+    EXPECT_EQ(musaport({"translate", "in", "-o", "out"}).status, 2);
+  }
+  edit("out/c.mu", "musaDeviceReset", "mine");
+  EXPECT_EQ(merge().status, 0);
+  EXPECT_EQ(readFiles("out").size(), 2);
+  EXPECT_THAT(readFile("out/c.mu"), testing::AllOf(HasSubstr("middle = 2"), HasSubstr("mine")));
+}
+
+TEST_F(Merge, AnEditFollowsARenameInAReleaseBesideTheOldOne) {
+  edit("out/a.mu", "middle = 1", "middle = 2");
+  writeFiles("in-2.0", {{"b.cu", upstreamText}, {"notes.txt", "one\n"}});
+  EXPECT_EQ(musaport({"translate", "in-2.0", "-o", "out", "--merge"}).status, 0);
+  EXPECT_FALSE(fs::exists("out/a.mu"));
+  EXPECT_THAT(readFile("out/b.mu"), HasSubstr("middle = 2"));
+}
+
+TEST_F(Merge, ASharedLicenceMakesNoRename) {
+  std::string words;
+  for (int i = 0; i < 30; ++i)
+    words += "@Clause " + std::to_string(i) + " of a licence that every file of the tree has.\n";
+  for (const std::string &licence :
+       {"/*\n" + replaced(words, "@", "") + "*/\n", replaced(words, "@", "// ")}) {
+    portTree({{"a.cu", licence + "#include <vector>\nint first() { return 1; }\n"}});
+    edit("out/a.mu", "Clause 7", "Edited 7");
+    fs::remove("in/a.cu");
+    writeFiles("in", {{"b.cu", licence + "#include <vector>\nint other() { return 2; }\n"}});
+    EXPECT_EQ(merge().status, 1);
+    EXPECT_THAT(readFile("out/a.mu"), HasSubstr("Edited"));
+    EXPECT_EQ(readFile("out/b.mu"), readFile("in/b.cu"));
+  }
+}
+
 TEST_F(Merge, AnEditDoesNotGoToTheSuccessorOfATwin) {
   const std::string twin = replaced(upstreamText, "int d;", "int e;");
   writeFiles("in", {{"twin.cu", twin}});

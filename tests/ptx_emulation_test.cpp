@@ -9,7 +9,7 @@ using MatrixLayouts = CudaTest;
 
 TEST_F(MatrixLayouts, AreCutes) {
   if (llvm::StringRef(MUSAPORT_CUTE).empty())
-    GTEST_SKIP() << "CuTe's headers were not found; scripts/test.sh installs them";
+    MUSAPORT_MISSING_TOOL("CuTe's headers were not found; scripts/test.sh installs them");
   const fs::path folder = ptxFolder() / "matrix";
   ASSERT_TRUE(succeeded(hostCompiler(MUSAPORT_CXX, {"-std=c++17", "-w", "-I", MUSAPORT_CUTE, "-I",
                                                     cudaIncludeFolder() / "cccl",

@@ -14,7 +14,7 @@ protected:
   void SetUp() override {
     PtxFormsTest::SetUp();
     if (std::string_view(MUSAPORT_NVDISASM).empty())
-      GTEST_SKIP() << "no nvdisasm";
+      MUSAPORT_MISSING_TOOL("no nvdisasm");
   }
 
   /// Compiles to machine code, and gives the name of its listing.

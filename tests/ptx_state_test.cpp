@@ -46,6 +46,42 @@ TEST_F(PtxState, TheCarryPassesBetweenFilesAndObjects) {
   EXPECT_THAT(readFile("out/apart.mu"), Not(HasSubstr("carry_flag")));
 }
 
+TEST_F(PtxState, ALaunchThatTakesAllSharedMemoryStillRuns) {
+  const auto program = [](const std::string &add, const std::string &launches) {
+    return R"(#include <cstdio>
+)" + add + R"(
+__global__ void k(unsigned low, int bytes) {
+  extern __shared__ char all[];
+  unsigned high = all[bytes - 1] = 6;
+  asm volatile("add.cc.u32 %0, %0, 1;" : "+r"(low));
+  ADD
+  printf("%u", high);
+}
+int main() {
+  cudaDeviceProp card;
+  int asked = 0;
+  cudaGetDeviceProperties(&card, 0);
+  cudaDeviceGetAttribute(&asked, cudaDevAttrMaxSharedMemoryPerBlockOptin, 0);
+)" + launches +
+           "  return cudaDeviceSynchronize();\n}\n";
+  };
+  const std::string carry = R"(asm volatile("addc.u32 %0, %0, 0;" : "+r"(high));)";
+  const std::string constant = "  k<<<1, 1, 192 * 1024>>>(~0U, 192 * 1024);\n";
+  const auto withinOneFunction = [&](std::string text) {
+    return text.replace(text.find("ADD"), 3, carry);
+  };
+  const std::string helper =
+      "__device__ void add(unsigned &high) { " + carry + " }\n#define ADD add(high);";
+
+  EXPECT_THAT(portCode(withinOneFunction(program("", constant))).findings(), IsEmpty());
+  EXPECT_EQ(buildAndRunOnCpu({"-w", "out/a.mu"}).out, "7");
+  portCode(program(helper, "  k<<<1, 1, asked>>>(~0U, asked);\n"
+                           "  k<<<1, 1, card.sharedMemPerBlock>>>(0, card.sharedMemPerBlock);\n"));
+  EXPECT_EQ(buildAndRunOnCpu({"-w", "out/a.mu"}).out, "76");
+  EXPECT_THAT(portCode(program(helper, constant)).err,
+              HasSubstr("asks for 196608 bytes of shared memory, and mp_31 has 195584 beside"));
+}
+
 TEST_F(PtxState, WhatCannotBeFollowedStays) {
   const std::string declares = "asm(\".reg .u32 t; mov.u32 t, 1;\");\n";
   const std::string uses = "asm(\"mov.u32 %0, t;\" : \"=r\"(a));\n";

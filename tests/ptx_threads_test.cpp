@@ -30,6 +30,30 @@ TEST_F(PtxThreads, GiveTheIsasValues) {
     expectPassesOnCpu("threads", flag);
 }
 
+TEST_F(PtxThreads, BarriersWaitForNoWarpThatHasExitedAndMeetSyncThreads) {
+  portProgram("barriers");
+  for (const char *flag : {"-O2", "-O0", "--offload-arch=mp_22"})
+    expectPassesOnCpu("barriers", flag);
+}
+
+TEST_F(PtxThreads, BarrierZeroIsSyncThreadsWhileNothingArrivesAtIt) {
+  EXPECT_TRUE(succeeded(runKernel(R"(__global__ void other() { asm volatile("bar.arrive 1, 64;"); }
+__global__ void k() {
+  __shared__ int value;
+  if (threadIdx.x >= 64) {
+    value = 5;
+    __syncthreads();
+  } else if (threadIdx.x >= 32) {
+    asm volatile("bar.sync 0, 96;" ::: "memory");
+  } else {
+    asm volatile("bar.sync %0;" :: "r"(blockDim.y - 1) : "memory");
+  }
+  EXPECT(value == 5);
+})",
+                                  96)));
+  EXPECT_THAT(readFile("out/a.mu"), HasSubstr("__syncthreads();"));
+}
+
 TEST_F(PtxThreads, ThoseOfOtherCardsDoToo) {
   portProgram("other_cards");
   for (const char *flag : {"-O2", "--offload-arch=mp_22"})

@@ -96,10 +96,12 @@ TEST_F(PtxValues, EachAsmEqualsItsLoweringOnTheGpu) {
   MUSAPORT_LONG_TEST();
   // Code that will not run need not be optimised, which takes minutes.
   const std::string flags = fs::exists("/dev/nvidiactl") ? "" : "-Ofc=max";
-  ASSERT_TRUE(succeeded(
+  ASSERT_TRUE(
+      succeeded(execute({"env", "MUSAPORT_BIN=" + fs::path(MUSAPORT_PROGRAM).parent_path().native(),
+                         sourceFolder() / "scripts/gpu_check.sh", "gpu"})));
+  const Outcome outcome =
       execute({"env", "NVCC_APPEND_FLAGS=" + flags, std::string("CUDACXX=") + MUSAPORT_NVCC,
-               ptxFolder() / "build.sh", fs::path(MUSAPORT_PROGRAM).parent_path(), "gpu"})));
-  const Outcome outcome = execute({"gpu/run.sh"});
+               "gpu/run.sh", "^(forms|program):"});
   if (outcome.status == 77)
     GTEST_SKIP() << "no GPU: the asm and its lowering were compiled, not run";
   EXPECT_TRUE(succeeded(outcome));

@@ -34,6 +34,30 @@ TEST_F(PyTorchGlue, HeadersNamesAndMacros) {
       "4);\n");
 }
 
+TEST_F(PyTorchGlue, AKeyThatPassesThroughMacrosIsPorted) {
+  for (const auto &[macros, call, ported] : std::vector<std::array<std::string, 3>>{
+           {"#define ADD(key) TORCH_LIBRARY_IMPL(a, key, m) { log(#key); }\n#define OUTER(...) "
+            "ADD(__VA_ARGS__)\n",
+            "OUTER(CUDA) OUTER(CPU)", "OUTER(PrivateUse1) OUTER(CPU)"},
+           {"", "#define KEY CUDA\nTORCH_LIBRARY_IMPL(a, KEY, m) {}",
+            "#define KEY PrivateUse1\nTORCH_LIBRARY_IMPL(a, KEY, m) {}"},
+           {"", "#define KEY CUDA\nauto k = c10::DispatchKey::KEY;",
+            "#define KEY PrivateUse1\nauto k = c10::DispatchKey::KEY;"},
+           {"#define ADD(key) m.impl(\"f\", c10::DispatchKey::key, f)\n", "ADD(AutogradCUDA);",
+            "ADD(AutogradPrivateUse1);"},
+           {"#define ADD(key) TORCH_LIBRARY_IMPL(a, Autograd##key, m) {}\n", "ADD(CUDA)",
+            "ADD(PrivateUse1)"},
+           {"#define ON(device) at::k##device\n", "auto d = ON(CUDA);",
+            "auto d = ON(PrivateUse1);"},
+           {"enum class Mine { CUDA };\n#define PICK(x) at::zeros(Mine::x)\n", "PICK(CUDA);",
+            "PICK(CUDA);"}})
+    expectPort(macros + call, macros + ported);
+  EXPECT_THAT(portCode("#include <torch/library.h>\n#define ADD(key) int on##key; "
+                       "TORCH_LIBRARY_IMPL(a, key, m) {}\nADD(CUDA)\n")
+                  .findings(),
+              ElementsAre("3:5 token-paste"));
+}
+
 TEST_F(PyTorchGlue, NamesAreFollowedThroughUsingAndAliases) {
   expectPort("using namespace at::cuda; CUDAStream s;", "using namespace at::musa; MUSAStream s;");
   expectPort("namespace c = c10::cuda; c::CUDAGuard g(0);",
@@ -113,7 +137,7 @@ protected:
   void SetUp() override {
     CudaTest::SetUp();
     if (!IsSkipped() && !fs::exists(programs / "python3"))
-      GTEST_SKIP() << "PyTorch was not found; scripts/test.sh installs it";
+      MUSAPORT_MISSING_TOOL("PyTorch was not found; scripts/test.sh installs it");
   }
 
   /// Runs a line of shell with PyTorch's Python first on PATH.
@@ -132,6 +156,26 @@ protected:
 TEST_F(PyTorchExtension, TheTutorialsCommandsGiveItsOutput) {
   expectTranscript("docs/tutorial.md",
                    [&](const std::string &script) { return withPyTorch(script); });
+}
+
+TEST_F(PyTorchExtension, TheCardsFunctionIsCalledWhereItsKeyPassesThroughAMacro) {
+  portTree({{"a.cu", R"(#include <torch/library.h>
+#include <ATen/core/Tensor.h>
+#define REGISTER(key, function) TORCH_LIBRARY_IMPL(both, key, m) { m.impl("which", function); }
+static_assert(c10::DeviceType::CUDA == c10::kCUDA);
+int64_t onCard(const at::Tensor &) { return 1; }
+int64_t onCpu(const at::Tensor &) { return 2; }
+TORCH_LIBRARY(both, m) { m.def("which(Tensor x) -> int"); }
+REGISTER(CUDA, onCard)
+REGISTER(CPU, onCpu)
+)"}});
+  const Outcome outcome = withPyTorch(R"(export PYTHONPATH=$(musaport toolkit --cpu)/python
+python3 -c 'import torch
+from torch_musa.utils.musa_extension import load
+load("both", ["out/a.mu"], is_python_module=False)
+print("function", torch.ops.both.which(torch.zeros(1)))')");
+  EXPECT_TRUE(succeeded(outcome));
+  EXPECT_THAT(outcome.out, HasSubstr("function 1"));
 }
 
 TEST_F(PyTorchExtension, VerifyFindsItsHeadersAndTheSameCode) {

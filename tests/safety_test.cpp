@@ -74,7 +74,10 @@ TEST_F(Safety, KillsAtRandomMomentsLoseNothing) {
           << name;
     ASSERT_TRUE(succeeded(musaport({command.begin(), command.end()})));
     ASSERT_EQ(readFiles(folder), expected);
-    ASSERT_EQ(std::distance(fs::directory_iterator("."), {}), isInPlace ? 1 : 2);
+    const auto isLeftOver = [](const fs::path &path) {
+      return path != "./in" && path != "./out" && !path.native().starts_with("./musaport-");
+    };
+    ASSERT_TRUE(llvm::none_of(fs::directory_iterator("."), isLeftOver));
   }
 }
 

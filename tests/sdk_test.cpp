@@ -34,6 +34,26 @@ protected:
   static bool hasCuda() { return !llvm::StringRef(MUSAPORT_NVCC).empty(); }
 };
 
+TEST_F(Sdk, RowsThatWereAddedOrChangedByHandOutliveTheNextRun) {
+  writeFiles("sdk/include",
+             {{"musa_runtime_api.h",
+               "int musaFree(void *);\nint musaDeviceReset();\nint musaGetLastError();\n"}});
+  const auto read = [] { return musaport({"sdk", "sdk", "-o", "sdk.rules"}); };
+  ASSERT_TRUE(succeeded(read()));
+  std::string rules = readFile("sdk.rules");
+  rules.replace(rules.find("\tmusaFree\t"), 10, "\tourFree\t");
+  writeFiles(".",
+             {{"sdk.rules", rules + "# Ours.\nfunction cudaMine musaMine attested ours\n"},
+              {"sdk/include/musa_runtime_api.h", "int musaFree(void *);\nint musaGetLastError();\n"}});
+  ASSERT_TRUE(succeeded(read()));
+  const std::string second = readFile("sdk.rules");
+  EXPECT_THAT(second, HasSubstr("# Ours.\nfunction cudaMine"));
+  ASSERT_TRUE(succeeded(read()));
+  EXPECT_EQ(readFile("sdk.rules"), second);
+  portTree({{"a.cu", "cudaFree(); cudaMine(); cudaDeviceReset();"}}, {"--rules", "sdk.rules"});
+  EXPECT_EQ(readFile("out/a.mu"), "ourFree(); musaMine(); cudaDeviceReset();");
+}
+
 TEST_F(Sdk, EachPlantedFaultBecomesAFinding) {
   writeFiles("in", {{"a.cu", R"(#include <cublas_v2.h>
 void f(void *p, cudaEvent_t event) {

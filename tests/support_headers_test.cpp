@@ -114,6 +114,34 @@ TEST_F(SupportHeadersWithCuda, ThoseOfTheFirstReleaseAreReplacedAndItsPortStillC
   ASSERT_TRUE(succeeded(musaport({"translate", "tree", "-i"})));
   for (const std::string file : {"tree/old.mu", "tree/new.mu"})
     EXPECT_TRUE(succeeded(nvcc({"-ptx", "-include", "musaport/prelude.h", file})));
+  // The functions that only the old file calls go with it.
+  ASSERT_TRUE(succeeded(musaport({"translate", "tree", "-i"})));
+  EXPECT_THAT(readFile("tree/musaport_support/integers.h"), HasSubstr("sub_with_borrow"));
+  fs::remove("tree/old.mu");
+  writeFiles("tree", {{"newer.cu", "__device__ int f(int x) { asm(\"lop3.b32 %0, %0, 1, 2, 3;\" : "
+                                   "\"+r\"(x)); return x; }\n"}});
+  ASSERT_TRUE(succeeded(musaport({"translate", "tree", "-i"})));
+  EXPECT_EQ(readFile("tree/musaport_support/integers.h"),
+            readFile(sourceFolder() / "shim/support/integers.h"));
+}
+
+TEST_F(SupportHeadersWithCuda, AnEditedFileInAFolderOfTheFirstReleaseStillGivesItsValues) {
+  fs::copy(sourceFolder() / "tests/stored/port-1", "out", fs::copy_options::recursive);
+  writeFiles(
+      ".",
+      {{"in/old.cu",
+        "__global__ void old(unsigned *p) { asm(\"lop3.b32 %0, %0, 1, 2, 3;\" : \"+r\"(*p)); }\n"},
+       {"out/.musaport/manifest.json",
+        R"({"schema": 1, "files": {"old.mu": "0123456789abcdef",
+                        "musaport_support/bits.h": "fb2fbe1db0346a1a",
+                        "musaport_support/integers.h": "a5deef6b7e3d89e3"}})"},
+       {"main.mu", R"(#include "out/old.mu"
+#include <cstdio>
+__managed__ unsigned p[]{0xF0, 0xCC, 0xEE};
+int main() { old<<<1, 1>>>(p); musaDeviceSynchronize(); printf("%x %x", p[0], p[1]); })"}});
+  EXPECT_THAT(musaport({"translate", "in", "-o", "out"}).err, HasSubstr("old.mu: was edited"));
+  // The table 0xCA picks 0xCE, from which 0xEE is taken with a borrow.
+  EXPECT_EQ(buildAndRunOnCpu({"-w", "main.mu"}).out, "ffffffe0 cb");
 }
 
 TEST_F(SupportHeadersWithCuda, ServeAFunctionForHostAndDeviceThatOnlyTheDeviceCalls) {

@@ -88,5 +88,33 @@ TEST_F(TokenPaste, PartsMayComeThroughOtherMacros) {
   EXPECT_EQ(portCode(code("cuda")).out, code("musa"));
 }
 
+using FormedText = ScratchTest;
+
+TEST_F(FormedText, ALinkersWrapperIsFollowedThroughAPaste) {
+  const std::string macro = "#define WRAP(name) int __wrap_##name() { return __real_##name(); }\n";
+  const Outcome port = portCode(macro + "WRAP(cudaDeviceReset) WRAP(malloc)\n");
+  EXPECT_EQ(port.out, macro + "WRAP(musaDeviceReset) WRAP(malloc)\n");
+  EXPECT_THAT(port.findings(), IsEmpty());
+}
+
+TEST_F(FormedText, AnOwnMemberThatBecomesAStringKeepsItsName) {
+  const auto program = [](const std::string &api) {
+    return "struct Counts { int cudaMalloc = 0; " + api +
+           "Error_t cudaError; void add() { ++cudaMalloc; } };\n"
+           "#define SHOW(member) printf(#member \"=%d\", counts.member)\n"
+           "void f(Counts counts, void *p) { " +
+           api + "Error e = " + api +
+           "Malloc(&p, 1);\n"
+           "  SHOW(cudaMalloc); SHOW(cudaError); }\n";
+  };
+  EXPECT_EQ(portCode(program("cuda")).out, program("musa"));
+  // The name of a pointer to the toolkit's function is what gets looked up.
+  EXPECT_THAT(
+      portCode("struct Api { Function cudaFree; };\n#define LOAD(name) api.name = dlsym(h, #name)\n"
+               "void f() { LOAD(cudaFree); }\n")
+          .out,
+      HasSubstr("LOAD(musaFree)"));
+}
+
 } // namespace
 } // namespace musaport::test

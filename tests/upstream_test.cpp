@@ -1,6 +1,8 @@
 #include "base/read_file.h"
 #include "support/cuda.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 namespace musaport::test {
 namespace {
 
@@ -77,16 +79,74 @@ TEST_F(Upstream, AManifestWithoutOriginsOpensAndCannotReachOutside) {
   EXPECT_TRUE(fs::exists("outside"));
 }
 
-using ManifestOptions = ScratchTest;
+TEST_F(Upstream, ASupportHeaderStaysWhileAnyFileIncludesIt) {
+  writeFiles("in",
+             {{"sum.cu",
+               "__device__ int f(int x) { asm(\"popc.b32 %0, %0;\" : \"+r\"(x)); return x; }\n"}});
+  ASSERT_TRUE(succeeded(again()));
+  const Files withSupport = readFiles("out/musaport_support");
+  writeFiles("out", {{"mine/own.mu", llvm::join(llvm::split(readFile("out/sum.mu"), "\"musaport_"),
+                                                "\"../musaport_")}});
+  fs::remove("in/sum.cu");
+  ASSERT_TRUE(succeeded(again()));
+  EXPECT_EQ(readFiles("out/musaport_support"), withSupport);
+  fs::remove_all("out/mine");
+  ASSERT_TRUE(succeeded(again()));
+  EXPECT_THAT(readFiles("out/musaport_support"), ElementsAre(testing::Key("guards.h")));
+}
 
-TEST_F(ManifestOptions, AreRecordedWhileTheyHoldForEveryFile) {
-  const auto recorded = [] { return readFile("out/.musaport/manifest.json"); };
-  portTree({{"a.cu", ""}, {"b.cu", ""}}, {"--polyfill"});
-  EXPECT_THAT(recorded(), HasSubstr("\"polyfill\": true"));
-  ASSERT_EQ(musaport({"translate", "in/a.cu", "-o", "out"}).status, 0);
-  EXPECT_THAT(recorded(), Not(HasSubstr("options")));
-  ASSERT_EQ(musaport({"translate", "in", "-o", "out"}).status, 0);
-  EXPECT_THAT(recorded(), HasSubstr("\"polyfill\": false"));
+TEST_F(Upstream, ANamedFilePortsAsItDoesWithinItsTree) {
+  portTree({{"a.cu", "#include \"a.cuh\"\n"}, {"a.cuh", ""}, {"b.cu", "int b;\n"}});
+  writeFiles("in", {{"a.cu", "#include \"a.cuh\"\nint a;\n"}, {"b.cu", "int changed;\n"}});
+  EXPECT_TRUE(succeeded(musaport({"translate", "in/a.cu", "-o", "out"})));
+  EXPECT_EQ(readFiles("out"),
+            (Files{{"a.mu", "#include \"a.muh\"\nint a;\n"}, {"a.muh", ""}, {"b.mu", "int b;\n"}}));
+}
+
+class KeptOptions : public ScratchTest {
+protected:
+  void SetUp() override {
+    ScratchTest::SetUp();
+    writeFiles(".", {{"own.rules", "function cudaFree ownFree attested ours\n"}});
+    portTree({{"a.cu", "__device__ float f(float x) { cudaFree(0); return __powf(x, 2); }\n"},
+              {"third/b.cu", ""},
+              {"Makefile", "a:\n\tnvcc -c a.cu\n"}},
+             {"--polyfill", "--target", "mp_22", "--exclude", "in/third", "--rules", "own.rules"});
+  }
+};
+
+TEST_F(KeptOptions, HoldFromAnotherFolderAndForALaterRelease) {
+  const Files first = readFiles("out");
+  fs::copy("in", "in-2.0", fs::copy_options::recursive);
+  fs::current_path("out");
+  for (const char *input : {"../in", "../in-2.0"}) {
+    const Outcome outcome = musaport({"translate", input, "-o", "."});
+    EXPECT_THAT(outcome.err, HasSubstr("Kept:     --target mp_22 --polyfill --exclude"));
+    EXPECT_EQ(readFiles("."), first);
+  }
+  EXPECT_THAT(readFile(".musaport/manifest.json"),
+              testing::AllOf(HasSubstr("\"version\": \"0.3.0\""), HasSubstr("\"polyfill\"\n"),
+                             Not(HasSubstr(fs::current_path().parent_path().native()))));
+}
+
+TEST_F(KeptOptions, GiveWayToWhatIsGiven) {
+  ASSERT_TRUE(
+      succeeded(musaport({"translate", "in", "-o", "out", "--no-polyfill", "--target", "mp_21"})));
+  EXPECT_THAT(readFile("out/a.mu"), HasSubstr("ownFree(0); return __powf"));
+  EXPECT_THAT(readFile("out/Makefile"), HasSubstr("mp_21"));
+  fs::remove("own.rules");
+  EXPECT_THAT(musaport({"translate", "in", "-o", "out"}).err,
+              HasSubstr("own.rules: the last run into 'out' used this file"));
+  ASSERT_TRUE(succeeded(musaport({"translate", "in", "-o", "out", "--reset-options"})));
+  ASSERT_TRUE(succeeded(musaport({"translate", "in", "-o", "fresh"})));
+  EXPECT_EQ(readFiles("out"), readFiles("fresh"));
+}
+
+TEST_F(KeptOptions, ATargetFromTheProjectFileFollowsThatFile) {
+  portTree({{"musaport.json", R"({"target": "mp_22"})"}, {"Makefile", "a:\n\tnvcc -c a.cu\n"}});
+  writeFiles("in", {{"musaport.json", R"({"target": "mp_21"})"}});
+  ASSERT_TRUE(succeeded(musaport({"translate", "in", "-o", "out"})));
+  EXPECT_THAT(readFile("out/Makefile"), HasSubstr("mp_21"));
 }
 
 } // namespace

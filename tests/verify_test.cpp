@@ -275,7 +275,7 @@ TEST_F(Verify, KeepsItsResultsUntilAnInputChanges) {
   const auto written = fs::last_write_time("out/include/sizes.muh");
   change("out/include/sizes.muh", "3", "4");
   fs::last_write_time("out/include/sizes.muh", written);
-  EXPECT_EQ(compilations(1), 1 + 2) << "it also preprocesses both";
+  EXPECT_EQ(compilations(1), 1);
   EXPECT_EQ(compilations(1), 0);
 
   // A new header hides the edited one.
@@ -290,7 +290,7 @@ TEST_F(Verify, KeepsItsResultsUntilAnInputChanges) {
 
 TEST_F(Verify, WorksThroughCcache) {
   if (!llvm::sys::findProgramByName("ccache"))
-    GTEST_SKIP() << "ccache was not found; scripts/test.sh installs it";
+    MUSAPORT_MISSING_TOOL("ccache was not found; scripts/test.sh installs it");
   portTree({{"a.cu", "#include \"size.h\"\n__global__ void k(int *p) { *p = size; }\n"},
             {"size.h", "constexpr int size = 3;\n"}});
   const std::string folder = "CCACHE_DIR=" + fs::absolute("ccache").native();
@@ -384,8 +384,80 @@ TEST_F(Verify, TakesThePortsOptionsFromItsManifestAndNotFromItsText) {
   const Outcome outcome = verify();
   EXPECT_EQ(outcome.status, 0) << outcome.out;
   EXPECT_THAT(outcome.out, HasSubstr("polyfill"));
+  // Without a record, the port that comes nearest tells them.
   fs::remove_all("out/.musaport");
-  EXPECT_EQ(verify().status, 1);
+  EXPECT_EQ(verify().out, outcome.out);
+}
+
+TEST_F(Verify, TakesExclusionsRulesAndTheTargetFromTheManifest) {
+  writeFiles(".", {{"own.rules", "function cudaFree - unsupported ours Ours has none.\n"}});
+  portTree({{"a.cpp", "#include <cuda_runtime.h>\nvoid f() { cudaFree(0); }\n"},
+            {"third/b.cpp", "int x = cudaSuccess;\n"}},
+           {"--exclude", "third", "--rules", "own.rules"});
+  EXPECT_TRUE(succeeded(verify({"--strict"})));
+}
+
+TEST_F(Verify, ItsResultsAreNeverStale) {
+  const auto expectSeen = [](const Files &files, llvm::function_ref<void()> alter) {
+    portTree(files);
+    EXPECT_TRUE(succeeded(verify()));
+    alter();
+    EXPECT_THAT(verify().out, HasSubstr(": different")) << files.begin()->second;
+  };
+  // The header is looked for and never read, and only by the host's pass.
+  expectSeen(
+      {{"a.cu",
+        "#if !defined(__CUDA_ARCH__) && __has_include(\"a/b/c/d/e/f.h\")\nint found;\n#endif\n"}},
+      [] { writeFiles("out", {{"a/b/c/d/e/f.h", ""}}); });
+  expectSeen({{"a.cpp", "#include \"sizes/size.h\"\nint f() { return SIZE; }\n"},
+              {"one/size.h", "#define SIZE 1\n"},
+              {"two/size.h", "#define SIZE 2\n"},
+              {"sizes", "-> one"}},
+             [] {
+               fs::remove("out/sizes");
+               fs::create_symlink("two", "out/sizes");
+             });
+}
+
+TEST_F(Verify, CompilesEachArchitectureOfTheBuild) {
+  portTree(
+      {{"a.cu", "__global__ void k(int *p) {\n#if __CUDA_ARCH__ < 900\n  *p = 1;\n#endif\n}\n"}});
+  writeFiles("build",
+             {{"compile_commands.json", R"([{"directory": "../in", "file": "a.cu", "command":
+    "nvcc -gencode arch=compute_80,code=sm_80 -gencode arch=compute_90,code=sm_90 -c a.cu"}])"}});
+  change("out/a.mu", "= 1", "= 2");
+  EXPECT_THAT(verify({"-p", "build"}).out,
+              testing::AllOf(HasSubstr("a.cu (-arch=sm_80): different"),
+                             HasSubstr("a.cu (-arch=sm_90): identical")));
+  EXPECT_TRUE(succeeded(verify({"-p", "build", "--arch", "sm_90"})));
+}
+
+TEST_F(Verify, FailsALostOrChangedUnitWhoseOriginalDoesNotCompile) {
+  const Files files{
+      {"fine.c", "int fine;\n"},
+      {"lacks.cpp", "#include <missing.h>\n#include \"own.h\"\n"},
+      {"own.h", "int f() { return cudaSuccess + 1; }\n"},
+      {"kernel.cu",
+       "__global__ void k() {}\n#ifndef __CUDA_ARCH__\nint g() { return unknown + 1; }\n#endif\n"}};
+  portTree(files);
+  change("out/own.h", "+ 1", "+  1 /* the same */");
+  EXPECT_TRUE(succeeded(verify()));
+  change("out/own.h", "+  1", "+ 2");
+  change("out/kernel.mu", "+ 1", "+ 2");
+  EXPECT_THAT(verify().out,
+              testing::AllOf(HasSubstr("lacks.cpp: different: own.h:1 is not what musaport makes"),
+                             HasSubstr("kernel.cu: different: kernel.mu:3 is not what")));
+  fs::remove("out/lacks.cpp");
+  EXPECT_THAT(verify().out, HasSubstr("lacks.cpp: does not compile: the port has no such file"));
+}
+
+TEST_F(Verify, AskingForTheDevicesPropertiesIsTheSameCode) {
+  const std::string code =
+      "#include <cuda_runtime.h>\nint cores(void) {\n  struct cudaDeviceProp card;\n"
+      "  return cudaGetDeviceProperties(&card, 0) ? 0 : card.multiProcessorCount;\n}\n";
+  portTree({{"a.cu", code}, {"b.cpp", code}, {"c.c", code}});
+  for (const char *level : {"-O0", "-O2"})
+    EXPECT_THAT(verify({"--", level}).out, HasSubstr("Files:  3 identical\nPassed"));
 }
 
 } // namespace

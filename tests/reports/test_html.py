@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import pytest
@@ -5,11 +6,15 @@ from conftest import HOSTILE
 from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
-pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="Chromium is not installed")
+pytestmark = pytest.mark.skipif(
+    CHROMIUM is None and "MUSAPORT_NEEDS_TOOLS" not in os.environ,
+    reason="Chromium is not installed",
+)
 
 
 @pytest.fixture(scope="module")
 def browser():
+    assert CHROMIUM, "Chromium is not installed, and MUSAPORT_NEEDS_TOOLS is set"
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=CHROMIUM)
 
