@@ -7,7 +7,8 @@ install(FILES packaging/musaport.1 DESTINATION share/man/man1)
 install(FILES packaging/completion.bash DESTINATION share/bash-completion/completions RENAME musaport)
 install(FILES packaging/completion.zsh DESTINATION share/zsh/site-functions RENAME _musaport)
 install(DIRECTORY docs examples rules DESTINATION share/doc/musaport)
-install(FILES README.md README.zh-CN.md LICENSE packaging/NOTICE DESTINATION share/doc/musaport)
+install(FILES README.md README.zh-CN.md CHANGELOG.md LICENSE packaging/NOTICE
+        DESTINATION share/doc/musaport)
 
 set(CPACK_GENERATOR TGZ DEB)
 set(CPACK_STRIP_FILES ON)
