@@ -5,6 +5,7 @@
 #include "support/cuda.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 
 #include <random>
 
@@ -30,7 +31,7 @@ public:
     if (unused_.empty() || below(3) != 0)
       return {};
     const auto chosen = unused_.begin() + static_cast<std::ptrdiff_t>(below(unused_.size()));
-    const std::vector<std::string> option = *chosen;
+    std::vector<std::string> option = std::move(*chosen);
     unused_.erase(chosen);
     llvm::append_range(options, option);
     return option;
@@ -106,9 +107,9 @@ private:
     std::string text =
         "int file" + id + ";\n__device__ float power" + id + "(float x) { return __powf(x, 2); }\n";
     for (int line = 0; line < 8; ++line)
-      text += (line % 2 == 0 ? "int theirs" : "int mine") + id + "_" + std::to_string(line / 2) +
-              ";\nconstexpr long the_line_between_the_two_" + id + "_" + std::to_string(line) +
-              " = 0;\n";
+      text +=
+          llvm::formatv("int {0}{1}_{2};\nconstexpr long the_line_between_the_two_{1}_{3} = 0;\n",
+                        line % 2 == 0 ? "theirs" : "mine", id, line / 2, line);
     names_[id] = freshName(below(4) == 0 ? ".txt" : ".cuh");
     writeFiles(release, {{names_[id], text}});
   }

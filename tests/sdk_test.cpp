@@ -42,9 +42,9 @@ TEST_F(Sdk, RowsThatWereAddedOrChangedByHandOutliveTheNextRun) {
   ASSERT_TRUE(succeeded(read()));
   std::string rules = readFile("sdk.rules");
   rules.replace(rules.find("\tmusaFree\t"), 10, "\tourFree\t");
-  writeFiles(".",
-             {{"sdk.rules", rules + "# Ours.\nfunction cudaMine musaMine attested ours\n"},
-              {"sdk/include/musa_runtime_api.h", "int musaFree(void *);\nint musaGetLastError();\n"}});
+  writeFiles(".", {{"sdk.rules", rules + "# Ours.\nfunction cudaMine musaMine attested ours\n"},
+                   {"sdk/include/musa_runtime_api.h",
+                    "int musaFree(void *);\nint musaGetLastError();\n"}});
   ASSERT_TRUE(succeeded(read()));
   const std::string second = readFile("sdk.rules");
   EXPECT_THAT(second, HasSubstr("# Ours.\nfunction cudaMine"));

@@ -157,6 +157,7 @@ void unwrapHostFlags(Editor &editor, const Word &holder, Span value, const FlagU
 
 std::vector<std::string> mathFlagPatterns(llvm::StringRef anyText) {
   std::vector<std::string> patterns;
+  patterns.reserve(mathFlags.size());
   for (const llvm::StringRef flag : mathFlags)
     patterns.push_back((flag + (flag.ends_with("=") ? anyText : "")).str());
   return patterns;
