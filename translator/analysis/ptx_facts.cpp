@@ -130,8 +130,8 @@ PtxFacts findPtxFacts(const Survey &survey, unsigned jobs) {
         facts.tree.setsCarry |= use.setsCarry;
         facts.tree.arrivesAtBarriers |= use.arrives;
         facts.tree.arrivesAtBarrierZero |= use.arrivesAtZero;
-        if (use.setsCarry || use.takesCarry)
-          facts.tree.carryLeavesFunctions |= letsCarryLeave(survey, files[i], facts);
+        if (!facts.tree.carryLeavesFunctions && (use.setsCarry || use.takesCarry))
+          facts.tree.carryLeavesFunctions = letsCarryLeave(survey, files[i], facts);
         facts.waitsForEarlierKernels |= use.waitsForEarlierKernels;
         if (use.hasBarrier)
           facts.withBarriers.push_back(files[i]);

@@ -97,9 +97,9 @@ std::string judgeMeaning(const FileView &file, const Cursor &at, llvm::StringRef
                                    ? rule->kind == RuleKind::Constant && rule->renames()
                                    : text == "cudaError" || text.starts_with("CUDA_ERROR");
     // Where the file asks for an error's name, the comparison may be anywhere in it.
-    const bool mayMeetName = !isMessage(at) && !at[-1].is("return") &&
+    const bool mayMeetName = namesConstant && !isMessage(at) && !at[-1].is("return") &&
                              file.mayMention(file.rules().list(ListId::ErrorName).names());
-    if (namesConstant && (isCompared(at, size) || mayMeetName))
+    if (mayMeetName || (namesConstant && isCompared(at, size)))
       return cite(text) + " is compared as text, and strings stay as they are. MUSA's functions "
                           "give its own names, such as 'musaErrorInvalidValue'";
   }

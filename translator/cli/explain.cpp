@@ -1,9 +1,8 @@
 #include "pipeline/explain.h"
 
-#include "base/read_file.h"
 #include "base/user_error.h"
 #include "cli/cli.h"
-#include "cli/options.h"
+#include "cli/settings.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -24,14 +23,12 @@ ExitStatus runExplain(const std::vector<std::string> &arguments, Console console
     return ExitDone;
   if (given.paths().empty())
     throw UserError("give a name or a finding id; see 'musaport explain --help'");
-  RuleSet rules;
-  if (const auto project = ProjectFile::find(std::filesystem::current_path()))
-    for (const std::filesystem::path &file : project->ruleFiles)
-      rules.overlay(readTextFile(file), file.native());
-  given.addRules(rules);
+  const std::unique_ptr<RuleSet> rules =
+      readRules({.ruleFiles = given.values("rules")},
+                ProjectFile::find(std::filesystem::current_path()).get(), defaultTarget);
   llvm::ListSeparator blankLine("\n");
   for (const std::string &name : given.paths())
-    console.results << blankLine << explain(name, rules);
+    console.results << blankLine << explain(name, *rules);
   return ExitDone;
 }
 

@@ -1,6 +1,5 @@
 #include "cli/options.h"
 
-#include "base/read_file.h"
 #include "base/user_error.h"
 
 namespace musaport {
@@ -102,11 +101,6 @@ unsigned Options::number(const std::string &option, llvm::StringRef spelling, un
 
 Target Options::target(const std::string &option) const {
   return parseTarget(value(option), "--" + option);
-}
-
-void Options::addRules(RuleSet &rules) const {
-  for (const std::string &file : values("rules"))
-    rules.overlay(readTextFile(file), file);
 }
 
 } // namespace musaport

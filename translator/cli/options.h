@@ -32,7 +32,6 @@ public:
   [[nodiscard]] unsigned number(const std::string &option, llvm::StringRef spelling,
                                 unsigned most) const;
   [[nodiscard]] Target target(const std::string &option) const;
-  void addRules(RuleSet &rules) const;
 
 private:
   const cxxopts::Options &described_;

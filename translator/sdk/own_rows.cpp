@@ -2,10 +2,10 @@
 
 #include "base/user_error.h"
 #include "rules/rule_parser.h"
+#include "workspace/manifest.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
-#include "llvm/Support/xxhash.h"
 
 namespace musaport::sdk {
 namespace {
@@ -18,8 +18,7 @@ constexpr llvm::StringLiteral digestsStart = "# written: ";
 std::string digestOfRow(llvm::StringRef row) {
   llvm::SmallVector<llvm::StringRef> words;
   llvm::SplitString(row, words);
-  return llvm::utohexstr(llvm::xxh3_64bits(llvm::join(words, " ")), /*LowerCase=*/true, 16)
-      .substr(6);
+  return digestOfBytes(llvm::join(words, " ")).substr(6);
 }
 
 /// A file from before 0.3.0 has no digests, but each row that it was written with cites the SDK.
