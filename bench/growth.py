@@ -37,6 +37,17 @@ def guarded_calls(size: int) -> Files:
     return {"a.cu": text}
 
 
+def chain_to_ptx(size: int) -> Files:
+    """A chain of guarded calls ends in PTX that no card avoids, so that a guard must depart."""
+    text = f"__device__ void f0(int *p) {{ {NVIDIA_ONLY} }}\n"
+    for i in range(1, size):
+        text += (
+            f"__device__ void f{i}(int *p) {{\n#if __CUDA_ARCH__ >= {800 if i % 2 else 530}\n"
+            f"f{i - 1}(p);\n#else\n*p += {i};\n#endif\n}}\n"
+        )
+    return {"a.cu": text + f"__global__ void k(int *p) {{ f{size - 1}(p); }}\n"}
+
+
 def one_conditional(size: int, test: Callable[[int], str]) -> Files:
     branches = "".join(f"#elif {test(i)}\n{NVIDIA_ONLY}\n*p = {i};\n" for i in range(size))
     return {"a.cu": f"__device__ void f(int *p) {{\n#if 0\n{branches}#else\n*p = 0;\n#endif\n}}\n"}
@@ -61,7 +72,14 @@ def unresolved_includes(size: int) -> Files:
     return files
 
 
-SHAPES = [nested_includes, guarded_calls, elif_by_number, elif_by_option, unresolved_includes]
+SHAPES = [
+    nested_includes,
+    guarded_calls,
+    chain_to_ptx,
+    elif_by_number,
+    elif_by_option,
+    unresolved_includes,
+]
 
 
 def cpu_seconds(musaport: str, files: Files, runs: int) -> float:

@@ -50,12 +50,12 @@ TEST_F(AliasHeaderWithNvcc, DoesNoHarmUnderNvccOrTheStandIn) {
 
 TEST_F(AliasHeader, ReportsWhatAHeaderCannotDo) {
   writeFiles("in", {{"a.cu", "__device__ void f(int x) {\n#if __CUDA_ARCH__ >= "
-                             "800\nasm(\"wgmma.fence;\");\n#else\ng();\n#endif\n"
+                             "530\nasm(\"wgmma.fence;\");\n#else\ng();\n#endif\n"
                              "asm(\"add.s32 %0, %0, 1;\" : \"+r\"(x)); nvmlInit(); }\n"}});
   const Outcome outcome = musaport({"header", "in", "-o", "a.h", "--fail-on", "error"});
   EXPECT_EQ(outcome.status, 1);
-  EXPECT_THAT(outcome.findings(), ElementsAre("2:5 arch-guard", "3:1 inline-ptx", "7:1 inline-ptx",
-                                              "7:38 unsupported-api"));
+  EXPECT_THAT(outcome.findings(), ElementsAre("2:2 arch-guard", "2:5 arch-guard", "3:1 inline-ptx",
+                                              "7:1 inline-ptx", "7:38 unsupported-api"));
 }
 
 TEST_F(AliasHeader, RunsAgainInsideTheTreeAndSparesOtherFiles) {

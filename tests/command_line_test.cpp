@@ -39,7 +39,8 @@ TEST_F(CommandLine, DefaultOutputsAndSummary) {
   EXPECT_EQ(outcome.err, "Files:    2 source files (1 edited, 2 renamed), 1 other file\n"
                          "Changed:  1 name, 1 include\n"
                          "Findings: 0 errors, 0 warnings, 0 notes\n"
-                         "Checked:  by tokens alone; --semantic finds more of what mcc refuses\n");
+                         "Checked:  by tokens alone; --semantic finds more of what mcc refuses\n"
+                         "Card:     Ported as sm_90, because that is mp_31's level\n");
 
   writeFiles("one", {{"x,y.cu", "cudaFree"}});
   EXPECT_EQ(musaport({"translate", "one/x,y.cu"}).status, 0);

@@ -90,19 +90,17 @@ TEST_F(Guards, IfStatementsAreGuardsToo) {
                "} else if (__CUDA_ARCH__ >= 700) plain(); else { assert(false); }\n"
                "if (__CUDA_ARCH__ < 1000) assert(false); else work();\n"
                "if (__CUDA_ARCH__ < 1000 && d > 0) assert(false);\n");
-  EXPECT_THAT(readFile("out/a.mu"), HasSubstr("(MUSAPORT_NVIDIA_ARCH >= ampere)"));
-  EXPECT_THAT(readFile("out/a.mu"), HasSubstr("(MUSAPORT_CUDA_ARCH >= 700)"));
-  EXPECT_THAT(outcome.findings(),
-              ElementsAre("3:1 arch-guard", "4:1 inline-ptx", "6:1 arch-guard"));
+  EXPECT_THAT(readFile("out/a.mu"), HasSubstr("(MUSAPORT_CUDA_ARCH >= ampere)"));
+  EXPECT_THAT(outcome.err, HasSubstr("Ported as sm_75"));
+  EXPECT_THAT(outcome.findings(), ElementsAre("4:1 inline-ptx", "6:1 arch-guard"));
   EXPECT_THAT(outcome.err, HasSubstr("2 errors"));
 }
 
 TEST_F(Guards, TheArchitectureIsBlamedBeforeTheVersion) {
-  portBody("#if CUDART_VERSION >= 11000\n#if __CUDA_ARCH__ >= 800\n#define "
-           "FAST\n#endif\n#endif\n#ifdef FAST\n" +
-           mma() + "#else\n plain();\n#endif\n");
-  EXPECT_THAT(readFile("out/a.mu"),
-              HasSubstr("MUSAPORT_CUDART_VERSION >= 11000\n#if MUSAPORT_NVIDIA_ARCH"));
+  const Outcome outcome = portBody("#if CUDART_VERSION >= 11040\n#if __CUDA_ARCH__ >= 800\n#define "
+                                   "FAST\n#endif\n#endif\n#ifdef FAST\n" +
+                                   mma() + "#else\n plain();\n#endif\n");
+  EXPECT_THAT(outcome.err, HasSubstr("Ported as sm_75, because"));
 }
 
 TEST_F(Guards, NvidiaOnlyBranchesGiveWayToTheFallback) {
@@ -110,12 +108,11 @@ TEST_F(Guards, NvidiaOnlyBranchesGiveWayToTheFallback) {
                                    "#elif defined(__CUDA_ARCH__) && __CUDA_ARCH__ > 700\n" + mma() +
                                    "#else\n got_plain();\n#endif\n");
   EXPECT_EQ(live(), "plain | plain | plain");
-  EXPECT_THAT(outcome.findings(),
-              ElementsAre("2:1 arch-guard", "3:1 inline-ptx", "4:1 arch-guard", "5:1 inline-ptx"));
-  EXPECT_THAT(outcome.err, HasSubstr("0 errors, 0 warnings, 4 notes"));
+  EXPECT_THAT(outcome.findings(), ElementsAre("3:1 inline-ptx", "5:1 inline-ptx"));
+  EXPECT_THAT(outcome.err, HasSubstr("0 errors, 0 warnings, 2 notes"));
 }
 
-TEST_F(Guards, EachDirectiveOfAChainIsChosenAlone) {
+TEST_F(Guards, EachTargetGetsTheBestBranchOfAChain) {
   portBody("#if __CUDA_ARCH__ >= 900\n" + mma() +
            "#elif __CUDA_ARCH__ >= 800\n got_fast();\n#else\n got_slow();\n#endif\n");
   EXPECT_EQ(live(), "slow | fast | fast");
@@ -167,7 +164,7 @@ TEST_F(Guards, FeatureMacrosAreFollowedAcrossFiles) {
        "#if HAS_BF16\n got_bf16();\n#else\n got_fp32();\n#endif\n#if AT_LEAST(750)\n" +
            mma() + "#else\n got_old();\n#endif\n}\n"},
   });
-  EXPECT_EQ(live(), "plain fp32 old | plain bf16 old | plain bf16 old");
+  EXPECT_EQ(live(), "plain fp32 old | plain fp32 old | plain fp32 old");
   EXPECT_THAT(outcome.err, HasSubstr(" 0 errors"));
 }
 
@@ -233,14 +230,14 @@ TEST_F(Guards, OfAHeaderWithoutGuardsJustWhatIsCalledCounts) {
 }
 
 TEST_F(Guards, AThresholdIsFollowedThroughHeadersWithoutGuards) {
-  portTree(
+  const Outcome outcome = portTree(
       {{"base.h", "#define ON 1\n#if ON\n#define BASE 1000\n#else\n#define BASE 100\n#endif\n"},
        {"least.h", "#include \"base.h\"\n#define LEAST BASE\n"},
        {"a.cu", "#include \"least.h\"\n__device__ void g(double d) {\n"
                 "#if __CUDA_ARCH__ >= LEAST\n" +
                     mma() + "#else\ngot_plain();\n#endif\n}\n"}});
-  // No MUSA card reaches 1000, so the guard need not be NVIDIA's only.
-  EXPECT_THAT(readFile("out/a.mu"), HasSubstr("#if MUSAPORT_CUDA_ARCH >= LEAST"));
+  EXPECT_THAT(outcome.err, HasSubstr("Ported as sm_90,"));
+  EXPECT_THAT(outcome.err, HasSubstr("0 errors, 0 warnings"));
 }
 
 TEST_F(Guards, EachOfManyCopiesFollowsItsOwnHeaders) {
@@ -250,7 +247,7 @@ TEST_F(Guards, EachOfManyCopiesFollowsItsOwnHeaders) {
     files[copy + "/include/f.h"] =
         "__device__ void f(double d) { " + (i % 3 == 0 ? mma() : "") + "}\n";
     files[copy + "/src/a.cu"] = "#include <f.h>\n__device__ void g(double d) {\n"
-                                "#if __CUDA_ARCH__ >= 800\nf(d);\n#else\nplain();\n#endif\n}\n";
+                                "#if __CUDA_ARCH__ >= 530\nf(d);\n#else\nplain();\n#endif\n}\n";
   }
   portTree(files);
   for (int i = 0; i < 70; ++i)
@@ -273,7 +270,7 @@ TEST_F(Guards, FilesPortedWhileTheyAreSettledComeOutTheSame) {
   }
   const Outcome serial = portTree(files, {"-j1"});
   const Files port = readFiles("out");
-  EXPECT_THAT(port.at("a.mu"), HasSubstr("MUSAPORT_NVIDIA_ARCH >= 800"));
+  EXPECT_THAT(serial.err, HasSubstr("Ported as sm_75"));
   EXPECT_THAT(port.at("a.mu"), HasSubstr("musa##name"));
   for (const char *jobs : {"-j2", "-j3", "-j8"}) {
     fs::remove_all("out");
@@ -282,9 +279,9 @@ TEST_F(Guards, FilesPortedWhileTheyAreSettledComeOutTheSame) {
   }
 }
 
-TEST_F(Guards, LocalsGoWithTheirUses) {
-  portBody("#if __CUDA_ARCH__ >= 800\n int stage = 0;\n" + mma() +
-           "#else\n got_a();\n#endif\n#if __CUDA_ARCH__ >= 800\n got_use(stage);\n#else\n "
+TEST_F(Guards, AGuardThatDepartsTakesTheUsesOfItsLocalsAlong) {
+  portBody("#if __CUDA_ARCH__ >= 530\n int stage = 0;\n" + mma() +
+           "#else\n got_a();\n#endif\n#if __CUDA_ARCH__ >= 530\n got_use(stage);\n#else\n "
            "got_b();\n#endif\n");
   EXPECT_EQ(live(), "a b | a b | a b");
 }
@@ -334,7 +331,7 @@ TEST_F(Guards, ErrorsAreForTheTargetAndEditsAreNot) {
 }
 
 TEST_F(Guards, ABodyOrKernelThatVanishesIsAnError) {
-  EXPECT_THAT(portBody("#if __CUDA_ARCH__ >= 1000\n work();\n#endif\n").err,
+  EXPECT_THAT(portBody("#if __CUDA_ARCH__ >= 1000\n work();\n#endif\n", {"--like", "sm_90"}).err,
               HasSubstr("error: the branch that mp_31 gets is empty, so 'f' does nothing"));
   EXPECT_THAT(port("#if __CUDA_ARCH__ >= 890\n__global__ void k() { work(); }\n#endif\n",
                    {"--target", "mp_22"})
@@ -372,10 +369,11 @@ TEST_F(Guards, AVersionGuardAroundPtxTakesTheFallback) {
 }
 
 TEST_F(Guards, WhatHasNoLevelIsReported) {
-  EXPECT_THAT(port("#if CUBLAS_VERSION > 1 || defined(__CUDA_ARCH_LIST__)\n#endif\nbool old = "
-                   "driver < CUDART_VERSION;\n")
-                  .findings(),
-              ElementsAre("1:5 version-guard", "1:35 arch-guard", "3:21 version-guard"));
+  EXPECT_THAT(
+      port("#if CUBLAS_VERSION > 1 || defined(__CUDA_ARCH_HAS_FEATURE__)\n#endif\nbool old = "
+           "driver < CUDART_VERSION;\n")
+          .findings(),
+      ElementsAre("1:5 version-guard", "1:35 arch-guard", "3:21 version-guard"));
 }
 
 TEST_F(Guards, NvccMeansTheGpuCompilerUnlessItIsToldFromClang) {
@@ -392,15 +390,6 @@ TEST_F(Guards, LikeTestsOfAFileGetOneAnswer) {
            mma() + "#else\n got_plain();\n#endif\n}\n");
   EXPECT_EQ(live(), "narrow plain | narrow plain | narrow plain");
   EXPECT_THAT(outcome.err, HasSubstr("0 errors, 0 warnings"));
-}
-
-TEST_F(Guards, LikeTestsThatNoAnswerServesAreReported) {
-  const Outcome outcome = portBody(
-      "#if __CUDA_ARCH__ >= 800\n" + mma() +
-      "#else\n got_plain();\n#endif\n}\n"
-      "__device__ void g() {\n#if __CUDA_ARCH__ >= 800\n got_bf16();\n#else\n __trap();\n#endif\n");
-  EXPECT_EQ(live(), "plain | plain bf16 | plain bf16");
-  EXPECT_THAT(outcome.err, HasSubstr("has another answer than the same test elsewhere"));
 }
 
 TEST_F(Guards, AWaitMayBeEmptyButACopyMayNot) {
@@ -458,16 +447,16 @@ TEST_F(GuardsOnTheShim, TakeNvidiasBranchesUnlessToldToActAsMusa) {
   portTree(
       {{"a.cu", "__device__ void f(double d) {\n#if __CUDA_ARCH__ >= 750\n got_mma();\n" + mma() +
                     "#else\n got_plain();\n#endif\n"
-                    "#if __CUDA_ARCH__ == 860\n got_86();\n#elif __CUDA_ARCH__ >= 900\n "
-                    "got_90();\n#else\n got_other();\n#endif\n"
+                    "#if __CUDA_ARCH__ == 860\n got_86();\n#elif __CUDA_ARCH__ == 700\n "
+                    "got_70();\n#else\n got_other();\n#endif\n"
                     "#if CUDART_VERSION == 12080 && __CUDACC_VER_MINOR__ == 8\n "
                     "got_level();\n#endif\n}\n"}});
   const auto marks = [](const std::string &flag) {
     return marksIn(nvcc({"-E", "-arch=sm_86", "-include", "musaport/prelude.h", flag, "out/a.mu"}));
   };
   EXPECT_THAT(marks("-DUNRELATED"), testing::StartsWith("mma 86"));
-  EXPECT_EQ(marks("-DMUSAPORT_AS=310"), "plain 90 level");
-  EXPECT_EQ(marks("-DMUSAPORT_AS=220"), "plain other level");
+  EXPECT_EQ(marks("-DMUSAPORT_AS=310"), "plain 70 level");
+  EXPECT_EQ(marks("-DMUSAPORT_AS=220"), "plain 70 level");
 }
 
 TEST_F(Guards, FollowMacrosThatPasteOrTakeVariableArguments) {
@@ -521,16 +510,6 @@ TEST_F(Guards, EmulationReplacesATrapOrAGapAndNeverARealFallback) {
   EXPECT_EQ(guarded("#elif __CUDA_ARCH__ >= 700\ngot_plain();\n#else\n__trap();\n"), "plain");
 }
 
-TEST_F(Guards, HostCodeThatPicksAnEmulatedKernelByCapabilityIsReported) {
-  const Outcome outcome =
-      port("__global__ void tiles(int x) {\n#if __CUDA_ARCH__ >= 750\ngot_tiles();\n"
-           "asm(\"movmatrix.sync.aligned.m8n8.trans.b16 %0, %0;\" : \"+r\"(x));\n"
-           "#else\n__trap();\n#endif\n}\n"
-           "void launch(cudaDeviceProp card) {\n  if (card.major >= 8) tiles<<<1, 32>>>(0);\n}\n");
-  EXPECT_THAT(live(), testing::EndsWith("tiles | tiles"));
-  EXPECT_THAT(outcome.err, testing::ContainsRegex(":10:[^\n]*\\[capability-test\\]"));
-}
-
 TEST_F(Guards, ACallersFallbackBeatsAnEmulatedHelper) {
   const Outcome outcome =
       port("#if __CUDA_ARCH__ >= 800\n#define ASYNC\n#endif\n"
@@ -550,8 +529,8 @@ TEST_F(Guards, ManyTrappingHelpersDoNotOutweighOneFallbackUnderTheSameMacro) {
             "(int x) {\n#ifdef TILES\n"
             "asm(\"movmatrix.sync.aligned.m8n8.trans.b16 %0, %0;\" : "
             "\"+r\"(x));\n#else\n__trap();\n#endif\n}\n";
-  port(code +
-       "__global__ void k() {\n#ifdef TILES\ngot_tiles();\n#else\ngot_plain();\n#endif\n}\n");
+  port(code + "__global__ void k() {\n#ifdef TILES\ngot_tiles(); helper0(0); "
+              "helper7(0);\n#else\ngot_plain();\n#endif\n}\n");
   EXPECT_EQ(live(), "plain | plain | plain");
 }
 

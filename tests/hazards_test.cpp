@@ -44,28 +44,6 @@ TEST_F(Hazards, WarpSizeInLaneArithmetic) {
       IsEmpty());
 }
 
-TEST_F(Hazards, HostTestsOfTheComputeCapability) {
-  EXPECT_THAT(linesOf("capability-test", "mp_31",
-                      "void f(cudaDeviceProp d, Version v) {\n"
-                      "  if (d.major >= 8) a();\n"
-                      "  int cc = 10 * d.major + d.minor;\n"
-                      "  cudaDeviceGetAttribute(&high, cudaDevAttrComputeCapabilityMajor, 0);\n"
-                      "  if (7 > high) b();\n"
-                      "  if ((props[i].major << 4) + props[i].minor < 0x35) c();\n"
-                      "  bool hopper = getDeviceProperties()->major == 9;\n"
-                      "  cores = coresFor(d.major, d.minor);\n"
-                      "  printf(\"%d.%d\", d.major, d.minor);\n"
-                      "  std::cout << d.major << \".\" << d.minor;\n"
-                      "  if (d.major < 2 || d.major * 10 + d.minor <= 12) old();\n"
-                      "  if (v.major >= 8) other();\n"
-                      "  cuDeviceGetAttribute(out, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, "
-                      "0); show(*out);\n"
-                      "#ifdef USE_HIP\n  if (d.major >= 9) amd();\n#elif defined(APP_USE_MUSA)\n  "
-                      "if (d.major >= 3) own();\n#endif\n"
-                      "}\n"),
-              ElementsAre(2, 3, 5, 6, 7, 8));
-}
-
 TEST_F(Hazards, NumberFormatsThatATargetLacksOrEmulates) {
   const std::string code =
       "double host(double x) { return x; }\n"
@@ -160,16 +138,11 @@ TEST_F(Hazards, VersionsThatAreComputedWith) {
               ElementsAre(1, 2, 3, 4));
 }
 
-TEST_F(Hazards, OtherNumbersOfNvidias) {
-  EXPECT_THAT(
-      linesOf("capability-test", "mp_31",
-              "int a(cudaFuncAttributes f) { return f.ptxVersion >= 80 ? 128 : 64; }\n"
-              "void b() { int v; cuFuncGetAttribute(&v, CU_FUNC_ATTRIBUTE_BINARY_VERSION, f); "
-              "if (v < 80) x(); }\n"
-              "bool c() { return vendor == 0x10DE; }\n"
-              "void d(cudaFuncAttributes f) { printf(\"%d\", f.binaryVersion); }\n"
-              "int table[] = {0x10dd, 0x10de, 0x10df};\n"),
-      ElementsAre(1, 2, 3));
+TEST_F(Hazards, NvidiasVendorId) {
+  EXPECT_THAT(linesOf("capability-test", "mp_31",
+                      "bool c() { return vendor == 0x10DE; }\n"
+                      "int table[] = {0x10dd, 0x10de, 0x10df};\n"),
+              ElementsAre(1));
 }
 
 TEST_F(Hazards, ALaunchThatIsAsWideAsTheCardsWarp) {

@@ -151,8 +151,8 @@ __global__ void removed() {}
 )"}};
   EXPECT_THAT(statuses(files),
               ElementsAre("fallsBack ready", "otherVendor ready", "upToTheBuild blocked",
-                          "needsNewCard ready", "ownTrap ready"));
-  EXPECT_EQ(statuses(files, {"--target", "mp_22"}).at(3), "needsNewCard traps");
+                          "needsNewCard traps", "ownTrap ready"));
+  EXPECT_EQ(statuses(files, {"--like", "sm_90"}).at(3), "needsNewCard ready");
 }
 
 TEST_F(Kernels, AGuardAroundWholeDefinitionsCountsForThoseThatGiveUp) {
@@ -174,7 +174,7 @@ __global__ void c() { WAIT(); }
 
 TEST_F(Kernels, AnEmptyTwinIsNoFallback) {
   EXPECT_THAT(statusesIn(R"(#if __CUDA_ARCH__ >= 900
-__device__ void stamp(long &t) { asm("mov.u64 %0, %%globaltimer;" : "=l"(t)); }
+__device__ void stamp(long &t) { asm("mov.u64 %0, %%gridid;" : "=l"(t)); }
 __global__ void direct(long *t) { stamp(*t); }
 #else
 __device__ void stamp(long &) {}
@@ -356,7 +356,7 @@ __global__ void k() { a(1); }
 TEST_F(Kernels, TheWorkListStartsWithWhatFreesMostAndEndsWithWhatNobodyNeeds) {
   const llvm::json::Object &report =
       assess({{"a.cu", R"(__device__ void fence() { BLOCKS }
-__device__ void timer() { long t; asm("mov.u64 %0, %%globaltimer;" : "=l"(t)); }
+__device__ void timer() { long t; asm("mov.u64 %0, %%gridid;" : "=l"(t)); }
 __device__ void unused() { nppiFree(); nppiFree(); nppiFree(); }
 __global__ void a() { timer(); }
 __global__ void b() { timer(); fence(); }

@@ -146,6 +146,7 @@ MUSAPORT_INTRINSIC(syncthreads_and)
 MUSAPORT_INTRINSIC(syncthreads_or)
 MUSAPORT_INTRINSIC(trap)
 MUSAPORT_INTRINSIC(brkpt)
+MUSAPORT_LIBRARY(clock64)
 
 #include "leave.h"
 #endif

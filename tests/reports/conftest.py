@@ -31,7 +31,7 @@ def tree(tmp_path_factory):
 def kernel_tree(tmp_path_factory):
     """One kernel of each status. The blocked one gets there through a file with a hostile name."""
     root = tmp_path_factory.mktemp("kernels")
-    timer = 'long t; asm("mov.u64 %0, %%globaltimer;" : "=l"(t));'
+    timer = 'long t; asm("mov.u64 %0, %%gridid;" : "=l"(t));'
     (root / "<img src=x onerror=window.hacked=1>.cuh").write_text(
         f"__device__ void stamp() {{ {timer} }}\n"
     )

@@ -63,7 +63,7 @@ def test_the_kernel_table(show, kernel_tree):
     expect(kernels).to_have_text(["timed"])
     expect(page.locator("#kernels-table td:nth-child(4) a")).to_have_text(["stamp", "mov.u64"])
     page.locator("#kernels-table").get_by_role("link", name="mov.u64").click()
-    expect(page.locator("#diff :focus")).to_contain_text("'%globaltimer' has no portable form")
+    expect(page.locator("#diff :focus")).to_contain_text("'%gridid' has no portable form")
     assert page.evaluate("window.hacked") is None
 
 

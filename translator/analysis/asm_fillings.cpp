@@ -174,9 +174,9 @@ MacroEnvironment::Definitions FillingFinder::definitionsOf(const Use &use) {
 void FillingFinder::loadDefinitions(llvm::StringRef name) {
   if (definers_.empty())
     for (const auto [file, summary] : llvm::enumerate(survey_.files))
-      for (const guards::NameHash key : summary.macros())
+      for (const NameSet::Hash key : summary.macros())
         definers_[key].push_back(file);
-  for (const std::size_t file : definers_.lookup(guards::hashOfName(name)))
+  for (const std::size_t file : definers_.lookup(NameSet::hashOf(name)))
     if (loaded_.insert(file).second)
       macros_.add(findMacros(survey_.read(survey_.tree.entries()[file])->tokens, file,
                              [](llvm::ArrayRef<Token>) { return true; }));

@@ -50,7 +50,7 @@ private:
   MacroTable macros_;
   llvm::DenseSet<std::size_t> loaded_;
   /// These two are filled at their first use, which few trees come to.
-  llvm::DenseMap<guards::NameHash, std::vector<std::size_t>> definers_;
+  llvm::DenseMap<NameSet::Hash, std::vector<std::size_t>> definers_;
   llvm::StringMap<std::vector<llvm::StringRef>> callers_;
 
   // Of the current expansion.

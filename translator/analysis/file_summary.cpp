@@ -36,15 +36,10 @@ bool endsInOpenScope(const ScannedFile &file) {
 FileSummary::FileSummary(const Syntax &syntax) {
   const ScannedFile &file = syntax.tokens();
   llvm::SmallVector<std::uint32_t, 2048> words;
-  const auto end = [&] { return static_cast<std::uint32_t>(words.size()); };
   for (const Directive &directive : file.directives)
     if ((directive.name == "define" || directive.name == "undef") && !directive.tokens.empty())
-      words.push_back(guards::hashOfName(directive.tokens.front().text()));
-  macrosEnd_ = end();
-  for (const Function &function : syntax.functions())
-    if (function.name->isIdentifier())
-      words.push_back(guards::hashOfName(function.name->text()));
-  definedEnd_ = end();
+      words.push_back(NameSet::hashOf(directive.tokens.front().text()));
+  macrosEnd_ = static_cast<std::uint32_t>(words.size());
   NameSet::appendHashes(file, words);
   words_.assign(words.begin(), words.end());
   hasGuards_ = guards::hasGuards(syntax, names());

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "analysis/guards/dependencies.h"
 #include "lex/name_set.h"
 #include "syntax/syntax.h"
 
@@ -21,19 +20,17 @@ public:
   [[nodiscard]] bool leavesScopeOpen() const { return leavesScopeOpen_; }
   /// Whether an #include follows some code, and so may stand inside braces.
   [[nodiscard]] bool includesAfterCode() const { return includesAfterCode_; }
-  /// The macros and functions that its outline would define.
-  [[nodiscard]] llvm::ArrayRef<guards::NameHash> defined() const { return part(0, definedEnd_); }
-  [[nodiscard]] llvm::ArrayRef<guards::NameHash> macros() const { return part(0, macrosEnd_); }
-  [[nodiscard]] NameSet names() const { return NameSet(part(definedEnd_, words_.size())); }
-
-private:
-  [[nodiscard]] llvm::ArrayRef<std::uint32_t> part(std::size_t begin, std::size_t end) const {
-    return llvm::ArrayRef(words_).slice(begin, end - begin);
+  /// The macros that it defines or undefines.
+  [[nodiscard]] llvm::ArrayRef<NameSet::Hash> macros() const {
+    return llvm::ArrayRef(words_).take_front(macrosEnd_);
+  }
+  [[nodiscard]] NameSet names() const {
+    return NameSet(llvm::ArrayRef(words_).drop_front(macrosEnd_));
   }
 
+private:
   std::vector<std::uint32_t> words_;
   std::uint32_t macrosEnd_ = 0;
-  std::uint32_t definedEnd_ = 0;
   bool hasGuards_ = false;
   bool declaresHalf_ = false;
   bool leavesScopeOpen_ = false;

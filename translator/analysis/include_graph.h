@@ -22,6 +22,9 @@ public:
   explicit IncludeGraph(std::vector<Edge> includes);
 
   [[nodiscard]] std::vector<std::size_t> includesOf(std::size_t file) const;
+  [[nodiscard]] std::size_t countIncluders(std::size_t file) const {
+    return edgesFrom(backward_, file).size();
+  }
   [[nodiscard]] bool isIncluded(std::size_t file) const {
     return !edgesFrom(backward_, file).empty();
   }

@@ -60,15 +60,15 @@ ptx::AsmAliases findAsmAliases(const MacroTable &macros, llvm::ArrayRef<FileSumm
     }
   }
   // The table has no empty macros, so the files' summaries say whether there are other definitions.
-  llvm::DenseMap<guards::NameHash, std::ptrdiff_t> others;
+  llvm::DenseMap<NameSet::Hash, std::ptrdiff_t> others;
   for (const Macro *macro : definitions)
-    others[guards::hashOfName(macro->name())] -= macro->isUndefinedLater() ? 2 : 1;
+    others[NameSet::hashOf(macro->name())] -= macro->isUndefinedLater() ? 2 : 1;
   for (const FileSummary &file : others.empty() ? llvm::ArrayRef<FileSummary>() : files)
-    for (const guards::NameHash key : file.macros())
+    for (const NameSet::Hash key : file.macros())
       if (const auto count = others.find(key); count != others.end())
         ++count->second;
   for (auto &alias : aliases)
-    alias.second.isAmbiguous |= others.lookup(guards::hashOfName(alias.first())) > 0;
+    alias.second.isAmbiguous |= others.lookup(NameSet::hashOf(alias.first())) > 0;
   // An alias of an ambiguous one is ambiguous too.
   for (std::size_t round = 0; round < aliases.size(); ++round)
     for (const Macro *macro : definitions)

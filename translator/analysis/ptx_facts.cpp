@@ -4,6 +4,7 @@
 #include "analysis/lowerings.h"
 #include "base/parallel.h"
 #include "ptx/carry.h"
+#include "rules/card_queries.h"
 
 namespace musaport {
 namespace {
@@ -116,8 +117,18 @@ PtxFacts findPtxFacts(const Survey &survey, unsigned jobs) {
   const llvm::BitVector withAsm = survey.filesWhere(
       [&](const FileSummary &file) { return mayHaveAsm(survey.macroRoles, file); });
   const auto files = llvm::to_vector(withAsm.set_bits());
-  if (files.empty())
+  const auto findOverlap = [&] {
+    facts.waitsForEarlierKernels |= llvm::any_of(survey.files, [](const FileSummary &file) {
+      static const NameSet::Hash wait = NameSet::hashOf(dependentLaunchCalls().front().cuda);
+      return llvm::is_contained(file.names().hashes(), wait);
+    });
+    if (facts.waitsForEarlierKernels)
+      facts.tree.lastingOverlap = findMentions(survey, ListId::LastingOverlap).name;
+  };
+  if (files.empty()) {
+    findOverlap();
     return facts;
+  }
   FillingFinder finder(survey);
   llvm::BitVector takers(static_cast<unsigned>(survey.files.size()));
   mapInOrder(
@@ -132,7 +143,7 @@ PtxFacts findPtxFacts(const Survey &survey, unsigned jobs) {
         facts.tree.arrivesAtBarrierZero |= use.arrivesAtZero;
         if (!facts.tree.carryLeavesFunctions && (use.setsCarry || use.takesCarry))
           facts.tree.carryLeavesFunctions = letsCarryLeave(survey, files[i], facts);
-        facts.waitsForEarlierKernels |= use.waitsForEarlierKernels;
+        facts.waitsForEarlierKernels |= use.waitsForEarlierKernels && survey.options.lowersPtx;
         if (use.hasBarrier)
           facts.withBarriers.push_back(files[i]);
       });
@@ -141,8 +152,7 @@ PtxFacts findPtxFacts(const Survey &survey, unsigned jobs) {
   Mentions toolkitBarriers = findMentions(survey, ListId::ToolkitBarrier);
   facts.tree.toolkitBarrier = toolkitBarriers.name;
   facts.nearToolkitBarrier = survey.includeGraph.withUnitMates(std::move(toolkitBarriers.files));
-  if (facts.waitsForEarlierKernels)
-    facts.tree.lastingOverlap = findMentions(survey, ListId::LastingOverlap).name;
+  findOverlap();
   return facts;
 }
 

@@ -17,7 +17,7 @@ struct PtxFacts {
   llvm::BitVector nearToolkitBarrier;
   /// The files that have a barrier instruction, lowered already or not.
   std::vector<std::size_t> withBarriers;
-  /// Whether some statement waits for an earlier kernel, which its lowering does not.
+  /// Whether some statement or call waits for an earlier kernel, which its lowering does not.
   bool waitsForEarlierKernels = false;
   /// By entry index.
   std::map<std::size_t, ptx::Fillings> fillings;

@@ -57,8 +57,7 @@ private:
   };
   using Place = std::pair<std::size_t, std::size_t>;
 
-  void addCalls(llvm::ArrayRef<Token> run, std::size_t file, const Directive *condition,
-                PasteExpander &expander);
+  void addCalls(llvm::ArrayRef<Token> run, std::size_t file, PasteExpander &expander);
   void vote(const ExpandedToken &word, llvm::ArrayRef<ExpandedToken> expansion, Place site);
   [[nodiscard]] const Rule *findKeyRow(const ExpandedToken &word,
                                        llvm::ArrayRef<ExpandedToken> expansion) const;
@@ -151,8 +150,7 @@ void PasteVotes::vote(const ExpandedToken &word, llvm::ArrayRef<ExpandedToken> e
     facts_[site.first].formedNames.push_back({site.second, name.str()});
 }
 
-void PasteVotes::addCalls(llvm::ArrayRef<Token> run, std::size_t file, const Directive *condition,
-                          PasteExpander &expander) {
+void PasteVotes::addCalls(llvm::ArrayRef<Token> run, std::size_t file, PasteExpander &expander) {
   for (std::size_t begin = 0; begin < run.size(); ++begin) {
     const Token &name = run[begin];
     if (!name.isIdentifier() ||
@@ -171,8 +169,6 @@ void PasteVotes::addCalls(llvm::ArrayRef<Token> run, std::size_t file, const Dir
       continue;
     const auto visit = [&](const ExpandedToken &word, llvm::ArrayRef<ExpandedToken> expansion) {
       vote(word, expansion, {file, name.span().begin});
-      if (condition != nullptr && word.isPasted() && word.isName())
-        facts_[file].namesInConditions[condition->span.begin].push_back(word.text.str());
     };
     if (!expander.expandCall(call, file, visit))
       facts_[file].abandonedCalls.push_back({name.span().begin, name.text().str()});
@@ -181,10 +177,10 @@ void PasteVotes::addCalls(llvm::ArrayRef<Token> run, std::size_t file, const Dir
 
 void PasteVotes::addCalls(const ScannedFile &file, std::size_t fileIndex) {
   PasteExpander expander(macros_, pasting_, rules_);
-  addCalls(file.code, fileIndex, nullptr, expander);
+  addCalls(file.code, fileIndex, expander);
   for (const Directive &directive : file.directives)
     if (directive.name == "if" || directive.name == "elif")
-      addCalls(directive.tokens, fileIndex, &directive, expander);
+      addCalls(directive.tokens, fileIndex, expander);
   reached_.insert_range(expander.usedMacros());
 }
 

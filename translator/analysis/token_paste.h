@@ -28,8 +28,6 @@ struct PasteFacts {
   std::vector<FormedName> formedNames;
   /// Macro calls too large to follow.
   std::vector<FormedName> abandonedCalls;
-  /// The names that each #if or #elif pastes together, by its offset. Guards may define them.
-  std::map<std::size_t, std::vector<std::string>> namesInConditions;
 };
 
 /// Reads the code again that may paste tokens, and settles how they are spelled. The result goes by

@@ -1,6 +1,5 @@
 #include "analysis/tree_facts.h"
 
-#include "analysis/guards/tree_outlines.h"
 #include "analysis/wmma_use.h"
 
 namespace musaport {
@@ -23,12 +22,16 @@ TreeFacts analyse(Survey survey, std::optional<Semantics> semantics, unsigned jo
     wmma = findWmmaEmulation(survey);
   // Nothing below needs the tree's macros, and those of a large tree take much room.
   survey.macros.clear();
-  std::map<std::size_t, guards::FileGuards> guards;
-  if (!survey.tree.direction().isBack)
-    guards = guards::chooseGuards(guards::outlineTree(survey, pastes, jobs), survey.rules,
-                                  survey.options.target);
-  return {std::move(survey),   std::move(pastes), std::move(guards),
-          std::move(barriers), std::move(wmma),   std::move(semantics)};
+  guards::TreeGuards guards;
+  CapabilityFacts capability;
+  if (!survey.tree.direction().isBack) {
+    guards = guards::settleGuards(survey, jobs);
+    capability = findCapabilityFacts(survey);
+  }
+  return {std::move(survey),       std::move(pastes),
+          std::move(guards.files), std::move(guards.portedAs),
+          std::move(capability),   std::move(barriers),
+          std::move(wmma),         std::move(semantics)};
 }
 
 FileView::FileView(const TreeFacts &facts, const Entry &entry)

@@ -7,6 +7,7 @@
 // TreeFacts, which nothing changes afterwards, so all threads may share it.
 
 #include "analysis/barrier_kernels.h"
+#include "analysis/capability_reads.h"
 #include "analysis/guards/guards.h"
 #include "analysis/semantics.h"
 #include "analysis/source_file.h"
@@ -18,6 +19,9 @@ struct TreeFacts : Survey {
   /// These two go by entry index, and leave out the files that they have nothing for.
   std::map<std::size_t, PasteFacts> pastes;
   std::map<std::size_t, guards::FileGuards> guards;
+  /// It means nothing on the way back.
+  PortedAs portedAs;
+  CapabilityFacts capability;
   BarrierFacts barriers;
   /// See findWmmaEmulation().
   llvm::BitVector withEmulatedWmma;
@@ -38,7 +42,8 @@ struct TreeFacts : Survey {
   }
   /// Whether the port of one file depends on the CUDA text of another.
   [[nodiscard]] bool tiesFilesTogether() const {
-    return !pastes.empty() || !guards.empty() || ptx.tiesFilesTogether() || withEmulatedWmma.any();
+    return !pastes.empty() || !guards.empty() || capability.nearProperties.any() ||
+           ptx.tiesFilesTogether() || withEmulatedWmma.any();
   }
 };
 

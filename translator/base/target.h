@@ -13,22 +13,20 @@ struct Target {
   llvm::StringRef name;
   /// __MUSA_ARCH__
   int arch;
-  /// The __CUDA_ARCH__ that it stands for, as in shim/support/guards.h.
+  /// The __CUDA_ARCH__ that it is most like, and the newest whose number formats it has.
   int level;
+  int newestCard;
   int warpSize;
   int sharedMemoryKiB;
   /// The one of CUDA's wmma shapes that its own <mma.h> is known to have, if any.
   llvm::StringRef wmmaShape;
-
-  [[nodiscard]] int majorVersion() const { return arch / 100; }
-  [[nodiscard]] int minorVersion() const { return arch / 10 % 10; }
 };
 
 constexpr std::array<Target, 4> targets{{
-    {"mp_21", 210, 700, 128, 28},
-    {"mp_22", 220, 800, 128, 72},
-    {"mp_31", 310, 900, 32, 192, "16x16x16"},
-    {"mp_32", 320, 900, 0, 0},
+    {"mp_21", 210, 700, 750, 128, 28},
+    {"mp_22", 220, 800, 870, 128, 72},
+    {"mp_31", 310, 900, 1200, 32, 192, "16x16x16"},
+    {"mp_32", 320, 900, 1200, 0, 0},
 }};
 constexpr Target defaultTarget = targets[2];
 

@@ -1,12 +1,19 @@
 #pragma once
 
-#include "base/target.h"
+#include "base/card.h"
 
 namespace musaport {
 
 struct TranslationOptions {
-  /// The card that findings are for. The built-in rules make the same edits for every card.
+  /// The MUSA card that findings are for. Of the edits, only guards that depart from the port's
+  /// NVIDIA card depend on it.
   Target target = defaultTarget;
+  /// The NVIDIA card that the user has named.
+  std::optional<Card> like;
+  /// What an earlier port has chosen. It holds, except where `like` says otherwise.
+  std::optional<CardChoice> keptCards;
+  /// For a source that a string of the tree holds: no other card than the tree's will do.
+  bool isEmbedded = false;
   bool keepExtensions = false;
   bool lowersPtx = true;
   bool portsBuildFiles = true;

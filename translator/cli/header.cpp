@@ -66,10 +66,13 @@ ExitStatus runHeader(const std::vector<std::string> &arguments, Console console)
   AliasReport report(console.diagnostics);
   job.run(*makeNullOutput(), console.results, report);
   writeHeaders(fs::weakly_canonical(fs::absolute(file).parent_path()),
-               makeAliasHeaders(file.filename(), report.used, job.rules()), given.isSet("force"));
+               makeAliasHeaders(file.filename(), report.used, job.rules(),
+                                report.totals().portedAs.value_or(PortedAs()).choice),
+               given.isSet("force"));
   console.diagnostics << "Aliases:  " << counted(report.used.names.size(), "name") << ", "
                       << counted(report.used.headers.size(), "header")
                       << "\nFindings: " << describe(report.totals().findings) << '\n';
+  report.printCard();
   return job.statusFor(report);
 }
 

@@ -1,6 +1,7 @@
 #include "cli/job.h"
 
 #include "base/parallel.h"
+#include "base/read_file.h"
 #include "base/user_error.h"
 #include "pipeline/program_files.h"
 #include "report/plain_text.h"
@@ -37,6 +38,8 @@ RecordedOptions chooseSettings(const Options &given, const std::vector<std::stri
     options.target = given.target("target");
     options.isTargetGiven = true;
   }
+  if (const std::string like = given.value("like"); !given.values("like").empty())
+    options.like = like == "auto" ? std::nullopt : std::optional(parseCard(like, "--like"));
   if (!given.values("direction").empty())
     options.isBack = parseDirection(given.value("direction")).isBack;
   addSharedOptions(given, paths, options);
@@ -84,6 +87,15 @@ LastRun findLastRun(const Options &given, const std::vector<std::string> &paths,
   return found.value_or(LastRun());
 }
 
+/// A port in place, or beside its sources, has no manifest. Its guards.h keeps the cards then. One
+/// of an earlier release has none, and its port counts on the default ones.
+std::optional<CardChoice> readCardsBeside(const fs::path &root) {
+  const fs::path header = root / supportFolderName.data() / "guards.h";
+  if (!isFile(header))
+    return std::nullopt;
+  return CardChoice::readFrom(readFile(header)).value_or(CardChoice());
+}
+
 fs::path sourceOf(const fs::path &path) {
   return fs::is_directory(path) ? fs::canonical(path)
                                 : fs::canonical(fs::absolute(path).parent_path()) / path.filename();
@@ -117,6 +129,7 @@ void Job::addOptions(cxxopts::Options &described, const std::string &failLevel) 
   // clang-format off
   described.add_options("Translation")
     ("target", "The card that findings are for: mp_21, mp_22, mp_31, mp_32", textValue()->default_value("mp_31"), "ARCH")
+    ("like", "The NVIDIA card that the port behaves as: sm_60 to sm_120, or auto to choose anew", textValue(), "CARD")
     ("polyfill", "Replace math functions that MUSA's reference does not list")
     ("no-lower-ptx", "Report inline PTX, and leave it as it is")
     ("keep-extensions", "Keep .cu and .cuh")
@@ -148,6 +161,12 @@ Job::Job(const Options &given, const std::vector<std::string> &paths, const JobR
   llvm::copy_if(settings_.words(), std::back_inserter(keptWords_),
                 [&](const std::string &word) { return !llvm::is_contained(typed, word); });
   options_ = makePortOptions(given, settings_, whole.empty() ? namedRoot_ : rootOf(whole));
+  if (given.value("like") == "auto")
+    options_.translation.like.reset();
+  options_.translation.keptCards =
+      given.value("like") == "auto" || given.isSet("reset-options") ? std::nullopt
+      : last.cards                                                  ? last.cards
+                   : readCardsBeside(whole.empty() ? namedRoot_ : rootOf(whole));
   options_.translation.inlinesSupport = request.forced.inlinesSupport;
   options_.translation.aliases = request.forced.aliases;
   options_.translation.assesses = request.forced.assesses;

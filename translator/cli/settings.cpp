@@ -97,6 +97,8 @@ PortOptions makePortOptions(const Options &given, RecordedOptions &options, cons
     options.target = port.project->target;
   options.target = options.target.value_or(defaultTarget);
   port.translation = {.target = options.target.value_or(defaultTarget),
+                      .like = options.like || port.project == nullptr ? options.like
+                                                                      : port.project->like,
                       .keepExtensions = options.keepExtensions,
                       .lowersPtx = options.lowersPtx && !options.clearsMapping,
                       .portsBuildFiles = options.portsBuildFiles,

@@ -1,5 +1,6 @@
 #include "verify/verify.h"
 
+#include "base/read_file.h"
 #include "base/user_error.h"
 #include "cli/cli.h"
 #include "cli/report_output.h"
@@ -101,6 +102,9 @@ ExitStatus runVerify(const std::vector<std::string> &arguments, Console console)
   addSharedOptions(given, {options.original}, settings);
   options.excludes = settings.excludes;
   options.port = makePortOptions(given, settings, root);
+  if (const auto header = rootOf({options.ported}) / supportFolderName.data() / "guards.h";
+      isFile(header))
+    options.port.translation.keptCards = CardChoice::readFrom(readFile(header));
   options.units = {settings.buildFolder};
   for (const std::string &folder : settings.includeFolders)
     options.units.flags.insert(options.units.flags.end(), {"-I", folder});

@@ -12,9 +12,9 @@ namespace fs = std::filesystem;
 namespace musaport::build {
 
 Context::Context(const Tree &inputs, const RuleSet &ruleSet, const TranslationOptions &options,
-                 PlanCode planner)
+                 const PortedAs &card, PlanCode planner)
     : tree(inputs), rules(ruleSet), direction(inputs.direction()), target(options.target),
-      keepsExtensions(options.keepExtensions), planCode(std::move(planner)) {
+      portedAs(card), keepsExtensions(options.keepExtensions), planCode(std::move(planner)) {
   for (const Entry &entry : tree.entries()) {
     if (entry.kind != EntryKind::Folder && direction.from().hasExtensionOf(entry.path))
       (entry.renamed ? anyRenamed : anyKept) = true;

@@ -18,12 +18,13 @@ public:
 
   /// Reads the build files, so it must be made before any is ported in place.
   Context(const Tree &inputs, const RuleSet &ruleSet, const TranslationOptions &options,
-          PlanCode planner);
+          const PortedAs &card, PlanCode planner);
 
   const Tree &tree;
   const RuleSet &rules;
   Direction direction;
   Target target;
+  const PortedAs &portedAs;
   bool keepsExtensions;
   PlanCode planCode;
   PythonFacts python;
@@ -35,6 +36,10 @@ public:
   llvm::StringSet<> foundPackages;
   bool setsCxxStandard = false;
 
+  /// The release that a build's questions about CUDA are told, as its guards are.
+  [[nodiscard]] Version cudaVersion() const {
+    return portedAs.hasOlderCuda ? Version::ofCuda(portedAs.cuda) : rules.cudaVersion();
+  }
   [[nodiscard]] std::string archFlag() const { return "--offload-arch=" + target.name.str(); }
   [[nodiscard]] bool needsTorchMusa() const {
     return foundPackages.contains("Torch") && !foundPackages.contains("TorchMusa") &&

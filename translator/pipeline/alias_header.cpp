@@ -45,8 +45,10 @@ struct Parts {
   void add(const Rule &rule) {
     if (const GuardMacro *macro = findGuardMacro(rule.cuda)) {
       hasGuards = true;
-      macros += defineIf(rule.cuda.starts_with("__CUDACC") ? "__MUSACC__" : rule.musa, rule.cuda,
-                         macro->portable);
+      const llvm::StringRef present = rule.cuda.starts_with("__CUDACC") ? "__MUSACC__"
+                                      : macro->hasTwin()                ? rule.musa
+                                                                        : macro->portable;
+      macros += defineIf(present, rule.cuda, macro->portable);
     } else if (rule.kind == RuleKind::Namespace || rule.cuda.contains("::")) {
       namespaces.insert(namespaceAlias(rule));
     } else if (rule.kind == RuleKind::Option) {
@@ -63,12 +65,12 @@ std::string wrapped(const std::string &text) {
   return aliasBanner.str() + " MUSIFY_EXCL_START */\n" + text + "/* MUSIFY_EXCL_STOP */\n";
 }
 
-std::string aliasHeader(const Parts &parts) {
+std::string aliasHeader(const Parts &parts, const CardChoice &cards) {
   std::string once = "#include <musa_runtime.h>\n\n" + parts.names;
   if (!parts.namespaces.empty())
     once += "\n#ifdef __cplusplus\n" + llvm::join(parts.namespaces, "") + "#endif\n";
   if (parts.hasGuards)
-    once += "\n" + supportText("guards.h").str();
+    once += "\n" + cards.writtenInto(supportText("guards.h"));
   // The guard's name differs between trees, so that two such headers can meet.
   const std::string guard = "MUSAPORT_ALIASES_" + llvm::utohexstr(llvm::xxh3_64bits(once));
   return wrapped(llvm::formatv(R"(
@@ -95,11 +97,11 @@ std::string aliasHeader(const Parts &parts) {
 } // namespace
 
 std::map<fs::path, std::string> makeAliasHeaders(const std::string &name, const Aliases &used,
-                                                 const RuleSet &rules) {
+                                                 const RuleSet &rules, const CardChoice &cards) {
   Parts parts;
   for (const std::string &cuda : used.names)
     parts.add(*rules.findName(cuda));
-  std::map<fs::path, std::string> files{{name, aliasHeader(parts)}};
+  std::map<fs::path, std::string> files{{name, aliasHeader(parts, cards)}};
   for (const std::string &cuda : used.headers) {
     const fs::path path = fs::path(cuda).lexically_normal();
     if (path.is_absolute() || *path.begin() == "..")

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/card.h"
 #include "base/plan.h"
 #include "rules/rule_set.h"
 
@@ -9,7 +10,9 @@ namespace musaport {
 
 /// The alias header called `name`, and the headers that forward to MUSA's, by their paths from its
 /// folder. docs/alias-header.md describes them.
-std::map<std::filesystem::path, std::string>
-makeAliasHeaders(const std::string &name, const Aliases &used, const RuleSet &rules);
+std::map<std::filesystem::path, std::string> makeAliasHeaders(const std::string &name,
+                                                              const Aliases &used,
+                                                              const RuleSet &rules,
+                                                              const CardChoice &cards);
 
 } // namespace musaport

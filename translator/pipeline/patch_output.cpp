@@ -1,7 +1,6 @@
 #include "base/read_file.h"
 #include "pipeline/port.h"
 #include "report/patch.h"
-#include "support_headers/support_headers.h"
 #include "workspace/released_headers.h"
 
 namespace musaport {
@@ -13,7 +12,7 @@ public:
 
   std::string write(const PortedEntry &item) override {
     if (item.entry.dropped && item.entry.kind != EntryKind::Folder)
-      return formatRemoval(item.entry, tree_.root(), supportText("guards.h"));
+      return formatRemoval(item.entry, tree_.root(), readFile(item.entry.source()));
     return item.differs() ? formatPatch(item.entry, tree_.root(), item.original, item.ported) : "";
   }
 

@@ -52,6 +52,8 @@ FilePlan planEmbeddedCode(const TreeFacts &facts, const Entry &holder, const std
   Tree tree(holder.source().parent_path(), std::move(entries), facts.tree.direction());
   TranslationOptions options = facts.options;
   options.inlinesSupport = true;
+  options.isEmbedded = true;
+  options.keptCards = facts.portedAs.choice;
   Survey survey = surveyTree(tree, facts.rules, options, {}, 1);
   survey.own.merge(facts.own);
   survey.libraries.merge(facts.libraries);

@@ -50,7 +50,7 @@ void noteObstacles(FilePlan &plan) {
 
 Planner::Planner(const TreeFacts &facts, const Output &output, unsigned jobs)
     : facts_(facts), output_(output),
-      builds_(facts.tree, facts.rules, facts.options,
+      builds_(facts.tree, facts.rules, facts.options, facts.portedAs,
               [&facts](const Entry &holder, const std::string &text) {
                 return planEmbeddedCode(facts, holder, text);
               }),

@@ -4,22 +4,30 @@
 #include "pipeline/parse_port.h"
 #include "pipeline/write_port.h"
 #include "support_headers/support_headers.h"
+#include "workspace/released_headers.h"
 
 namespace musaport {
 namespace {
 
-/// The way back needs no guards.h. One that was edited stays.
-void dropGuardsHeaders(Tree &tree) {
-  for (const std::size_t index : tree.withFileName("guards.h")) {
-    Entry &entry = tree.entries()[index];
-    if (!entry.isCode() || entry.source().parent_path().filename() != supportFolderName.data())
-      continue;
-    entry.kind = EntryKind::Other;
-    entry.dropped = readFile(entry.source()) == supportText("guards.h");
-    const Entry *folder = tree.find(entry.source().parent_path());
-    if (folder != nullptr &&
-        std::distance(std::filesystem::directory_iterator(folder->source()), {}) == 1)
-      tree.entries()[tree.indexOf(*folder)].dropped = entry.dropped;
+/// The way back needs no header for the card. One that was edited stays.
+void dropCardHeaders(Tree &tree) {
+  for (const llvm::StringRef header : cardHeaders) {
+    for (const std::size_t index : tree.withFileName(header)) {
+      Entry &entry = tree.entries()[index];
+      const std::filesystem::path folder = entry.source().parent_path();
+      if (!entry.isCode() || folder.filename() != supportFolderName.data())
+        continue;
+      entry.kind = EntryKind::Other;
+      entry.dropped = isUneditedSupport(readFile(entry.source()), supportText(header));
+      const auto isDropped = [&](const std::filesystem::directory_entry &file) {
+        const Entry *other = tree.find(file.path());
+        return other != nullptr && other->dropped;
+      };
+      if (const Entry *holder = tree.find(folder))
+        tree.entries()[tree.indexOf(*holder)].dropped =
+            std::all_of(std::filesystem::directory_iterator(folder),
+                        std::filesystem::directory_iterator(), isDropped);
+    }
   }
 }
 
@@ -30,7 +38,7 @@ void port(Tree &tree, const RuleSet &rules, const PortOptions &options, Output &
   // Discover: the sources' includes settle what each entry is.
   Survey survey = surveyTree(tree, rules, options.translation, options.flags, options.jobs);
   if (tree.direction().isBack)
-    dropGuardsHeaders(tree);
+    dropCardHeaders(tree);
 
   // Analyse. After this step, neither the tree nor the facts change.
   std::optional<Semantics> semantics;

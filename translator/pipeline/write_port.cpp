@@ -28,6 +28,8 @@ public:
   void run() {
     const llvm::ArrayRef<Entry> entries = facts_.tree.entries();
     runStep(&Output::begin);
+    if (!facts_.tree.direction().isBack)
+      report_.setCard(facts_.portedAs);
     if (facts_.tiesFilesTogether())
       output_.expectInterlockedFiles();
     mapInOrder(
@@ -105,7 +107,8 @@ private:
           supportHeaders_.insert(other.parent_path() / header);
     for (const std::filesystem::path &header : supportHeaders_) {
       try {
-        results_ << output_.writeSupport(header, supportText(header.filename().native()));
+        results_ << output_.writeSupport(
+            header, facts_.portedAs.choice.writtenInto(supportText(header.filename().native())));
       } catch (const std::runtime_error &error) {
         report_.addFailure(error.what());
       }

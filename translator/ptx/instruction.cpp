@@ -27,6 +27,24 @@ std::optional<Expression> specialRegister(llvm::StringRef name) {
       .Default(std::nullopt);
 }
 
+/// A counter of cycles or nanoseconds. MUSA is known to have clock64() alone.
+struct Clock {
+  llvm::StringRef name;
+  unsigned width;
+  unsigned shift;
+};
+
+const Clock *findClock(llvm::StringRef name) {
+  static constexpr auto clocks = std::to_array<Clock>({{"%clock", 32, 0},
+                                                       {"%clock_hi", 32, 32},
+                                                       {"%clock64", 64, 0},
+                                                       {"%globaltimer", 64, 0},
+                                                       {"%globaltimer_lo", 32, 0},
+                                                       {"%globaltimer_hi", 32, 32}});
+  const auto *found = llvm::find_if(clocks, [&](const Clock &each) { return each.name == name; });
+  return found != clocks.end() ? found : nullptr;
+}
+
 } // namespace
 
 Instruction::Instruction(const Statement &statement, Registers &registers, Effects &effects,
@@ -105,6 +123,18 @@ Expression Instruction::readAs(const Argument &argument, const Type &type, const
   } else if (const auto special = specialRegister(argument.text);
              special && type.isInteger() && type.width <= 32) {
     value = reinterpreted(*special, &typeNamed("u32"), as);
+  } else if (const Clock *clock = findClock(argument.text);
+             clock != nullptr && type.isInteger() && type.width == clock->width) {
+    const Type &own = typeNamed(clock->width == 64 ? "u64" : "u32");
+    const Expression count = cxx::cast(typeNamed("u64").cxxType(), call("clock64"));
+    value = reinterpreted(
+        cxx::cast(own.cxxType(), clock->shift == 0 ? count : count >> number(clock->shift)), &own,
+        as);
+    effects_.keepsAsmOnNvidia = true;
+    remark(clock->name.starts_with("%clock")
+               ? "reads clock64(), whose cycles differ from NVIDIA's"
+               : "reads clock64(), which counts cycles and not nanoseconds, and may differ between "
+                 "multiprocessors");
   } else if (llvm::StringRef(argument.text).starts_with("%") && argument.text.size() > 1 &&
              llvm::isAlpha(argument.text[1])) {
     throw Refusal("the register " + cite(argument.text) + " has no portable form");

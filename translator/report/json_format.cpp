@@ -90,12 +90,24 @@ void writeKernelCounts(OStream &json, const Assessment &assessment) {
     });
 }
 
+void writeCard(OStream &json, const Assessment &assessment) {
+  const std::optional<PortedAs> &card = assessment.totals.portedAs;
+  if (!card)
+    return;
+  json.attribute("like", card->card.name());
+  json.attribute("cuda", card->cudaText());
+  json.attribute("likeReason", validUtf8(card->sentence()));
+  if (!card->alternative.empty())
+    json.attribute("likeAlternative", card->alternative);
+}
+
 void writeSummary(OStream &json, const Assessment &assessment) {
   const Totals &totals = assessment.totals;
   json.attributeObject("summary", [&] {
     writeKernelCounts(json, assessment);
     json.attribute("version", MUSAPORT_VERSION);
     json.attribute("target", assessment.target.name);
+    writeCard(json, assessment);
     json.attribute("files", totals.sources);
     json.attribute("errors", totals.findings[2]);
     json.attribute("warnings", totals.findings[1]);

@@ -37,6 +37,16 @@ void printList(llvm::raw_ostream &out, llvm::StringRef heading, llvm::ArrayRef<s
     out << "- and " << items.size() - shown << " more\n";
 }
 
+void printCard(llvm::raw_ostream &out, PortedAs card) {
+  // A reason that names a place holds the user's text.
+  if (card.reason.find(':') != std::string::npos)
+    card.reason = code(card.reason);
+  out << '\n' << card.sentence() << '.';
+  if (!card.alternative.empty())
+    out << ' ' << card.alternative << '.';
+  out << '\n';
+}
+
 void printFindings(llvm::raw_ostream &out, const Assessment &all) {
   auto groups = foldRepeats(all);
   std::ranges::stable_sort(groups, std::greater(),
@@ -101,6 +111,8 @@ void printMarkdown(llvm::raw_ostream &out, const Assessment &assessment) {
     out << " Against the baseline: **" << comparison->addedCount() << " new**, "
         << comparison->fixed.size() << " fixed, " << comparison->unchanged << " unchanged.";
   out << '\n';
+  if (totals.portedAs)
+    printCard(out, *totals.portedAs);
   if (assessment.kernels)
     printKernels(out, *assessment.kernels, assessment);
   out << assessment.uses.markdown();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/card.h"
 #include "base/kernel_table.h"
 #include "base/plan.h"
 #include "base/source_text.h"
@@ -27,6 +28,8 @@ struct Totals {
   std::array<std::size_t, 3> byDepth{};
   /// Whether there are sources for mcc, and Clang was not asked about them.
   bool lacksSemanticPass = false;
+  /// Empty on the way back, and where the sources were not analysed.
+  std::optional<PortedAs> portedAs;
   std::size_t sources = 0;
   std::size_t edited = 0;
   std::size_t renamed = 0;
@@ -56,6 +59,7 @@ public:
   virtual void add(const Entry &entry, const FilePlan &plan);
   /// Called after all entries, and only for `check`.
   virtual void addKernels(const KernelTable &) {}
+  void setCard(const PortedAs &card) { totals_.portedAs = card; }
   void addFailure(llvm::StringRef message);
 
   [[nodiscard]] virtual bool failsAt(Severity severity) const {

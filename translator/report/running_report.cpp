@@ -40,6 +40,15 @@ void RunningReport::printSummary() const {
     out << "Checked:  " << byTokensAlone << '\n';
   if (hasFailures())
     out << "Failed:   " << counted(all.failures.size(), "file") << '\n';
+  printCard();
+}
+
+void RunningReport::printCard() const {
+  if (const std::optional<PortedAs> &card = totals().portedAs) {
+    stream() << "Card:     " << printable(card->sentence()) << '\n';
+    if (!card->alternative.empty())
+      stream() << "          " << card->alternative << '\n';
+  }
 }
 
 } // namespace musaport

@@ -17,6 +17,7 @@ public:
   void add(const Entry &entry, const FilePlan &plan) override;
 
   void printSummary() const;
+  void printCard() const;
 
 private:
   void addFinding(const Entry &entry, const Finding &finding, std::size_t) override;

@@ -81,7 +81,10 @@ Object describeInvocation(const Totals &totals) {
 void printSarif(llvm::raw_ostream &out, const Assessment &assessment) {
   llvm::json::OStream json(out, /*IndentSize=*/1);
   const auto writeRun = [&] {
-    json.attributeObject("properties", [&] { writeKernelCounts(json, assessment); });
+    json.attributeObject("properties", [&] {
+      writeKernelCounts(json, assessment);
+      writeCard(json, assessment);
+    });
     json.attribute("tool", describeTool());
     json.attribute("invocations", Array{describeInvocation(assessment.totals)});
     json.attribute("columnKind", "unicodeCodePoints");

@@ -256,6 +256,17 @@ private:
     }
   }
 
+  void printWrapped(llvm::StringRef text) {
+    for (llvm::StringRef indent; !text.empty(); indent = "  ") {
+      const std::size_t room = screenWidth - indent.size();
+      const llvm::StringRef line =
+          text.size() <= room ? text
+                              : text.take_front(std::min(text.rfind(' ', room + 1), text.size()));
+      out_ << indent << line << '\n';
+      text = text.drop_front(line.size()).ltrim(' ');
+    }
+  }
+
   void printTotals() {
     const Totals &totals = all_.totals;
     out_ << painter_.bold(counted(totals.sources, "source file") + " for " + all_.target.name.str())
@@ -265,6 +276,10 @@ private:
     if (!totals.failures.empty())
       out_ << "; " << totals.failures.size() << " not checked";
     out_ << '\n';
+    if (totals.portedAs) {
+      printWrapped(printable(totals.portedAs->sentence()));
+      printWrapped(totals.portedAs->alternative);
+    }
     if (totals.lacksSemanticPass)
       out_ << "Checked " << byTokensAlone << '\n';
     if (all_.comparison)

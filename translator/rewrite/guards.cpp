@@ -56,8 +56,7 @@ bool translateGuard(const FileView &file, Draft &draft, const Cursor &at,
                               "has its own test for MUSA");
     return true;
   }
-  if (!isGuard || (macro->family != GuardFamily::Compiler && directive != nullptr &&
-                   directive->testsDefinedness(at)))
+  if (!isGuard || (macro->hasTwin() && directive != nullptr && directive->testsDefinedness(at)))
     return false;
   if (isBeingDefined(at, directive)) {
     draft.findings.report(offset, findingIdOf(macro->family), Severity::Warning, at->text(),
@@ -72,7 +71,7 @@ bool translateGuard(const FileView &file, Draft &draft, const Cursor &at,
   if (file.options().aliases && !file.isKept(offset))
     aliasGuard(draft, *macro, offset, isNvidias);
   const llvm::StringRef spelling = isNvidias ? macro->nvidiaOnly : macro->portable;
-  if (!respell(file, draft, *at, spelling))
+  if (spelling.empty() || !respell(file, draft, *at, spelling))
     return true;
   --draft.changes.names;
   ++draft.changes.guards;

@@ -11,7 +11,7 @@ std::vector<SupportNeed> needsOf(const TreeFacts &facts, const Entry &entry) {
   const std::size_t index = facts.tree.indexOf(entry);
   if (!entry.isCode() ||
       !(facts.options.polyfills || facts.sharedBytesTaken() > 0 || facts.emulatesWmma(index) ||
-        mayHaveAsm(facts.macroRoles, facts.files[index])))
+        mayHaveAsm(facts.macroRoles, facts.files[index]) || mayReadCapability(facts.files[index])))
     return {};
   const FileView file(facts, entry);
   Draft draft(file);
@@ -57,9 +57,9 @@ IncludedNeeds::IncludedNeeds(const TreeFacts &facts, unsigned jobs)
       files.size(), jobs,
       [&](std::size_t i) { return needsOf(facts, facts.tree.entries()[files[i]]); },
       [&](std::size_t i, const std::vector<SupportNeed> &needs) {
-        // guards.h has only macros, so it may be read anywhere.
+        // These have only macros, so they may be read anywhere.
         for (const SupportNeed &need : needs)
-          if (need.header != "guards.h")
+          if (need.header != "guards.h" && need.header != "dependent_launch.h")
             users_.try_emplace(need.header, asked.size()).first->second.set(files[i]);
       });
   for (auto &[header, users] : users_)

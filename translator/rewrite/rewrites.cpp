@@ -34,6 +34,8 @@ void rewriteSource(const FileView &file, Draft &draft) {
   translatePhrases(file, draft);
   if (isBack)
     translateGuardsBack(file, draft);
+  else
+    showCardToHost(file, draft);
   turnOffKernelOverlap(file, draft);
   translatePyTorchDevices(file, draft);
   translateNames(file, draft);

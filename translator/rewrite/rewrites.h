@@ -36,6 +36,9 @@ void keepTemplatePlaceholders(const FileView &file, Draft &draft);
 void translatePhrases(const FileView &file, Draft &draft);
 /// Makes the fixes that the semantic pass has found, and reports what has none.
 void mendMccErrors(const FileView &file, Draft &draft);
+/// Gives host code that reads a compute capability the port's card.
+void showCardToHost(const FileView &file, Draft &draft);
+bool mayReadCapability(const FileSummary &file);
 void translateGuardsBack(const FileView &file, Draft &draft);
 /// Toolkit names, pasted names and polyfills.
 void translateNames(const FileView &file, Draft &draft);
@@ -49,10 +52,11 @@ void emulateWmma(const FileView &file, Draft &draft);
 /// Toolkit headers, and includes of renamed files.
 void translateIncludes(const FileView &file, Draft &draft);
 void translateInlinePtx(const FileView &file, Draft &draft);
-/// What lowered PTX needs elsewhere: a first statement in each kernel with named barriers, limits
-/// that leave room for emulations, and launches that do not overlap.
+/// What lowered PTX needs elsewhere: a first statement in each kernel with named barriers, and
+/// limits that leave room for emulations.
 void prepareNamedBarriers(const FileView &file, Draft &draft);
 void lowerSharedLimits(const FileView &file, Draft &draft);
+/// MUSA has no dependent launch, so its calls do nothing and kernels do not overlap.
 void turnOffKernelOverlap(const FileView &file, Draft &draft);
 
 /// Gives a token a new spelling, around its line splices. False if the text is claimed or must

@@ -169,7 +169,16 @@ std::set<std::string> includeSupport(const FileView &file, Draft &draft,
     return headers;
   const std::size_t place = placeFor(file, uses);
   if (file.options().inlinesSupport) {
-    draft.edits.insert(place, inlinedSupport(missing, file.source().lineEndAt(place)));
+    draft.edits.insert(place, inlinedSupport(missing, file.facts().portedAs.choice,
+                                             file.source().lineEndAt(place)));
+    if (const PortedAs &card = file.facts().portedAs;
+        !file.options().isEmbedded && !file.options().like &&
+        card.card.arch != file.options().target.level &&
+        withTheirIncludes(missing).contains("guards.h"))
+      draft.findings.reportAlways(place, FindingId::SupportHeader, Severity::Warning, "guards.h",
+                                  "this file is ported as " + card.card.name() +
+                                      ", and no header keeps that choice; give " + "--like " +
+                                      card.card.name() + " to any other run over the same program");
     return headers;
   }
   auto ordered = llvm::to_vector(missing);

@@ -1,6 +1,7 @@
 // What the way back needs beyond reversed rules. docs/way-back.md describes it.
 
 #include "rewrite/rewrites.h"
+#include "rules/card_queries.h"
 #include "rules/guard_macros.h"
 #include "support_headers/support_headers.h"
 
@@ -60,31 +61,55 @@ void translateValue(Version sdk, Draft &draft, const Cursor &at, const Rule &rul
   }
 }
 
-void removeGuardsHeader(const FileView &file, Draft &draft) {
+void removeCardHeaders(const FileView &file, Draft &draft) {
   const SourceText &source = file.source();
   for (const Directive &directive : file.tokens().directives)
-    if (directive.isInclude() && !file.isKept(directive.span.begin) &&
-        Cursor(directive.tokens, 0)->text().ends_with("musaport_support/guards.h\""))
-      claim(draft, source.lineAt(directive.span.begin), "");
-  if (file.entry().kind == EntryKind::Native)
+    for (const llvm::StringRef header : cardHeaders)
+      if (directive.isInclude() && !file.isKept(directive.span.begin) &&
+          Cursor(directive.tokens, 0)
+              ->text()
+              .ends_with((supportFolderName + "/" + header + "\"").str()))
+        claim(draft, source.lineAt(directive.span.begin), "");
+  if (file.entry().kind == EntryKind::Native || !source.view().contains("From musaport"))
     return;
-  const std::string inlined = inlinedSupport({"guards.h"}, source.lineEndAt(0));
-  if (const std::size_t at = source.view().find(inlined); at != llvm::StringRef::npos)
-    draft.edits.replace({at, at + inlined.size()}, "");
+  const CardChoice cards = CardChoice::readFrom(source.view()).value_or(CardChoice());
+  // card.h comes with guards.h, and so goes first.
+  for (const llvm::StringRef header : cardHeaders) {
+    const std::string inlined = inlinedSupport({header.str()}, cards, source.lineEndAt(0));
+    if (const std::size_t at = source.view().find(inlined); at != llvm::StringRef::npos)
+      claim(draft, {at, at + inlined.size()}, "");
+  }
+}
+
+/// `MUSAPORT_CARD(p)->major` and `MUSAPORT_CARD(*p).major` were `p->major`.
+void unwrapObject(Draft &draft, const Cursor &at) {
+  const Cursor close(at.run(), findClosing(at.run(), at.index() + 1));
+  if (!at[1].is("(") || !close[1].isOneOf({".", "->"}))
+    return;
+  const bool isPointer = at[2].is("*");
+  claim(draft, {at->span().begin, at[isPointer ? 2 : 1].span().end}, "");
+  claim(draft, {close->span().begin, close[1].span().end},
+        isPointer ? "->" : close[1].text().str());
+  ++draft.changes.guards;
 }
 
 } // namespace
 
 void translateGuardsBack(const FileView &file, Draft &draft) {
   const std::set<const Directive *> forBoth = findTestsForBoth(file.syntax().conditionals());
-  removeGuardsHeader(file, draft);
+  removeCardHeaders(file, draft);
   file.tokens().forEachToken([&](const Cursor &at, const Directive *directive) {
+    if (at->text().starts_with("musaport_") && !file.isKept(at->span().begin) &&
+        !unwrapped(at->text()).empty())
+      claim(draft, at->span(), unwrapped(at->text()).str());
     if (!at->text().contains("MU") && !at->text().starts_with("MCCL"))
       return;
     const Rule *rule = file.rules().findName(at->text());
     if (file.isKept(at->span().begin))
       return;
-    if (const GuardMacro *macro = findGuardMacro(at->text())) {
+    if (at->isOneOf({deviceCardMacro, kernelCardMacro})) {
+      unwrapObject(draft, at);
+    } else if (const GuardMacro *macro = findGuardMacro(at->text())) {
       claim(draft, at->span(), macro->cuda.str());
       ++draft.changes.guards;
     } else if (rule != nullptr && forBoth.contains(directive) &&

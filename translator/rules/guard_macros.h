@@ -22,9 +22,15 @@ inline FindingId findingIdOf(GuardFamily family) {
 struct GuardMacro {
   llvm::StringRef cuda;
   GuardFamily family;
-  /// What stands for it around code that MUSA can compile, and around code that it cannot.
+  /// What stands for it in a port, and in a guard that departs from the port's card. Without the
+  /// latter, such a guard keeps CUDA's name, which mcc does not define.
   llvm::StringRef portable;
   llvm::StringRef nvidiaOnly;
+
+  /// Whether `#ifdef` of it only asks for the device pass or a toolkit, as MUSA's twin tells too.
+  [[nodiscard]] bool hasTwin() const {
+    return family != GuardFamily::Compiler && !nvidiaOnly.empty();
+  }
 };
 
 llvm::ArrayRef<GuardMacro> guardMacros();

@@ -15,6 +15,10 @@ struct Version {
 
   /// Reads "5", "5.2" or "5.2.0". Throws UserError.
   static Version parse(llvm::StringRef text);
+  /// The release whose CUDART_VERSION this is.
+  static Version ofCuda(int number) {
+    return {static_cast<unsigned>(number / 1000), static_cast<unsigned>(number % 1000 / 10)};
+  }
   /// "5.2"
   [[nodiscard]] std::string shortText() const;
   /// "5.2.0"

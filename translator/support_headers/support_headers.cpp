@@ -166,7 +166,8 @@ std::set<std::string> withTheirIncludes(std::set<std::string> headers) {
   return headers;
 }
 
-std::string inlinedSupport(const std::set<std::string> &headers, llvm::StringRef lineEnd) {
+std::string inlinedSupport(const std::set<std::string> &headers, const CardChoice &cards,
+                           llvm::StringRef lineEnd) {
   std::set<std::string> all = withTheirIncludes(headers);
   std::string text;
   const auto append = [&](llvm::StringRef lines) {
@@ -177,11 +178,13 @@ std::string inlinedSupport(const std::set<std::string> &headers, llvm::StringRef
   if (all.erase("guards.h") != 0) {
     // It names CUDA's macros, which a second run must leave.
     append("/* MUSIFY_EXCL_START */");
-    append(supportText("guards.h"));
+    append(cards.writtenInto(supportText("guards.h")));
     append("/* MUSIFY_EXCL_STOP */");
   }
-  if (all.erase("polyfill_constants.h") != 0)
-    append(supportText("polyfill_constants.h"));
+  // These need no shield, and serve C too.
+  for (const char *header : {"card.h", "dependent_launch.h", "polyfill_constants.h"})
+    if (all.erase(header) != 0)
+      append(supportText(header));
   if (all.empty())
     return text;
   // One shield serves them all. A header includes fewer than any that includes it, so the order

@@ -5,15 +5,19 @@
 // that text to learn which header defines what, and adds the pragmas that hide a program's macros
 // from them.
 
-#include "llvm/ADT/StringRef.h"
+#include "base/card.h"
 
 #include <set>
 #include <string>
 
 namespace musaport {
 
+/// Those that the way back has no more use for.
+constexpr std::array<llvm::StringRef, 3> cardHeaders{"card.h", "guards.h", "dependent_launch.h"};
+
 /// The text of these headers and of those that they include, to stand in place of their includes.
-std::string inlinedSupport(const std::set<std::string> &headers, llvm::StringRef lineEnd);
+std::string inlinedSupport(const std::set<std::string> &headers, const CardChoice &cards,
+                           llvm::StringRef lineEnd);
 
 /// The text of a header of shim/support/, such as "guards.h". Empty if there is none.
 llvm::StringRef supportText(llvm::StringRef header);

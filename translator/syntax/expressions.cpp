@@ -11,6 +11,26 @@ bool isSeparator(const Token &token) {
   return token.kind() == TokenKind::Separator;
 }
 
+/// The `<` for the `>` at `close`, or `close` itself if that compares.
+std::ptrdiff_t startOfTemplateArguments(const Cursor &at, std::ptrdiff_t close) {
+  std::size_t depth = 0;
+  for (std::ptrdiff_t back = close; close - back < std::ptrdiff_t{longestLook}; --back) {
+    const Token &token = at[back];
+    if (token.isOneOf({">", ">>"}))
+      depth += token.text().size();
+    else if (token.is("<") && --depth == 0)
+      return at[back - 1].isIdentifier() ? back : close;
+    else if (token.isOneOf({"", ";", "{", "}", "(", ")", "&&", "||", "?", "="}))
+      break;
+  }
+  return close;
+}
+
+bool isName(const Token &token) {
+  return token.isIdentifier() && !startsExpression(token) &&
+         !token.isOneOf({"if", "while", "switch"});
+}
+
 } // namespace
 
 llvm::ArrayRef<Token> statementBefore(const Cursor &at) {
@@ -41,6 +61,32 @@ std::ptrdiff_t startOfOperand(const Cursor &at) {
       depth -= bracketStep(at[back]);
   }
   return back;
+}
+
+std::optional<std::ptrdiff_t> startOfObject(const Cursor &member) {
+  // The first token so far. It is always a bracket, a name or a joint such as `.`.
+  std::ptrdiff_t first = -1;
+  for (;;) {
+    const Token &own = member[first];
+    const Token &before = member[first - 1];
+    const bool needsLeft = !own.isIdentifier() && !own.isOneOf({"(", "::"});
+    if (own.isIdentifier()) {
+      if (!before.isOneOf({".", "->", "::", "##", "template"}))
+        return first;
+      --first;
+    } else if (isName(before)) {
+      --first;
+    } else if (before.is("]") || (before.is(")") && needsLeft)) {
+      for (int depth = bracketStep(member[--first]); depth < 0; depth += bracketStep(member[first]))
+        if (member[--first].text().empty())
+          return std::nullopt;
+    } else if (before.isOneOf({">", ">>"}) &&
+               startOfTemplateArguments(member, first - 1) != first - 1) {
+      first = startOfTemplateArguments(member, first - 1);
+    } else {
+      return needsLeft ? std::nullopt : std::optional(first);
+    }
+  }
 }
 
 llvm::ArrayRef<Token> expressionFrom(const Cursor &first) {

@@ -5,6 +5,8 @@
 
 #include "lex/token.h"
 
+#include <optional>
+
 namespace musaport {
 
 /// The tokens between the last `;`, `{` or `}` and the cursor. For `b` in `{ f(a, b); }` they are
@@ -17,6 +19,9 @@ llvm::ArrayRef<Token> statementAfter(const Cursor &at);
 llvm::StringRef calleeAround(const Cursor &at);
 /// The start of `a[i].b()->c`, counted from the cursor on its last name.
 std::ptrdiff_t startOfOperand(const Cursor &at);
+/// The same, also past casts, template arguments and pastes, so that the object can be rewritten.
+/// Empty if the member has none that can, as in `{.x = 1}`.
+std::optional<std::ptrdiff_t> startOfObject(const Cursor &member);
 /// The tokens from the cursor to the end of the argument or initialiser that starts there.
 llvm::ArrayRef<Token> expressionFrom(const Cursor &first);
 

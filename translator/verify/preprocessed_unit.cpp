@@ -127,7 +127,7 @@ PreprocessedUnit::judgeFunctions() const {
       if (at[-1].isOneOf({";", "{", "}"}))
         isCertain = !statements.isGovernedSince(0);
       const guards::Flaw flaw = at->isIdentifier() ? flaws.at(at) : guards::Flaw();
-      isNeeded &= !flaw.isWait && flaw.harm != guards::Harm::Hint && !at->is("static_assert");
+      isNeeded &= !flaw.isWait && !at->is("static_assert");
       const bool calleeGivesUp = at[1].is("(") && !at.isMemberAccess() && alwaysGivesUp(at->text());
       const bool stops = flaw.harm == guards::Harm::Trap || calleeGivesUp ||
                          at->isOneOf({"throw", "musaport_trap", "musaport_brkpt"});

@@ -5,6 +5,7 @@
 #include "base/parallel.h"
 #include "base/read_file.h"
 #include "rewrite/rewrites.h"
+#include "rules/card_queries.h"
 #include "rules/guard_macros.h"
 #include "rules/questions.h"
 #include "verify/preprocessed_unit.h"
@@ -66,6 +67,21 @@ void excuseOwnNames(std::vector<Remnant> &remnants, const Tree &original,
   });
 }
 
+/// An assertion's text has `MUSAPORT_CARD(p)->major` where the original's has `p->major`.
+std::string withoutCardMacros(llvm::StringRef text) {
+  std::string result = text.str();
+  for (const llvm::StringRef macro : {deviceCardMacro, kernelCardMacro})
+    for (std::size_t at = 0; (at = result.find(macro.str() + "(", at)) != std::string::npos;) {
+      const std::size_t open = at + macro.size();
+      std::size_t close = open;
+      for (int depth = 0; close < result.size() && (depth += bracketStep(result[close])) > 0;)
+        ++close;
+      result.erase(close, 1);
+      result.erase(at, macro.size() + 1);
+    }
+  return result;
+}
+
 } // namespace
 
 std::vector<Remnant> findUntranslated(Tree ported, const Tree &original, const RuleSet &rules,
@@ -76,7 +92,8 @@ std::vector<Remnant> findUntranslated(Tree ported, const Tree &original, const R
     if (entry.kind == EntryKind::Native && before == nullptr)
       entry.kind = EntryKind::Source;
   }
-  const TranslationOptions translation{.keepExtensions = true};
+  const TranslationOptions translation{.keptCards = options.translation.keptCards,
+                                       .keepExtensions = true};
   const TreeFacts facts =
       analyse(surveyTree(ported, rules, translation, {options.flags.includeFolders}, options.jobs),
               std::nullopt, options.jobs);
@@ -120,6 +137,8 @@ std::vector<Remnant> findFrameworkUses(const Entry &entry, const Tree &tree, con
 }
 
 std::string withMusaNames(llvm::StringRef text, const RuleSet &rules) {
+  const std::string plain = withoutCardMacros(text);
+  text = plain;
   std::string result;
   while (!text.empty()) {
     llvm::StringRef word = isNamePart(text.front()) ? text.take_while(isNamePart)
@@ -127,6 +146,8 @@ std::string withMusaNames(llvm::StringRef text, const RuleSet &rules) {
     text = text.drop_front(word.size());
     if (const GuardMacro *macro = findGuardMacro(word))
       word = macro->cuda;
+    else if (!unwrapped(word).empty())
+      word = unwrapped(word);
     const auto scoped = rules.findScopedName(word);
     const Rule *rule = scoped.empty() ? rules.findName(word) : scoped.front();
     result += rule != nullptr && rule->renames() ? rule->musa : word;

@@ -46,7 +46,7 @@ Manifest Manifest::load(const fs::path &folder) {
       !fields.mapOptional("root", run.root) || !fields.mapOptional("inputs", run.inputs) ||
       !fields.mapOptional("mixed", run.isMixed) || !fields.map("files", digests) ||
       !fields.mapOptional("origins", origins) || !fields.mapOptional("rewrites", rewrites) ||
-      !fields.mapOptional("renames", renames))
+      !fields.mapOptional("renames", renames) || !fields.map("cards", run.cards))
     throw UserError(path, "is not a manifest of schema 1" + remedy);
   for (const auto &[key, digest] : digests)
     manifest.record(fromJsonText(key), digest, fromJsonText(origins[key]));
@@ -56,7 +56,7 @@ Manifest Manifest::load(const fs::path &folder) {
     manifest.recordSuccessor(fromJsonText(key), fromJsonText(successor));
   llvm::transform(run.inputs, run.inputs.begin(), fromJsonText);
   if (options)
-    manifest.lastRun_ = {*options, fromJsonText(run.root), run.inputs, run.isMixed};
+    manifest.lastRun_ = {*options, fromJsonText(run.root), run.inputs, run.isMixed, run.cards};
   manifest.isAsSaved_ = true;
   return manifest;
 }
@@ -73,6 +73,8 @@ void Manifest::save(const fs::path &folder) const {
         json.attribute("version", writer_);
       if (lastRun_) {
         json.attribute("options", lastRun_->options);
+        if (lastRun_->cards)
+          json.attribute("cards", *lastRun_->cards);
         json.attribute("mixed", lastRun_->isMixed);
         json.attribute("root", toJsonText(lastRun_->root));
         json.attribute("inputs", llvm::json::Array(llvm::map_range(lastRun_->inputs, toJsonText)));

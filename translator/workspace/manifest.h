@@ -24,6 +24,8 @@ struct LastRun {
   std::vector<std::string> inputs;
   /// Whether the folder also has files that were made with other options.
   bool isMixed = false;
+  /// What the folder's guards.h was last given. Empty if no file has needed that header.
+  std::optional<CardChoice> cards;
 
   bool operator==(const LastRun &) const = default;
 };

@@ -190,6 +190,8 @@ void OutputFolder::writeSupport(const fs::path &path, llvm::StringRef bytes) {
   planned_.insert(name);
   makeFolders(llvm::sys::path::parent_path(name));
   writeText(name, keepingCalledFunctions(workplace_ / name, bytes), ordinaryFilePermissions);
+  if (const std::optional<CardChoice> choice = CardChoice::readFrom(bytes))
+    cards_ = choice;
 }
 
 void OutputFolder::recordRun(const Failures &failures) {
@@ -205,6 +207,7 @@ void OutputFolder::recordRun(const Failures &failures) {
                    return planned_.contains(file);
                  }));
   run.isMixed = !coversAll && (!last || last->isMixed || last->options != run.options);
+  run.cards = cards_ || coversAll || !last ? cards_ : last->cards;
   manifest_.recordRun(run);
 }
 

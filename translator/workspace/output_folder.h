@@ -108,6 +108,8 @@ private:
   llvm::StringSet<> withheld_;
   std::multimap<std::string, std::string> exposed_;
   std::vector<std::string> warnings_;
+  /// What this run has written into guards.h.
+  std::optional<CardChoice> cards_;
   /// Set by begin().
   std::unique_ptr<GeneratedTexts> generated_;
   /// Guards the members below while files are written.

@@ -48,9 +48,12 @@ public:
   static void read(const json::Object &top, ProjectFile &project) {
     if (top.get("schema") != nullptr && top.getInteger("schema") != 1)
       throw UserError("this musaport reads project files of schema 1 only");
-    checkKeys(top, {"schema", "target", "exclude", "rules", "include", "define", "suppress"});
+    checkKeys(top,
+              {"schema", "target", "like", "exclude", "rules", "include", "define", "suppress"});
     if (top.get("target") != nullptr)
       project.target = parseTarget(top.getString("target").value_or(""), "'target'");
+    if (top.get("like") != nullptr)
+      project.like = parseCard(top.getString("like").value_or(""), "'like'");
     project.excludes_ = std::make_unique<ExcludePatterns>(stringsAt(top, "exclude"), "'exclude'");
     for (const std::string &file : stringsAt(top, "rules"))
       project.ruleFiles.push_back(project.folder / file);

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "base/card.h"
 #include "base/plan.h"
-#include "base/target.h"
 #include "workspace/exclude_patterns.h"
 
 #include <memory>
@@ -23,6 +23,7 @@ public:
 
   std::filesystem::path folder;
   std::optional<Target> target;
+  std::optional<Card> like;
   std::vector<std::filesystem::path> ruleFiles;
   std::vector<std::filesystem::path> includeFolders;
   std::vector<std::string> macros;

@@ -50,6 +50,8 @@ std::vector<std::string> RecordedOptions::words() const {
   std::vector<std::string> all;
   if (target && isTargetGiven)
     all.push_back("--target " + target->name.str());
+  if (like)
+    all.push_back("--like " + like->name());
   for (const auto &[key, member, word] : switches)
     if (this->*member != RecordedOptions().*member)
       all.emplace_back(word);
@@ -70,6 +72,8 @@ llvm::json::Value toJSON(const RecordedOptions &options) {
   if (options.target)
     fields = llvm::json::Object{{"target", options.target->name},
                                 {"targetIsGiven", options.isTargetGiven}};
+  if (options.like)
+    fields["like"] = options.like->name();
   for (const auto &[key, member, word] : switches)
     fields[key] = options.*member;
   for (const auto &[key, member, word] : lists)
@@ -83,7 +87,8 @@ llvm::json::Value toJSON(const RecordedOptions &options) {
 bool fromJSON(const llvm::json::Value &json, RecordedOptions &options, llvm::json::Path path) {
   llvm::json::ObjectMapper fields(json, path);
   std::string target;
-  if (!fields || !fields.mapOptional("target", target) ||
+  std::string like;
+  if (!fields || !fields.mapOptional("like", like) || !fields.mapOptional("target", target) ||
       !fields.mapOptional("targetIsGiven", options.isTargetGiven) ||
       !fields.mapOptional("buildFolder", options.buildFolder))
     return false;
@@ -99,7 +104,28 @@ bool fromJSON(const llvm::json::Value &json, RecordedOptions &options, llvm::jso
   if (const auto *found = llvm::find_if(targets, [&](Target each) { return each.name == target; });
       found != targets.end())
     options.target = *found;
-  return target.empty() || options.target;
+  options.like = findCard(like);
+  return (target.empty() || options.target) && (like.empty() || options.like);
+}
+
+llvm::json::Value toJSON(const CardChoice &choice) {
+  llvm::json::Object fields{{"cuda", choice.newestCuda}};
+  for (const auto [generation, card] : llvm::zip_equal(generations, choice.cards))
+    fields[generation.name] = card.name();
+  return fields;
+}
+
+bool fromJSON(const llvm::json::Value &json, CardChoice &choice, llvm::json::Path path) {
+  const llvm::json::Object *fields = json.getAsObject();
+  if (fields == nullptr)
+    return false;
+  for (auto [generation, card] : llvm::zip_equal(generations, choice.cards)) {
+    const std::optional<Card> found = findCard(fields->getString(generation.name).value_or(""));
+    if (!found)
+      return false;
+    card = *found;
+  }
+  return llvm::json::ObjectMapper(json, path).map("cuda", choice.newestCuda);
 }
 
 std::string toJsonText(llvm::StringRef bytes) {

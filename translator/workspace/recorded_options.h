@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/target.h"
+#include "base/card.h"
 
 #include "llvm/Support/JSON.h"
 
@@ -18,6 +18,8 @@ struct RecordedOptions {
   std::optional<Target> target;
   /// A target from the command line goes before the project file's. Any other follows that file.
   bool isTargetGiven = false;
+  /// The card of --like. One from the project file is not kept, since that file keeps it.
+  std::optional<Card> like;
   bool isBack = false;
   bool keepExtensions = false;
   bool lowersPtx = true;
@@ -41,7 +43,9 @@ struct RecordedOptions {
   bool operator==(const RecordedOptions &other) const;
 };
 
-/// LLVM's JSON library finds these two by their names.
+/// LLVM's JSON library finds these by their names.
+llvm::json::Value toJSON(const CardChoice &choice);
+bool fromJSON(const llvm::json::Value &json, CardChoice &choice, llvm::json::Path path);
 llvm::json::Value toJSON(const RecordedOptions &options);
 bool fromJSON(const llvm::json::Value &json, RecordedOptions &options, llvm::json::Path path);
 

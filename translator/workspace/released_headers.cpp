@@ -1,5 +1,6 @@
 #include "workspace/released_headers.h"
 
+#include "base/card.h"
 #include "base/read_file.h"
 #include "workspace/manifest.h"
 #include "workspace/safe_write.h"
@@ -82,10 +83,15 @@ std::string keepingCalledFunctions(const std::filesystem::path &path, llvm::Stri
   return text + "}\n#include \"leave.h\"\n#endif\n";
 }
 
+bool isUneditedSupport(llvm::StringRef present, llvm::StringRef todays) {
+  return CardChoice().writtenInto(present) == CardChoice().writtenInto(todays) ||
+         isReleased(present);
+}
+
 void addSupportHeader(const std::filesystem::path &path, llvm::StringRef bytes, bool force) {
   const std::string present = isFile(path) ? readFile(path) : "";
   const llvm::StringRef ours = llvm::StringRef(present).split(keptPartStart).first;
-  addFile(path, keepingCalledFunctions(path, bytes), force || ours == bytes || isReleased(ours));
+  addFile(path, keepingCalledFunctions(path, bytes), force || isUneditedSupport(ours, bytes));
 }
 
 } // namespace musaport

@@ -14,6 +14,9 @@ namespace musaport {
 /// function of the present header that they lack and that a file of the port still calls.
 std::string keepingCalledFunctions(const std::filesystem::path &path, llvm::StringRef bytes);
 
+/// Whether `present` is today's header with any choice of cards, or one just as a release wrote it.
+bool isUneditedSupport(llvm::StringRef present, llvm::StringRef todays);
+
 /// Writes a support header where no manifest tells who wrote the present one. One that was edited
 /// stays, and is an error, unless `force`. Throws UserError.
 void addSupportHeader(const std::filesystem::path &path, llvm::StringRef bytes, bool force);

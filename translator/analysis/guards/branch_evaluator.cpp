@@ -13,16 +13,25 @@ bool isDefaultOf(llvm::StringRef name, const Branch &branch) {
                       [&](const Definition *definition) { return definition->name == name; });
 }
 
+bool haveOneBody(const Definition &one, const Definition &other) {
+  return one.macro != nullptr && other.macro != nullptr && one.macro->meansTheSameAs(*other.macro);
+}
+
 } // namespace
 
 Truth BranchEvaluator::isTaken(const Branch &branch) {
   if (branch.conditional == nullptr)
     return Truth::Yes;
+  if (const auto found = program_.constants.find(&branch); found != program_.constants.end())
+    return found->second;
   constexpr int deepest = 200;
   // Maybe also answers a condition that depends on itself, through an include cycle.
-  if (const auto found = taken_.find(&branch); found != taken_.end() || depth_ == deepest)
+  if (const auto found = taken_.find(&branch); found != taken_.end() || depth_ == deepest) {
+    dependsOnPass_ = true;
     return found != taken_.end() ? found->second : Truth::Maybe;
+  }
   ++depth_;
+  const bool outerDepends = std::exchange(dependsOnPass_, false);
   Truth isOpen = Truth::Yes;
   for (const Branch *each : branch.conditional->branches)
     taken_[each] = Truth::Maybe;
@@ -31,6 +40,10 @@ Truth BranchEvaluator::isTaken(const Branch &branch) {
     taken_[each] = std::min(isOpen, holds);
     isOpen = std::min(isOpen, negated(holds));
   }
+  if (!dependsOnPass_)
+    for (const Branch *each : branch.conditional->branches)
+      program_.constants[each] = taken_.at(each);
+  dependsOnPass_ |= outerDepends;
   --depth_;
   return taken_.at(&branch);
 }
@@ -43,6 +56,17 @@ Truth BranchEvaluator::isLive(const Branch &branch) {
   return truth;
 }
 
+bool BranchEvaluator::mayBeIncluded(const Outline &file) {
+  const auto sites = program_.guardedIncludes.find(&file);
+  if (sites == program_.guardedIncludes.end())
+    return true;
+  if (const auto known = included_.find(&file); known != included_.end())
+    return known->second;
+  const bool isIncluded =
+      llvm::any_of(sites->second, [&](const Branch *site) { return mayBeLive(*site); });
+  return included_[&file] = isIncluded;
+}
+
 const Branch *BranchEvaluator::choice(const Conditional &conditional) {
   const auto found = llvm::find_if(
       conditional.branches, [&](const Branch *branch) { return isTaken(*branch) == Truth::Yes; });
@@ -53,7 +77,7 @@ const Branch *BranchEvaluator::choice(const Conditional &conditional) {
 class BranchEvaluator::Environment : public ConditionEnvironment {
 public:
   Environment(BranchEvaluator &evaluator, const Branch &branch)
-      : evaluator_(evaluator), rules_(evaluator.symbols_.rules()), pass_(evaluator.pass_),
+      : evaluator_(evaluator), rules_(evaluator.program_.rules), pass_(evaluator.pass_),
         where_(branch) {}
 
   Definitions definitionsOf(const Use &use) override {
@@ -93,23 +117,12 @@ private:
     // No edit reaches a guard macro whose name is pasted together.
     const bool staysCudas =
         home.keepsCudaMacros || (name.isPasted() && findGuardMacro(name.text) != nullptr);
-    const bool isDevice = pass_.level != 0;
-    if (const GuardMacro *macro = findGuardMacro(name.text)) {
-      const Guard *guard = home.guards.at(static_cast<std::size_t>(macro->family));
-      const bool isNvidias = name.text == macro->nvidiaOnly ||
-                             (name.text == macro->cuda && evaluator_.nvidiaOnly_.contains(guard));
-      if ((name.text == macro->cuda && staysCudas) ||
-          (macro->family == GuardFamily::Arch && !isDevice) ||
-          (macro->family == GuardFamily::Compiler && isNvidias))
-        return BuiltIn{};
-      if (isNvidias)
-        return BuiltIn{true, 0};
-      if (macro->family == GuardFamily::Version)
-        return BuiltIn{true, rules_.cudaVersion().valueOf(macro->cuda)};
-      return BuiltIn{true, macro->family == GuardFamily::Arch ? pass_.level : 1};
+    if (const GuardMacro *macro = findGuardMacro(name.text))
+      return name.text == macro->cuda && staysCudas ? BuiltIn{} : read(*macro, name.text, home);
+    if (name.text == "__MUSA_ARCH__") {
+      evaluator_.dependsOnPass_ = true;
+      return BuiltIn{pass_.musaArch != 0, pass_.musaArch};
     }
-    if (name.text == "__MUSA_ARCH__")
-      return isDevice ? BuiltIn{true, pass_.musaArch} : BuiltIn{};
     if (name.text == "MUSART_VERSION" || name.text == "MUSA_VERSION")
       return BuiltIn{true, rules_.sdk().valueOf(name.text)};
     if (name.text == "__CUDACC__" || name.text == "__CUDA__")
@@ -121,8 +134,36 @@ private:
     return std::nullopt;
   }
 
+  /// As shim/support/guards.h defines it. `name` is one of the macro's three.
+  [[nodiscard]] BuiltIn read(const GuardMacro &macro, llvm::StringRef name,
+                             const Expression &home) const {
+    evaluator_.dependsOnPass_ = true;
+    const Guard *guard = home.guards.at(static_cast<std::size_t>(macro.family));
+    if (guard != nullptr && !guard->isFixed)
+      evaluator_.read_.insert(guard);
+    const bool readsZero =
+        name == macro.nvidiaOnly ||
+        (guard != nullptr && name == macro.cuda &&
+         (guard->excludesClang || (pass_.departed != nullptr && pass_.departed->contains(guard))));
+    if (macro.family == GuardFamily::Compiler)
+      return readsZero || !pass_.isGpuCompiler ? BuiltIn{} : BuiltIn{true, 1};
+    if (macro.family == GuardFamily::Version)
+      return {true, readsZero ? 0 : Version::ofCuda(pass_.cuda).valueOf(macro.cuda)};
+    const Card card = pass_.card;
+    if (macro.hasTwin())
+      return {pass_.musaArch != 0, readsZero || pass_.musaArch == 0 ? 0 : card.arch};
+    if (macro.cuda == "__CUDA_ARCH_LIST__")
+      return readsZero ? BuiltIn{} : BuiltIn{true, card.arch};
+    if (readsZero || pass_.musaArch == 0 || !card.isSpecific)
+      return {};
+    if (!macro.cuda.contains("_FEAT_"))
+      return {true, card.arch};
+    return macro.cuda.contains("_SM" + std::to_string(card.arch / 10) + "_") ? BuiltIn{true, 1}
+                                                                             : BuiltIn{};
+  }
+
   MacroState lookUp(llvm::StringRef name) {
-    const Symbol *symbol = evaluator_.symbols_.find(keyOf(name), *where_.file);
+    const Symbol *symbol = evaluator_.program_.symbols.find(keyOf(name), *where_.file);
     const bool isDefault = isDefaultOf(name, where_);
     MacroState state{Truth::No};
     bool isKnown = isDefault || isOtherVendorsMacro(rules_, name);
@@ -145,7 +186,7 @@ private:
           isAmbiguous = false;
         } else if (defines && isLive != Truth::No) {
           isAmbiguous |=
-              state.definition != nullptr && state.definition->body.words != definition->body.words;
+              state.definition != nullptr && !haveOneBody(*state.definition, *definition);
           state.definition = definition;
         }
       }

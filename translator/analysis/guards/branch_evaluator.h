@@ -1,47 +1,69 @@
 #pragma once
 
-#include "analysis/guards/selection.h"
 #include "analysis/guards/symbol_table.h"
+#include "base/card.h"
 #include "preprocess/condition.h"
+#include "rules/rule_set.h"
+
+#include "llvm/ADT/SetVector.h"
 
 namespace musaport::guards {
 
-/// One pass of mcc.
+using GuardSet = llvm::SetVector<const Guard *>;
+
+/// One pass of mcc over a port.
 struct CompilerPass {
-  /// Both are 0 in the host pass.
+  /// __MUSA_ARCH__, or 0 in the host pass.
   int musaArch = 0;
-  int level = 0;
+  Card card;
+  /// What CUDART_VERSION reads.
+  int cuda = 0;
+  /// The guards that depart from the card, and read 0. Null if there are none.
+  const GuardSet *departed = nullptr;
+  /// Whether tests of __NVCC__ hold.
+  bool isGpuCompiler = true;
 };
 
-/// The device passes that the choice weighs. mp_32 has mp_31's level, and adds nothing.
-constexpr std::array<CompilerPass, 3> devicePasses{{{targets[0].arch, targets[0].level},
-                                                    {targets[1].arch, targets[1].level},
-                                                    {targets[2].arch, targets[2].level}}};
-/// A device pass below every real card's. A guard that is true even here only tells the device from
-/// the host.
-constexpr CompilerPass lowestPass{targets[0].arch, 100};
+/// What all passes over a tree share.
+struct Program {
+  SymbolTable symbols;
+  const RuleSet &rules;
+  /// What isTaken() has found for the branches that no pass can see differently, which most are.
+  llvm::DenseMap<const Branch *, Truth> constants{0};
+  /// For a header that is included only under guards, the branches that include it.
+  llvm::DenseMap<const Outline *, PointerList<const Branch>> guardedIncludes{0};
+};
 
-/// Works out which branches one pass compiles, given the guards that are NVIDIA's only.
+/// Works out which branches one pass compiles.
 class BranchEvaluator {
 public:
-  BranchEvaluator(SymbolTable &symbols, CompilerPass pass, Selection nvidiaOnly)
-      : symbols_(symbols), pass_(pass), nvidiaOnly_(std::move(nvidiaOnly)) {}
+  BranchEvaluator(Program &program, CompilerPass pass) : program_(program), pass_(pass) {}
 
-  /// The value of its own condition, whatever the branches before it do.
-  Truth evaluate(const Branch &branch);
   /// Whether its conditional chooses it, if the conditional is reached.
   Truth isTaken(const Branch &branch);
-  Truth isLive(const Branch &branch);
+  /// False only if the pass surely skips it.
+  bool mayBeLive(const Branch &branch) {
+    return isLive(branch) != Truth::No && mayBeIncluded(*branch.file);
+  }
+  bool mayBeIncluded(const Outline &file);
   /// The branch that the conditional chooses for certain, or null.
   const Branch *choice(const Conditional &conditional);
+  /// The guards that the answers so far have depended on, in the order of the questions.
+  [[nodiscard]] llvm::ArrayRef<const Guard *> guardsRead() const { return read_.getArrayRef(); }
 
 private:
   class Environment;
 
-  SymbolTable &symbols_;
+  Truth isLive(const Branch &branch);
+  Truth evaluate(const Branch &branch);
+
+  Program &program_;
   CompilerPass pass_;
-  Selection nvidiaOnly_;
   llvm::DenseMap<const Branch *, Truth> taken_;
+  llvm::DenseMap<const Outline *, bool> included_;
+  GuardSet read_;
+  /// Whether the conditional that is being evaluated has read anything of the pass.
+  bool dependsOnPass_ = false;
   int depth_ = 0;
 };
 

@@ -1,235 +1,292 @@
 #include "analysis/guards/choice.h"
 
-#include "analysis/guards/equivalent_tests.h"
-#include "analysis/guards/fallbacks.h"
+#include "analysis/listed_cards.h"
 
-#include "llvm/ADT/STLExtras.h"
-
-#include <deque>
 #include <map>
 
 namespace musaport::guards {
 namespace {
 
-// Code that compiles beats code that does not, and code that works beats a trap or a gap. Each
-// piece of good code that is given up counts a little, so one doubt cannot turn off a whole
-// feature.
-constexpr long lostCost = 1;
-constexpr long doubtCost = 3;
-constexpr long trapCost = 10;
-constexpr long blockedCost = 40;
-constexpr long missingCost = 1000;
+/// CUDA's releases that a tree may be given, the newest first.
+constexpr std::array releases{12080, 12060, 12050, 12040, 12030, 12020, 12010, 12000, 11080,
+                              11070, 11060, 11050, 11040, 11030, 11020, 11010, 11000};
+
+/// What speaks against a card. The members stand in the order in which they count.
+struct Score {
+  /// The units that do not compile, before and after guards depart.
+  unsigned failingUnits = 0;
+  unsigned stillFailingUnits = 0;
+  bool isUnlisted = false;
+  /// The kernels that give up or do not compile, whichever overloads their calls mean.
+  unsigned kernelsLost = 0;
+  /// In units that fail on every card: the regions that do not compile, and what reaches them.
+  unsigned errors = 0;
+  unsigned blocked = 0;
+  std::size_t departures = 0;
+  /// The kernels and operators that give up if their calls mean the worst overloads, and the gaps
+  /// that they reach.
+  unsigned mayGiveUp = 0;
+  unsigned gapsReached = 0;
+  unsigned kernelsEmulated = 0;
+  /// A library's functions may have their kernels outside the tree.
+  unsigned othersGivingUp = 0;
+  unsigned othersEmulated = 0;
+
+  [[nodiscard]] auto notCompiling() const { return std::tuple(failingUnits, stillFailingUnits); }
+  [[nodiscard]] auto givingUp() const {
+    return std::tuple(kernelsLost, mayGiveUp, gapsReached, othersGivingUp);
+  }
+  auto operator<=>(const Score &) const = default;
+};
 
 class Chooser {
 public:
-  explicit Chooser(SymbolTable &symbols) : symbols_(symbols), fallbacks_(symbols) {
-    for (const CompilerPass pass : devicePasses)
-      baselines_.emplace_back(symbols, pass, Selection());
-  }
+  Chooser(const Survey &survey, Program &program, const WeakSpots &spots, CompilerPass level)
+      : survey_(survey), options_(survey.options), target_(options_.target), program_(program),
+        spots_(spots), level_(level), cuda_(level.cuda), listed_(findListedCards(survey.tree)) {}
 
-  GuardSet run() && {
-    std::vector<const Guard *> free;
-    for (const auto &outline : symbols_.outlines()) {
-      for (const Guard &guard : outline->guards) {
-        if (guard.isFixed || guard.follows != nullptr)
-          continue;
-        if (identifiesCompiler(guard))
-          chosen_.insert(&guard);
-        else if (!testsPass(guard))
-          free.push_back(&guard);
-      }
-    }
-    // Where both would do, it is the hardware that MUSA lacks, and not the toolkit.
-    std::ranges::stable_sort(free, {}, &Guard::family);
-    free_.insert_range(free);
-    constexpr int mostRounds = 4;
-    for (int round = 0; round < mostRounds; ++round)
-      if (llvm::count_if(free, [&](const Guard *guard) { return improve(*guard); }) == 0)
-        break;
-    for (const auto &outline : symbols_.outlines())
-      for (const std::vector<GuardTest> &tests : findEquivalentTests(*outline))
-        reconcile(tests);
-    return std::move(chosen_);
+  Choice run() && {
+    const std::optional<CardChoice> &kept = options_.keptCards;
+    const std::optional<Card> like = options_.like;
+    if (kept && (!like || like->firstCuda() <= kept->newestCuda))
+      cuda_ = std::min(cuda_, kept->newestCuda);
+    else
+      chooseRelease();
+    mayDepart_ = options_.isEmbedded || hasGuardedErrors(bestFor(target_));
+    PortedAs result{.cuda = cuda_, .hasOlderCuda = cuda_ < level_.cuda};
+    result.card = like.value_or(kept ? kept->cardFor(target_) : bestFor(target_));
+    result.reason = explain(result.card);
+    result.alternative = findAlternative(result.card);
+    if (mayDepart_)
+      departures_ = findDepartures(program_, spots_, passFor(target_, result.card));
+    mayDepart_ = false;
+    for (auto [generation, card] : llvm::zip_equal(generations, result.choice.cards))
+      if (generation.level == target_.level)
+        card = result.card;
+      else if (like && like->arch <= generation.newestCard)
+        card = *like;
+      else
+        card = kept ? kept->cardFor(generation) : bestFor(generation);
+    if (result.hasOlderCuda)
+      result.choice.newestCuda = cuda_;
+    return {std::move(result), std::move(departures_)};
   }
 
 private:
-  using Passes = std::deque<Verdicts>;
-
-  /// mcc is Clang, so code that tells nvcc from Clang already has a branch for it.
-  [[nodiscard]] bool identifiesCompiler(const Guard &guard) const {
-    return guard.family == GuardFamily::Compiler &&
-           llvm::any_of(symbols_.conditionalsOf(guard), [&](const Conditional *conditional) {
-             return !conditional->knowsMusa && conditional->parent->file == guard.file &&
-                    conditional->offset() <= guard.span.begin &&
-                    guard.span.begin < conditional->branches.back()->body.end &&
-                    llvm::any_of(
-                        conditional->branches,
-                        [](const Branch *branch) {
-                          const auto &words = branch->condition.words;
-                          return llvm::is_contained(words, "__clang__") &&
-                                 !llvm::is_contained(words, "__CUDA__");
-                        });
-           });
+  [[nodiscard]] CompilerPass passFor(const Target &target, Card card) const {
+    return {target.arch, card, cuda_, &departures_.guards};
   }
 
-  /// `__CUDA_ARCH__ > 0` tells the device from the host, so it must not read 0 on the device.
-  bool testsPass(const Guard &guard) {
-    if (guard.family != GuardFamily::Arch)
-      return false;
-    BranchEvaluator before(symbols_, lowestPass, {});
-    BranchEvaluator after(symbols_, lowestPass, Selection().with(guard));
-    return llvm::any_of(symbols_.conditionalsOf(guard), [&](const Conditional *conditional) {
-      return before.choice(*conditional) != after.choice(*conditional);
+  [[nodiscard]] std::vector<Card> cardsFor(const Target &target) const {
+    std::vector<Card> cards;
+    llvm::copy_if(realCards(), std::back_inserter(cards), [&](Card card) {
+      return card.arch <= target.newestCard && (cuda_ == level_.cuda || card.firstCuda() <= cuda_);
+    });
+    return cards;
+  }
+
+  Score scoreOf(const Target &target, Card card) {
+    CompilerPass pass = passFor(target, card);
+    Score score = tryOut(target, pass);
+    if (mayDepart_) {
+      const Departures departures = findDepartures(program_, spots_, pass);
+      pass.departed = &departures.guards;
+      const unsigned failingUnits = score.failingUnits;
+      score = tryOut(target, pass);
+      score.failingUnits = failingUnits;
+      score.departures = departures.guards.size();
+    }
+    score.isUnlisted = !listed_.empty() && !llvm::is_contained(listed_, card);
+    return score;
+  }
+
+  [[nodiscard]] unsigned countFailingUnits(const Trial &trial) const {
+    llvm::BitVector files(static_cast<unsigned>(survey_.files.size()));
+    for (const auto &[region, cause] : trial.blocked.regions)
+      if (cause.callee == nullptr)
+        files.set(static_cast<unsigned>(region->branch->file->index));
+    const IncludeGraph &graph = survey_.includeGraph;
+    files = graph.withIncluders(std::move(files));
+    return static_cast<unsigned>(
+        llvm::count_if(files.set_bits(), [&](unsigned file) { return !graph.isIncluded(file); }));
+  }
+
+  /// Most cards get the same branches as some other, and so need no trial of their own.
+  Score tryOut(const Target &target, CompilerPass pass) {
+    BranchEvaluator evaluator(program_, pass);
+    std::vector<Truth> branches;
+    for (const Conditional *conditional : spots_.guarded)
+      for (const Branch *branch : conditional->branches)
+        branches.push_back(evaluator.isTaken(*branch));
+    const auto [known, isNew] = scores_.try_emplace({target.level, std::move(branches)});
+    if (isNew) {
+      const Trial trial(program_, spots_, pass);
+      const unsigned failingUnits = countFailingUnits(trial);
+      known->second = {.failingUnits = failingUnits,
+                       .stillFailingUnits = failingUnits,
+                       .kernelsLost = trial.surelyGivingUp.kernels + trial.blocked.kernels,
+                       .errors = trial.errors,
+                       .blocked = trial.blocked.entries(),
+                       .mayGiveUp = trial.givingUp.kernels + trial.givingUp.implicit,
+                       .gapsReached = trial.gapsInKernels,
+                       .kernelsEmulated = trial.emulated.kernels + trial.emulated.implicit,
+                       .othersGivingUp = trial.givingUp.others,
+                       .othersEmulated = trial.emulated.others};
+    }
+    return known->second;
+  }
+
+  Score scoreOf(Card card) {
+    const auto [known, isNew] = targetScores_.try_emplace({card, cuda_, mayDepart_});
+    return isNew ? known->second = scoreOf(target_, card) : known->second;
+  }
+
+  /// The card with the least `rank(card)`, and of several the nearest to the target's level.
+  template <typename Rank>
+  Card best(const Target &target, Rank rank) {
+    std::vector<std::pair<std::tuple<decltype(rank(Card())), bool, bool, int>, Card>> ranked;
+    for (const Card card : cardsFor(target))
+      ranked.push_back(
+          {{rank(card), card.isEmbedded(), card.isSpecific, std::abs(card.arch - target.level)},
+           card});
+    return std::ranges::min(ranked).second;
+  }
+
+  Card bestFor(const Target &target) {
+    return best(target, [&](Card card) {
+      return target.level == target_.level ? scoreOf(card) : scoreOf(target, card);
     });
   }
 
-  Passes passesFor(const Selection &nvidiaOnly) {
-    Passes passes;
-    for (std::size_t i = 0; i < devicePasses.size(); ++i)
-      passes.emplace_back(symbols_, devicePasses.at(i), nvidiaOnly, baselines_[i]);
-    return passes;
+  bool hasGuardedErrors(Card card) {
+    return scoreOf(card).errors > 0 &&
+           llvm::any_of(
+               Trial(program_, spots_, passFor(target_, card)).blocked.regions,
+               [&](const auto &each) { return spots_.guardedBranch(*each.first->branch); });
   }
 
-  long costOf(const Region &region, Verdicts &pass) {
-    const bool wasLive = pass.baseline().isLive(*region.branch) != Truth::No;
-    if (pass.branches().isLive(*region.branch) == Truth::No)
-      return wasLive ? lostCost : 0;
-    const Harm harm = pass.of(region).harm;
-    if (harm == Harm::Missing || (region.redefinesToolkit && !wasLive))
-      return missingCost;
-    if (symbols_.guardedBranch(*region.branch) == nullptr || harm == Harm::None)
-      return 0;
-    // Emulation must give way to a real fallback, and must win against a trap or a gap.
-    if (harm == Harm::Emulated)
-      return fallbacks_.existFor(region) ? blockedCost : 0;
-    return harm == Harm::Doubtful ? doubtCost : harm == Harm::Trap ? trapCost : blockedCost;
-  }
-
-  /// What costs less than `least` is left out.
-  long costOf(const Affected &affected, Passes &passes, long least = 0) {
-    long cost = 0;
-    for (Verdicts &pass : passes) {
-      for (const Region *region : affected.regions)
-        if (const long one = costOf(*region, pass); one >= least)
-          cost += one;
-      for (const Conditional *conditional : affected.conditionals)
-        if (const Branch *lost = findLostWork(*conditional, pass))
-          cost +=
-              trapCost * static_cast<long>(conditional->function != nullptr ? 1 : lost->kernels);
-    }
-    return cost;
-  }
-
-  /// One pass with each of some guards added to a trial, as far as they have been asked for.
-  using Additions = std::map<const Guard *, BranchEvaluator>;
-
-  /// The innermost free guard whose change keeps `region` out of a pass, or null.
-  const Guard *findGuardAgainst(const Region &region, CompilerPass pass, const Selection &trial,
-                                Additions &tried) {
-    for (const Branch *at = region.branch; at->conditional != nullptr; at = at->conditional->parent)
-      for (const Guard *guard : symbols_.guardsOf(*at->conditional))
-        if (free_.contains(guard) && !trial.contains(guard) &&
-            tried.try_emplace(guard, symbols_, pass, trial.with(*guard))
-                    .first->second.isLive(*region.branch) == Truth::No)
-          return guard;
-    return nullptr;
-  }
-
-  /// Adds the guards that deal with what the trial has newly exposed. False if there is none.
-  bool extend(Selection &trial, Affected &affected, Passes &before, Passes &after) {
-    llvm::SetVector<const Guard *> added;
-    for (const auto [i, pass] : llvm::enumerate(devicePasses)) {
-      Additions tried;
-      for (const Region *region : affected.regions)
-        if (const long cost = costOf(*region, after[i]);
-            cost >= doubtCost && cost > costOf(*region, before[i]))
-          if (const Guard *guard = findGuardAgainst(*region, pass, trial, tried))
-            added.insert(guard);
-    }
-    for (const Guard *guard : added) {
-      trial.flip(*guard);
-      symbols_.addAffected(*guard, affected);
-    }
-    return !added.empty();
-  }
-
-  /// Tries the guard's other value, alone and with what that calls for. True if it is kept.
-  bool improve(const Guard &guard) {
-    Affected affected;
-    symbols_.addAffected(guard, affected);
-    Passes before = passesFor(Selection(chosen_));
-    if (costOf(affected, before) == 0)
-      return false;
-    const bool isUndoing = chosen_.contains(&guard);
-    Selection trial(chosen_);
-    trial.flip(guard);
-    // Code for an old toolkit is worth taking only where the new does not compile at all.
-    long bestGain = guard.family == GuardFamily::Version && !isUndoing ? blockedCost / 2 : 0;
-    std::optional<Selection> best;
-    constexpr int mostExtensions = 12;
-    for (int i = 0; i < mostExtensions; ++i) {
-      Passes after = passesFor(trial);
-      if (const long gain = costOf(affected, before) - costOf(affected, after); gain > bestGain) {
-        bestGain = gain;
-        best = trial;
-      }
-      if (isUndoing || !extend(trial, affected, before, after))
-        break;
-    }
-    if (best)
-      best->commitTo(chosen_);
-    return best.has_value();
-  }
-
-  /// Gives equivalent tests one answer, where that only gives up portable code. Tests of __NVCC__
-  /// keep their own, since one that turns false may take a function's __device__ with it, which
-  /// nothing here sees.
-  void reconcile(llvm::ArrayRef<GuardTest> tests) {
-    const auto isChosen = [&](const GuardTest &test) {
-      return chosen_.contains(test.guard->leader());
+  /// Code for an older toolkit is taken only where the newer does not compile, or gives up.
+  void chooseRelease() {
+    const Card card = options_.like.value_or(bestFor(target_));
+    const auto harmWith = [&](int release) {
+      cuda_ = release;
+      Card tried = card;
+      if (!options_.like && release < level_.cuda && card.firstCuda() > release)
+        tried = bestFor(target_);
+      const Score score = scoreOf(tried);
+      return std::tuple(score.notCompiling(), score.kernelsLost, score.errors, score.givingUp());
     };
-    if (tests.front().guard->family == GuardFamily::Compiler || llvm::all_of(tests, isChosen) ||
-        llvm::none_of(tests, isChosen) || !llvm::all_of(tests, [&](const GuardTest &test) {
-          return free_.contains(test.guard->leader());
-        }))
-      return;
-    Affected affected;
-    Selection trial(chosen_);
-    GuardSet leaders;
-    for (const GuardTest &test : tests) {
-      if (!leaders.insert(test.guard->leader()).second)
+    int chosen = level_.cuda;
+    auto least = harmWith(chosen);
+    for (const int release : releases) {
+      if (least == decltype(least)() || release >= level_.cuda || !hasVersionGuards() ||
+          (options_.like && card.firstCuda() > release))
         continue;
-      if (!isChosen(test))
-        trial.flip(*test.guard);
-      symbols_.addAffected(*test.guard, affected);
+      if (const auto harm = harmWith(release); harm < least) {
+        least = harm;
+        chosen = release;
+      }
     }
-    Passes before = passesFor(Selection(chosen_));
-    Passes after = passesFor(trial);
-    if (costOf(affected, after, trapCost) <= costOf(affected, before, trapCost))
-      trial.commitTo(chosen_);
+    cuda_ = chosen;
   }
 
-  SymbolTable &symbols_;
-  Fallbacks fallbacks_;
-  std::deque<BranchEvaluator> baselines_;
-  GuardSet free_;
-  GuardSet chosen_;
+  [[nodiscard]] bool hasVersionGuards() const {
+    return llvm::any_of(program_.symbols.outlines(), [](const auto &file) {
+      return llvm::any_of(file->guards,
+                          [](const Guard &guard) { return guard.family == GuardFamily::Version; });
+    });
+  }
+
+  [[nodiscard]] std::string placeOf(const Branch &branch) const {
+    const Branch &guarded = *spots_.guardedBranch(branch);
+    const Entry &entry = survey_.tree.entries()[guarded.file->index];
+    return entry.source().lexically_relative(survey_.tree.root()).native() + ":" +
+           std::to_string(guarded.conditional->line);
+  }
+
+  std::string explain(Card card) {
+    const std::string target = target_.name.str();
+    if (options_.like)
+      return card.arch > target_.newestCard
+                 ? "it was asked for, though " + target + " lacks some of its number formats"
+                 : "it was asked for";
+    if (options_.keptCards && (card != bestFor(target_) || cuda_ < level_.cuda))
+      return "the last port was; --like auto chooses again";
+    if (card == level_.card && cuda_ == level_.cuda)
+      return "that is " + target + "'s level" +
+             (spots_.guarded.empty() ? "" : ", and no card does better");
+    Trial chosen(program_, spots_, passFor(target_, card));
+    const Trial level(program_, spots_, level_);
+    const auto isAvoided = [&](const Branch &branch) {
+      return spots_.guardedBranch(branch) != nullptr && !chosen.device.mayBeLive(branch);
+    };
+    const std::string as = "as " + level_.card.name() +
+                           (cuda_ < level_.cuda ? " with a newer CUDA" : "") + ", the branch at ";
+    const auto cite = [&](const Harmed &harmed, const char *consequence) {
+      for (const auto &[region, cause] : harmed.regions)
+        if (isAvoided(*region->branch))
+          return as + placeOf(*region->branch) + " has " + cause.describe() + consequence;
+      return std::string();
+    };
+    if (std::string reason = cite(level.blocked, ", which does not compile"); !reason.empty())
+      return reason;
+    if (!listed_.empty() && !llvm::is_contained(listed_, level_.card) &&
+        llvm::is_contained(listed_, card))
+      return "the build lists it, and not " + level_.card.name();
+    for (const Gap *gap : level.gaps)
+      if (isAvoided(*gap->branch))
+        return as + placeOf(*gap->branch) + " " + gap->what;
+    if (std::string reason = cite(level.emulated, ", for which this card has a fallback");
+        !reason.empty())
+      return reason;
+    return "more of the tree works than as " + level_.card.name();
+  }
+
+  std::string findAlternative(Card card) {
+    const Score own = scoreOf(card);
+    const auto with = [](Card other) { return "With --like " + other.name() + ", "; };
+    const Card working = best(target_, [&](Card each) {
+      Score score = scoreOf(each);
+      score.isUnlisted = false;
+      return score;
+    });
+    if (scoreOf(working).notCompiling() < own.notCompiling())
+      return with(working) + "more of the tree compiles";
+    const Card plain = best(target_, [&](Card each) {
+      const Score score = scoreOf(each);
+      return std::tuple(score.notCompiling(), score.errors, score.kernelsEmulated,
+                        score.givingUp());
+    });
+    if (const Score score = scoreOf(working); score.givingUp() < own.givingUp())
+      return with(working) + "fewer kernels trap or do nothing" +
+             (score.kernelsEmulated > own.kernelsEmulated ? ", and more are emulated" : "");
+    if (const Score score = scoreOf(plain);
+        score.notCompiling() == own.notCompiling() && score.kernelsEmulated < own.kernelsEmulated)
+      return with(plain) + "fewer kernels are emulated" +
+             (score.givingUp() > own.givingUp() ? ", and more trap or do nothing" : "");
+    return {};
+  }
+
+  const Survey &survey_;
+  const TranslationOptions &options_;
+  Target target_;
+  Program &program_;
+  const WeakSpots &spots_;
+  CompilerPass level_;
+  int cuda_;
+  std::vector<Card> listed_;
+  /// Whether each card is tried with the departures that it needs.
+  bool mayDepart_ = false;
+  Departures departures_;
+  std::map<std::pair<int, std::vector<Truth>>, Score> scores_;
+  std::map<std::tuple<Card, int, bool>, Score> targetScores_;
 };
 
 } // namespace
 
-const Branch *findLostWork(const Conditional &conditional, Verdicts &verdicts) {
-  const Branch *now = verdicts.branches().choice(conditional);
-  if (now == nullptr || now->hasWork || verdicts.branches().isLive(*now) == Truth::No)
-    return nullptr;
-  const auto lost = llvm::find_if(conditional.branches, [&](const Branch *branch) {
-    return branch->hasWork && verdicts.baseline().isTaken(*branch) != Truth::No;
-  });
-  return lost != conditional.branches.end() ? *lost : nullptr;
-}
-
-GuardSet chooseNvidiaOnly(SymbolTable &symbols) {
-  return Chooser(symbols).run();
+Choice chooseCard(const Survey &survey, Program &program, const WeakSpots &spots,
+                  CompilerPass level) {
+  return Chooser(survey, program, spots, level).run();
 }
 
 } // namespace musaport::guards

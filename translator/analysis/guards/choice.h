@@ -1,14 +1,18 @@
 #pragma once
 
-#include "analysis/guards/verdicts.h"
+#include "analysis/guards/departures.h"
+#include "analysis/survey.h"
 
 namespace musaport::guards {
 
-/// Chooses the guards that become NVIDIA's only, so that all targets together get the least harm.
-/// The choice does not depend on the run's target, so one port serves every card.
-GuardSet chooseNvidiaOnly(SymbolTable &symbols);
+struct Choice {
+  PortedAs portedAs;
+  Departures departures;
+};
 
-/// The branch with work in it that `verdicts` exchanges for one without, or null.
-const Branch *findLostWork(const Conditional &conditional, Verdicts &verdicts);
+/// Tries each card and CUDA release, and says why it takes the one that it does. `level` is the
+/// pass for the card that the run's target is most like.
+Choice chooseCard(const Survey &survey, Program &program, const WeakSpots &spots,
+                  CompilerPass level);
 
 } // namespace musaport::guards

@@ -43,19 +43,17 @@ bool printsRefusal(const Cursor &at) {
 
 Flaw flawOf(const ptx::Lowering &lowering, const RuleSet &rules) {
   const std::string what = "inline PTX " + cite(lowering.instruction);
-  const bool onlyWaits =
-      hasOnlyInstructionsOf(lowering.statement.text, rules.list(ListId::AsyncWait));
+  const bool isWait =
+      hasOnlyInstructionsOf(lowering.statement.text, rules.list(ListId::AsyncWait)) ||
+      hasOnlyInstructionsOf(lowering.statement.text, rules.list(ListId::SpeedHint));
   if (!lowering.isLowered())
-    return {.harm = rules.list(ListId::SpeedHint).contains(lowering.instruction) ? Harm::Hint
-                                                                                 : Harm::Blocked,
-            .what = what,
-            .isWait = onlyWaits};
+    return {.harm = Harm::Blocked, .what = what, .isWait = isWait};
   if (lowering.instruction == "trap" || lowering.instruction == "brkpt")
     return {Harm::Trap, what};
-  if (onlyWaits || hasOnlyInstructionsOf(lowering.statement.text, rules.list(ListId::SpeedHint)))
+  if (isWait)
     return {.isWait = true};
   if (lowering.isEmulated())
-    return {Harm::Emulated, what + ", which would be emulated"};
+    return {Harm::Emulated, what};
   return lowering.usesSharedAddress() ? Flaw{Harm::Doubtful, what} : Flaw{};
 }
 
@@ -99,9 +97,11 @@ Flaw FlawFinder::ofName(const Cursor &at) const {
       (rule->kind == RuleKind::Namespace && !at[1].is("::")))
     return {};
   const std::string what = cite(rule->isPattern() ? at->text() : rule->cuda);
+  const bool isHint = rules_.list(ListId::SpeedHint).contains(at->text());
   if (rule->status == Status::Unsupported)
-    return {rules_.list(ListId::SpeedHint).contains(at->text()) ? Harm::Hint : Harm::Blocked, what,
-            rule->evidence == "other-library"};
+    return {Harm::Blocked, what, rule->evidence == "other-library", isHint};
+  if (isHint)
+    return {.isWait = true};
   if (rule->status == Status::Unlisted && rules_.list(ListId::RecentIntrinsic).contains(at->text()))
     return {Harm::Doubtful, what};
   return {};
@@ -117,13 +117,6 @@ Flaw FlawFinder::at(const Directive &directive) const {
   const Rule *rule = rules_.findHeader(path);
   const bool isBlocked = rule != nullptr && rule->status == Status::Unsupported;
   return isBlocked ? Flaw{Harm::Blocked, cite(path)} : Flaw{};
-}
-
-bool FlawFinder::findsLibrary(const ScannedFile &file) const {
-  bool isFound = false;
-  file.forEachName([&](const Token &token) { return rules_.mayKnow(token); },
-                   [&](const Cursor &at, const Directive *) { isFound |= ofName(at).isLibrary; });
-  return isFound;
 }
 
 bool FlawFinder::isDeviceBuiltin(llvm::StringRef name) const {

@@ -20,8 +20,6 @@ public:
   /// The cursor must be on an identifier.
   [[nodiscard]] Flaw at(const Cursor &name) const;
   [[nodiscard]] Flaw at(const Directive &directive) const;
-  /// Whether the file uses a library that musaport does not port.
-  [[nodiscard]] bool findsLibrary(const ScannedFile &file) const;
   /// Whether MUSA declares a device function of this name, so that a second one may clash.
   [[nodiscard]] bool isDeviceBuiltin(llvm::StringRef name) const;
   [[nodiscard]] bool isToolkitName(llvm::StringRef name) const {

@@ -1,251 +1,178 @@
 #include "analysis/guards/guards.h"
 
-#include "analysis/guards/alike_guards.h"
 #include "analysis/guards/choice.h"
-#include "analysis/guards/equivalent_tests.h"
-
-#include "llvm/ADT/STLExtras.h"
+#include "analysis/guards/outliner.h"
 
 namespace musaport::guards {
 namespace {
 
-std::string describe(const Verdict &verdict) {
-  if (verdict.flaw == nullptr)
-    return cite(verdict.through->name) + ", whose definition MUSA does not get";
-  return verdict.flaw->what +
-         (verdict.through != nullptr ? " (through " + cite(verdict.through->name) + ")" : "");
+CompilerPass onHost(CompilerPass pass) {
+  pass.musaArch = 0;
+  return pass;
 }
 
 /// Reports on the branches that the target gets.
 class Reviewer {
 public:
-  Reviewer(SymbolTable &symbols, const Selection &nvidiaOnly, const Target &target)
-      : symbols_(symbols), nvidiaOnly_(nvidiaOnly), target_(target.name),
-        baseline_(symbols, {target.arch, target.level}, {}), host_(symbols, {}, nvidiaOnly),
-        oldest_(symbols, {target.arch, 110}, {}),
-        now_(symbols, {target.arch, target.level}, nvidiaOnly, baseline_),
-        before_(symbols, {target.arch, target.level}, {}, baseline_) {}
+  Reviewer(const Survey &survey, Program &program, const WeakSpots &spots, const Choice &choice)
+      : survey_(survey), program_(program), spots_(spots), departures_(choice.departures),
+        pass_{survey.options.target.arch, choice.portedAs.card, choice.portedAs.cuda,
+              &departures_.guards},
+        trial_(program, spots, pass_), host_(program, onHost(pass_)),
+        gets_("the branch that " + survey.options.target.name.str() + " gets ") {}
 
-  FileGuards review(const Outline &outline) {
-    FileGuards result;
+  std::map<std::size_t, FileGuards> run() && {
+    for (const auto &[region, cause] : trial_.blocked.regions)
+      reportBlocked(*region, cause);
+    for (const Gap *gap : trial_.gaps)
+      report(*gap->branch, gap->owner,
+             gap->what + (gap->owner != nullptr ? "; write a portable one, or never call it" : ""),
+             gap->owner != nullptr ? Effect::GivesUp : Effect::LacksKernels);
+    for (const auto &outline : program_.symbols.outlines())
+      if (!outline->conditionals.empty() || !outline->guards.empty() ||
+          spots_.includingGuards.contains(outline.get()))
+        review(*outline, files_[outline->index]);
+    return std::move(files_);
+  }
+
+private:
+  void review(const Outline &outline, FileGuards &result) {
+    bool hasWarnedOfBoth = false;
     for (const Conditional &conditional : outline.conditionals) {
       for (const Branch *branch : conditional.branches)
-        if (conditional.knowsMusa && !branch->condition.words.empty())
-          result.kept.insert(branch->condition.offset);
-      if (!symbols_.guardsOf(conditional).empty())
-        review(conditional, result);
-      noteBranches(conditional, result);
+        noteBranch(*branch, result);
+      if (conditional.musaTwin != nullptr &&
+          (conditional.knowsMusa || !std::exchange(hasWarnedOfBoth, true)))
+        result.findings.push_back(
+            {conditional.offset(), GuardFamily::Compiler, Severity::Warning,
+             conditional.knowsMusa
+                 ? "this block stays CUDA's, because the file has a separate one for MUSA in "
+                   "its place. The shim reads both; join them with #elif, MUSA's first"
+                 : "this block is now for MUSA, and the file has a separate one for MUSA too, "
+                   "so mcc gets both. Check that they agree"});
     }
-    reviewTwins(outline, result);
-    for (const std::vector<GuardTest> &tests : findEquivalentTests(outline))
-      reviewEquivalentTests(tests, result);
-    for (const Guard &guard : outline.guards)
-      if (nvidiaOnly_.contains(&guard))
-        review(guard, result);
+    for (const Guard &guard : outline.guards) {
+      if (!guard.excludesClang && !departures_.guards.contains(&guard))
+        continue;
+      result.nvidiaOnly.at(static_cast<std::size_t>(guard.family)).push_back(guard.span);
+      // A place gets only one finding of a kind, and the first character may have an error.
+      result.findings.push_back(
+          guard.excludesClang
+              ? GuardFinding{guard.span.begin, guard.family, Severity::Note,
+                             "this test is false under MUSA, because mcc is a Clang, which this "
+                             "code tells from nvcc"}
+              : GuardFinding{guard.span.begin + 1, guard.family, Severity::Warning,
+                             describeDeparture(guard)});
+    }
+    if (!trial_.device.mayBeIncluded(outline)) {
+      result.skipped = result.offDevice = {wholeFile};
+      if (!host_.mayBeIncluded(outline))
+        result.unreached = {wholeFile};
+    }
     result.offDevice = sortedApart(std::move(result.offDevice));
     result.unreached = sortedApart(std::move(result.unreached));
     result.skipped = sortedApart(std::move(result.skipped));
     std::ranges::sort(result.taken);
-    return result;
   }
 
-private:
-  struct Judgement {
-    Severity severity = Severity::Note;
-    std::string message;
-    Effect effect = Effect::None;
-  };
-
-  void noteBranches(const Conditional &conditional, FileGuards &result) {
-    for (const Branch *branch : conditional.branches) {
-      const Truth isTaken =
-          conditional.isStatement ? Truth::Maybe : now_.branches().isTaken(*branch);
-      if (isTaken == Truth::No)
-        result.skipped.push_back(branch->body);
-      else if (isTaken == Truth::Yes)
-        result.taken.push_back(branch->body.begin);
-    }
-  }
-
-  static void reviewTwins(const Outline &outline, FileGuards &result) {
-    bool hasWarnedOfBoth = false;
-    for (const Conditional &conditional : outline.conditionals) {
-      if (conditional.musaTwin == nullptr ||
-          (!conditional.knowsMusa && std::exchange(hasWarnedOfBoth, true)))
-        continue;
-      result.findings.push_back(
-          {conditional.offset(), GuardFamily::Compiler, Severity::Warning,
-           conditional.knowsMusa
-               ? "this block stays CUDA's, because the file has a separate one for MUSA in "
-                 "its place. The shim reads both; join them with #elif, MUSA's first"
-               : "this block is now for MUSA, and the file has a separate one for MUSA too, "
-                 "so mcc gets both. Check that they agree"});
-    }
-  }
-
-  void reviewEquivalentTests(llvm::ArrayRef<GuardTest> tests, FileGuards &result) {
-    const auto readsZero = [&](const GuardTest &test) {
-      return nvidiaOnly_.contains(test.guard) &&
-             now_.branches().isTaken(*test.branch) != baseline_.isTaken(*test.branch);
-    };
-    const auto *changed = llvm::find_if(tests, readsZero);
-    if (changed != tests.end() && llvm::any_of(tests, [&](const GuardTest &test) {
-          return !nvidiaOnly_.contains(test.guard) &&
-                 now_.branches().isLive(*test.branch->conditional->parent) != Truth::No;
-        }))
-      // A place gets only one finding, and the guard's first character has the note on why it reads
-      // 0. So this warning stands one character later.
-      result.findings.push_back(
-          {changed->guard->span.begin + 1, changed->guard->family, Severity::Warning,
-           "under MUSA, this test has another answer than the same test elsewhere in "
-           "the file, since neither answer serves both. Check that their branches fit together"});
-  }
-
-  /// The worst that any target would get from the guard's conditionals, were no guard changed.
-  Verdict worstUnder(const Guard &guard) {
-    if (const auto known = worstByGuard_.find(&guard); known != worstByGuard_.end())
-      return known->second;
-    Verdict worst;
-    for (const Target &target : targets) {
-      BranchEvaluator baseline(symbols_, {target.arch, target.level}, {});
-      Verdicts all(symbols_, {target.arch, target.level}, {}, baseline);
-      for (const Conditional *conditional : symbols_.conditionalsOf(guard))
-        for (const Branch *branch : conditional->branches)
-          if (const Verdict verdict = all.of(*branch); verdict.harm > worst.harm)
-            worst = verdict;
-    }
-    return worstByGuard_[&guard] = worst;
-  }
-
-  void review(const Guard &guard, FileGuards &result) {
-    result.nvidiaOnly.at(static_cast<std::size_t>(guard.family)).push_back(guard.span);
-    const Verdict worst = worstUnder(*guard.leader());
-    std::string reason =
-        "the code that it selects has " + (worst.harm != Harm::None ? describe(worst) : "");
-    if (worst.harm == Harm::None)
-      reason = guard.family == GuardFamily::Compiler
-                   ? "mcc is a Clang, which this code tells from nvcc"
-                   : "the code that it selects goes with other NVIDIA-only code";
-    result.findings.push_back(
-        {guard.span.begin, guard.family, Severity::Note,
-         std::string(guard.family == GuardFamily::Compiler ? "this test is false"
-                                                           : "this guard reads 0") +
-             " under MUSA, because " + reason});
-  }
-
-  void review(const Conditional &conditional, FileGuards &result) {
-    for (const Branch *branch : conditional.branches) {
-      if (conditional.isStatement || now_.branches().isTaken(*branch) != Truth::No)
-        continue;
-      result.offDevice.push_back(branch->body);
-      if (host_.isTaken(*branch) == Truth::No)
-        result.unreached.push_back(branch->body);
-    }
-    const Branch *chosen = now_.branches().choice(conditional);
-    if (chosen == nullptr || now_.branches().isLive(*chosen) == Truth::No)
+  void noteBranch(const Branch &branch, FileGuards &result) {
+    const Conditional &conditional = *branch.conditional;
+    if (conditional.knowsMusa && !branch.condition.words.empty())
+      result.kept.insert(branch.condition.offset);
+    const Truth isTaken = conditional.isStatement ? Truth::Maybe : trial_.device.isTaken(branch);
+    if (isTaken == Truth::Yes)
+      result.taken.push_back(branch.body.begin);
+    if (isTaken != Truth::No)
       return;
-    const auto guards = symbols_.guardsOf(conditional);
-    const GuardFamily family = (*std::ranges::min_element(guards, {}, &Guard::family))->family;
-    auto [severity, message, effect] = judge(conditional, *chosen);
-    if (message.empty())
+    result.skipped.push_back(branch.body);
+    if (!spots_.guarded.contains(&conditional) && !hasOwnGuard(conditional))
       return;
-    result.findings.push_back({conditional.offset(), family, severity, std::move(message), effect});
-    if (effect != Effect::None && conditional.function == nullptr)
-      forEachOwnRegion(*chosen, [&](const Region &region) {
-        if (region.owner != nullptr && now_.of(region).harm >= Harm::Trap)
-          result.findings.back().culprits.push_back(region.owner->body.offset);
-      });
+    result.offDevice.push_back(branch.body);
+    if (host_.isTaken(branch) == Truth::No)
+      result.unreached.push_back(branch.body);
   }
 
-  /// Visits what a branch compiles for certain, but for what an inner guard answers for.
-  void forEachOwnRegion(const Branch &top, llvm::function_ref<void(const Region &)> visit) {
-    for (std::vector<const Branch *> pending{&top}; !pending.empty();) {
-      const Branch &branch = *pending.back();
-      pending.pop_back();
-      if (now_.branches().isTaken(branch) != Truth::Yes)
-        continue;
-      for (const Region *region : branch.regions)
-        visit(*region);
-      for (const Conditional *conditional : branch.conditionals)
-        if (symbols_.guardsOf(*conditional).empty())
-          llvm::append_range(pending, conditional->branches);
-    }
-  }
-
-  Verdict ownVerdict(const Branch &top) {
-    Verdict worst;
-    forEachOwnRegion(top, [&](const Region &region) {
-      if (const Verdict verdict = now_.of(region); verdict.harm > worst.harm)
-        worst = verdict;
+  static bool hasOwnGuard(const Conditional &conditional) {
+    return llvm::any_of(conditional.branches, [](const Branch *branch) {
+      return llvm::any_of(branch->condition.guards, std::identity());
     });
-    return worst;
   }
 
-  Judgement judge(const Conditional &conditional, const Branch &chosen) {
-    const std::string gets = "the branch that " + target_ + " gets ";
-    const Verdict verdict = ownVerdict(chosen);
-    if (verdict.harm > Harm::Trap)
-      return {Severity::Error,
-              gets + "has " + describe(verdict) +
-                  ", and no portable one can take its place; write one",
-              verdict.flaw == nullptr || verdict.flaw->isErrorDirective ? Effect::DoesNotCompile
-                                                                        : Effect::None};
-    const Branch *lost = findLostWork(conditional, now_);
-    const Verdict avoided = lost != nullptr ? before_.of(*lost) : Verdict();
-    if (verdict.harm == Harm::Trap)
-      return {Severity::Error,
-              gets + "gives up with " + describe(verdict) +
-                  "; write a portable one, or never call this code",
-              Effect::GivesUp};
-    if (lost != nullptr && conditional.function != nullptr && avoided.harm != Harm::None)
-      return {
-          avoided.harm == Harm::Hint ? Severity::Warning : Severity::Error,
-          gets + (chosen.hasCode ? "is a stub" : "is empty") + ", where NVIDIA's has " +
-              describe(avoided) +
-              (avoided.harm == Harm::Hint ? ", which only tunes speed" : "; write a portable one"),
-          Effect::GivesUp};
-    // What only the oldest cards need is no loss.
-    if (const Branch *oldest = oldest_.choice(conditional);
-        chosen.hasCode || (oldest != nullptr && oldest->hasWork))
-      return {};
-    if (conditional.fillsFunction &&
-        llvm::any_of(conditional.branches, std::mem_fn(&Branch::hasWork)))
-      return {Severity::Error,
-              gets + "is empty, so " + cite(conditional.function->name) +
-                  " does nothing; write a portable one, or never call it",
-              Effect::GivesUp};
-    if (conditional.function == nullptr &&
-        llvm::any_of(conditional.branches, std::mem_fn(&Branch::kernels)))
-      return {Severity::Error,
-              gets + "is empty, so the kernels and instances under this guard do not exist there",
-              Effect::LacksKernels};
-    return {};
+  std::string describeDeparture(const Guard &guard) {
+    const auto &[region, cause] = departures_.reasons.at(&guard);
+    const Conditional &conditional = *spots_.guardedBranch(*region->branch)->conditional;
+    std::string as = guard.family == GuardFamily::Version    ? "with a CUDA before 11.0"
+                     : guard.family == GuardFamily::Compiler ? "under another compiler"
+                                                             : "on a card before sm_60";
+    const Branch *now = trial_.device.choice(conditional);
+    for (const Card card : realCards())
+      if (BranchEvaluator other(program_, {pass_.musaArch, card, pass_.cuda});
+          card.arch < pass_.card.arch && !card.isEmbedded() && other.choice(conditional) == now &&
+          !other.mayBeLive(*region->branch))
+        as = "on " + card.name();
+    const Entry &entry = survey_.tree.entries()[conditional.parent->file->index];
+    return "no card compiles the whole tree, so this guard reads 0 under MUSA. The code at " +
+           entry.name().str() + ":" + std::to_string(conditional.line) + " now runs as " + as +
+           ", since " + pass_.card.name() + "'s has " + cause.describe() +
+           ". The rest runs as on " + pass_.card.name() + "; check that they fit together";
   }
 
-  SymbolTable &symbols_;
-  Selection nvidiaOnly_;
-  std::string target_;
-  BranchEvaluator baseline_;
+  /// Only what a guard's branch compiles for certain is the guard's fault.
+  void reportBlocked(const Region &region, const Cause &cause) {
+    const Branch *at = region.branch;
+    while (at->conditional != nullptr && !spots_.guarded.contains(at->conditional) &&
+           trial_.device.isTaken(*at) == Truth::Yes)
+      at = at->conditional->parent;
+    const bool isUnreported =
+        cause.callee == nullptr && (cause.flaw == nullptr || cause.flaw->isErrorDirective);
+    if (spots_.guarded.contains(at->conditional) && trial_.device.isTaken(*at) == Truth::Yes)
+      report(*at, region.owner,
+             "has " + cause.describe() + ", and no portable one can take its place; write one",
+             isUnreported ? Effect::DoesNotCompile : Effect::None);
+  }
+
+  /// A conditional gets one finding, with all the definitions that have its effect.
+  void report(const Branch &branch, const Definition *culprit, const std::string &what,
+              Effect effect) {
+    const Conditional &conditional = *branch.conditional;
+    std::vector<GuardFinding> &findings = files_[branch.file->index].findings;
+    const auto [known, isNew] = reported_.try_emplace(&conditional, findings.size());
+    if (isNew) {
+      BranchEvaluator reader(program_, pass_);
+      reader.isTaken(branch);
+      GuardFamily family = reader.guardsRead().empty() ? GuardFamily::Arch : GuardFamily::Compiler;
+      for (const Guard *guard : reader.guardsRead())
+        family = std::min(family, guard->family);
+      findings.push_back({conditional.offset(), family, Severity::Error, gets_ + what, effect});
+    }
+    GuardFinding &finding = findings[known->second];
+    if (culprit != nullptr && conditional.function == nullptr && finding.effect == effect &&
+        effect != Effect::None)
+      finding.culprits.push_back(culprit->body.offset);
+  }
+
+  const Survey &survey_;
+  Program &program_;
+  const WeakSpots &spots_;
+  const Departures &departures_;
+  CompilerPass pass_;
+  Trial trial_;
   BranchEvaluator host_;
-  BranchEvaluator oldest_;
-  Verdicts now_;
-  Verdicts before_;
-  llvm::DenseMap<const Guard *, Verdict> worstByGuard_;
+  std::string gets_;
+  std::map<std::size_t, FileGuards> files_;
+  llvm::DenseMap<const Conditional *, std::size_t> reported_;
 };
 
 } // namespace
 
-std::map<std::size_t, FileGuards> chooseGuards(std::vector<std::unique_ptr<Outline>> outlines,
-                                               const RuleSet &rules, const Target &target) {
-  SymbolTable symbols(std::move(outlines), rules);
-  joinAlikeGuards(symbols);
-  const GuardSet nvidiaOnly = chooseNvidiaOnly(symbols);
-  Reviewer reviewer(symbols, Selection(nvidiaOnly), target);
-  std::map<std::size_t, FileGuards> result;
-  for (const auto &outline : symbols.outlines())
-    if (outline->isWhole && (!outline->conditionals.empty() || !outline->guards.empty()))
-      result.emplace(outline->index, reviewer.review(*outline));
-  return result;
+TreeGuards settleGuards(const Survey &survey, unsigned jobs) {
+  Program program{SymbolTable(outlineTree(survey, jobs)), survey.rules};
+  const Target &target = survey.options.target;
+  const CompilerPass level{
+      target.arch, {target.level}, survey.rules.cudaVersion().valueOf("CUDART_VERSION")};
+  const WeakSpots spots = findWeakSpots(program, level);
+  const Choice choice = chooseCard(survey, program, spots, level);
+  return {choice.portedAs, Reviewer(survey, program, spots, choice).run()};
 }
 
 } // namespace musaport::guards

@@ -1,21 +1,17 @@
 #pragma once
 
 // A guard is a test of CUDA's architecture, version or compiler, such as `#if __CUDA_ARCH__ >=
-// 900`. In a port it either gets the value that the MUSA card stands for, or reads 0, which keeps
-// its code for NVIDIA alone. This folder makes that choice for all guards of a tree together, since
-// one guard may define a macro or a function that code under another uses.
+// 900`. In a port they all read the numbers of one real NVIDIA card, and this folder chooses it.
 //
-// Each file that matters is reduced to an outline (outline.h): its conditionals, its definitions,
-// and its flaws, which are what MUSA cannot compile or run (flaws.h). A symbol table ties the names
-// in the outlines to their definitions (symbol_table.h). For a trial selection of guards, a branch
-// evaluator says which branches mcc would compile (branch_evaluator.h), and verdicts.h how much
-// harm they hold. choice.h searches for the selection with the least harm. docs/guards.md describes
-// the outcome.
+// Each file that can depend on the card is reduced to an outline (outline.h): its conditionals, its
+// definitions, and its flaws, which are what MUSA cannot compile or run (flaws.h). A symbol table
+// ties the names in the outlines to their definitions (symbol_table.h), and a branch evaluator says
+// which branches a card gets (branch_evaluator.h). Some of those serve MUSA badly (weak_spots.h). A
+// trial counts the kernels that this harms on one card (trial.h), and choice.h takes the card with
+// the least harm. docs/guards.md describes the outcome.
 
 #include "analysis/guards/outline.h"
-#include "base/finding.h"
-#include "base/target.h"
-#include "rules/rule_set.h"
+#include "analysis/survey.h"
 
 #include <map>
 #include <memory>
@@ -61,9 +57,13 @@ struct FileGuards {
   std::vector<GuardFinding> findings;
 };
 
-/// Makes the choice, and reports on the branches that `target` gets. The result goes by entry
-/// index.
-std::map<std::size_t, FileGuards> chooseGuards(std::vector<std::unique_ptr<Outline>> outlines,
-                                               const RuleSet &rules, const Target &target);
+struct TreeGuards {
+  PortedAs portedAs;
+  /// By entry index. A file without conditionals is left out.
+  std::map<std::size_t, FileGuards> files;
+};
+
+/// Chooses the card, and reports on the branches that the run's target gets. Throws UserError.
+TreeGuards settleGuards(const Survey &survey, unsigned jobs);
 
 } // namespace musaport::guards

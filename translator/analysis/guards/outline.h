@@ -1,10 +1,11 @@
 #pragma once
 
-// An outline is what the choice of guards needs to know about one file, and outlives the file's
+// An outline is what the choice of a card needs to know about one file, and outlives the file's
 // text. It is a tree: the file is a Branch, a branch holds Conditionals, and each of those has
 // branches again. The code directly in a branch is summed up as Regions, one for each function or
 // macro that has code there.
 
+#include "analysis/guards/deeds.h"
 #include "base/span.h"
 #include "preprocess/macro.h"
 #include "rules/guard_macros.h"
@@ -29,33 +30,25 @@ struct Symbol;
 template <typename Part>
 using PointerList = llvm::SmallVector<Part *, 1>;
 
-/// The uses of one family's macros in one directive or `if` statement. The choice is made for each
-/// guard: `#if __CUDA_ARCH__ >= 800 && __CUDA_ARCH__ < 900` is one.
+/// The uses of one family's macros in one directive or `if` statement:
+/// `#if __CUDA_ARCH__ >= 800 && __CUDA_ARCH__ < 900` is one.
 struct Guard {
   GuardFamily family;
-  const Outline *file;
   Span span;
-  /// Whether there is no choice: the text is not edited, or an earlier port has made the choice.
+  /// Whether it cannot depart from the card, because its text is not edited or is ported already.
   bool isFixed = false;
-  /// The guard that it is chosen together with (alike_guards.h). Mostly null.
-  const Guard *follows = nullptr;
-
-  [[nodiscard]] const Guard *leader() const { return follows != nullptr ? follows : this; }
+  /// It tells nvcc from Clang, which mcc is. So it is false whatever the card.
+  bool excludesClang = false;
 };
 
-/// The tokens of a condition, or of a macro's body.
+/// A condition, or a macro's body.
 struct Expression {
+  /// Empty for a macro, which keeps its own.
   std::vector<std::string> words;
-  std::array<const Guard *, guardFamilyCount> guards{};
+  std::array<Guard *, guardFamilyCount> guards{};
   std::size_t offset = 0;
   /// Its CUDA macros stay as they are, so mcc finds them undefined.
   bool keepsCudaMacros = false;
-  /// What its macros paste together, such as HAS_MMA from `HAS(MMA)`.
-  std::vector<std::string> pastedNames;
-
-  [[nodiscard]] auto mentions() const {
-    return llvm::concat<const std::string>(words, pastedNames);
-  }
 };
 
 /// What is wrong with code from MUSA's side, from least to worst.
@@ -63,16 +56,11 @@ enum class Harm : std::uint8_t {
   None,
   /// Not known to exist in MUSA, and typical of code that has a fallback.
   Doubtful,
-  /// It works through an emulation, which any real fallback of its author's beats.
   Emulated,
   /// It stops the program, as assert(false) does.
   Trap,
-  /// It only tunes speed, and does not compile.
-  Hint,
   /// It does not compile.
   Blocked,
-  /// It uses a name whose definitions the choice of guards has removed.
-  Missing,
 };
 
 /// One thing that stands in MUSA's way, such as a PTX instruction that has no lowering.
@@ -82,10 +70,10 @@ struct Flaw {
   std::string what;
   /// It is only the use of a library that is not translated.
   bool isLibrary = false;
-  /// It only waits for asynchronous work, of which MUSA gets none, or is a hint that its lowering
-  /// leaves out. So nothing need replace it.
+  /// It only tunes speed, or waits for asynchronous work, of which MUSA gets none. So nothing need
+  /// replace it.
   bool isWait = false;
-  /// It is an #error, which no finding of its own reports.
+  /// It is an #error or a static_assert, which no finding of its own reports.
   bool isErrorDirective = false;
 };
 
@@ -121,9 +109,15 @@ struct Definition {
   std::unique_ptr<Macro> macro;
   Expression body;
   PointerList<const Region> regions;
+  /// For a macro, whether it defines one.
   bool isKernel = false;
-  /// Whether it is a function that does more than wait, or return nothing of use.
-  bool hasWork = false;
+  /// Whether it is a macro that holds `__global__`, and for a function, the macros in its heading.
+  bool marksKernels = false;
+  llvm::SmallVector<std::uint64_t, 0> markers;
+  /// A constructor or an operator, which runs without a call by name.
+  bool isImplicit = false;
+  bool isConstexpr = false;
+  Deeds deeds;
 };
 
 /// One branch of a conditional, or a whole file.
@@ -136,15 +130,8 @@ struct Branch {
   Span body;
   /// Whether it is `#ifndef X` and holds `#define X`: an include guard, or a default value.
   bool definesItsTest = false;
-  /// Whether it holds more than `(void)x;` and `return;`.
-  bool hasCode = false;
-  /// Whether it holds more than those and a stub such as `return 0;`.
-  bool hasWork = false;
-  /// Whether some statement only waits for asynchronous work, and whether some does anything else.
-  bool waits = false;
-  bool doesMoreThanWait = false;
-  /// How many kernels it defines, counting each macro call that may make some.
-  std::size_t kernels = 0;
+  /// With those of the branches inside it.
+  Deeds deeds;
   PointerList<const Conditional> conditionals;
   PointerList<const Region> regions;
   PointerList<const Definition> definitions;
@@ -154,9 +141,9 @@ struct Branch {
 struct Conditional {
   const Branch *parent;
   std::vector<Branch *> branches;
-  /// The function that it stands in, if any, and whether that has no other work.
+  unsigned line = 0;
+  /// The function that it stands in, if any.
   const Definition *function = nullptr;
-  bool fillsFunction = false;
   /// Whether it is an `if` statement. The compiler reads all branches of those.
   bool isStatement = false;
   /// Its author has given MUSA a test or a branch of its own.
@@ -171,9 +158,11 @@ struct Conditional {
 struct Outline {
   std::size_t index = 0;
   bool isHeader = false;
-  /// False if no guard affects the file, so that it holds only what other files use.
-  bool isWhole = false;
   std::vector<std::size_t> includes;
+  /// Each of its includes, with the branch that holds it.
+  std::vector<std::pair<std::size_t, const Branch *>> includeSites;
+  /// How many files include it.
+  std::size_t includerCount = 0;
   std::list<Branch> branches;
   std::list<Conditional> conditionals;
   std::list<Guard> guards;

@@ -1,10 +1,10 @@
 #include "analysis/guards/outliner.h"
 
-#include "analysis/guards/empty_twins.h"
+#include "analysis/guards/compiler_tests.h"
 #include "analysis/guards/guarding_ifs.h"
-#include "analysis/guards/needed_definitions.h"
-#include "analysis/guards/twin_conditionals.h"
+#include "analysis/lowerings.h"
 #include "lex/macro_definition.h"
+#include "syntax/expressions.h"
 #include "syntax/statement_tracker.h"
 
 #include "llvm/ADT/BitVector.h"
@@ -20,47 +20,16 @@ namespace {
 
 using Kind = Definition::Kind;
 
-bool isMusaMacro(llvm::StringRef word) {
-  return word.contains("MUSA") && !word.starts_with("MUSAPORT_");
-}
-
-bool isCudaTest(llvm::StringRef word) {
-  return findGuardMacro(word) != nullptr || word == "__CUDACC__" || word == "__CUDA__";
-}
-
-/// Whether MUSA's own numbers are compared, or a later branch than CUDA's is MUSA's.
-bool knowsMusa(const Conditional &conditional) {
-  bool testedCuda = false;
-  for (const Branch *branch : conditional.branches) {
-    const auto &words = branch->condition.words;
-    for (std::size_t i = 0; i < words.size(); ++i) {
-      const bool isTested = (i > 0 && words[i - 1] == "defined") ||
-                            (i > 1 && words[i - 2] == "defined" && words[i - 1] == "(");
-      if (!isTested && llvm::is_contained({"__MUSA_ARCH__", "MUSART_VERSION", "MUSA_VERSION",
-                                           "__MUSACC_VER_MAJOR__"},
-                                          words[i]))
-        return true;
-    }
-    const bool testsCuda = llvm::any_of(words, isCudaTest);
-    if (testedCuda && !testsCuda && llvm::any_of(words, isMusaMacro))
-      return true;
-    testedCuda |= testsCuda;
-  }
-  return false;
-}
-
 unsigned offsetOf(const Token &token) {
   return static_cast<unsigned>(token.span().begin);
 }
 
 class Outliner {
 public:
-  Outliner(Outline &outline, const Syntax &syntax, const FlawFinder &flaws,
-           llvm::function_ref<bool(std::size_t)> isKept, const NameHashes *asked)
-      : outline_(outline), syntax_(syntax), file_(syntax.tokens()), flaws_(flaws), isKept_(isKept),
-        functions_(syntax.functions()),
-        needed_(asked != nullptr ? NeededDefinitions(syntax, flaws, *asked) : NeededDefinitions()),
-        ifStatements_(findGuardingIfs(syntax)) {}
+  Outliner(Outline &outline, const SourceFile &source)
+      : outline_(outline), source_(source), syntax_(source.syntax()), file_(syntax_.tokens()),
+        flaws_(source.rules(), source.survey().own.defined, findLowerings(source)),
+        functions_(syntax_.functions()), ifStatements_(findGuardingIfs(syntax_)) {}
 
   void run() {
     findConditionalDeclarations();
@@ -70,9 +39,7 @@ public:
         [&](const Cursor &at) { read(at); });
     while (open_.size() > 1)
       closeConditional(std::numeric_limits<std::size_t>::max());
-    leaveFunction();
-    findTwinConditionals(outline_);
-    markEmptyTwins(outline_);
+    markCompilerTests(outline_);
     for (Region &region : outline_.regions) {
       const auto key = [](const Use &use) { return std::pair(use.key, use.isUnsure); };
       std::ranges::sort(region.uses, {}, key);
@@ -85,13 +52,11 @@ private:
   struct Open {
     Conditional *conditional;
     Branch *branch;
-    /// The function's count of working tokens when the conditional opened.
-    std::size_t workBefore = 0;
   };
 
   [[nodiscard]] Branch &branch() const { return *open_.back().branch; }
 
-  /// Only names that a conditional declares can go missing, so only their uses are followed.
+  /// Only variables that conditionals alone declare can go missing, so only those are followed.
   void findConditionalDeclarations() {
     std::vector<Span> conditionals;
     // An #ifndef is mostly an include guard.
@@ -102,16 +67,21 @@ private:
     for (const llvm::ArrayRef<Token> run : {file_.code, file_.directiveTokens})
       if (!run.empty())
         isDeclared_.resize(std::max(isDeclared_.size(), offsetOf(run.back()) + 1));
+    llvm::StringSet<> others;
     for (const auto &[name, how] : syntax_.declarations()) {
-      if (!needed_.has(name->text()))
-        continue;
       isDeclared_[offsetOf(*name)] = true;
-      if (findSpan(conditionals, name->span().begin) != nullptr)
-        conditionalNames_.insert(name->text());
+      (findSpan(conditionals, name->span().begin) != nullptr ? conditionalNames_ : others)
+          .insert(name->text());
     }
+    for (const llvm::StringRef name : others.keys())
+      conditionalNames_.erase(name);
   }
 
   void read(const Directive &directive) {
+    ++nextDirective_;
+    if (directive.isInclude())
+      for (const Entry *included : source_.sourcesIncludedBy(directive))
+        outline_.includeSites.emplace_back(source_.tree().indexOf(*included), &branch());
     for (; !statementsOpen_.empty(); statementsOpen_.pop_back())
       closeConditional(directive.span.begin);
     if (directive.opensConditional()) {
@@ -123,8 +93,7 @@ private:
     } else if (directive.name == "endif" && open_.size() > 1) {
       closeConditional(directive.span.begin);
     } else if (const auto macro = parseDefine(directive)) {
-      if (needed_.has(macro->name->text()))
-        readMacro(directive, *macro);
+      readMacro(directive, *macro);
     } else if (directive.name == "undef" && !directive.tokens.empty()) {
       define(Kind::Undef, directive.tokens.front());
     } else if (Flaw flaw = flaws_.at(directive); flaw.harm != Harm::None) {
@@ -134,9 +103,11 @@ private:
 
   Conditional &openConditional(std::size_t offset) {
     Conditional &conditional = outline_.conditionals.emplace_back(
-        Conditional{.parent = &branch(), .function = functionAround(offset)});
+        Conditional{.parent = &branch(),
+                    .line = source_.source().positionOf(offset).line,
+                    .function = functionAround(offset)});
     branch().conditionals.push_back(&conditional);
-    open_.push_back({&conditional, nullptr, work_});
+    open_.push_back({&conditional, nullptr});
     return conditional;
   }
 
@@ -162,11 +133,13 @@ private:
     Branch &opened =
         outline_.branches.emplace_back(Branch{.file = &outline_,
                                               .conditional = &conditional,
-                                              .body = {directive.span.end, directive.span.end}});
-    opened.condition =
-        makeExpression(directive, directive.name == "else" ? llvm::ArrayRef<Token>()
-                                                           : llvm::ArrayRef(directive.tokens));
+                                              .body = {directive.span.end, directive.span.end},
+                                              .deeds = deeds_});
+    const auto tokens = directive.name == "else" ? llvm::ArrayRef<Token>() : directive.tokens;
+    opened.condition = makeExpression(directive, tokens);
     auto &words = opened.condition.words;
+    for (const Token &token : tokens)
+      words.push_back(token.text().str());
     if (directive.name.ends_with("def"))
       words.insert(words.begin(), "defined");
     if (directive.name.ends_with("ndef"))
@@ -175,15 +148,8 @@ private:
   }
 
   void closeBranch(std::size_t end) {
-    Branch &closed = branch();
-    Branch &parent = *open_[open_.size() - 2].branch;
-    closed.body.end = end;
-    closed.hasWork &= !closed.waits || closed.doesMoreThanWait;
-    parent.waits |= closed.waits;
-    parent.doesMoreThanWait |= closed.doesMoreThanWait;
-    parent.hasCode |= closed.hasCode;
-    parent.hasWork |= closed.hasWork;
-    parent.kernels += closed.kernels;
+    branch().body.end = end;
+    branch().deeds = deeds_ - branch().deeds;
   }
 
   void closeConditional(std::size_t end) {
@@ -192,28 +158,20 @@ private:
     if (!branch().condition.words.empty())
       conditional.branches.push_back(&outline_.branches.emplace_back(
           Branch{.file = &outline_, .conditional = &conditional, .body = {end, end}}));
-    conditional.knowsMusa = knowsMusa(conditional);
-    for (Branch *each : conditional.branches)
-      each->condition.keepsCudaMacros |= conditional.knowsMusa;
-    if (conditional.function != nullptr)
-      functionConditionals_.emplace_back(&conditional, work_ - open_.back().workBefore);
     open_.pop_back();
   }
 
   Expression makeExpression(const Directive &directive, llvm::ArrayRef<Token> tokens) {
     Expression expression{.offset = directive.span.begin,
-                          .keepsCudaMacros = isKept_(directive.span.begin)};
+                          .keepsCudaMacros = source_.isKept(directive.span.begin)};
     for (Cursor at(tokens, 0); !at.atEnd(); at.advance()) {
-      expression.words.push_back(at->text().str());
       const GuardMacro *macro = findGuardMacro(*at);
-      if (macro == nullptr ||
-          (macro->family != GuardFamily::Compiler && directive.testsDefinedness(at)))
+      if (macro == nullptr || (macro->hasTwin() && directive.testsDefinedness(at)))
         continue;
-      const Guard *&guard = expression.guards.at(static_cast<std::size_t>(macro->family));
+      Guard *&guard = expression.guards.at(static_cast<std::size_t>(macro->family));
       if (guard == nullptr)
-        guard = &outline_.guards.emplace_back(
-            Guard{macro->family, &outline_, directive.span,
-                  expression.keepsCudaMacros || !at->is(macro->cuda)});
+        guard = &outline_.guards.emplace_back(Guard{
+            macro->family, directive.span, expression.keepsCudaMacros || !at->is(macro->cuda)});
     }
     return expression;
   }
@@ -243,6 +201,8 @@ private:
     StatementTracker statements;
     for (Cursor at(macro.body, 0); !at.atEnd(); at.advance()) {
       statements.read(at);
+      definition.marksKernels |= at->is("__global__");
+      definition.isKernel = definition.marksKernels && macro.body.back().is("}");
       if (at->isIdentifier() && !llvm::is_contained(macro.parameters, at->text()))
         readName(at, &definition, statements.isGovernedSince(0));
     }
@@ -254,41 +214,82 @@ private:
     if (next_ < functions_.size() && at->span().begin == functions_[next_].body.begin)
       enterFunction(functions_[next_++]);
     Definition *function = functionAround(at->span().begin);
-    if (function == nullptr && !needed_.isWhole() && !isDeclared_[offsetOf(*at)])
-      return;
     statements_.read(at);
-    branch().hasCode |= !statements_.isIdle();
-    branch().hasWork |= !statements_.isIdle() && !statements_.isStub();
-    if (at->is(";") && !std::exchange(isWaiting_, false) && !statements_.isIdle() &&
-        !isStaticAssertion_) {
-      branch().doesMoreThanWait = true;
-      if (function != nullptr)
-        function->hasWork |= !statements_.isStub();
-    }
-    if (at->isOneOf({";", "}", "__global__"}))
-      followsGlobal_ = at->is("__global__");
-    if (at->isOneOf({";", "static_assert"}))
-      isStaticAssertion_ = !at->is(";");
-    work_ += function != nullptr && !statements_.isIdle() && !at->is("{") ? 1 : 0;
+    if (at.index() >= statementEnd_ && function != nullptr)
+      countStatement(at);
+    if (function != nullptr && at->span().end == body_.end)
+      function->deeds = deeds_ - function->deeds;
     if (!at->isIdentifier())
       return;
-    const bool makesKernels = function == nullptr && at[1].is("(") &&
-                              at[-1].isOneOf({"", ";", "}", ")"}) &&
-                              at->text().upper() == at->text();
-    branch().kernels += at->is("__global__") || makesKernels ? 1 : 0;
+    if (at->is("static_assert"))
+      readAssertion(at);
+    const bool mayMakeKernels = function == nullptr && at[1].is("(") &&
+                                at[-1].isOneOf({"", ";", "}", ")"}) &&
+                                llvm::none_of(at->text(), llvm::isLower);
+    if (at->is("__global__") || mayMakeKernels)
+      deeds_.add(Deed::Kernel);
     if (next_ < functions_.size() && &*at == functions_[next_].name)
       return;
     if (!isDeclared_[offsetOf(*at)])
-      readName(at, function,
-               statements_.isGovernedSince(
-                   std::max(branch().body.begin, function != nullptr ? body_.begin : 0)));
+      readName(at, function, !isSurelyReached(*at));
     else if (conditionalNames_.contains(at->text()) && !at[1].is("("))
       defineVariable(*at);
+  }
+
+  /// Where the innermost branch or function starts.
+  [[nodiscard]] std::size_t startOfStretch() const {
+    return std::max(branch().body.begin, body_.begin);
+  }
+
+  /// From that start: no `if` governs the token, and no result has been returned before it.
+  [[nodiscard]] bool isSurelyReached(const Token &token) const {
+    return !statements_.isGovernedSince(startOfStretch()) &&
+           (lastResult_ <= startOfStretch() || token.span().begin < lastResult_);
+  }
+
+  /// A directive ends a statement too, so that each branch counts its own.
+  void countStatement(const Cursor &first) {
+    const std::size_t end = nextDirective_ < file_.directives.size()
+                                ? file_.directives[nextDirective_].span.begin
+                                : body_.end;
+    const llvm::ArrayRef<Token> statement =
+        firstStatementOf(syntax_.codeIn({first->span().begin, std::min(end, body_.end)}));
+    statementEnd_ = first.index() + statement.size();
+    Deed deed = deedOf(statement);
+    if (first->is("return") && deed != Deed::Work && statements_.isGovernedSince(startOfStretch()))
+      deed = deed == Deed::Leave ? Deed::Nothing : Deed::PassOn;
+    if (first->is("return") && statement.size() > 1)
+      lastResult_ = statement.back().span().end;
+    if (deed == Deed::Work && first->isIdentifier())
+      if (const Flaw flaw = flaws_.at(first); flaw.isWait || flaw.harm == Harm::Trap)
+        return;
+    deeds_.add(deed);
+    if (first->isOneOf({"asm", "__asm", "__asm__"})) {
+      deeds_.add(Deed::Instruction);
+      if (llvm::any_of(statement, [](const Token &each) { return each.text().starts_with("\"="); }))
+        deeds_.add(Deed::Output);
+    }
+  }
+
+  /// `static_assert(__CUDA_ARCH__ >= 800)` counts as an `if` whose other branch does not compile.
+  void readAssertion(const Cursor &at) {
+    const llvm::ArrayRef<Token> condition = expressionFrom(Cursor(at.run(), at.index() + 2));
+    if (llvm::none_of(condition, [](const Token &token) { return findGuardMacro(token); }))
+      return;
+    const Span span{at->span().begin, condition.back().span().end};
+    openConditional(span.begin).isStatement = true;
+    openBranch(Directive{"if", condition, span});
+    closeBranch(span.end);
+    openBranch(Directive{"else", {}, span});
+    addFlaw(regionOf(functionAround(span.begin)),
+            {.harm = Harm::Blocked, .what = "a failing static_assert", .isErrorDirective = true});
+    closeConditional(span.end);
   }
 
   /// Prototypes repeat their parameters' names, and one definition in a branch says it all.
   void defineVariable(const Token &name) {
     const std::uint64_t salt = saltAt(name.span().begin);
+    variableKeys_.insert(keyOf(name.text()) ^ salt);
     if (variables_.insert({&branch(), keyOf(name.text()) ^ salt}).second)
       define(Kind::Variable, name, salt);
   }
@@ -296,17 +297,18 @@ private:
   void readName(const Cursor &at, Definition *owner, bool isGoverned) {
     Region &region = regionOf(owner);
     Flaw flaw = flaws_.at(at);
-    if (flaw.isWait && owner != nullptr && owner->kind == Kind::Function)
-      branch().waits = isWaiting_ = true;
+    if (!flaw.isWait && (flaw.harm == Harm::Blocked || flaw.harm == Harm::Emulated))
+      deeds_.add(Deed::Instruction);
     if (flaw.harm != Harm::Trap || !isGoverned)
       addFlaw(region, std::move(flaw));
     const bool isConditionalName = conditionalNames_.contains(at->text()) && !at.isMemberAccess();
     if (!isConditionalName && !at[1].isOneOf({"(", "<", "<<<"}) &&
         llvm::any_of(at->text(), llvm::isLower))
       return;
-    region.uses.push_back({keyOf(at->text()), isGoverned || at.isMemberAccess()});
-    if (isConditionalName && saltAt(at->span().begin) != 0)
-      region.uses.push_back({keyOf(at->text()) ^ saltAt(at->span().begin), true});
+    const std::uint64_t local =
+        isConditionalName ? keyOf(at->text()) ^ saltAt(at->span().begin) : 0;
+    region.uses.push_back({variableKeys_.contains(local) ? local : keyOf(at->text()),
+                           isGoverned || at.isMemberAccess()});
   }
 
   /// Tells a function's parameters and locals from all others. 0 outside functions.
@@ -341,51 +343,54 @@ private:
   }
 
   void enterFunction(const Function &function) {
-    leaveFunction();
     body_ = function.body;
-    function_ = nullptr;
-    if (!needed_.has(function.name->text()))
-      return;
+    statementEnd_ = 0;
     function_ = &define(Kind::Function, *function.name);
-    function_->isKernel = followsGlobal_;
+    const Cursor name(file_.code, *function.name);
+    const llvm::ArrayRef<Token> before = statementBefore(name);
+    for (const Token &token : llvm::ArrayRef(before.data(), before.size() + 1)) {
+      if (token.isIdentifier() && token.text().size() > 1 &&
+          llvm::none_of(token.text(), llvm::isLower))
+        function_->markers.push_back(keyOf(token.text()));
+      function_->isKernel |= token.is("__global__");
+      function_->isConstexpr |= token.is("constexpr");
+    }
+    function_->isImplicit =
+        !name->isIdentifier() ||
+        name[-1].isOneOf({"~", "explicit", "inline", "__device__", "__host__", "__forceinline__"});
+    function_->deeds = deeds_;
     regionOf(function_).redefinesToolkit = flaws_.isDeviceBuiltin(function.name->text());
   }
 
-  void leaveFunction() {
-    for (const auto &[conditional, work] : std::exchange(functionConditionals_, {}))
-      conditional->fillsFunction = work == work_ - workAtEntry_;
-    workAtEntry_ = work_;
-  }
-
   Outline &outline_;
+  const SourceFile &source_;
   const Syntax &syntax_;
   const ScannedFile &file_;
-  const FlawFinder &flaws_;
-  llvm::function_ref<bool(std::size_t)> isKept_;
+  FlawFinder flaws_;
   const std::vector<Function> &functions_;
-  NeededDefinitions needed_;
   std::map<std::size_t, GuardingIf> ifStatements_;
   /// By offset.
   llvm::BitVector isDeclared_;
   llvm::StringSet<> conditionalNames_;
   llvm::DenseSet<std::pair<const Branch *, std::uint64_t>> variables_;
+  llvm::DenseSet<std::uint64_t> variableKeys_;
 
   std::vector<Open> open_;
   std::vector<GuardingIf> statementsOpen_;
   llvm::DenseMap<std::pair<const Branch *, const Definition *>, Region *> regions_;
   Region *lastRegion_ = nullptr;
   StatementTracker statements_;
-  /// What the statement that is being read has shown itself to be.
-  bool isWaiting_ = false;
-  bool isStaticAssertion_ = false;
-  bool followsGlobal_ = false;
+  /// Indexes into the file's code and its directives.
+  std::size_t statementEnd_ = 0;
+  std::size_t nextDirective_ = 0;
+  /// The end of the last `return x`.
+  std::size_t lastResult_ = 0;
+  /// Those of the file so far. A branch or a function holds them too while it is open.
+  Deeds deeds_;
   /// The function that was entered last, and the index of the one to come.
   Definition *function_ = nullptr;
   Span body_;
   std::size_t next_ = 0;
-  std::size_t work_ = 0;
-  std::size_t workAtEntry_ = 0;
-  std::vector<std::pair<Conditional *, std::size_t>> functionConditionals_;
 };
 
 } // namespace
@@ -400,28 +405,31 @@ bool hasGuards(const Syntax &syntax, const NameSet &names) {
     SoughtNames sought;
     for (const GuardMacro &macro : guardMacros())
       for (const llvm::StringRef name : {macro.cuda, macro.portable, macro.nvidiaOnly})
-        sought.insert(name);
+        if (!name.empty())
+          sought.insert(name);
     return sought;
   }();
-  return (macros.mayBeIn(names) && !findGuardingIfs(syntax).empty()) ||
-         llvm::any_of(syntax.tokens().directives, [](const Directive &directive) {
-           for (Cursor at(directive.tokens, 0); !at.atEnd(); at.advance())
-             if (at->startsWithOneOf({"__", "CUD", "MUS"}) && isCudaTest(at->text()) &&
-                 (!directive.testsDefinedness(at) || at->is("__NVCC__")))
-               return true;
-           return (directive.opensConditional() || directive.startsNextBranch()) &&
-                  llvm::any_of(directive.tokens,
-                               [](const Token &token) { return isMusaMacro(token.text()); });
-         });
+  bool isFound = llvm::any_of(syntax.tokens().directives, [](const Directive &directive) {
+    return (directive.opensConditional() || directive.startsNextBranch()) &&
+           llvm::any_of(directive.tokens,
+                        [](const Token &token) { return isMusaMacro(token.text()); });
+  });
+  if (macros.mayBeIn(names))
+    syntax.tokens().forEachName([](const Token &token) { return findGuardMacro(token) != nullptr; },
+                                [&](const Cursor &at, const Directive *directive) {
+                                  isFound |= directive == nullptr ||
+                                             !findGuardMacro(*at)->hasTwin() ||
+                                             !directive->testsDefinedness(at);
+                                });
+  return isFound;
 }
 
-std::unique_ptr<Outline> makeOutline(std::size_t index, const Syntax &syntax,
-                                     const FlawFinder &flaws,
-                                     llvm::function_ref<bool(std::size_t)> isKept,
-                                     const NameHashes *asked) {
-  auto outline = std::make_unique<Outline>();
-  outline->index = index;
-  Outliner(*outline, syntax, flaws, isKept, asked).run();
+std::unique_ptr<Outline> outlineFile(const SourceFile &file) {
+  auto outline =
+      std::make_unique<Outline>(Outline{file.index(), !isCompiledAlone(file.entry().name()),
+                                        file.survey().includeGraph.includesOf(file.index())});
+  outline->includerCount = file.survey().includeGraph.countIncluders(file.index());
+  Outliner(*outline, file).run();
   return outline;
 }
 

@@ -1,22 +1,16 @@
 #pragma once
 
-#include "analysis/guards/dependencies.h"
 #include "analysis/guards/flaws.h"
-#include "lex/name_set.h"
-#include "syntax/syntax.h"
-
-#include <memory>
+#include "analysis/source_file.h"
 
 namespace musaport::guards {
 
-/// Whether the file uses any macro whose value or test the guards' choice is about.
+/// Whether the file uses the value of a guard's macro, or tests for MUSA.
 bool hasGuards(const Syntax &syntax, const NameSet &names);
 
-/// `isKept(offset)` says whether the text there is not edited. With `asked`, definitions that
-/// those names do not depend on may be left out.
-std::unique_ptr<Outline> makeOutline(std::size_t index, const Syntax &syntax,
-                                     const FlawFinder &flaws,
-                                     llvm::function_ref<bool(std::size_t)> isKept,
-                                     const NameHashes *asked);
+/// Outlines the files whose code can depend on the card, in the order of their entries. Throws
+/// UserError.
+std::vector<std::unique_ptr<Outline>> outlineTree(const Survey &survey, unsigned jobs);
+std::unique_ptr<Outline> outlineFile(const SourceFile &file);
 
 } // namespace musaport::guards

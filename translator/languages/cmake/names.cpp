@@ -103,7 +103,7 @@ bool CMakePorter::portValue(const Command &command, const Word &word, Span span)
     portLibraryFolder(editor_, replaced.end);
   };
   const auto place = placeInSdk(name);
-  const std::string version = versionFor(name, editor_.rules().cudaVersion());
+  const std::string version = versionFor(name, editor_.context().cudaVersion());
   const auto library = libraryIn(name, editor_.rules());
   if (const auto root = toolkitRootAt(editor_.view(), span)) {
     useSdk(*root, "");

@@ -109,13 +109,14 @@ void CMakePorter::portCompilerQuestions(const Command &command) {
                      "is for CUDA's device link, which the port does not have");
     } else if (name == "CUDA_COMPILER_VERSION" && editor_.isOpen(whole)) {
       editor_.report(whole, Severity::Warning,
-                     std::string("takes ") + editor_.rules().cudaVersion().text() +
+                     std::string("takes ") + editor_.context().cudaVersion().text() +
                          ", the CUDA version that MUSA stands for; check what depends on it");
       if (values.empty())
-        editor_.replace(whole, editor_.rules().cudaVersion().text());
+        editor_.replace(whole, editor_.context().cudaVersion().text());
       else
-        editor_.replace({at + 2, at + 3 + name.size()},
-                        std::string("VERSION_EQUAL:") + editor_.rules().cudaVersion().text() + ",");
+        editor_.replace({at + 2, at + 3 + name.size()}, std::string("VERSION_EQUAL:") +
+                                                            editor_.context().cudaVersion().text() +
+                                                            ",");
     } else if (name == "CUDA_COMPILER_ID" && !values.contains('$') && editor_.isOpen(whole)) {
       editor_.report(whole, Severity::Note,
                      "is answered as for nvcc, whose flags the port gives to mcc");

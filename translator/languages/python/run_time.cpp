@@ -5,6 +5,7 @@
 #include "rules/questions.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 
 namespace musaport::build {
 namespace {
@@ -49,8 +50,15 @@ llvm::StringRef faultOfAttribute(const PythonNode &node) {
   const llvm::StringRef name = node["attribute"].text;
   if (name == "get_device_capability" || name == "get_arch_list" ||
       ((name == "major" || name == "minor") && node["object"].text.contains_insensitive("prop")))
-    return "gives MUSA's numbers, such as 3.1 for mp_31, also under torchada. Test for those";
+    return "gives MUSA's own numbers, also under torchada";
   return {};
+}
+
+std::string adviceOnCapability(const Context &context) {
+  const Card card = context.portedAs.card;
+  return llvm::formatv(": {0}.{1} for {2}. The port's kernels run as {3}, so use {4} under MUSA",
+                       context.target.arch / 100, context.target.arch / 10 % 10,
+                       context.target.name, card.name(), card.capability());
 }
 
 } // namespace
@@ -91,7 +99,8 @@ void checkRunTimeCode(const Script &script) {
       const bool isCapability = fault.starts_with("gives");
       const llvm::StringRef name = isCapability ? node["attribute"].text : node.text;
       report(node, isCapability ? FindingId::CapabilityTest : FindingId::FrameworkApi,
-             Severity::Warning, name, cite(name) + " " + fault);
+             Severity::Warning, name,
+             cite(name) + " " + fault + (isCapability ? adviceOnCapability(editor.context()) : ""));
     } else if (node.type == "string" && testsDeviceName(node)) {
       report(node, FindingId::FrameworkApi, Severity::Warning, "device.type",
              "a MUSA device's type is \"musa\", also under torchada, so this test changes. Use "

@@ -11,7 +11,7 @@ namespace {
 /// Scripts read CUDA's version from nvcc's words, and compare it with CUDA's numbers. So they get
 /// those words, for the version that the SDK stands for.
 void answerVersionQuestion(const Script &script, const PythonNode &command) {
-  const std::string release = script.editor.rules().cudaVersion().shortText();
+  const std::string release = script.editor.context().cudaVersion().shortText();
   const std::string answer = "Cuda compilation tools, release " + release + ", V" + release + ".0";
   script.editor.report(command.span, Severity::Note,
                        "now gives " + release + ", the CUDA version that MUSA's SDK stands for");

@@ -1,4 +1,4 @@
-#include "analysis/guards/twin_conditionals.h"
+#include "analysis/guards/compiler_tests.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -38,8 +38,39 @@ bool areAlternatives(const Conditional &cuda, const Conditional &musa) {
          });
 }
 
-} // namespace
+bool isCudaTest(llvm::StringRef word) {
+  return findGuardMacro(word) != nullptr || word == "__CUDACC__" || word == "__CUDA__";
+}
 
+/// Whether MUSA's own numbers are compared, or a later branch than CUDA's is MUSA's.
+bool knowsMusa(const Conditional &conditional) {
+  bool testedCuda = false;
+  for (const Branch *branch : conditional.branches) {
+    const auto &words = branch->condition.words;
+    for (std::size_t i = 0; i < words.size(); ++i) {
+      const bool isTested = (i > 0 && words[i - 1] == "defined") ||
+                            (i > 1 && words[i - 2] == "defined" && words[i - 1] == "(");
+      if (!isTested && llvm::is_contained({"__MUSA_ARCH__", "MUSART_VERSION", "MUSA_VERSION",
+                                           "__MUSACC_VER_MAJOR__"},
+                                          words[i]))
+        return true;
+    }
+    const bool testsCuda = llvm::any_of(words, isCudaTest);
+    if (testedCuda && !testsCuda && llvm::any_of(words, isMusaMacro))
+      return true;
+    testedCuda |= testsCuda;
+  }
+  return false;
+}
+
+bool testsForClang(const Branch *branch) {
+  const auto &words = branch->condition.words;
+  return llvm::is_contained(words, "__clang__") && !llvm::is_contained(words, "__CUDA__");
+}
+
+/// A file may have one conditional for CUDA's compiler and a separate one for MUSA's. Renaming the
+/// first would give mcc both. So it keeps its CUDA macros where the two are plainly alternatives:
+/// they define the same name, or one follows the other.
 void findTwinConditionals(Outline &outline) {
   constexpr std::array<llvm::StringRef, 4> cudaMacros{"__CUDACC__", "__CUDA__", "__NVCC__",
                                                       "__CUDA_ARCH__"};
@@ -59,6 +90,25 @@ void findTwinConditionals(Outline &outline) {
     for (Branch *branch : conditional.branches)
       branch->condition.keepsCudaMacros = conditional.knowsMusa;
   }
+}
+
+} // namespace
+
+bool isMusaMacro(llvm::StringRef word) {
+  return word.contains("MUSA") && !word.starts_with("MUSAPORT_");
+}
+
+void markCompilerTests(Outline &outline) {
+  for (Conditional &conditional : outline.conditionals) {
+    conditional.knowsMusa = knowsMusa(conditional);
+    const bool hasClangsBranch = llvm::any_of(conditional.branches, testsForClang);
+    for (Branch *branch : conditional.branches) {
+      branch->condition.keepsCudaMacros |= conditional.knowsMusa;
+      if (Guard *guard = branch->condition.guards[static_cast<std::size_t>(GuardFamily::Compiler)])
+        guard->excludesClang = hasClangsBranch && !conditional.knowsMusa && !guard->isFixed;
+    }
+  }
+  findTwinConditionals(outline);
 }
 
 } // namespace musaport::guards
