@@ -35,5 +35,7 @@ cp "$bin/ptx-check" "$ptx/forms.txt" "$ptx/runner.h" "$root/tests/gpu/run.sh" .
     port "$program" "$ptx/$program.cu" "$ptx/self_check.h"
     echo "program:$program"
   done
+  port card "$root"/tests/gpu/card/* "$ptx/self_check.h"
+  echo program:card
   printf 'cpu:%s\n' threads warps runtime simd random primitives casts
 } >checks.txt

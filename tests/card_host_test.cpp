@@ -195,6 +195,13 @@ TEST_F(CardOnHost, WhatCannotBeRewrittenIsAWarning) {
               ElementsAre("1:36 capability-test"));
 }
 
+TEST_F(CardOnHost, TheProgramForAGpuPassesOnTheCpuToolkit) {
+  Files files = readFiles(sourceFolder() / "tests/gpu/card");
+  files["self_check.h"] = readFile(sourceFolder() / "tests/ptx/self_check.h");
+  portTree(files);
+  EXPECT_EQ(buildAndRunOnCpu({"out/card.mu"}).out, "passed\n");
+}
+
 class CardOnTheShim : public CudaTest {};
 
 TEST_F(CardOnTheShim, ThePortIsTheSameCodeAsItsOriginal) {
@@ -208,6 +215,9 @@ TEST_F(CardOnTheShim, ThePortIsTheSameCodeAsItsOriginal) {
   const Outcome outcome = musaport({"verify", "in", "out", "--no-cache"});
   EXPECT_TRUE(succeeded(outcome));
   EXPECT_THAT(outcome.out, HasSubstr("2 identical"));
+  for (const char *file : {"out/a.mu", "out/b.mu"})
+    EXPECT_TRUE(
+        succeeded(nvcc({"-c", "-include", "musaport/prelude.h", "-DMUSAPORT_AS=310", file})));
 }
 
 } // namespace

@@ -174,6 +174,7 @@ TEST_F(Card, TheBuildsListComesFirstUnlessNoneOfItCompiles) {
   EXPECT_EQ(listed("Makefile", "A = -arch=sm_75\nB = -arch=native\n"), "sm_90");
   EXPECT_EQ(listed("Makefile", "A = -arch=sm_75 -gencode arch=compute_$(N),code=sm_$(N)\n"),
             "sm_90");
+  EXPECT_EQ(listed("Makefile", "ARCH = sm_60\nFLAGS = -arch=$(ARCH)\n"), "sm_90");
   EXPECT_EQ(listed("Makefile", "FLAGS = -arch=sm_86\n", emulates), "sm_86");
   EXPECT_EQ(listed("Makefile", "FLAGS = -arch=sm_86\n", blocks), "sm_75");
 }

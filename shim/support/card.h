@@ -133,18 +133,22 @@ MUSAPORT_CARD_FUNCTION struct musaport_card musaport_card_for(int musaport_major
 #define MUSAPORT_CARD(...) ::musaport_device_card((__VA_ARGS__), 0)
 #define MUSAPORT_KERNEL_CARD(...) ::musaport_kernel_card((__VA_ARGS__), MUSAPORT_RUNTIME_CARD, 0)
 
-/* The result is const, so that std::tie and other references take its members. */
 extern "C++" {
+/* For an overload that needs a member which only the toolkit's struct has. The result is const, so
+   that std::tie and other references take its members. */
+template <typename musaport_member_t>
+struct musaport_if {
+  typedef const musaport_card type;
+};
+
 template <typename musaport_t>
-MUSAPORT_CARD_FUNCTION auto musaport_device_card(musaport_t &&musaport_object, int)
-    -> decltype((void)musaport_object.totalConstMem, (void)musaport_object.major,
-                (const musaport_card)musaport_card()) {
+MUSAPORT_CARD_FUNCTION auto musaport_device_card(musaport_t &&musaport_object, int) ->
+    typename musaport_if<decltype(musaport_object.totalConstMem)>::type {
   return musaport_card_for(musaport_object.major, musaport_object.minor);
 }
 template <typename musaport_t>
-MUSAPORT_CARD_FUNCTION auto musaport_device_card(musaport_t &&musaport_pointer, int)
-    -> decltype((void)musaport_pointer->totalConstMem, (void)musaport_pointer->major,
-                (const musaport_card)musaport_card()) {
+MUSAPORT_CARD_FUNCTION auto musaport_device_card(musaport_t &&musaport_pointer, int) ->
+    typename musaport_if<decltype(musaport_pointer->totalConstMem)>::type {
   return musaport_card_for(musaport_pointer->major, musaport_pointer->minor);
 }
 template <typename musaport_t>
@@ -153,13 +157,13 @@ MUSAPORT_CARD_FUNCTION constexpr musaport_t musaport_device_card(musaport_t &&mu
   return static_cast<musaport_t &&>(musaport_object);
 }
 template <typename musaport_t>
-auto musaport_kernel_card(musaport_t &&musaport_object, musaport_card musaport_current, int)
-    -> decltype((void)musaport_object.localSizeBytes, (const musaport_card)musaport_card()) {
+auto musaport_kernel_card(musaport_t &&musaport_object, musaport_card musaport_current, int) ->
+    typename musaport_if<decltype(musaport_object.localSizeBytes)>::type {
   return (void)musaport_object, musaport_current;
 }
 template <typename musaport_t>
-auto musaport_kernel_card(musaport_t &&musaport_pointer, musaport_card musaport_current, int)
-    -> decltype((void)musaport_pointer->localSizeBytes, (const musaport_card)musaport_card()) {
+auto musaport_kernel_card(musaport_t &&musaport_pointer, musaport_card musaport_current, int) ->
+    typename musaport_if<decltype(musaport_pointer->localSizeBytes)>::type {
   return (void)musaport_pointer, musaport_current;
 }
 template <typename musaport_t>

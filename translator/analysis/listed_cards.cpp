@@ -52,7 +52,9 @@ private:
       const bool hasPrefix = number.consume_front("compute_") || number.consume_front("sm_");
       if (hasPrefix || isInList)
         add(number);
-      isOpen_ |= (hasPrefix && (number.empty() || number.find_first_of("${%") == 0)) ||
+      // `-arch=$(ARCH)` is for users to set, and its default is mostly the oldest card that builds.
+      isOpen_ |= (followsFlag && word.starts_with("$")) ||
+                 (hasPrefix && (number.empty() || number.find_first_of("${%") == 0)) ||
                  ((isInList || followsFlag) &&
                   llvm::is_contained({"native", "all", "all-major", "auto"}, word.lower()));
       isInList |= word.contains("CUDA") && word.contains("ARCH") && !word.starts_with("-D__");

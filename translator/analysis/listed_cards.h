@@ -6,7 +6,7 @@
 namespace musaport {
 
 /// The cards that the tree's build files compile for. Empty if they name none, or leave the list
-/// open, as `-arch=native` and `compute_${N}` do.
+/// open, as `-arch=native`, `-arch=$(ARCH)` and `compute_${N}` do.
 std::vector<Card> findListedCards(const Tree &tree);
 
 } // namespace musaport

@@ -52,6 +52,7 @@ bool isReleased(llvm::StringRef bytes) {
       "e6e234d0879a0e96", // integers.h
       "2641a6b819f017c4", // leave.h
       "7d2ee3c5f07b9c1e", // named_barriers.h
+      "d74e05b6ebef62ea", // warp.h
   };
   return llvm::is_contained(digests, digestOfBytes(bytes));
 }
