@@ -126,6 +126,35 @@ TEST_F(Card, EachWayToLeaveOutTheResultCounts) {
         << body;
 }
 
+TEST_F(Card, AStubMayHideInAMacroAVariableOrAConstant) {
+  const std::string convert =
+      R"(asm("cvt.rn.satfinite.e4m3x2.f32 %0, %1, %1;" : "=h"(r) : "f"(1.f));)";
+  const auto either = [](const std::string &newer, const std::string &older) {
+    return "#if __CUDA_ARCH__ >= 1000\n" + newer + "\n#else\n" + older + "\n#endif\n";
+  };
+  const auto function = [](const std::string &body) {
+    return "__device__ int f(int x) {\n" + body + "}\n";
+  };
+  for (const std::string &code :
+       {either("#define SET(r) " + convert, "#define SET(r) r = 0;") +
+            function("short r; SET(r) return r;"),
+        either("#define f(x) convert(x)", "#define f(x) 0"),
+        function(either("return convert(x);", "int none = 0; return none;")),
+        function(either("return convert(x);", "return Pair{0, 0};")),
+        function(either("return convert(x);", "printf(\"too old\"); return 0;")),
+        either("#define HAS_FP4 1", "#define HAS_FP4 0") +
+            function("if (HAS_FP4) return convert(x); return 0;"),
+        either("constexpr bool hasFp4 = true;", "constexpr bool hasFp4 = false;") +
+            function("if constexpr (hasFp4) return convert(x); else return 0;"),
+        "constexpr int arch = __CUDA_ARCH__;\n" +
+            function("if constexpr (arch < 1000) return 0; return convert(x);")})
+    EXPECT_EQ(like(code + "__global__ void k(int *p) { *p = f(*p); }\n"), "sm_100") << code;
+  for (const std::string &code : {either("#define f(x) (4 * (x))", "#define f(x) 0"),
+                                  either("#define f(x) prefetch(x)", "#define f(x) ((void)0)"),
+                                  function(either("return fast(x);", "return x;"))})
+    EXPECT_EQ(like(code + "__global__ void k(int *p) { *p = f(*p); }\n"), "sm_90") << code;
+}
+
 TEST_F(Card, OneThatTheProgramRefusesDoesNotCompile) {
   const std::string slow = kernel(from(800), emulates, works);
   for (const char *refusal :

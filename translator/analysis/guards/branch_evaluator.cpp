@@ -162,7 +162,20 @@ private:
                                                                              : BuiltIn{};
   }
 
+  /// Its only definition that the pass compiles, or null.
+  const Definition *findConstant(llvm::StringRef name) {
+    const Symbol *symbol = evaluator_.program_.symbols.find(keyOfConstant(name), *where_.file);
+    const Definition *found = nullptr;
+    for (const Definition *each :
+         symbol != nullptr ? symbol->definitions : PointerList<const Definition>())
+      if (evaluator_.isLive(*each->branch) != Truth::No && std::exchange(found, each) != nullptr)
+        return nullptr;
+    return found;
+  }
+
   MacroState lookUp(llvm::StringRef name) {
+    if (const Definition *constant = where_.conditional->isStatement ? findConstant(name) : nullptr)
+      return {Truth::Yes, constant};
     const Symbol *symbol = evaluator_.program_.symbols.find(keyOf(name), *where_.file);
     const bool isDefault = isDefaultOf(name, where_);
     MacroState state{Truth::No};

@@ -26,7 +26,8 @@ Deed kindOfValue(llvm::ArrayRef<Token> value) {
     const llvm::StringRef text = at->text();
     const bool isConversion = at[1].isOneOf({"(", "{", "<", ">", ")"}) && mayConvert(text) &&
                               (at[1].isOneOf({"(", "{", "<"}) || at[-1].isOneOf({"(", "<"}));
-    if (isConversion || at->isOneOf({"nullptr", "NULL", "NAN"}))
+    if (isConversion || (at->isIdentifier() && at[1].is("{")) ||
+        at->isOneOf({"nullptr", "NULL", "NAN"}))
       continue;
     if (at->isIdentifier() && !at->isOneOf({"true", "false"}) &&
         (at[1].is("(") || llvm::any_of(text, llvm::isLower) || text.size() == 1))
@@ -76,6 +77,8 @@ Deed deedOf(llvm::ArrayRef<Token> statement) {
       (first->is("(") && first[1].is("void") && statement.size() == 4) ||
       (first[1].is("(") && first->text().contains_insensitive("unused")))
     return Deed::Nothing;
+  if (first->is("printf") && first[2].kind() == TokenKind::String && statement.size() == 4)
+    return Deed::Message;
   if (first->is("return")) {
     if (statement.size() == 1)
       return Deed::Leave;
@@ -87,9 +90,40 @@ Deed deedOf(llvm::ArrayRef<Token> statement) {
   const bool assigns = left.size() + 1 < statement.size();
   const Deed kind = assigns ? kindOfValue(statement.drop_front(left.size() + 1)) : Deed::Work;
   if (declares(left))
-    return assigns && kind == Deed::Work ? Deed::Setup : Deed::Nothing;
+    return assigns && kind == Deed::Work ? Deed::Setup : Deed::Blank;
   // A local that is set to 0 may well be a default.
   return kind == Deed::Zero && left.size() == 1 ? Deed::Constant : kind;
+}
+
+void countAsm(llvm::ArrayRef<Token> code, Deeds &deeds) {
+  if (llvm::none_of(code,
+                    [](const Token &each) { return each.isOneOf({"asm", "__asm", "__asm__"}); }))
+    return;
+  deeds.add(Deed::Instruction);
+  if (llvm::any_of(code, [](const Token &each) { return each.text().starts_with("\"="); }))
+    deeds.add(Deed::Output);
+}
+
+Deeds deedsOfMacro(llvm::ArrayRef<Token> body) {
+  Deeds deeds;
+  countAsm(body, deeds);
+  if (body.empty() ||
+      llvm::any_of(body, [](const Token &token) { return token.isOneOf({";", "="}); })) {
+    for (llvm::ArrayRef<Token> rest = body; !rest.empty();) {
+      const llvm::ArrayRef<Token> statement = firstStatementOf(rest);
+      deeds.add(deedOf(statement));
+      rest = rest.drop_front(std::max<std::size_t>(statement.size(), 1));
+    }
+    return deeds;
+  }
+  // A value that calls nothing is mostly a size or an index.
+  bool calls = false;
+  for (Cursor at(body, 0); !at.atEnd(); at.advance())
+    calls |= at->isIdentifier() && at[1].is("(");
+  const bool isVoid = llvm::any_of(body, [](const Token &token) { return token.is("void"); });
+  const Deed kind = kindOfValue(body);
+  deeds.add(isVoid ? Deed::Nothing : kind == Deed::Work && !calls ? Deed::PassOn : kind);
+  return deeds;
 }
 
 } // namespace musaport::guards

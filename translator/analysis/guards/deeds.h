@@ -14,6 +14,10 @@ enum class Deed : std::uint8_t {
   Work,
   /// A declaration that computes its value.
   Setup,
+  /// One that has a constant value, or none.
+  Blank,
+  /// `printf("...");`
+  Message,
   /// `return x;`
   PassOn,
   /// `return 0;`, `return -1;`, `return {};`, `out[i] = 0;`
@@ -37,12 +41,17 @@ public:
     return counts_.at(static_cast<std::size_t>(deed));
   }
   [[nodiscard]] bool has(Deed deed) const { return count(deed) > 0; }
+  /// Whether it returns or stores 0, be it through a variable.
+  [[nodiscard]] bool givesZero() const {
+    return has(Deed::Zero) || (has(Deed::Blank) && has(Deed::PassOn) && !works());
+  }
   [[nodiscard]] bool works() const {
-    return has(Deed::Work) || (has(Deed::Setup) && has(Deed::PassOn));
+    return has(Deed::Work) || (has(Deed::Setup) && has(Deed::PassOn)) ||
+           (has(Deed::Message) && !has(Deed::Zero) && !has(Deed::Leave));
   }
   /// Whether it has no more than constants to give.
   [[nodiscard]] bool isIdle() const {
-    return !has(Deed::Work) && !has(Deed::PassOn) && (has(Deed::Zero) || !has(Deed::Setup));
+    return !works() && (givesZero() || (!has(Deed::PassOn) && !has(Deed::Setup)));
   }
 
   friend Deeds operator-(Deeds all, const Deeds &part) {
@@ -58,5 +67,9 @@ private:
 /// or a loop, are statements of their own.
 llvm::ArrayRef<Token> firstStatementOf(llvm::ArrayRef<Token> code);
 Deed deedOf(llvm::ArrayRef<Token> statement);
+/// Adds Instruction and Output for each asm statement among the tokens.
+void countAsm(llvm::ArrayRef<Token> code, Deeds &deeds);
+/// For the body of a macro with parameters, which may be statements or a value.
+Deeds deedsOfMacro(llvm::ArrayRef<Token> body);
 
 } // namespace musaport::guards

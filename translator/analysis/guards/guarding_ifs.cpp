@@ -1,10 +1,9 @@
 #include "analysis/guards/guarding_ifs.h"
 
 #include "base/limits.h"
-#include "preprocess/constant_expression.h"
 #include "rules/guard_macros.h"
 
-#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace musaport::guards {
 namespace {
@@ -16,9 +15,19 @@ std::size_t conditionOf(const Cursor &at) {
   return at[1].is("(") ? at.index() + 1 : at[2].is("(") ? at.index() + 2 : 0;
 }
 
-bool testsGuard(llvm::ArrayRef<Token> condition) {
+/// It names a guard's macro, or else is short and may be all constants: `if (HAS_TILES)`,
+/// `if constexpr (arch >= 800)`.
+bool mayTestGuard(const Cursor &keyword, llvm::ArrayRef<Token> condition) {
+  constexpr std::size_t longestOfConstants = 8;
+  const auto isVariable = [](const Token &token) {
+    return token.isIdentifier() &&
+           (token.text().size() < 3 || llvm::any_of(token.text(), llvm::isLower));
+  };
   return llvm::any_of(condition,
-                      [](const Token &token) { return findGuardMacro(token) != nullptr; });
+                      [](const Token &token) { return findGuardMacro(token) != nullptr; }) ||
+         (condition.size() <= longestOfConstants &&
+          llvm::any_of(condition, std::mem_fn(&Token::isIdentifier)) &&
+          (keyword[1].is("constexpr") || llvm::none_of(condition, isVariable)));
 }
 
 } // namespace
@@ -27,28 +36,25 @@ std::map<std::size_t, GuardingIf> findGuardingIfs(const Syntax &syntax) {
   const ScannedFile &file = syntax.tokens();
   std::map<std::size_t, GuardingIf> found;
   const llvm::ArrayRef<Token> code = file.code;
-  if (!testsGuard(code))
-    return found;
-  llvm::StringMap<Token> constants;
+  // A long chain of `else if` is no guard, and must not count against the limit for those.
+  constexpr std::size_t mostOfConstants = 8;
   std::vector<std::size_t> ends;
   for (Cursor at(code, 0); !at.atEnd(); at.advance()) {
-    if (at[-2].isOneOf({"const", "constexpr"}) && at[1].is("=") &&
-        integerLiteralValue(at[2].text()) && at[3].is(";"))
-      constants[at->text()] = at[2];
     const std::size_t open = conditionOf(at);
     const std::size_t close = open != 0 ? syntax.brackets().closing(open) : code.size();
-    if (close + 1 >= code.size() || !testsGuard(code.slice(open, close - open)))
+    if (close + 1 >= code.size() || !mayTestGuard(at, code.slice(open, close - open)))
       continue;
     while (!ends.empty() && ends.back() <= at.index())
       ends.pop_back();
+    if (ends.size() >= mostOfConstants &&
+        llvm::none_of(code.slice(open, close - open),
+                      [](const Token &token) { return findGuardMacro(token); }))
+      continue;
     if (ends.size() >= deepestConditionals)
       throw LimitError("nests tests of guard macros more than " +
                        std::to_string(deepestConditionals) + " deep");
     GuardingIf statement{code.slice(open, close + 1 - open),
                          {at->span().begin, code[close].span().end}};
-    for (Token &token : statement.condition)
-      if (constants.contains(token.text()))
-        token = constants.at(token.text());
     statement.elseBody = statement.end = syntax.endOfStatement(close + 1);
     if (Cursor(code, statement.end)->is("else"))
       statement.end = syntax.endOfStatement(++statement.elseBody);
@@ -58,7 +64,7 @@ std::map<std::size_t, GuardingIf> findGuardingIfs(const Syntax &syntax) {
                                  [](const Directive &directive) { return directive.span.begin; });
     if (statement.end > close + 1 &&
         (next == file.directives.end() || next->span.begin > code[statement.end - 1].span().begin))
-      found.emplace(close + 1, std::move(statement));
+      found.emplace(close + 1, statement);
   }
   return found;
 }

@@ -6,10 +6,9 @@
 
 namespace musaport::guards {
 
-/// An `if` statement that tests a guard's macro, and has no directive inside it.
+/// An `if` statement that may test the card, and has no directive inside it.
 struct GuardingIf {
-  /// With the file's plain integer constants filled in.
-  std::vector<Token> condition;
+  llvm::ArrayRef<Token> condition;
   Span head;
   /// Indexes into the file's code. Without an `else`, they are equal.
   std::size_t elseBody;

@@ -99,7 +99,7 @@ struct Region {
 /// A macro, #undef, function or variable. Its key is keyOf() its name, mixed with its function for
 /// a local variable, and 0 if the toolkit defines the name too.
 struct Definition {
-  enum class Kind : std::uint8_t { Macro, Undef, Function, Variable };
+  enum class Kind : std::uint8_t { Macro, Undef, Function, Variable, Constant };
 
   std::string name;
   std::uint64_t key;
@@ -172,5 +172,9 @@ struct Outline {
 
 /// The hash that stands for a name in outlines.
 std::uint64_t keyOf(llvm::StringRef name);
+/// That of a constant that a test of the card may name. Only `if` statements read it.
+inline std::uint64_t keyOfConstant(llvm::StringRef name) {
+  return keyOf(name) ^ 1U;
+}
 
 } // namespace musaport::guards

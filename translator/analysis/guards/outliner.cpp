@@ -192,6 +192,8 @@ private:
     branch().definesItsTest |=
         !tested.empty() && tested.front() == "!" && llvm::is_contained(tested, macro.name->text());
     Definition &definition = define(Kind::Macro, *macro.name);
+    if (macro.isFunctionLike && branch().conditional != nullptr)
+      definition.deeds = deedsOfMacro(macro.body);
     // Statements are never part of a condition.
     if (llvm::none_of(macro.body, [](const Token &token) { return token.isOneOf({";", "{"}); })) {
       definition.body = makeExpression(directive, macro.body);
@@ -223,6 +225,8 @@ private:
       return;
     if (at->is("static_assert"))
       readAssertion(at);
+    if (at->isOneOf({"constexpr", "const"}) && at[2].isIdentifier() && at[3].is("="))
+      readConstant(Cursor(at.run(), at.index() + 2));
     const bool mayMakeKernels = function == nullptr && at[1].is("(") &&
                                 at[-1].isOneOf({"", ";", "}", ")"}) &&
                                 llvm::none_of(at->text(), llvm::isLower);
@@ -264,11 +268,7 @@ private:
       if (const Flaw flaw = flaws_.at(first); flaw.isWait || flaw.harm == Harm::Trap)
         return;
     deeds_.add(deed);
-    if (first->isOneOf({"asm", "__asm", "__asm__"})) {
-      deeds_.add(Deed::Instruction);
-      if (llvm::any_of(statement, [](const Token &each) { return each.text().starts_with("\"="); }))
-        deeds_.add(Deed::Output);
-    }
+    countAsm(statement, deeds_);
   }
 
   /// `static_assert(__CUDA_ARCH__ >= 800)` counts as an `if` whose other branch does not compile.
@@ -284,6 +284,24 @@ private:
     addFlaw(regionOf(functionAround(span.begin)),
             {.harm = Harm::Blocked, .what = "a failing static_assert", .isErrorDirective = true});
     closeConditional(span.end);
+  }
+
+  /// `constexpr bool hasTiles = __CUDA_ARCH__ >= 800;` is to `if constexpr` what a macro is to #if.
+  void readConstant(const Cursor &name) {
+    const llvm::ArrayRef<Token> value = expressionFrom(Cursor(name.run(), name.index() + 2));
+    const bool mayBeLevel =
+        value.size() == 1 && llvm::isDigit(value[0].text()[0]) && value[0].text().size() > 2;
+    const bool isSwitched = name[-2].is("constexpr") && conditionalNames_.contains(name->text());
+    if (value.empty() ||
+        (!mayBeLevel && !isSwitched &&
+         llvm::none_of(value, [](const Token &token) { return findGuardMacro(token); })))
+      return;
+    Definition &constant = define(Kind::Constant, *name);
+    const Span span{name->span().begin, value.back().span().end};
+    constant.key = keyOfConstant(name->text());
+    constant.body = makeExpression(Directive{"define", value, span}, value);
+    constant.macro = std::make_unique<Macro>(MacroDefinition{.name = &*name, .body = value},
+                                             outline_.index, Span{span.begin, wholeFile.end});
   }
 
   /// Prototypes repeat their parameters' names, and one definition in a branch says it all.

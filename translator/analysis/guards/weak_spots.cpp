@@ -212,7 +212,7 @@ private:
     if (!own.isIdle() || function.isConstexpr)
       return {};
     const bool replacesWork = other.works() || (isLastResort && rest.works());
-    if (own.has(Deed::Zero) && replacesWork)
+    if (own.givesZero() && replacesWork)
       return stub;
     if (own.has(Deed::Leave) && replacesWork)
       return "is empty but for a return" + doesNothing;
@@ -234,15 +234,19 @@ private:
       const Definition *twin = working.lookup(own->name);
       if (twin != nullptr && twin->branch == &branch)
         continue;
-      // A helper may be empty because newer cards need no workaround.
-      const bool isMissed = twin != nullptr && own->kind == Kind::Function && !own->isConstexpr &&
-                            own->deeds.isIdle() && twin->deeds.works() &&
-                            (own->isKernel || twin->branch->deeds.has(Deed::Instruction) ||
-                             own->deeds.has(Deed::Zero));
+      // A helper may be empty because newer cards need no workaround, and a macro mostly is.
+      const bool isMissed =
+          twin != nullptr && !own->isConstexpr && own->deeds.isIdle() && twin->deeds.works() &&
+          (own->isKernel || own->deeds.givesZero() || twin->deeds.has(Deed::Output) ||
+           (own->kind == Kind::Function && twin->branch->deeds.has(Deed::Instruction)));
       if (traps_.contains(own) && (twin != nullptr || own->isKernel))
         spots_.gaps.push_back({&branch, own, "gives up with " + traps_.at(own)});
       else if (isMissed)
-        spots_.gaps.push_back({&branch, own, "gives up with an empty " + cite(own->name)});
+        spots_.gaps.push_back({&branch, own,
+                               (own->deeds.givesZero() || own->deeds.has(Deed::Constant)
+                                    ? "gives up with a stub for "
+                                    : "gives up with an empty ") +
+                                   cite(own->name)});
     }
   }
 
