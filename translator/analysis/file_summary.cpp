@@ -1,6 +1,6 @@
 #include "analysis/file_summary.h"
 
-#include "analysis/guards/outliner.h"
+#include "analysis/outline/outliner.h"
 
 namespace musaport {
 namespace {

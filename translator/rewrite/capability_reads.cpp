@@ -2,7 +2,7 @@
 // kernels and launch shapes to fit their guards. Tokens do not show an object's type, so
 // `x.major` becomes `MUSAPORT_CARD(x).major`, and the compiler settles whether x is a device's.
 
-#include "analysis/guards/compiler_tests.h"
+#include "analysis/outline/compiler_tests.h"
 #include "rewrite/rewrites.h"
 #include "rules/card_queries.h"
 #include "rules/questions.h"

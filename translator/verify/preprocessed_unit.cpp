@@ -1,6 +1,6 @@
 #include "verify/preprocessed_unit.h"
 
-#include "analysis/guards/flaws.h"
+#include "analysis/outline/flaws.h"
 #include "analysis/own_names.h"
 #include "base/characters.h"
 #include "rules/questions.h"

@@ -1,5 +1,6 @@
 #include "analysis/guards/choice.h"
 
+#include "analysis/guards/reason.h"
 #include "analysis/listed_cards.h"
 
 #include <map>
@@ -197,13 +198,6 @@ private:
     });
   }
 
-  [[nodiscard]] std::string placeOf(const Branch &branch) const {
-    const Branch &guarded = *spots_.guardedBranch(branch);
-    const Entry &entry = survey_.tree.entries()[guarded.file->index];
-    return entry.source().lexically_relative(survey_.tree.root()).native() + ":" +
-           std::to_string(guarded.conditional->line);
-  }
-
   std::string explain(Card card) {
     const std::string target = target_.name.str();
     if (options_.like)
@@ -215,31 +209,10 @@ private:
     if (card == level_.card && cuda_ == level_.cuda)
       return "that is " + target + "'s level" +
              (spots_.guarded.empty() ? "" : ", and no card does better");
-    Trial chosen(program_, spots_, passFor(target_, card));
-    const Trial level(program_, spots_, level_);
-    const auto isAvoided = [&](const Branch &branch) {
-      return spots_.guardedBranch(branch) != nullptr && !chosen.device.mayBeLive(branch);
-    };
-    const std::string as = "as " + level_.card.name() +
-                           (cuda_ < level_.cuda ? " with a newer CUDA" : "") + ", the branch at ";
-    const auto cite = [&](const Harmed &harmed, const char *consequence) {
-      for (const auto &[region, cause] : harmed.regions)
-        if (isAvoided(*region->branch))
-          return as + placeOf(*region->branch) + " has " + cause.describe() + consequence;
-      return std::string();
-    };
-    if (std::string reason = cite(level.blocked, ", which does not compile"); !reason.empty())
-      return reason;
-    if (!listed_.empty() && !llvm::is_contained(listed_, level_.card) &&
-        llvm::is_contained(listed_, card))
-      return "the build lists it, and not " + level_.card.name();
-    for (const Gap *gap : level.gaps)
-      if (isAvoided(*gap->branch))
-        return as + placeOf(*gap->branch) + " " + gap->what;
-    if (std::string reason = cite(level.emulated, ", for which this card has a fallback");
-        !reason.empty())
-      return reason;
-    return "more of the tree works than as " + level_.card.name();
+    const bool isByList = !listed_.empty() && !llvm::is_contained(listed_, level_.card) &&
+                          llvm::is_contained(listed_, card);
+    return reasonAgainstLevel(survey_.tree, program_, spots_, level_, passFor(target_, card),
+                              isByList);
   }
 
   std::string findAlternative(Card card) {

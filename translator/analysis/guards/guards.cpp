@@ -1,7 +1,7 @@
 #include "analysis/guards/guards.h"
 
 #include "analysis/guards/choice.h"
-#include "analysis/guards/outliner.h"
+#include "analysis/outline/outliner.h"
 
 namespace musaport::guards {
 namespace {

@@ -3,14 +3,12 @@
 // A guard is a test of CUDA's architecture, version or compiler, such as `#if __CUDA_ARCH__ >=
 // 900`. In a port they all read the numbers of one real NVIDIA card, and this folder chooses it.
 //
-// Each file that can depend on the card is reduced to an outline (outline.h): its conditionals, its
-// definitions, and its flaws, which are what MUSA cannot compile or run (flaws.h). A symbol table
-// ties the names in the outlines to their definitions (symbol_table.h), and a branch evaluator says
-// which branches a card gets (branch_evaluator.h). Some of those serve MUSA badly (weak_spots.h). A
-// trial counts the kernels that this harms on one card (trial.h), and choice.h takes the card with
-// the least harm. docs/guards.md describes the outcome.
+// It works on outlines of the tree's files (analysis/outline/), which say what branches a card
+// gets. Some of those serve MUSA badly (weak_spots.h). A trial counts the kernels that this harms
+// on one card (trial.h), and choice.h takes the card with the least harm. docs/guards.md describes
+// the outcome.
 
-#include "analysis/guards/outline.h"
+#include "analysis/outline/outline.h"
 #include "analysis/survey.h"
 
 #include <map>

@@ -3,7 +3,7 @@
 // The places of a tree that some cards would get, and that serve MUSA badly. Finding them does not
 // depend on the card, so it is done once. A Trial (trial.h) says which of them one card gets.
 
-#include "analysis/guards/branch_evaluator.h"
+#include "analysis/outline/branch_evaluator.h"
 
 #include "llvm/ADT/DenseSet.h"
 

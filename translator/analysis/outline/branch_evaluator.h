@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/guards/symbol_table.h"
+#include "analysis/outline/symbol_table.h"
 #include "base/card.h"
 #include "preprocess/condition.h"
 #include "rules/rule_set.h"

@@ -1,8 +1,8 @@
-#include "analysis/guards/outliner.h"
+#include "analysis/outline/outliner.h"
 
-#include "analysis/guards/compiler_tests.h"
-#include "analysis/guards/guarding_ifs.h"
 #include "analysis/lowerings.h"
+#include "analysis/outline/compiler_tests.h"
+#include "analysis/outline/guarding_ifs.h"
 #include "lex/macro_definition.h"
 #include "syntax/expressions.h"
 #include "syntax/statement_tracker.h"

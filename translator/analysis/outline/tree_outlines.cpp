@@ -1,7 +1,7 @@
 // Which files get an outline: those that may be compiled in one unit with a guard, and those that
 // use what such a unit's guards define.
 
-#include "analysis/guards/outliner.h"
+#include "analysis/outline/outliner.h"
 #include "base/parallel.h"
 
 namespace musaport::guards {

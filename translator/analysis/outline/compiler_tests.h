@@ -3,7 +3,7 @@
 // Some conditionals ask for the compiler and not for the card. The outline of their own file
 // settles those.
 
-#include "analysis/guards/outline.h"
+#include "analysis/outline/outline.h"
 
 namespace musaport::guards {
 

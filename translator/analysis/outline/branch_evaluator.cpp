@@ -1,4 +1,4 @@
-#include "analysis/guards/branch_evaluator.h"
+#include "analysis/outline/branch_evaluator.h"
 #include "rules/questions.h"
 
 #include "llvm/ADT/STLExtras.h"

@@ -3,9 +3,12 @@
 // An outline is what the choice of a card needs to know about one file, and outlives the file's
 // text. It is a tree: the file is a Branch, a branch holds Conditionals, and each of those has
 // branches again. The code directly in a branch is summed up as Regions, one for each function or
-// macro that has code there.
+// macro that has code there, each with its flaw: what MUSA cannot compile or run (flaws.h).
+//
+// A symbol table ties the names in a tree's outlines to their definitions (symbol_table.h), and a
+// branch evaluator says which branches one card gets (branch_evaluator.h).
 
-#include "analysis/guards/deeds.h"
+#include "analysis/outline/deeds.h"
 #include "base/span.h"
 #include "preprocess/macro.h"
 #include "rules/guard_macros.h"

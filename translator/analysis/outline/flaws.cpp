@@ -1,4 +1,4 @@
-#include "analysis/guards/flaws.h"
+#include "analysis/outline/flaws.h"
 
 #include "base/finding.h"
 #include "ptx/program.h"

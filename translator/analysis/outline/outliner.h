@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/guards/flaws.h"
+#include "analysis/outline/flaws.h"
 #include "analysis/source_file.h"
 
 namespace musaport::guards {

@@ -1,4 +1,4 @@
-#include "analysis/guards/guarding_ifs.h"
+#include "analysis/outline/guarding_ifs.h"
 
 #include "base/limits.h"
 #include "rules/guard_macros.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/guards/outline.h"
+#include "analysis/outline/outline.h"
 
 #include "llvm/ADT/DenseMap.h"
 

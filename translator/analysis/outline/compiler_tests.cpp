@@ -1,4 +1,4 @@
-#include "analysis/guards/compiler_tests.h"
+#include "analysis/outline/compiler_tests.h"
 
 #include "llvm/ADT/STLExtras.h"
 

@@ -1,4 +1,4 @@
-#include "analysis/guards/deeds.h"
+#include "analysis/outline/deeds.h"
 
 #include "syntax/brackets.h"
 

@@ -1,4 +1,4 @@
-#include "analysis/guards/symbol_table.h"
+#include "analysis/outline/symbol_table.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
