@@ -211,6 +211,7 @@ TEST_F(CardOnTheShim, ThePortIsTheSameCodeAsItsOriginal) {
       "cudaGridDependencySynchronize(); cudaTriggerProgrammaticLaunchCompletion();\n#endif\n"
       "#ifdef __CUDA_ARCH_LIST__\nconst int all[] = {__CUDA_ARCH_LIST__}; t[1] = all[0];\n#endif\n"
       "asm volatile(\"mov.u64 %0, %%globaltimer;\" : \"=l\"(*t));\n}\n";
+  files["b.cu"] += "int overlap() { return cudaLaunchAttributeProgrammaticStreamSerialization; }\n";
   portTree(files, {"--like", "sm_61"});
   const Outcome outcome = musaport({"verify", "in", "out", "--no-cache"});
   EXPECT_TRUE(succeeded(outcome));

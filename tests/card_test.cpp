@@ -351,7 +351,8 @@ int main() {
   EXPECT_THAT(outcome.err,
               HasSubstr("a.cu:6:3: warning: 'mov.u64' reads clock64(), which counts cycles"));
   EXPECT_THAT(outcome.err, HasSubstr("0 errors, 3 warnings"));
-  EXPECT_THAT(readFile("out/b.cpp"), HasSubstr("musaLaunchAttributeIgnore"));
+  EXPECT_THAT(execute({MUSAPORT_CXX, "-E", "out/b.cpp"}).out,
+              HasSubstr("musaLaunchAttributeIgnore"));
   EXPECT_EQ(buildAndRunOnCpu({"out/a.mu"}).out, "1");
   writeFiles("in", {{"b.cpp", "int id = cudaLaunchAttributeProgrammaticEvent;\n"}});
   EXPECT_THAT(musaport({"translate", "in", "-o", "out"}).err,

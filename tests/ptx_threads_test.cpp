@@ -147,16 +147,17 @@ TEST_F(PtxThreads, AWaitForEarlierKernelsGoesOnlyWithTheirOverlap) {
                                "int id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;\n";
   EXPECT_THAT(portTree({{"a.cu", waits}, {"launch.cpp", overlaps}}, {"--fail-on", "warning"}).err,
               HasSubstr("kernels must not overlap"));
-  EXPECT_EQ(readFile("out/launch.cpp"),
-            "#define ID musaLaunchAttributeIgnore\nint id = MU_LAUNCH_ATTRIBUTE_IGNORE;\n");
+  writeFiles("out", {{"use.cpp", "#include \"launch.cpp\"\nID\n"}});
+  EXPECT_THAT(execute({MUSAPORT_CXX, "-E", "-P", "out/use.cpp"}).out,
+              HasSubstr("int id = MU_LAUNCH_ATTRIBUTE_IGNORE;\nmusaLaunchAttributeIgnore\n"));
 
   portTree({{"a.cu", waits},
             {"launch.cpp", overlaps + "int other = cudaLaunchAttributeProgrammaticEvent;\n"}});
   EXPECT_EQ(readFile("out/a.mu"), waits);
-  EXPECT_THAT(readFile("out/launch.cpp"), Not(HasSubstr("Ignore")));
+  EXPECT_THAT(readFile("out/launch.cpp"), Not(HasSubstr("musaport")));
 
   portTree({{"a.cu", ""}, {"launch.cpp", overlaps}});
-  EXPECT_THAT(readFile("out/launch.cpp"), Not(HasSubstr("Ignore")));
+  EXPECT_THAT(readFile("out/launch.cpp"), Not(HasSubstr("musaport")));
 
   EXPECT_THAT(
       portTree({{"a.cu", waits},

@@ -26,7 +26,6 @@ constexpr llvm::StringLiteral loweredPtx = "lowered PTX";
 constexpr llvm::StringLiteral emulatedWmma = "emulated wmma";
 constexpr llvm::StringLiteral polyfill = "polyfill";
 constexpr llvm::StringLiteral capturedBindings = "captured bindings";
-constexpr llvm::StringLiteral dependentLaunch = "dependent launch";
 constexpr llvm::StringLiteral guards = "guards";
 } // namespace rewrites
 using RewriteNames = std::set<std::string>;

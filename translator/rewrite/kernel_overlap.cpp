@@ -27,8 +27,8 @@ void dropCall(const FileView &file, Draft &draft, const Cursor &at, const Wrappe
 }
 
 void ignoreOverlapAttribute(const FileView &file, Draft &draft) {
-  constexpr llvm::StringLiteral ofRuntime = "cudaLaunchAttributeProgrammaticStreamSerialization";
-  constexpr llvm::StringLiteral ofDriver = "CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION";
+  const llvm::StringRef ofRuntime = overlapAttributes()[0].cuda;
+  const llvm::StringRef ofDriver = overlapAttributes()[1].cuda;
   const PtxFacts &facts = file.facts().ptx;
   if (!facts.waitsForEarlierKernels || !facts.tree.lastingOverlap.empty() ||
       !file.mayMention({ofRuntime, ofDriver}))
@@ -41,16 +41,18 @@ void ignoreOverlapAttribute(const FileView &file, Draft &draft) {
             at->is(ofRuntime) ? "musaLaunchAttributeIgnore" : "MU_LAUNCH_ATTRIBUTE_IGNORE";
         const std::string reason = ", since the port leaves out the waits for earlier kernels, and "
                                    "so kernels must not overlap";
-        if (file.isKept(offset) || !respell(file, draft, *at, ignored)) {
+        if (file.isKept(offset) ||
+            !respell(file, draft, *at, overlapAttributes()[at->is(ofRuntime) ? 0 : 1].wrapper)) {
           draft.findings.reportAlways(offset, FindingId::InlinePtx, Severity::Error, at->text(),
                                       "replace " + cite(at->text()) + " with " + cite(ignored) +
                                           reason);
           return;
         }
         draft.findings.report(offset, FindingId::InlinePtx, Severity::Note, at->text(),
-                              cite(at->text()) + " becomes " + cite(ignored) + reason);
+                              cite(at->text()) + " becomes " + cite(ignored) + " under MUSA" +
+                                  reason);
         draft.findings.mute(at->span());
-        draft.changes.rewrites.emplace(rewrites::dependentLaunch);
+        draft.needs.push_back({"dependent_launch.h", offset});
       });
 }
 

@@ -73,7 +73,7 @@ void removeCardHeaders(const FileView &file, Draft &draft) {
   if (file.entry().kind == EntryKind::Native || !source.view().contains("From musaport"))
     return;
   const CardChoice cards = CardChoice::readFrom(source.view()).value_or(CardChoice());
-  // card.h comes with guards.h, and so goes first.
+  // The others come with guards.h, and so go first.
   for (const llvm::StringRef header : cardHeaders) {
     const std::string inlined = inlinedSupport({header.str()}, cards, source.lineEndAt(0));
     if (const std::size_t at = source.view().find(inlined); at != llvm::StringRef::npos)

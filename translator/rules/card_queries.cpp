@@ -30,8 +30,18 @@ llvm::ArrayRef<WrappedCall> dependentLaunchCalls() {
   return calls;
 }
 
+llvm::ArrayRef<WrappedCall> overlapAttributes() {
+  static constexpr auto attributes = std::to_array<WrappedCall>({
+      {"cudaLaunchAttributeProgrammaticStreamSerialization", "musaport_overlap_attribute"},
+      {"CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION",
+       "musaport_driver_overlap_attribute"},
+  });
+  return attributes;
+}
+
 llvm::StringRef unwrapped(llvm::StringRef wrapper) {
-  for (const llvm::ArrayRef<WrappedCall> calls : {capabilityQueries(), dependentLaunchCalls()})
+  for (const llvm::ArrayRef<WrappedCall> calls :
+       {capabilityQueries(), dependentLaunchCalls(), overlapAttributes()})
     for (const WrappedCall &call : calls)
       if (call.wrapper == wrapper)
         return call.cuda;

@@ -12,7 +12,7 @@ namespace musaport {
 constexpr llvm::StringLiteral deviceCardMacro = "MUSAPORT_CARD";
 constexpr llvm::StringLiteral kernelCardMacro = "MUSAPORT_KERNEL_CARD";
 
-/// A function of CUDA's that a port calls through a macro of a support header.
+/// A name of CUDA's that a port uses through a macro of a support header.
 struct WrappedCall {
   llvm::StringRef cuda;
   llvm::StringRef wrapper;
@@ -23,6 +23,8 @@ struct WrappedCall {
 llvm::ArrayRef<WrappedCall> capabilityQueries();
 /// Those of dependent launch, which shim/support/dependent_launch.h turns into nothing.
 llvm::ArrayRef<WrappedCall> dependentLaunchCalls();
+/// The runtime's and the driver's launch attribute that lets kernels overlap.
+llvm::ArrayRef<WrappedCall> overlapAttributes();
 /// CUDA's name for the wrapper of any of those. Empty for another name.
 llvm::StringRef unwrapped(llvm::StringRef wrapper);
 

@@ -13,7 +13,7 @@
 namespace musaport {
 
 /// Those that the way back has no more use for.
-constexpr std::array<llvm::StringRef, 3> cardHeaders{"card.h", "guards.h", "dependent_launch.h"};
+constexpr std::array<llvm::StringRef, 3> cardHeaders{"card.h", "dependent_launch.h", "guards.h"};
 
 /// The text of these headers and of those that they include, to stand in place of their includes.
 std::string inlinedSupport(const std::set<std::string> &headers, const CardChoice &cards,
