@@ -14,6 +14,8 @@ constexpr const char *reads = R"(#include <cassert>
 #include <vector>
 #include "version.h"
 #define CAPABILITY(p) ((p).major * 10 + (p).minor)
+#define SPELL(x) #x
+#define CHECK(x) ((x) ? 0 : puts(SPELL(x)))
 #define ASK cudaDeviceGetAttribute
 namespace app {
 struct Device : cudaDeviceProp {};
@@ -46,6 +48,7 @@ int main() {
   k<<<1, 1>>>(prop, seen);
   cudaDeviceSynchronize();
   assert(owned->major > 5);
+  CHECK(cudaGetDeviceProperties(&prop, 0) == cudaSuccess && prop.major > 5);
   const int &bound = owned.get()->major;
   const int values[] = {
       CAPABILITY(prop), of(derived), all[i++].major * 10 + all.at(0).minor,
@@ -91,6 +94,8 @@ TEST_F(CardOnHost, TheWayBackAndASecondRunUndoAndRepeatNothing) {
   ASSERT_TRUE(succeeded(musaport({"translate", "out", "-d", "m2c", "-o", "back"})));
   Files original = program();
   original["a.cu"].erase(original["a.cu"].find("::cudaDeviceGet"), 2);
+  const std::string bound = "owned.get()->major";
+  original["a.cu"].replace(original["a.cu"].find(bound), bound.size(), "(*owned.get()).major");
   EXPECT_EQ(readFiles("back"), original);
 
   writeFiles("own",

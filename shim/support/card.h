@@ -9,8 +9,8 @@
 #if defined(MUSAPORT_ON_SHIM) && !defined(MUSAPORT_AS)
 
 /* An NVIDIA card answers for itself. */
-#define MUSAPORT_CARD(...) (__VA_ARGS__)
-#define MUSAPORT_KERNEL_CARD(...) (__VA_ARGS__)
+#define MUSAPORT_CARD(...) __VA_ARGS__
+#define MUSAPORT_KERNEL_CARD(...) __VA_ARGS__
 #define musaport_device_attribute musaDeviceGetAttribute
 #define musaport_driver_attribute muDeviceGetAttribute
 #define musaport_compute_capability muDeviceComputeCapability

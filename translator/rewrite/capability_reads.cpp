@@ -126,10 +126,10 @@ private:
     // A reference keeps the card alive only if it is bound to a member of it with `.`.
     const bool dereferences =
         at[-1].is("->") && at[*start - 1].is("=") && at[*start - 3].isOneOf({"&", "&&"});
-    if (!draft_.edits.replace(at[-1].span(), dereferences ? ")." : ")" + at[-1].text().str()))
+    if (!draft_.edits.replace(at[-1].span(), dereferences ? "))." : ")" + at[-1].text().str()))
       return reportUnwrapped(at, "this text is not edited");
     draft_.edits.insert(objectStart, (isOfDevice ? deviceCardMacro : kernelCardMacro).str() +
-                                         (dereferences ? "(*" : "("));
+                                         (dereferences ? "((*" : "("));
     noteWrapped(at, objectStart);
   }
 

@@ -81,15 +81,13 @@ void removeCardHeaders(const FileView &file, Draft &draft) {
   }
 }
 
-/// `MUSAPORT_CARD(p)->major` and `MUSAPORT_CARD(*p).major` were `p->major`.
+/// `MUSAPORT_CARD(p)->major` was `p->major`.
 void unwrapObject(Draft &draft, const Cursor &at) {
   const Cursor close(at.run(), findClosing(at.run(), at.index() + 1));
   if (!at[1].is("(") || !close[1].isOneOf({".", "->"}))
     return;
-  const bool isPointer = at[2].is("*");
-  claim(draft, {at->span().begin, at[isPointer ? 2 : 1].span().end}, "");
-  claim(draft, {close->span().begin, close[1].span().end},
-        isPointer ? "->" : close[1].text().str());
+  claim(draft, {at->span().begin, at[1].span().end}, "");
+  claim(draft, close->span(), "");
   ++draft.changes.guards;
 }
 

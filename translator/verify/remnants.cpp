@@ -148,6 +148,8 @@ std::string withMusaNames(llvm::StringRef text, const RuleSet &rules) {
       word = macro->cuda;
     else if (!unwrapped(word).empty())
       word = unwrapped(word);
+    else if (word == "musaportGetDeviceProperties") // The shim's, in text that was expanded first.
+      word = "cudaGetDeviceProperties";
     const auto scoped = rules.findScopedName(word);
     const Rule *rule = scoped.empty() ? rules.findName(word) : scoped.front();
     result += rule != nullptr && rule->renames() ? rule->musa : word;
