@@ -53,6 +53,14 @@ template <typename Half>
 MUSAPORT_INLINE Half half_ftz(Half x) {
   return musaport::ftz(x);
 }
+/// A result under .ftz, given the same operation with a result twice as large; see ftz_result.
+MUSAPORT_INLINE __half half_ftz_result(__half result, __half doubled) {
+  return (u32(doubled) & 0x7FFF) < 0x0800 ? f16(u32(result) & 0x8000) : musaport::ftz(result);
+}
+MUSAPORT_INLINE __half2 half_ftz_result(__half2 result, __half2 doubled) {
+  return f16x2(u32(half_ftz_result(f16(result), f16(doubled))) |
+               u32(half_ftz_result(f16(u32(result) >> 16), f16(u32(doubled) >> 16))) << 16);
+}
 template <typename Half>
 MUSAPORT_DEVICE Half half_relu(Half x) {
   return musaport::relu(x);
@@ -70,6 +78,7 @@ MUSAPORT_EXPORT(f16x2)
 MUSAPORT_EXPORT(e5m2x2_to_half2)
 MUSAPORT_EXPORT(e4m3x2_to_half2)
 MUSAPORT_EXPORT(half_ftz)
+MUSAPORT_EXPORT(half_ftz_result)
 MUSAPORT_EXPORT(half_relu)
 
 MUSAPORT_INTRINSIC(half2float)

@@ -25,10 +25,16 @@ forms() {
 }
 
 # A program that checks itself: as it was written, as NVIDIA gets its port, and as MUSA does.
+# AS_WRITTEN leaves out what only a lowering does.
 program() {
-  mcc "cuda/$1/$1.cu" -o "$2-asm" && mcc "musa/$1/$1.mu" -o "$2-port" &&
-    mcc -DMUSAPORT_AS=310 "musa/$1/$1.mu" -o "$2-lowered" &&
-    limited "$2-asm" && limited "$2-port" && limited "$2-lowered"
+  mcc -DAS_WRITTEN "cuda/$1/$1.cu" -o "$2-asm" && mcc -DAS_WRITTEN "musa/$1/$1.mu" -o "$2-port" &&
+    mcc -DMUSAPORT_AS=310 "musa/$1/$1.mu" -o "$2-lowered" || return
+  local form status=0
+  for form in asm port lowered; do
+    printf '%s: ' "$form"
+    limited "$2-$form" || status=$?
+  done
+  return "$status"
 }
 
 sample() { mcc -O2 "musa/samples/$1.mu" -o "$2" && limited "$2"; }

@@ -97,10 +97,12 @@ __global__ void bystander() {
 int main() {
   run("warpsLeave", warpsLeave, 160);
   run("arrivesAndLeaves", arrivesAndLeaves, 96);
+#ifndef AS_WRITTEN // A card stops where only some of a barrier's warps give a count.
   run("barrierZero<0>", barrierZero<0>, 96);
   run("barrierZero<1>", barrierZero<1>, 96);
   run("barrierZero<2>", barrierZero<2>, 96);
   run("barrierZero<3>", barrierZero<3>, 96);
   run("bystander", bystander, 64);
+#endif
   std::puts("passed");
 }

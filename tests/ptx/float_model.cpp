@@ -97,9 +97,10 @@ Bits Finish::apply(Real &value) const {
     mpfr_set_zero(value.get(), 1);
   if (sat && mpfr_cmp_ui(value.get(), 1) > 0)
     mpfr_set_ui(value.get(), 1, MPFR_RNDN);
-  // An fp32 result is rounded to 24 bits, whatever its exponent, and then flushed.
-  if (ftz && format.width == 32 && mpfr_regular_p(value.get())) {
-    constexpr long scale = 64;
+  // An fp32 or fp16 result is rounded to its full precision, whatever its exponent, and then
+  // flushed.
+  if (ftz && (format.width == 32 || format.fractionBits == 10) && mpfr_regular_p(value.get())) {
+    const unsigned scale = format.width == 32 ? 64 : 4;
     const Real scaled;
     mpfr_mul_2si(scaled.get(), value.get(), scale, MPFR_RNDN);
     const Bits rounded = scaled.encode(format, mode);
@@ -179,10 +180,13 @@ Model floatModel(const Form &form) {
   const Finish finish(form, form.types[0]);
   std::vector<Format> formats(3, finish.format);
   std::ranges::transform(form.sources, formats.begin(), formatOf);
+  // The fp64 estimates read only the upper word of their operand.
+  const Bits read =
+      finish.ftz && form.has("approx") && form.has("f64") ? ~Bits{0} << 32U : ~Bits{0};
   return [=, width = widthOf(form.types[0])](Words &w, unsigned) {
     for (unsigned at = 0; at < width; at += finish.format.width) {
       const auto lane = [&](std::size_t i) {
-        const Bits bits = lowBits(w.in.at(i) >> at, formats[i].width);
+        const Bits bits = lowBits(w.in.at(i) >> at, formats[i].width) & read;
         return finish.ftz ? formats[i].flushed(bits) : bits;
       };
       const Real a(lane(0), formats[0]);

@@ -39,7 +39,7 @@ inline void run(const char *name, void (*kernel)(), dim3 threads) {
   if (cudaMemcpyFromSymbol(&result, tally, sizeof result) == cudaSuccess && result.checks > 0 &&
       result.failures == 0)
     return;
-  std::printf("%s: %u of %u checks failed, first at line %d\n", name, result.failures,
-              result.checks, result.failedLine);
+  std::printf("%s: %u of %u checks failed, first at line %d; %s\n", name, result.failures,
+              result.checks, result.failedLine, cudaGetErrorString(cudaGetLastError()));
   std::exit(1);
 }

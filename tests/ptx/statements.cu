@@ -23,11 +23,13 @@ __device__ unsigned sum() {
 
 __device__ void evaluatesOperandsOnce() {
   unsigned calls = 0, slots[3] = {5, 6, 7}, x;
-  int next = 0;
   asm("mul.lo.u32 %0, %1, %1;" : "=r"(x) : "r"(++calls + 2));
   EXPECT(x == 9 && calls == 1);
+#ifndef AS_WRITTEN // nvcc evaluates a "+" operand twice.
+  int next = 0;
   asm("add.u32 %0, %0, %0;" : "+r"(slots[next++]));
   EXPECT(slots[0] == 10 && slots[1] == 6 && next == 1);
+#endif
   asm("mov.u32 %0, 3;" : "=r"(x) : "r"(calls++));
   EXPECT(x == 3 && calls == 2);
   asm("{ .reg .pred p; setp.eq.u32 p, %1, 0; selp.u32 %0, %2, 4, p; }"

@@ -44,7 +44,11 @@ __global__ void producerAndConsumers() {
     if (threadIdx.x >= 64) {
       slots[lane] = item(round, lane);
       asm volatile("bar.arrive 0, 96;" ::: "memory");
+#ifdef AS_WRITTEN // A card stops where only some of a barrier's warps give a count.
+      asm volatile("barrier.sync 1, 96;" ::: "memory");
+#else
       asm volatile("barrier.sync 1;" ::: "memory");
+#endif
     } else {
       asm volatile("barrier.cta.sync.aligned 0, 96;" ::: "memory");
       EXPECT(slots[31 - lane] == item(round, 31 - lane));

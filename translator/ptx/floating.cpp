@@ -73,6 +73,12 @@ Expression floatDivision(Instruction &ins, const std::string &rounding,
   return Arithmetic{"div", rounding}.flushedOf(ins, sources);
 }
 
+/// The fp64 estimates with .ftz ignore the lower word, so they take some NaNs for infinity.
+std::vector<Expression> upperWordOfSource(Instruction &ins, const Type &type) {
+  const Expression upper = call("u64", {ins.read(1, type)}) & literal("0xFFFFFFFF00000000ull");
+  return {flushed(call("f64", {upper}), true)};
+}
+
 Expression estimatedDivision(Instruction &ins, const Type &type, bool isFull,
                              const std::vector<Expression> &sources) {
   Expression value;
@@ -129,7 +135,9 @@ void lowerFloatDivide(Instruction &ins) {
   Instruction::require(ins.opcode() != "rem");
   const Type &type = ins.takeType({"f32", "f64"});
   const bool ftz = ins.take("ftz");
-  const auto sources = flushedSources(ins, type, ins.opcode() == "div" ? 2 : 1, ftz);
+  const auto sources = type.is("f64") && ftz && ins.has("approx")
+                           ? upperWordOfSource(ins, type)
+                           : flushedSources(ins, type, ins.opcode() == "div" ? 2 : 1, ftz);
   if (const llvm::StringRef estimate = ins.takeOneOf({"approx", "full"}); !estimate.empty())
     return ins.write(type, flushed(estimatedDivision(ins, type, estimate == "full", sources), ftz));
   const std::string rounding = ins.takeRounding();
@@ -183,7 +191,9 @@ void lowerFloatFunction(Instruction &ins) {
   ins.approximatedBy(function);
   // Only ex2 turns a normal number into a subnormal one, and it cannot tell a subnormal from zero.
   const bool isExponential = ins.opcode() == "ex2";
-  ins.write(type, flushed(call(function, flushedSources(ins, type, 1, ftz && !isExponential)),
+  ins.write(type, flushed(call(function, type.is("f64") && ftz
+                                             ? upperWordOfSource(ins, type)
+                                             : flushedSources(ins, type, 1, ftz && !isExponential)),
                           ftz && isExponential));
 }
 

@@ -7,6 +7,18 @@ std::string twoIfPair(const Type &type) {
   return type.isPair() ? "2" : "";
 }
 
+/// NVIDIA rounds to 11 bits before it flushes, so a product that IEEE 754 rounds up to the least
+/// normal number may still be flushed. The doubled result tells.
+Expression flushedProduct(Instruction &ins, const Type &type, const std::string &function,
+                          std::vector<Expression> sources) {
+  for (auto [source, name] : llvm::zip(sources, std::array{"a", "b", "c"}))
+    source = ins.let(type, name, source);
+  std::vector<Expression> doubled = sources;
+  for (std::size_t i = 0; i < sources.size(); i += 2)
+    doubled[i] = call("__hadd" + twoIfPair(type) + "_rn", {sources[i], sources[i]});
+  return call("half_ftz_result", {call(function, sources), call(function, doubled)});
+}
+
 } // namespace
 
 void lowerHalfArithmetic(Instruction &ins) {
@@ -21,9 +33,12 @@ void lowerHalfArithmetic(Instruction &ins) {
     suffix = "_relu";
   else if (!type.isBfloat() && ins.take("sat"))
     suffix = "_sat";
-  const Expression value = flushedHalf(call("__h" + ins.opcode() + twoIfPair(type) + suffix,
-                                            flushedSources(ins, type, isFused ? 3 : 2, ftz)),
-                                       ftz);
+  const std::string function = "__h" + ins.opcode().str() + twoIfPair(type) + suffix;
+  std::vector<Expression> sources = flushedSources(ins, type, isFused ? 3 : 2, ftz);
+  // Small sums are exact.
+  const Expression value = ftz && (isFused || ins.opcode() == "mul")
+                               ? flushedProduct(ins, type, function, std::move(sources))
+                               : flushedHalf(call(function, sources), ftz);
   // The reference lists __hfma_relu for bf16 only.
   ins.write(type, relu && !type.isBfloat() ? call("half_relu", {value}) : value);
 }

@@ -49,6 +49,7 @@ bool isReleased(llvm::StringRef bytes) {
       // Those of the second release that differ from today's.
       "24dfaa83f6a2fc81", // carry.h
       "e38cd30edd3fa10d", // enter.h
+      "418ecfe7c29f0e61", // fp16.h
       "e6e234d0879a0e96", // integers.h
       "2641a6b819f017c4", // leave.h
       "7d2ee3c5f07b9c1e", // named_barriers.h
