@@ -102,8 +102,9 @@ TEST_F(Card, EachWayToLeaveOutTheResultCounts) {
            "float r = 0;\n#if __CUDA_ARCH__ >= 1000\nr = g(x);\n#endif\nreturn r;\n",
            "short r = 0; x *= 2;\n#if __CUDA_ARCH__ >= 1000\n" + convert + "#endif\n*out = r;\n",
            "x *= 2;\n#if __CUDA_ARCH__ >= 1000\nout[1] = g(x);\n#else\nout[1] = 0;\n#endif\n",
-           "int i = threadIdx.x; if (i > 9) return;\n#if __CUDA_ARCH__ >= 1000\nout[i] = "
-           "x;\n#endif\n",
+           std::string(
+               "int i = threadIdx.x; if (i > 9) return;\n#if __CUDA_ARCH__ >= 1000\nout[i] = ") +
+               "x;\n#endif\n",
            "#if __CUDA_ARCH__ >= 1000\nshort r; " + convert +
                "return r;\n#else\nreturn 0x7f;\n#endif\n",
            "if (__CUDA_ARCH__ < 1000) return 0;\nreturn x * 2;\n"})

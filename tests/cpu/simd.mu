@@ -82,7 +82,8 @@ __global__ void computeKnownValues(int minusThree) {
   // A signed average rounds away from zero.
   EXPECT(__vavgs4(0x7F80FF01, 0x7F81FE02) == 0x7F80FE02 && __vavgs2(0xFFFF0001, 0) == 0xFFFF0001);
   // With constant operands, ptxas 13.0 swaps them and gets the tie wrong.
-  EXPECT(__vibmax_s16x2(0x00058003 + minusThree, 0x00050004 + minusThree, &isHighFirst, &isLowFirst) == 0x00050001 &&
+  EXPECT(__vibmax_s16x2(0x00058003 + minusThree, 0x00050004 + minusThree, &isHighFirst,
+                        &isLowFirst) == 0x00050001 &&
          isHighFirst && !isLowFirst);
   EXPECT(__vibmin_u32(minusThree, 4, &isLowFirst) == 4 && !isLowFirst);
   EXPECT(__hadd(minusThree, 0) == -2 && __rhadd(minusThree, 0) == -1 &&
