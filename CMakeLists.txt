@@ -31,7 +31,7 @@ add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=200>)
 include(Dependencies)
 include(TreeSitter)
 add_subdirectory(translator)
-add_subdirectory(shim/cpu)
+add_subdirectory(cpu)
 add_subdirectory(selftest)
 
 if(MUSAPORT_FUZZ)

@@ -5,7 +5,7 @@
 set -euo pipefail
 root=$(realpath "$(dirname "$0")/..")
 bin=$(realpath "${MUSAPORT_BIN:-$root/build/bin}")
-ptx=$root/tests/ptx
+ptx=$root/selftest/ptx
 mkdir "${1:?name a new folder}"
 cd "$1"
 
@@ -17,7 +17,7 @@ port() {
   "$bin/musaport" translate "cuda/$1" -o "musa/$1" --fail-on error -l ERROR
 }
 
-cp -rL "$root/shim/toolkit" "$root/tests/conformance" "$root/tests/cpu" .
+cp -rL "$root/shim/toolkit" "$root/selftest/conformance" "$root/tests/cpu" .
 cp "$bin/ptx-check" "$ptx/forms.txt" "$ptx/runner.h" "$root/tests/gpu/run.sh" .
 {
   echo conformance

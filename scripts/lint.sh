@@ -46,7 +46,7 @@ alone='-*,misc-unused-*-decls,readability-redundant-preprocessor,bugprone-suspic
 set_up_llvm
 set_up_cuda
 cmake --preset default -B build/per-file -DCMAKE_UNITY_BUILD=OFF "${cmake_options[@]}" >/dev/null
-files 'translator/*.cpp' 'shim/*.cpp' 'tests/*.cpp' |
+files 'translator/*.cpp' 'cpu/*.cpp' 'selftest/*.cpp' 'tests/*.cpp' |
   while IFS= read -r -d '' file; do
     if may_be_flagged "$file"; then printf '%s\0' "$file"; fi
   done |

@@ -1,14 +1,13 @@
 # The sources that `musaport selftest` ports, put together in the build folder. Each folder is one
-# check. Most are the programs of tests/, so a card runs what the CPU toolkit runs in CI.
+# check. The tests run the same programs, so a card runs what the CPU toolkit runs in CI.
 set(destination lib/musaport-selftest)
 set(folder "${PROJECT_BINARY_DIR}/${destination}")
-set(tests "${PROJECT_SOURCE_DIR}/tests")
 
 # The model of PTX's instructions. MPFR is linked in, so that it can be taken to a machine with a GPU.
 find_path(MPFR_INCLUDE_DIR mpfr.h REQUIRED)
 find_library(MPFR_ARCHIVE NAMES libmpfr.a mpfr REQUIRED)
 find_library(GMP_ARCHIVE NAMES libgmp.a gmp REQUIRED)
-file(GLOB ptx_sources CONFIGURE_DEPENDS "${tests}/ptx/*.cpp")
+file(GLOB ptx_sources CONFIGURE_DEPENDS "ptx/*.cpp")
 add_executable(ptx-check ${ptx_sources})
 target_include_directories(ptx-check SYSTEM PRIVATE "${MPFR_INCLUDE_DIR}")
 target_link_libraries(ptx-check PRIVATE "${MPFR_ARCHIVE}" "${GMP_ARCHIVE}" ${CMAKE_DL_LIBS})
@@ -21,24 +20,25 @@ function(musaport_check name)
 endfunction()
 
 musaport_check(. Makefile run_check.sh)
-musaport_check(assumptions assumptions.mu "${tests}/cpu/expect.muh")
-musaport_check(warps "${tests}/cpu/warps.mu" "${tests}/cpu/expect.muh")
-file(GLOB conformance CONFIGURE_DEPENDS "${tests}/conformance/*.mu*")
+musaport_check(assumptions assumptions.mu "expect.muh")
+musaport_check(warps "warps.mu" "expect.muh")
+file(GLOB conformance CONFIGURE_DEPENDS "conformance/*.mu*")
 musaport_check(math ${conformance})
 foreach(name statements copies state threads barriers wmma)
-  musaport_check(${name} "${tests}/ptx/${name}.cu" "${tests}/ptx/self_check.h")
+  musaport_check(${name} "ptx/${name}.cu" "ptx/self_check.h")
 endforeach()
-musaport_check(matrix "${tests}/ptx/matrix/matrix.cu" "${tests}/ptx/matrix/check.h")
+musaport_check(matrix "ptx/matrix/matrix.cu" "ptx/matrix/check.h")
 
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${tests}/ptx/forms.txt")
-file(STRINGS "${tests}/ptx/forms.txt" groups REGEX "^\\[[a-z0-9]+\\]$")
+set(forms "${CMAKE_CURRENT_SOURCE_DIR}/ptx/forms.txt")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${forms}")
+file(STRINGS "${forms}" groups REGEX "^\\[[a-z0-9]+\\]$")
 foreach(heading IN LISTS groups)
   string(REGEX MATCH "[a-z0-9]+" group "${heading}")
   set(check "${folder}/ptx-${group}")
-  musaport_check(ptx-${group} recorded_forms.h "${tests}/ptx/runner.h")
+  musaport_check(ptx-${group} recorded_forms.h "ptx/runner.h")
   add_custom_command(OUTPUT "${check}/forms.cu" "${check}/values.txt"
-    COMMAND ptx-check "${tests}/ptx/forms.txt" ${group} --record "${check}"
-    DEPENDS ptx-check "${tests}/ptx/forms.txt"
+    COMMAND ptx-check "${forms}" ${group} --record "${check}"
+    DEPENDS ptx-check "${forms}"
     VERBATIM)
   list(APPEND recorded "${check}/forms.cu")
 endforeach()

@@ -1,5 +1,6 @@
 // Runs one group of lowered PTX forms on the inputs of values.txt, and compares the results with
-// those beside them, which a model of the ISA has computed. tests/ptx/record.cpp writes that file.
+// those beside them, which a model of the ISA has computed. selftest/ptx/record.cpp writes that
+// file.
 #pragma once
 
 #include "runner.h"

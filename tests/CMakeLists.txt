@@ -14,7 +14,8 @@ if(NOT MUSAPORT_NVCC)
   set(MUSAPORT_NVCC "")
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp fuzz/targets.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *_test.cpp translator/*/*_test.cpp cpu/*_test.cpp shim/*_test.cpp
+     support/*_test.cpp harness/*.cpp fuzz/targets.cpp)
 add_executable(musaport_tests ${sources})
 target_include_directories(musaport_tests PRIVATE . ../shim/include)
 target_include_directories(musaport_tests SYSTEM PRIVATE "${MPFR_INCLUDE_DIR}")
@@ -36,7 +37,7 @@ target_compile_definitions(musaport_tests PRIVATE
   MUSAPORT_CXX="${CMAKE_CXX_COMPILER}")
 # Most tests wait on the product and on compilers, so optimising them only slows the build.
 target_compile_options(musaport_tests PRIVATE -O0)
-set_source_files_properties(fp128_test.cpp PROPERTIES COMPILE_OPTIONS -O1)
+set_source_files_properties(shim/fp128_test.cpp PROPERTIES COMPILE_OPTIONS -O1)
 gtest_discover_tests(musaport_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 
 add_dependencies(musaport_tests ptx-check)
@@ -45,7 +46,7 @@ target_compile_definitions(musaport_tests PRIVATE MUSAPORT_PTX_CHECK="$<TARGET_F
 # scripts/test.sh installs nvdisasm among its Python packages.
 file(GLOB nvdisasm_folders "${PROJECT_SOURCE_DIR}/.toolchain/python/lib/python3*/site-packages/nvidia/*/bin")
 find_program(MUSAPORT_NVDISASM nvdisasm HINTS ${nvdisasm_folders} NO_CACHE)
-set_source_files_properties(ptx_oracles_test.cpp PROPERTIES
+set_source_files_properties(translator/ptx/ptx_oracles_test.cpp PROPERTIES
   COMPILE_DEFINITIONS MUSAPORT_NVDISASM="$<$<BOOL:${MUSAPORT_NVDISASM}>:${MUSAPORT_NVDISASM}>")
 
 # It installs CuTe's headers there too.
@@ -58,7 +59,7 @@ cmake_path(GET MUSAPORT_NVCC PARENT_PATH nvcc_folder)
 file(GLOB cuda_includes "${nvcc_folder}/../include" "${nvcc_folder}/../targets/*/include")
 find_path(MUSAPORT_CUDA_INCLUDE cuda_runtime_api.h HINTS ${cuda_includes} NO_CACHE)
 if(MUSAPORT_CUTE AND MUSAPORT_CUDA_INCLUDE)
-  add_library(matrix_generator OBJECT ptx/matrix/generate.cpp)
+  add_library(matrix_generator OBJECT ../selftest/ptx/matrix/generate.cpp)
   target_include_directories(matrix_generator SYSTEM PRIVATE
     "${MUSAPORT_CUTE}" "${MUSAPORT_CUDA_INCLUDE}" "${MUSAPORT_CUDA_INCLUDE}/cccl")
 endif()

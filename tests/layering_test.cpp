@@ -1,6 +1,7 @@
-#include "support/scratch.h"
+#include "harness/scratch.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
 
 #include <array>
 
@@ -11,10 +12,13 @@ namespace {
 /// line know nothing of each other. docs/architecture.md shows the same order.
 constexpr std::array layers{
     "base",
-    "lex workspace report",
+    "lex workspace report clang_facts",
     "preprocess syntax rules",
     "ptx support_headers toolchain clang",
-    "analysis devtools",
+    "index devtools",
+    "ptx_tree",
+    "guards",
+    "analysis",
     "edit sdk kernels",
     "rewrite checks languages",
     "pipeline",
@@ -55,6 +59,33 @@ TEST(Layering, IncludesRunOneWay) {
     }
   }
   EXPECT_GT(checked, 0);
+}
+
+TEST(Layering, AProductFolderNamesOnlyThoseThatItBuildsOn) {
+  const std::map<std::string, std::vector<std::string>> buildsOn{
+      {"support", {}},
+      {"shim", {}},
+      {"cpu", {"shim"}},
+      {"selftest", {"shim"}},
+      {"translator", {"translator", "support"}}};
+  // A path that leaves a folder starts with `../` or at the project's root.
+  const llvm::Regex path(R"((\.\./|SOURCE_DIR}/|"))"
+                         "(support|shim|cpu|selftest|translator|tests)/");
+  int found = 0;
+  for (const auto &[folder, allowed] : buildsOn)
+    for (const auto &[name, text] : readFiles(sourceFolder() / folder))
+      for (const llvm::StringRef line : llvm::split(text, '\n'))
+        if (llvm::SmallVector<llvm::StringRef> parts;
+            (!name.ends_with(".cpp") || line.starts_with("#include")) && path.match(line, &parts)) {
+          ++found;
+          EXPECT_THAT(allowed, testing::Contains(parts[2].str())) << folder << "/" << name;
+        }
+  EXPECT_GT(found, 0);
+}
+
+TEST(Layering, TestsMirrorTheTranslatorsFolders) {
+  for (const fs::path &folder : fs::directory_iterator(sourceFolder() / "tests/translator"))
+    EXPECT_TRUE(fs::is_directory(sourceFolder() / "translator" / folder.filename())) << folder;
 }
 
 } // namespace

@@ -2,11 +2,11 @@
 
 #include "base/limits.h"
 #include "base/user_error.h"
+#include "harness/preprocess.h"
 #include "pipeline/port.h"
 #include "report/assessor.h"
 #include "report/baseline.h"
 #include "report/formats.h"
-#include "support/preprocess.h"
 #include "workspace/discover.h"
 
 #include <fstream>

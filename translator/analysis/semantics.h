@@ -1,8 +1,8 @@
 #pragma once
 
 #include "base/plan.h"
-#include "base/semantic_facts.h"
 #include "base/tree.h"
+#include "clang_facts/facts.h"
 #include "lex/token.h"
 #include "rules/rule_set.h"
 

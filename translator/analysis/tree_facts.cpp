@@ -1,6 +1,7 @@
 #include "analysis/tree_facts.h"
 
-#include "analysis/wmma_use.h"
+#include "ptx_tree/find_facts.h"
+#include "ptx_tree/wmma_use.h"
 
 namespace musaport {
 namespace {
@@ -15,6 +16,8 @@ const Facts &factsOrNone(const std::map<std::size_t, Facts> &byFile, std::size_t
 } // namespace
 
 TreeFacts analyse(Survey survey, std::optional<Semantics> semantics, unsigned jobs) {
+  if (!survey.tree.direction().isBack)
+    survey.ptx = findPtxFacts(survey, jobs);
   std::map<std::size_t, PasteFacts> pastes = followPastes(survey, jobs);
   BarrierFacts barriers = followBarriers(survey);
   llvm::BitVector wmma;

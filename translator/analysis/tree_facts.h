@@ -6,12 +6,12 @@
 // each source once, and then reads again only the files that a question needs. The result is a
 // TreeFacts, which nothing changes afterwards, so all threads may share it.
 
-#include "analysis/barrier_kernels.h"
-#include "analysis/capability_reads.h"
-#include "analysis/guards/guards.h"
 #include "analysis/semantics.h"
-#include "analysis/source_file.h"
-#include "analysis/token_paste.h"
+#include "guards/capability_reads.h"
+#include "guards/guards.h"
+#include "index/source_file.h"
+#include "index/token_paste.h"
+#include "ptx_tree/barrier_kernels.h"
 
 namespace musaport {
 
@@ -35,7 +35,7 @@ struct TreeFacts : Survey {
     return file < withEmulatedWmma.size() && withEmulatedWmma.test(static_cast<unsigned>(file));
   }
   /// The most shared memory that emulations take in a block; see carry.h and named_barriers.h in
-  /// shim/support/.
+  /// support/.
   [[nodiscard]] std::size_t sharedBytesTaken() const {
     return (options.lowersPtx && ptx.tree.carryLeavesFunctions ? 1024 : 0) +
            (barriers.kernels.empty() ? 0 : 256);

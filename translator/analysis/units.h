@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/include_resolver.h"
+#include "index/include_resolver.h"
 #include "toolchain/unit.h"
 
 namespace musaport {

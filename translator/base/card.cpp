@@ -7,7 +7,7 @@
 namespace musaport {
 namespace {
 
-/// The macros of shim/support/guards.h that hold a choice, and where each has its number.
+/// The macros of support/guards.h that hold a choice, and where each has its number.
 constexpr std::array choiceMacros{"MUSAPORT_CARD_MP21", "MUSAPORT_CARD_MP22", "MUSAPORT_CARD_MP31",
                                   "MUSAPORT_CARD_SPECIFIC", "MUSAPORT_NEWEST_CUDA"};
 

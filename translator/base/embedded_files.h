@@ -19,7 +19,7 @@ std::span<const EmbeddedFile> propertyTables();
 std::span<const EmbeddedFile> musaOnlyTable();
 /// rules/musa/math-signatures.tsv
 std::span<const EmbeddedFile> musaSignatures();
-/// The files of shim/support/.
+/// The files of support/.
 std::span<const EmbeddedFile> supportFiles();
 
 /// docs/findings.md

@@ -149,7 +149,7 @@ llvm::ArrayRef<Item> Tree::nearest(llvm::ArrayRef<Item> items, const Entry &from
   return near.take_front(std::max(most, own + (most / 2))).take_back(most);
 }
 
-/// The folder of the output that holds the headers of shim/support/.
+/// The folder of the output that holds the headers of support/.
 constexpr llvm::StringLiteral supportFolderName = "musaport_support";
 
 /// config.h for config.h.in, and k.cu for k.cu.jinja.

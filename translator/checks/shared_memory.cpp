@@ -1,5 +1,5 @@
-#include "analysis/constants.h"
 #include "checks/checks.h"
+#include "index/constants.h"
 #include "syntax/expressions.h"
 
 #include "llvm/Support/MathExtras.h"

@@ -1,4 +1,4 @@
-#include "analysis/stringized_source.h"
+#include "index/stringized_source.h"
 #include "checks/checks.h"
 
 namespace musaport {

@@ -1,5 +1,5 @@
-#include "analysis/wmma_use.h"
 #include "checks/checks.h"
+#include "ptx_tree/wmma_use.h"
 
 namespace musaport {
 

@@ -1,11 +1,11 @@
 #pragma once
 
 // musaport-clang is the LibTooling program behind --semantic. It parses one translation unit, and
-// prints what only a compiler knows as SemanticFacts (base/semantic_facts.h), by file and offset.
+// prints what only a compiler knows as SemanticFacts (clang_facts/facts.h), by file and offset.
 // It is a program of its own, so that a crash in Clang costs one file, and runs that do not ask for
 // it do not load it. Each kind of fact has a collect function, in a file of its own.
 
-#include "base/semantic_facts.h"
+#include "clang_facts/facts.h"
 #include "clang/complaints.h"
 
 #include "clang/AST/ASTContext.h"

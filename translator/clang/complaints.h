@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/mcc_errors.h"
+#include "clang_facts/mcc_errors.h"
 
 #include "clang/AST/Type.h"
 #include "clang/Basic/Diagnostic.h"

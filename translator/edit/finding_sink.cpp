@@ -1,6 +1,6 @@
 #include "edit/finding_sink.h"
 
-#include "analysis/vendor_branches.h"
+#include "index/vendor_branches.h"
 
 namespace musaport {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/tree_facts.h"
-#include "base/mcc_errors.h"
+#include "clang_facts/mcc_errors.h"
 #include "edit/span_set.h"
 
 namespace musaport {

@@ -1,6 +1,6 @@
 #include "kernels/code_map.h"
 
-#include "analysis/vendor_branches.h"
+#include "index/vendor_branches.h"
 #include "kernels/outer_parts.h"
 #include "kernels/uses.h"
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "analysis/tree_facts.h"
-#include "base/kernel_table.h"
 #include "base/plan.h"
+#include "report/kernel_table.h"
 
 namespace musaport::kernels {
 

@@ -10,8 +10,8 @@
 // obstacles, and those that no kernel reaches, are then sorted into a work list (work_list.h).
 
 #include "analysis/tree_facts.h"
-#include "base/kernel_table.h"
 #include "base/plan.h"
+#include "report/kernel_table.h"
 
 namespace musaport::kernels {
 

@@ -1,7 +1,7 @@
 #include "languages/host_flags.h"
 
-#include "base/math_flags.h"
 #include "languages/commas.h"
+#include "rules/math_flags.h"
 
 #include "llvm/ADT/StringExtras.h"
 

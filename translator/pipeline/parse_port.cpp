@@ -1,7 +1,7 @@
 #include "pipeline/parse_port.h"
 
-#include "base/cpu_toolkit_flags.h"
 #include "pipeline/write_port.h"
+#include "toolchain/cpu_toolkit_flags.h"
 #include "toolchain/own_toolkits.h"
 #include "toolchain/process.h"
 

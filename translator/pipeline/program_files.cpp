@@ -1,9 +1,9 @@
 #include "pipeline/program_files.h"
 
-#include "analysis/include_resolver.h"
 #include "base/limits.h"
 #include "base/parallel.h"
 #include "base/read_file.h"
+#include "index/include_resolver.h"
 #include "lex/scanner.h"
 
 #include <set>

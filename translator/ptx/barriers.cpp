@@ -1,5 +1,5 @@
 // Barriers. Those for a whole block are __syncthreads. Named ones and mbarrier objects become
-// counters in shared memory: see named_barriers.h and mbarrier.h in shim/support/.
+// counters in shared memory: see named_barriers.h and mbarrier.h in support/.
 
 #include "base/finding.h"
 #include "ptx/access.h"

@@ -20,7 +20,7 @@
 
 namespace musaport::ptx {
 
-/// The macro of shim/support/exports.h that holds an asm statement that only nvcc gets, in a port.
+/// The macro of support/exports.h that holds an asm statement that only nvcc gets, in a port.
 constexpr llvm::StringLiteral keptAsmMacro = "MUSAPORT_ON_NVIDIA_OR_ELSE";
 
 /// Something about a lowering that its reader should know.

@@ -1,4 +1,4 @@
-// The warp-wide matrix instructions, which shim/support/matrix.h emulates.
+// The warp-wide matrix instructions, which support/matrix.h emulates.
 
 #include "base/finding.h"
 #include "ptx/access.h"

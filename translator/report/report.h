@@ -1,10 +1,10 @@
 #pragma once
 
 #include "base/card.h"
-#include "base/kernel_table.h"
 #include "base/plan.h"
 #include "base/source_text.h"
 #include "base/tree.h"
+#include "report/kernel_table.h"
 
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/raw_ostream.h"

@@ -1,4 +1,4 @@
-#include "analysis/barrier_kernels.h"
+#include "ptx_tree/barrier_kernels.h"
 #include "rewrite/rewrites.h"
 #include "support_headers/support_headers.h"
 

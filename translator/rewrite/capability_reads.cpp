@@ -2,9 +2,9 @@
 // kernels and launch shapes to fit their guards. Tokens do not show an object's type, so
 // `x.major` becomes `MUSAPORT_CARD(x).major`, and the compiler settles whether x is a device's.
 
-#include "analysis/outline/compiler_tests.h"
 #include "rewrite/rewrites.h"
 #include "rules/card_queries.h"
+#include "rules/guard_macros.h"
 #include "rules/questions.h"
 #include "syntax/expressions.h"
 
@@ -17,7 +17,7 @@ namespace {
 /// those numbers. Sorted and apart.
 std::vector<Span> findOthersBranches(const FileView &file) {
   const auto isOthers = [&](const Token &token) {
-    return guards::isMusaMacro(token.text()) || isOtherVendorsMacro(file.rules(), token.text());
+    return isMusaMacro(token.text()) || isOtherVendorsMacro(file.rules(), token.text());
   };
   std::vector<Span> spans;
   for (const Conditionals::Conditional &conditional : file.syntax().conditionals().all()) {

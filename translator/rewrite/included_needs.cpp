@@ -1,7 +1,7 @@
 #include "rewrite/included_needs.h"
 
-#include "analysis/lowerings.h"
 #include "base/parallel.h"
+#include "ptx_tree/lowerings.h"
 #include "rewrite/rewrites.h"
 
 namespace musaport {

@@ -1,5 +1,5 @@
-#include "analysis/lowerings.h"
 #include "ptx/print.h"
+#include "ptx_tree/lowerings.h"
 #include "rewrite/rewrites.h"
 #include "support_headers/support_headers.h"
 

@@ -1,7 +1,7 @@
 // A namespace such as cutlass:: or at::cuda:: is renamed as a whole. This reports the members that
 // its twin does not have.
 
-#include "analysis/scoped_rows.h"
+#include "index/scoped_rows.h"
 #include "rewrite/rewrites.h"
 
 namespace musaport {

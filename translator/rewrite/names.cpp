@@ -1,4 +1,4 @@
-#include "analysis/scoped_rows.h"
+#include "index/scoped_rows.h"
 #include "rewrite/rewrites.h"
 #include "rules/questions.h"
 #include "support_headers/support_headers.h"

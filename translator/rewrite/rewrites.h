@@ -10,7 +10,7 @@
 
 namespace musaport {
 
-/// The text at `offset` uses a header of shim/support/.
+/// The text at `offset` uses a header of support/.
 struct SupportNeed {
   llvm::StringRef header;
   std::size_t offset;

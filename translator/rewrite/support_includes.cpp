@@ -1,6 +1,6 @@
 #include "rewrite/support_includes.h"
 
-#include "analysis/stringized_source.h"
+#include "index/stringized_source.h"
 #include "support_headers/support_headers.h"
 
 namespace fs = std::filesystem;

@@ -1,4 +1,4 @@
-#include "analysis/wmma_use.h"
+#include "ptx_tree/wmma_use.h"
 #include "rewrite/rewrites.h"
 
 namespace musaport {

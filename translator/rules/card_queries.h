@@ -1,6 +1,6 @@
 #pragma once
 
-// The ways in which host code asks for a compute capability, and what shim/support/card.h has in
+// The ways in which host code asks for a compute capability, and what support/card.h has in
 // their place.
 
 #include "llvm/ADT/ArrayRef.h"
@@ -21,7 +21,7 @@ struct WrappedCall {
 };
 
 llvm::ArrayRef<WrappedCall> capabilityQueries();
-/// Those of dependent launch, which shim/support/dependent_launch.h turns into nothing.
+/// Those of dependent launch, which support/dependent_launch.h turns into nothing.
 llvm::ArrayRef<WrappedCall> dependentLaunchCalls();
 /// The runtime's and the driver's launch attribute that lets kernels overlap.
 llvm::ArrayRef<WrappedCall> overlapAttributes();

@@ -18,7 +18,7 @@ inline FindingId findingIdOf(GuardFamily family) {
   return family == GuardFamily::Arch ? FindingId::ArchGuard : FindingId::VersionGuard;
 }
 
-/// A CUDA macro whose value shim/support/guards.h carries over.
+/// A CUDA macro whose value support/guards.h carries over.
 struct GuardMacro {
   llvm::StringRef cuda;
   GuardFamily family;
@@ -32,6 +32,11 @@ struct GuardMacro {
     return family != GuardFamily::Compiler && !nvidiaOnly.empty();
   }
 };
+
+/// Whether a macro tells of MUSA, as `__MUSACC__` and `USE_MUSA` do.
+inline bool isMusaMacro(llvm::StringRef word) {
+  return word.contains("MUSA") && !word.starts_with("MUSAPORT_");
+}
 
 llvm::ArrayRef<GuardMacro> guardMacros();
 /// Finds a macro by any of its three names.

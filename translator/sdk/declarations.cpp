@@ -2,11 +2,11 @@
 
 #include "analysis/semantic_pass.h"
 #include "base/characters.h"
-#include "base/cpu_toolkit_flags.h"
 #include "base/read_file.h"
 #include "base/user_error.h"
 #include "lex/scanner.h"
 #include "rules/families.h"
+#include "toolchain/cpu_toolkit_flags.h"
 #include "toolchain/process.h"
 #include "workspace/safe_write.h"
 

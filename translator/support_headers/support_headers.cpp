@@ -13,7 +13,7 @@
 namespace musaport {
 namespace {
 
-/// The names that a use of an export macro defines; see shim/support/exports.h.
+/// The names that a use of an export macro defines; see support/exports.h.
 std::vector<std::string> namesExportedBy(llvm::StringRef macro, llvm::StringRef argument) {
   const std::string name = "musaport_" + argument.str();
   if (!macro.consume_front("MUSAPORT_"))

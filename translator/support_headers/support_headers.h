@@ -1,6 +1,6 @@
 #pragma once
 
-// Ported guards, lowered PTX and polyfills use the small headers of shim/support/, which a port
+// Ported guards, lowered PTX and polyfills use the small headers of support/, which a port
 // carries with it in musaport_support/. Their text is compiled into the program. This folder reads
 // that text to learn which header defines what, and adds the pragmas that hide a program's macros
 // from them.
@@ -19,7 +19,7 @@ constexpr std::array<llvm::StringRef, 3> cardHeaders{"card.h", "dependent_launch
 std::string inlinedSupport(const std::set<std::string> &headers, const CardChoice &cards,
                            llvm::StringRef lineEnd);
 
-/// The text of a header of shim/support/, such as "guards.h". Empty if there is none.
+/// The text of a header of support/, such as "guards.h". Empty if there is none.
 llvm::StringRef supportText(llvm::StringRef header);
 
 std::set<std::string> withTheirIncludes(std::set<std::string> headers);

@@ -1,8 +1,8 @@
 #include "verify/preprocessed_unit.h"
 
-#include "analysis/outline/flaws.h"
-#include "analysis/own_names.h"
 #include "base/characters.h"
+#include "guards/outline/flaws.h"
+#include "index/own_names.h"
 #include "rules/questions.h"
 #include "syntax/statement_tracker.h"
 #include "verify/remnants.h"

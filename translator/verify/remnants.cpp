@@ -1,9 +1,9 @@
 #include "verify/remnants.h"
 
-#include "analysis/vendor_branches.h"
 #include "base/characters.h"
 #include "base/parallel.h"
 #include "base/read_file.h"
+#include "index/vendor_branches.h"
 #include "rewrite/rewrites.h"
 #include "rules/card_queries.h"
 #include "rules/guard_macros.h"

@@ -1,7 +1,7 @@
 #include "verify/text_comparison.h"
 
-#include "analysis/source_file.h"
 #include "base/read_file.h"
+#include "index/source_file.h"
 
 #include "llvm/ADT/SetVector.h"
 

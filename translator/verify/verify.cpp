@@ -1,10 +1,10 @@
 #include "verify/verify.h"
 
-#include "analysis/library_use.h"
 #include "base/parallel.h"
 #include "base/progress.h"
 #include "base/read_file.h"
 #include "base/user_error.h"
+#include "index/library_use.h"
 #include "report/plain_text.h"
 #include "toolchain/own_toolkits.h"
 #include "toolchain/pytorch.h"

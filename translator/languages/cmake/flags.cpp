@@ -1,7 +1,7 @@
 #include "languages/cmake/flags.h"
 
-#include "base/math_flags.h"
 #include "languages/host_flags.h"
+#include "rules/math_flags.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SaveAndRestore.h"

@@ -1,0 +1,82 @@
+# The CPU toolkit. It is put together in the build folder, laid out as an SDK.
+set(destination lib/musaport-cpu)
+set(toolkit "${PROJECT_BINARY_DIR}/${destination}")
+
+# Linked in where Boost has an archive, so that programs do not need Boost to run.
+set(Boost_USE_STATIC_LIBS ON)
+find_package(Boost 1.74 QUIET CONFIG COMPONENTS context)
+if(NOT TARGET Boost::context)
+  set(Boost_USE_STATIC_LIBS OFF)
+  find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS context)
+endif()
+
+# The headers, those that the stand-in toolkit shares, and one for each that the model lacks.
+add_executable(generate-lacking generate_lacking.cpp)
+target_link_libraries(generate-lacking PRIVATE musaport_rules)
+musaport_link_shared(generate-lacking)
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS include/*)
+file(GLOB shared_headers CONFIGURE_DEPENDS ../shim/include/musaport/fp128/*)
+set(builtins "${CMAKE_CURRENT_SOURCE_DIR}/../shim/include/musaport/extras/portable_builtins.h")
+add_custom_command(OUTPUT headers.stamp
+  COMMAND "${CMAKE_COMMAND}" -E rm -rf "${toolkit}/include"
+  COMMAND "${CMAKE_COMMAND}" -E make_directory "${toolkit}/include/musaport/fp128" "${toolkit}/include/musaport/extras"
+  COMMAND "${CMAKE_COMMAND}" -E copy_directory "${CMAKE_CURRENT_SOURCE_DIR}/include" "${toolkit}/include"
+  COMMAND "${CMAKE_COMMAND}" -E copy ${shared_headers} "${toolkit}/include/musaport/fp128"
+  COMMAND "${CMAKE_COMMAND}" -E copy "${builtins}" "${toolkit}/include/musaport/extras"
+  COMMAND generate-lacking "${CMAKE_CURRENT_SOURCE_DIR}/include" "${toolkit}/include"
+  COMMAND "${CMAKE_COMMAND}" -E touch headers.stamp
+  DEPENDS generate-lacking ${headers} ${shared_headers} "${builtins}"
+  VERBATIM)
+add_custom_target(musaport_cpu_headers DEPENDS headers.stamp)
+
+# musaport's own code declares nothing that is lacking, so it is compiled against the sources.
+foreach(family runtime driver fft rand)
+  file(CONFIGURE OUTPUT "complete/musaport_cpu/lacking_${family}.h" CONTENT "")
+endforeach()
+add_library(musaport_cpu_api INTERFACE)
+target_include_directories(musaport_cpu_api SYSTEM INTERFACE include "${CMAKE_CURRENT_BINARY_DIR}/complete")
+
+file(GLOB sources CONFIGURE_DEPENDS runtime/*.cpp)
+add_library(musart SHARED ${sources})
+target_link_libraries(musart PRIVATE musaport_cpu_api Boost::context Threads::Threads)
+# Programs load it whatever musaport's own build type and sanitizers are.
+target_compile_options(musart PRIVATE -O2 -fno-sanitize=all -fno-semantic-interposition -ftls-model=initial-exec)
+target_link_options(musart PRIVATE -fno-sanitize=all)
+# Its threads outlive a library that has loaded it, so it is never unloaded.
+target_link_options(musart PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/runtime/exports.map,-z,nodelete")
+set_target_properties(musart PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${toolkit}/lib" INSTALL_RPATH_USE_LINK_PATH ON)
+set_source_files_properties(runtime/math.cpp PROPERTIES COMPILE_OPTIONS -frounding-math)
+
+file(GLOB sources CONFIGURE_DEPENDS compiler/*.cpp)
+add_executable(mcc ${sources})
+target_link_libraries(mcc PRIVATE musaport_cpu_api musaport_rules musaport_toolchain)
+target_compile_definitions(mcc PRIVATE MUSAPORT_BUILD_CLANG="${LLVM_TOOLS_BINARY_DIR}/clang++")
+set_target_properties(mcc PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${toolkit}/bin")
+musaport_link_static(mcc)
+add_dependencies(mcc musart musaport_cpu_headers)
+add_dependencies(musaport mcc)
+
+# Build files call mcc by Clang's names too, and link libraries that are all one file here.
+file(MAKE_DIRECTORY "${toolkit}/bin" "${toolkit}/lib" "${toolkit}/cmake")
+# A wheel holds no links, and would get a whole copy of mcc for each.
+foreach(name clang clang++)
+  file(REMOVE "${toolkit}/bin/${name}")
+  configure_file(compiler/as_clang.sh "${toolkit}/bin/${name}" COPYONLY)
+endforeach()
+foreach(name musart_static musa mufft murand)
+  file(CREATE_LINK libmusart.so "${toolkit}/lib/lib${name}.so" SYMBOLIC)
+endforeach()
+
+# The CMake modules are the stand-in toolkit's, but for the one that finds the libraries.
+file(GLOB modules CONFIGURE_DEPENDS ../shim/toolkit/cmake/*)
+list(FILTER modules EXCLUDE REGEX "Musaport(Libraries|LinkCuda|MacroValues)\\.cmake$")
+foreach(module IN LISTS modules ITEMS cmake/MusaportLibraries.cmake)
+  configure_file("${module}" "${toolkit}/cmake/" COPYONLY)
+endforeach()
+
+file(COPY ../shim/python DESTINATION "${toolkit}" PATTERN __pycache__ EXCLUDE)
+
+install(DIRECTORY "${toolkit}/" DESTINATION ${destination} USE_SOURCE_PERMISSIONS
+        PATTERN mcc EXCLUDE PATTERN libmusart.so EXCLUDE)
+install(TARGETS mcc RUNTIME DESTINATION ${destination}/bin)
+install(TARGETS musart LIBRARY DESTINATION ${destination}/lib)

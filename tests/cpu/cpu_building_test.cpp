@@ -1,0 +1,216 @@
+// Building against the CPU toolkit, as build files do against an SDK.
+
+#include "base/read_file.h"
+#include "harness/cpu_toolkit.h"
+
+namespace musaport::test {
+namespace {
+
+using CpuBuilding = ScratchTest;
+
+constexpr const char *tripler = R"(
+__global__ void triple(int *value) { *value *= 3; }
+extern "C" int tripled(int value) {
+  int *managed;
+  musaMallocManaged(&managed, sizeof value);
+  *managed = value;
+  triple<<<1, 1>>>(managed);
+  return musaDeviceSynchronize() == musaSuccess ? *managed : -1;
+}
+)";
+constexpr const char *callerOfTripler =
+    "extern \"C\" int tripled(int);\nint main() { return tripled(14); }\n";
+
+Outcome inShell(const std::string &script) {
+  return execute({"env", "MUSA_PATH=" + cpuToolkit().native(), std::string("CXX=") + MUSAPORT_CXX,
+                  std::string("CC=") + MUSAPORT_CC, std::string("CMAKE=") + MUSAPORT_CMAKE, "bash",
+                  "-ec", "PATH=$MUSA_PATH/bin:$PATH\n" + script});
+}
+
+TEST_F(CpuBuilding, TheCommandPrintsItsRoot) {
+  EXPECT_EQ(execute({MUSAPORT_PROGRAM, "toolkit", "--cpu"}).out,
+            fs::canonical(cpuToolkit()).native() + "\n");
+  EXPECT_THAT(cpuMcc({"--version"}).out, HasSubstr("CPU model of MUSA"));
+}
+
+TEST_F(CpuBuilding, ThePlainHostCompilerLinksAndLoadsItsLibraries) {
+  writeFiles(
+      ".",
+      {{"a.mu", tripler},
+       {"main.cpp", callerOfTripler},
+       {"load.c",
+        "#include <dlfcn.h>\nint main(void) { void *library = dlopen(\"./libown.so\", RTLD_NOW);\n"
+        "int got = ((int (*)(int))dlsym(library, \"tripled\"))(14); dlclose(library); return got; "
+        "}\n"}});
+  ASSERT_TRUE(succeeded(inShell(R"(
+mcc -fPIC -c a.mu && $CXX -shared a.o -o liba.so && ar rc libstatic.a a.o && mcc -shared a.o -o libown.so
+runtime=(-L"$MUSA_PATH/lib" -Wl,-rpath,"$MUSA_PATH/lib" -lmusart)
+$CXX main.cpp ./liba.so "${runtime[@]}" -o shared && $CXX main.cpp libstatic.a "${runtime[@]}" -o static
+$CC load.c -ldl -o loaded)")));
+  for (const char *program : {"./shared", "./static", "./loaded"})
+    EXPECT_EQ(execute({program}).status, 42) << program;
+}
+
+TEST_F(CpuBuilding, TheHeadersServePlainCAndOldCpp) {
+  writeFiles(".",
+             {{"a.c", "#include <musa_runtime.h>\n#include <musa.h>\n#include <mufft.h>\n"
+                      "int main(void) { struct musaDeviceProp p; musaGetDeviceProperties(&p, 0); "
+                      "return p.warpSize; }\n"},
+              {"b.cpp",
+               "#include <musa_runtime.h>\n#include <musa_fp4.h>\n"
+               "int main() { return int(float(__mt_fp4_e2m1(__half(2.0F) * __half(2.6F)))); }\n"}});
+  ASSERT_TRUE(succeeded(inShell(R"(
+flags=(-Wall -Wextra -Werror -I"$MUSA_PATH/include" -L"$MUSA_PATH/lib" -Wl,-rpath,"$MUSA_PATH/lib")
+$CC -std=c99 a.c "${flags[@]}" -lmusart -o a && $CXX -std=c++11 b.cpp "${flags[@]}" -o b)")));
+  EXPECT_EQ(execute({"./a"}).status, 32);
+  EXPECT_EQ(execute({"env", "MUSAPORT_CPU_ARCH=mp_22", "./a"}).status, 128);
+  EXPECT_EQ(execute({"./b"}).status, 6);
+}
+
+TEST_F(CpuBuilding, RelocatableDeviceCodeSharesFunctionsAndVariables) {
+  writeFiles(".", {{"shared.muh", R"(
+extern __device__ int base;
+extern __managed__ int total;
+inline __device__ int &slot() { __shared__ int value; return value; }
+inline __host__ __device__ int side() {
+#ifdef __MUSA_ARCH__
+  return 1;
+#else
+  return 100;
+#endif
+}
+__device__ void addOwn();
+void setOwn(int value);
+static __constant__ int own;
+)"},
+                   {"a.mu", R"(#include "shared.muh"
+__device__ int base;
+__managed__ int total;
+__device__ void addOwn() { slot() += own + side(); }
+void setOwn(int value) { musaMemcpyToSymbol(own, &value, sizeof value); }
+)"},
+                   {"b.mu", R"(#include "shared.muh"
+__global__ void k() { slot() = base + own; addOwn(); total += slot(); }
+int main() {
+  const int ten = 10, two = 2;
+  musaMemcpyToSymbol(base, &ten, sizeof ten);
+  musaMemcpyToSymbol(own, &two, sizeof two);
+  setOwn(4);
+  total = side();
+  k<<<1, 1>>>();
+  musaDeviceSynchronize();
+  return total;
+})"}});
+  EXPECT_EQ(inShell("mcc -dc a.mu && mcc -fgpu-rdc -g -c b.mu && mcc -dlink a.o b.o -o link.o && "
+                    "ar rc liba.a a.o\n"
+                    "mcc b.o link.o -L. -la -lmusart && ./a.out")
+                .status,
+            117);
+  EXPECT_THAT(cpuMcc({"-c", "b.mu"}).err,
+              testing::AllOf(HasSubstr("b.mu: device code uses '"), HasSubstr("-fgpu-rdc")));
+}
+
+TEST_F(CpuBuilding, AStaticObjectMayLaunchAKernel) {
+  writeFiles(".", {{"a.mu", "extern \"C\" int tripled(int);\nstruct Early { int value = "
+                            "tripled(2); ~Early() { printf(\"%d\", tripled(value)); } } early;\n" +
+                                std::string(tripler) + "int main() {}\n"}});
+  EXPECT_EQ(buildAndRunOnCpu({"a.mu"}).out, "18");
+}
+
+TEST_F(CpuBuilding, WritesDependencyFilesAndKeepsOddNamesAsText) {
+  writeFiles("my $dir", {{"a b.cpp", "#include \"own.muh\"\nstatic_assert(sizeof TEXT == 8);\n"},
+                         {"own.muh", tripler}});
+  writeFiles(".", {{"flags", "'-DTEXT=\"a $b `c\"' -x musa -mtgpu"}});
+  ASSERT_TRUE(succeeded(cpuMcc({"@flags", "-MMD", "-c", "my $dir/a b.cpp", "-o", "my $dir/a.o"})));
+  EXPECT_THAT(readFile("my $dir/a.d"),
+              testing::AllOf(testing::StartsWith("my\\ $$dir/a.o:"), HasSubstr("own.muh")));
+}
+
+TEST_F(CpuBuilding, PortedMakefilesAndCMakeProjectsBuildUnchanged) {
+  ASSERT_TRUE(succeeded(musaport({"translate", sourceFolder() / "samples", "-o", "port"})));
+  const Outcome outcome = inShell(R"(
+make -s -C port int8_dot && port/int8_dot
+"$CMAKE" -S port -B build -G Ninja >/dev/null && "$CMAKE" --build build --target opencl_sign >/dev/null && build/opencl_sign)");
+  EXPECT_TRUE(succeeded(outcome));
+  EXPECT_THAT(outcome.out,
+              testing::AllOf(HasSubstr("int8_dot: PASSED"), HasSubstr("opencl_sign: PASSED")));
+}
+
+TEST_F(CpuBuilding, BothFindModulesWork) {
+  writeFiles("my project",
+             {{"CMakeLists.txt", R"(
+cmake_minimum_required(VERSION 3.20)
+project(example CXX)
+list(APPEND CMAKE_MODULE_PATH "$ENV{MUSA_PATH}/cmake")
+find_package(MUSA REQUIRED)
+set(MUSA_MCC_FLAGS --offload-arch=mp_22 -Werror -fgpu-rdc)
+musa_add_library(kernel SHARED a.mu)
+add_executable(app main.cpp)
+target_link_libraries(app kernel)
+find_package(MUSAToolkit REQUIRED COMPONENTS mufft)
+add_executable(fft fft.cpp)
+target_link_libraries(fft MUSA::musart MUSA::mufft)
+)"},
+              {"a.mu", tripler},
+              {"main.cpp", callerOfTripler},
+              // A wave that turns five times in twelve samples has all of its spectrum at 5.
+              {"fft.cpp", R"(#include <musa_runtime.h>
+#include <mufft.h>
+#include <cmath>
+#include <cstdio>
+int main() {
+  mufftComplex *signal;
+  musaMallocManaged(&signal, 12 * sizeof *signal);
+  for (int i = 0; i < 12; ++i)
+    signal[i] = make_float2(std::cos(M_PI * i * 10 / 12), std::sin(M_PI * i * 10 / 12));
+  mufftHandle plan;
+  mufftPlan1d(&plan, 12, MUFFT_C2C, 1);
+  mufftExecC2C(plan, signal, signal, MUFFT_FORWARD);
+  musaDeviceSynchronize();
+  for (int i = 0; i < 12; ++i)
+    std::printf("%.3g ", std::round(1000 * std::hypot(signal[i].x, signal[i].y)) / 1000);
+})"}});
+  ASSERT_TRUE(succeeded(
+      inShell(R"("$CMAKE" -S 'my project' -B build -G Ninja && "$CMAKE" --build build)")));
+  EXPECT_EQ(execute({"build/app"}).status, 42);
+  EXPECT_EQ(execute({"build/fft"}).out, "0 0 0 0 0 12 0 0 0 0 0 0 ");
+}
+
+TEST_F(CpuBuilding, BadCommandLinesGetClearErrors) {
+  writeFiles(".", {{"a.mu", ""}, {"b.mu", "int main() {}"}});
+  for (const auto &[arguments, message] :
+       std::vector<std::pair<std::vector<std::string>, std::string>>{
+           {{}, "no input files"},
+           {{"missing.mu"}, "missing.mu: no such file"},
+           {{"a.mu", "-o"}, "-o needs a value"},
+           {{"-c", "a.mu", "b.mu", "-o", "a.o"}, "takes one source file"},
+           {{"--offload-arch=sm_90", "a.mu"}, "takes mp_21, mp_22, mp_31 or mp_32, not 'sm_90'"},
+           {{"--extended-lambda", "a.mu"}, "--extended-lambda"},
+           {{"b.mu", "-lmublas"}, "'mublas': MUSA may have this library, but"}}) {
+    const Outcome outcome = cpuMcc(arguments);
+    EXPECT_EQ(outcome.status, 1) << message;
+    EXPECT_THAT(outcome.err, HasSubstr(message));
+  }
+  EXPECT_THAT(inShell("MUSAPORT_CLANG=/no/clang mcc a.mu").err,
+              HasSubstr("/no/clang was not found"));
+}
+
+TEST_F(CpuBuilding, ALocalStructTakesVectorStores) {
+  writeFiles(".", {{"a.mu", R"(#include <cstdio>
+struct Fragment { short values[8]; };
+__device__ __noinline__ void fill(Fragment &f, char &pad) {
+  printf("%d ", int(reinterpret_cast<size_t>(&f) % 16));
+  *reinterpret_cast<int4 *>(&f) = make_int4(pad, 0, 0, 0);
+}
+__global__ void k() {
+  Fragment a; char pad = 7; Fragment b;
+  fill(a, pad); fill(b, pad);
+  printf("%d\n", a.values[0] + b.values[0]);
+}
+int main() { k<<<1, 1>>>(); musaDeviceSynchronize(); }
+)"}});
+  EXPECT_EQ(buildAndRunOnCpu({"-O0", "a.mu"}).out, "0 0 14\n");
+}
+
+} // namespace
+} // namespace musaport::test

@@ -1,0 +1,112 @@
+// Runs the programs of tests/cpu/, which check themselves.
+
+#include "base/read_file.h"
+#include "harness/cpu_toolkit.h"
+#include "harness/long_tests.h"
+
+namespace musaport::test {
+namespace {
+
+fs::path cpuProgram(const std::string &name) {
+  return sourceFolder() / "tests/cpu" / name;
+}
+
+#ifdef __x86_64__
+constexpr const char *simdFlag = "-msse4.1";
+#else
+constexpr const char *simdFlag = "-w";
+#endif
+
+class CpuProgram : public ScratchTest, public testing::WithParamInterface<std::string> {};
+
+TEST_P(CpuProgram, PassesOnEachTargetAndUnderTheSanitizer) {
+  for (const std::vector<std::string> &flags : {std::vector<std::string>{"-O2"},
+                                                {"--offload-arch=mp_22", "-fgpu-rdc"},
+                                                {"-g", "-fsanitize=address"}}) {
+    std::vector<std::string> arguments{"-w", simdFlag, cpuProgram(GetParam() + ".mu")};
+    llvm::append_range(arguments, flags);
+    const Outcome run = buildAndRunOnCpu(arguments);
+    EXPECT_TRUE(succeeded(run)) << flags.front();
+    EXPECT_EQ(run.out + run.err, "") << flags.front();
+  }
+}
+
+// On a GPU this shows that the expectations are right, for CUDA at least.
+TEST_P(CpuProgram, PassesOnAGpu) {
+  MUSAPORT_LONG_TEST();
+  if (!fs::exists(MUSAPORT_NVCC))
+    MUSAPORT_MISSING_TOOL("nvcc was not found");
+  ASSERT_TRUE(succeeded(
+      execute({"env", "CUDAARCHS=80", fs::path(MUSAPORT_BUILD_DIR) / "lib/musaport/bin/mcc", "-w",
+               simdFlag, cpuProgram(GetParam() + ".mu"), "-lmurand", "-o", "program"})));
+  const Outcome run = execute({"./program"});
+  if (run.status == 77)
+    GTEST_SKIP() << "compiled and linked, but there is no GPU to run it on";
+  EXPECT_TRUE(succeeded(run));
+}
+
+INSTANTIATE_TEST_SUITE_P(, CpuProgram,
+                         testing::Values("threads", "warps", "runtime", "simd", "random",
+                                         "primitives", "casts"),
+                         [](const auto &each) { return each.param; });
+
+using CpuMath = ScratchTest;
+
+TEST_F(CpuMath, AFailedExpectationFailsItsProgram) {
+  writeFiles(".", {{"a.mu", "__global__ void k() { EXPECT(threadIdx.x != 2); }\n"
+                            "int main() { return runChecks([] { k<<<1, 4>>>(); }); }\n"}});
+  const Outcome run = buildAndRunOnCpu({"-include", cpuProgram("expect.muh"), "a.mu"});
+  EXPECT_EQ(run.status, 1);
+  EXPECT_EQ(run.out, "FAILED at a.mu:1\n");
+}
+
+TEST_F(CpuMath, TheHostsFastMathDoesNotReachKernels) {
+  writeFiles(".", {{"a.mu", R"(__global__ void k(float nan, float tiny, float big) {
+  EXPECT(nan != nan && isnan(nan * 0) && !(fmaxf(nan, nan) >= 0));
+  EXPECT(__float_as_uint(tiny * 0.5F) == 0x00400000);
+  EXPECT((big + 1) - big == 0);
+}
+int main() { return runChecks([] { k<<<8, 1>>>(__builtin_nanf(""), 0x1p-126F, 1e20F); }); }
+)"}});
+  for (const std::vector<std::string> &flags :
+       {std::vector<std::string>{"-Ofast"},
+        {"-O2", "-Xarch_host", "-ffast-math"},
+        {"-O2", "-Xarch_host", "-funsafe-math-optimizations"}}) {
+    std::vector<std::string> arguments{"-w", "-include", cpuProgram("expect.muh"), "a.mu"};
+    llvm::append_range(arguments, flags);
+    EXPECT_TRUE(succeeded(buildAndRunOnCpu(arguments))) << flags.back();
+  }
+}
+
+TEST_F(CpuMath, Conformance) {
+  const Outcome run = execute({"env", "MCC=" + (cpuToolkit() / "bin/mcc").native(),
+                               sourceFolder() / "selftest/conformance/run.sh"});
+  EXPECT_TRUE(succeeded(run));
+  EXPECT_THAT(run.out, HasSubstr(" passed, 0 failed, 0 skipped"));
+}
+
+TEST_F(CpuMath, FunctionsAreWithinCudasErrorBoundsOfMpfr) {
+  const Outcome run =
+      buildAndRunOnCpu({"-O1", "-w", "-idirafter", MUSAPORT_MPFR_INCLUDE, cpuProgram("accuracy.mu"),
+                        MUSAPORT_MPFR_LIBRARY,
+                        "-Wl,-rpath," + fs::path(MUSAPORT_MPFR_LIBRARY).parent_path().native()});
+  EXPECT_TRUE(succeeded(run));
+  EXPECT_EQ(run.out, "194 of 194 functions are within their bounds\n");
+}
+
+using CpuConversions = CudaTest;
+
+TEST_F(CpuConversions, AgreeWithNvidiasHostCode) {
+  portTree({{"conversions.cu", readFile(cpuProgram("conversions.cu"))}}, {"--polyfill"});
+  // Hidden, since both toolkits have a class __half.
+  ASSERT_TRUE(
+      succeeded(execute({MUSAPORT_NVCC, "-ccbin", MUSAPORT_CXX, "-std=c++17", "-O2", "-w",
+                         "-DEXPECTED_RESULTS", "-shared", "-Xcompiler=-fPIC,-fvisibility=hidden",
+                         "in/conversions.cu", "-o", "expected.so"})));
+  const Outcome run = buildAndRunOnCpu({"-O1", "-w", "out/conversions.mu", "./expected.so"});
+  EXPECT_TRUE(succeeded(run));
+  EXPECT_THAT(run.out, testing::StartsWith("385 of 385 conversions agree"));
+}
+
+} // namespace
+} // namespace musaport::test

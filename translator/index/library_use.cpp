@@ -1,0 +1,76 @@
+#include "index/library_use.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace musaport {
+namespace {
+
+bool isPyTorchHeader(const Directive &directive) {
+  const Token *header = directive.includedHeader();
+  return header != nullptr && llvm::is_contained({"torch", "ATen", "c10", "THC", "torch_musa"},
+                                                 header->text().drop_front().split('/').first);
+}
+
+bool declaresMethod(const Cursor &at) {
+  return at[1].is("(") && at[2].is(")") && !at.isMemberAccess() && !at[-1].is("::") &&
+         !startsExpression(at[-1]) && (at[-1].isIdentifier() || at[-1].isOneOf({"&", "*", ">"}));
+}
+
+void findAddedMembers(const Syntax &syntax, const RuleSet &rules, llvm::StringSet<> &members) {
+  std::vector<Span> bodies;
+  for (const Namespaces::Declaration &declared : syntax.namespaces().all())
+    if (declared.kind == Namespaces::Declaration::Kind::Definition &&
+        isLibraryRoot(declared.name.front().text(), rules)) {
+      bodies.push_back(declared.scope);
+      for (const Token &part : declared.name)
+        members.insert(part.text());
+    }
+  if (bodies.empty())
+    return;
+  bodies = sortedApart(std::move(bodies));
+  for (const Declaration &declaration : syntax.declarations())
+    if (findSpan(bodies, declaration.name->span().begin) != nullptr)
+      members.insert(declaration.name->text());
+}
+
+} // namespace
+
+bool isLibraryRoot(llvm::StringRef name, const RuleSet &rules) {
+  return llvm::is_contained({"at", "c10", "torch"}, name) || rules.listsMembersOf(name);
+}
+
+void LibraryUse::merge(const LibraryUse &other) {
+  usesPyTorch |= other.usesPyTorch;
+  usesNvrtc |= other.usesNvrtc;
+  ownTensorMethods.insert_range(other.ownTensorMethods.keys());
+  addedMembers.insert_range(other.addedMembers.keys());
+  inherited.merge(other.inherited);
+}
+
+LibraryUse findLibraryUse(const Syntax &syntax, const RuleSet &rules, bool isHeader) {
+  LibraryUse use{.usesPyTorch = llvm::any_of(syntax.tokens().directives, isPyTorchHeader)};
+  bool namesLibrary = false;
+  const auto mayMatter = [](const Token &token) {
+    return token.startsWithOneOf({"at", "c10", "tor", "TOR", "cud", "is_", "nvr", "nam", "usi"});
+  };
+  syntax.tokens().forEachName(mayMatter, [&](const Cursor &at, const Directive *) {
+    if (at->isOneOf({"is_cuda", "cuda"}) && declaresMethod(at))
+      use.ownTensorMethods.insert(at->text());
+    use.usesNvrtc |= at->isOneOf({"nvrtcCreateProgram", "nvrtcCompileProgram"});
+    use.usesPyTorch |=
+        (at->isOneOf({"at", "c10", "torch"}) && at[1].is("::") && !at.isQualified()) ||
+        at->isOneOf({"TORCH_CHECK", "TORCH_LIBRARY_IMPL"});
+    const std::ptrdiff_t named = at[2].is("=") ? 3 : 1;
+    namesLibrary |= at->isOneOf({"namespace", "using"}) &&
+                    isLibraryRoot(at[named + (at[named].is("::") ? 1 : 0)].text(), rules);
+  });
+  if (!namesLibrary)
+    return use;
+  findAddedMembers(syntax, rules, use.addedMembers);
+  if (isHeader)
+    use.inherited = syntax.namespaces().bequest(
+        [&](llvm::StringRef root) { return isLibraryRoot(root, rules); });
+  return use;
+}
+
+} // namespace musaport
