@@ -2,7 +2,7 @@
 - id: musaport-check
   name: musaport check
   description: Fails on CUDA code that will not port to MUSA.
-  entry: musaport check
+  entry: musaport check --no-semantic
   language: system
   args: ["."]
   # How a file ports depends on others, so the whole tree is checked, once.

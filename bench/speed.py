@@ -97,7 +97,7 @@ def main() -> None:
     if given.action == "generate":
         generate(given.tree, given.megabytes, given.seed)
         return
-    ours = f"{shlex.quote(given.musaport)} translate {{in}} -o {{out}}"
+    ours = f"{shlex.quote(given.musaport)} translate --no-semantic {{in}} -o {{out}}"
     commands = {"cp -r": "cp -r {in} {out}", "musaport": ours, **dict(given.peer)}
     compare(given.trees, commands, given.runs, keeps=not given.remove_at_once)
 

@@ -11,21 +11,23 @@ if(NOT TARGET Boost::context)
 endif()
 
 # The headers, those that the stand-in toolkit shares, and one for each that the model lacks.
-add_executable(generate-lacking generate_lacking.cpp)
+add_executable(generate-lacking generate_lacking.cpp generate_outlines.cpp)
 target_link_libraries(generate-lacking PRIVATE musaport_rules)
 musaport_link_shared(generate-lacking)
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS include/*)
 file(GLOB shared_headers CONFIGURE_DEPENDS ../shim/include/musaport/fp128/*)
 set(builtins "${CMAKE_CURRENT_SOURCE_DIR}/../shim/include/musaport/extras/portable_builtins.h")
+set(version "${CMAKE_CURRENT_SOURCE_DIR}/../shim/include/musaport/sdk_version.h")
 add_custom_command(OUTPUT headers.stamp
-  COMMAND "${CMAKE_COMMAND}" -E rm -rf "${toolkit}/include"
+  COMMAND "${CMAKE_COMMAND}" -E rm -rf "${toolkit}/include" "${toolkit}/outlines"
   COMMAND "${CMAKE_COMMAND}" -E make_directory "${toolkit}/include/musaport/fp128" "${toolkit}/include/musaport/extras"
   COMMAND "${CMAKE_COMMAND}" -E copy_directory "${CMAKE_CURRENT_SOURCE_DIR}/include" "${toolkit}/include"
   COMMAND "${CMAKE_COMMAND}" -E copy ${shared_headers} "${toolkit}/include/musaport/fp128"
   COMMAND "${CMAKE_COMMAND}" -E copy "${builtins}" "${toolkit}/include/musaport/extras"
-  COMMAND generate-lacking "${CMAKE_CURRENT_SOURCE_DIR}/include" "${toolkit}/include"
+  COMMAND "${CMAKE_COMMAND}" -E copy "${version}" "${toolkit}/include/musaport"
+  COMMAND generate-lacking "${CMAKE_CURRENT_SOURCE_DIR}" "${toolkit}"
   COMMAND "${CMAKE_COMMAND}" -E touch headers.stamp
-  DEPENDS generate-lacking ${headers} ${shared_headers} "${builtins}"
+  DEPENDS generate-lacking library_types.tsv ${headers} ${shared_headers} "${builtins}" "${version}"
   VERBATIM)
 add_custom_target(musaport_cpu_headers DEPENDS headers.stamp)
 
@@ -33,6 +35,7 @@ add_custom_target(musaport_cpu_headers DEPENDS headers.stamp)
 foreach(family runtime driver fft rand)
   file(CONFIGURE OUTPUT "complete/musaport_cpu/lacking_${family}.h" CONTENT "")
 endforeach()
+configure_file("${version}" complete/musaport/sdk_version.h COPYONLY)
 add_library(musaport_cpu_api INTERFACE)
 target_include_directories(musaport_cpu_api SYSTEM INTERFACE include "${CMAKE_CURRENT_BINARY_DIR}/complete")
 

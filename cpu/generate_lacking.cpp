@@ -1,8 +1,9 @@
-// generate-lacking INCLUDE OUT: writes the headers that make a clear error of each MUSA name and
-// header that the rules know and the toolkit in INCLUDE lacks. They serve a plain host compiler
-// too, which gives none of mcc's notes.
+// generate-lacking CPU TOOLKIT: writes the headers that make a clear error of each MUSA name and
+// header that the rules know and the sources in CPU lack. They serve a plain host compiler
+// too, which gives none of mcc's notes. It also writes their outlines (generate_outlines.h).
 
 #include "base/read_file.h"
+#include "generate_outlines.h"
 #include "rules/families.h"
 #include "rules/rule_set.h"
 
@@ -32,10 +33,8 @@ std::string messageFor(const Rule &rule) {
                        rule.musa, spelling(rule.status));
 }
 
-std::map<std::string, std::string> makeHeaders(const fs::path &include) {
-  const RuleSet rules;
-  llvm::StringSet<> known = wordsIn(include);
-  std::map<std::string, std::string> headers;
+Headers makeErrors(const RuleSet &rules, const fs::path &include, llvm::StringSet<> known) {
+  Headers headers;
   for (const char *family : {"runtime", "driver", "fft", "rand"})
     headers[llvm::formatv("musaport_cpu/lacking_{0}.h", family)] =
         "#define MUSAPORT_CPU_PRAGMA(text) _Pragma(#text)\n";
@@ -59,13 +58,9 @@ std::map<std::string, std::string> makeHeaders(const fs::path &include) {
   return headers;
 }
 
-} // namespace
-} // namespace musaport
-
-int main(int argc, char **argv) try {
-  const std::vector<fs::path> folders(argv + 1, argv + argc);
-  for (const auto &[name, text] : musaport::makeHeaders(folders.at(0))) {
-    const fs::path file = folders.at(1) / name;
+void writeHeaders(const fs::path &folder, const Headers &headers) {
+  for (const auto &[name, text] : headers) {
+    const fs::path file = folder / name;
     fs::create_directories(file.parent_path());
     llvm::ExitOnError("generate-lacking: ")(
         llvm::writeToOutput(file.native(), [&](llvm::raw_ostream &out) {
@@ -73,6 +68,23 @@ int main(int argc, char **argv) try {
           return llvm::Error::success();
         }));
   }
+}
+
+void generate(const fs::path &sources, const fs::path &toolkit) {
+  const RuleSet rules;
+  const llvm::StringSet<> known = wordsIn(sources / "include");
+  const Headers errors = makeErrors(rules, sources / "include", known);
+  writeHeaders(toolkit / "include", errors);
+  writeHeaders(toolkit / "outlines",
+               makeOutlines(rules, sources / "library_types.tsv", known, errors));
+}
+
+} // namespace
+} // namespace musaport
+
+int main(int argc, char **argv) try {
+  const std::vector<fs::path> folders(argv + 1, argv + argc);
+  musaport::generate(folders.at(0), folders.at(1));
   return 0;
 } catch (const std::exception &error) {
   llvm::errs() << "generate-lacking: " << error.what() << '\n';

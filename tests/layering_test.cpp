@@ -65,9 +65,9 @@ TEST(Layering, AProductFolderNamesOnlyThoseThatItBuildsOn) {
   const std::map<std::string, std::vector<std::string>> buildsOn{
       {"support", {}},
       {"shim", {}},
-      {"cpu", {"shim"}},
+      {"cpu", {"shim", "translator"}},
       {"selftest", {"shim"}},
-      {"translator", {"translator", "support"}}};
+      {"translator", {"translator", "support", "shim"}}};
   // A path that leaves a folder starts with `../` or at the project's root.
   const llvm::Regex path(R"((\.\./|SOURCE_DIR}/|"))"
                          "(support|shim|cpu|selftest|translator|tests)/");

@@ -17,13 +17,6 @@ namespace {
 
 using llvm::StringRef;
 
-constexpr bool agreesWithTranslator(const TargetFacts &facts, const Target &target) {
-  return facts.arch == static_cast<unsigned>(target.arch) &&
-         (target.warpSize == 0 ||
-          (facts.warpSize == static_cast<unsigned>(target.warpSize) &&
-           facts.sharedBytes == static_cast<unsigned>(target.sharedMemoryKiB) << 10));
-}
-static_assert(std::ranges::equal(targetFacts, targets, agreesWithTranslator));
 static_assert(static_cast<int>(defaultArch) == defaultTarget.arch);
 
 bool isOneOf(StringRef word, std::initializer_list<StringRef> words) {

@@ -5,7 +5,7 @@
 // This header sorts mcc's command line by which of those steps needs each part.
 #pragma once
 
-#include <musaport_cpu/targets.h>
+#include "../targets.h"
 
 #include <string>
 #include <vector>

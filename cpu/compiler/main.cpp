@@ -4,13 +4,18 @@
 
 #include "llvm/Support/raw_ostream.h"
 
+#include <musaport/sdk_version.h>
+
 namespace fs = std::filesystem;
 
 namespace musaport::cpu {
 namespace {
 
-constexpr const char *version =
-    "mcc version 5.2.0 (musaport's CPU model of MUSA, which is not Moore Threads' compiler)\n";
+#define MUSAPORT_QUOTED(number) #number
+#define MUSAPORT_DOTTED(major, minor) MUSAPORT_QUOTED(major) "." MUSAPORT_QUOTED(minor) ".0"
+constexpr const char *version = "mcc version " MUSAPORT_DOTTED(
+    MUSAPORT_SDK_MAJOR,
+    MUSAPORT_SDK_MINOR) " (musaport's CPU model of MUSA, which is not Moore Threads' compiler)\n";
 constexpr const char *usage = R"(usage: mcc [OPTION...] FILE...
 Takes the command lines of Moore Threads' mcc, and builds programs that run their kernels on the CPU.
 MUSAPORT_CPU_ARCH overrides --offload-arch, and MUSAPORT_CLANG names the Clang to use.

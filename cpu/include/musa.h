@@ -1,6 +1,7 @@
 /* Of the driver API, the CPU model has only the version. */
 #ifndef MUSA_VERSION
-#define MUSA_VERSION 50200
+#include <musaport/sdk_version.h>
+#define MUSA_VERSION MUSAPORT_SDK_VERSION
 #include <musaport_cpu/lacking_driver.h>
 #include <stdint.h>
 #include <stdlib.h>

@@ -1,3 +1,4 @@
 #ifndef MUSART_VERSION
-#define MUSART_VERSION 50200
+#include <musaport/sdk_version.h>
+#define MUSART_VERSION MUSAPORT_SDK_VERSION
 #endif

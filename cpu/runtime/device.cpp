@@ -5,7 +5,7 @@
 #include "errors.h"
 #include "stream.h"
 
-#include <musaport_cpu/targets.h>
+#include "../targets.h"
 
 #include <algorithm>
 #include <array>

@@ -15,7 +15,7 @@ const Facts &factsOrNone(const std::map<std::size_t, Facts> &byFile, std::size_t
 
 } // namespace
 
-TreeFacts analyse(Survey survey, std::optional<Semantics> semantics, unsigned jobs) {
+TreeFacts analyse(Survey survey, unsigned jobs) {
   if (!survey.tree.direction().isBack)
     survey.ptx = findPtxFacts(survey, jobs);
   std::map<std::size_t, PasteFacts> pastes = followPastes(survey, jobs);
@@ -34,7 +34,7 @@ TreeFacts analyse(Survey survey, std::optional<Semantics> semantics, unsigned jo
   return {std::move(survey),       std::move(pastes),
           std::move(guards.files), std::move(guards.portedAs),
           std::move(capability),   std::move(barriers),
-          std::move(wmma),         std::move(semantics)};
+          std::move(wmma)};
 }
 
 FileView::FileView(const TreeFacts &facts, const Entry &entry)
@@ -43,21 +43,7 @@ FileView::FileView(const TreeFacts &facts, const Entry &entry)
 
 const FileSemantics &FileView::semantics() const {
   static const FileSemantics none;
-  return facts_.semantics ? facts_.semantics->of(entry()) : none;
-}
-
-const FileSemantics *FileView::parse() const {
-  const std::optional<Semantics> &best = facts_.semantics ? facts_.semantics : facts_.asMusa;
-  return best ? &best->of(entry()) : nullptr;
-}
-
-std::vector<SemanticFact> FileView::mccErrors() const {
-  std::vector<SemanticFact> errors;
-  for (const auto *parsed : {&facts_.semantics, &facts_.asMusa})
-    if (parsed->has_value())
-      llvm::append_range(errors, (*parsed)->of(entry()).all(SemanticFact::Kind::MccError));
-  std::ranges::stable_sort(errors, {}, &SemanticFact::span);
-  return errors;
+  return facts_.semantics ? facts_.semantics->of(index()) : none;
 }
 
 } // namespace musaport

@@ -6,9 +6,9 @@
 // each source once, and then reads again only the files that a question needs. The result is a
 // TreeFacts, which nothing changes afterwards, so all threads may share it.
 
-#include "analysis/semantics.h"
 #include "guards/capability_reads.h"
 #include "guards/guards.h"
+#include "index/semantics.h"
 #include "index/source_file.h"
 #include "index/token_paste.h"
 #include "ptx_tree/barrier_kernels.h"
@@ -25,11 +25,9 @@ struct TreeFacts : Survey {
   BarrierFacts barriers;
   /// See findWmmaEmulation().
   llvm::BitVector withEmulatedWmma;
-  /// What Clang saw in the original. Empty without the semantic pass, or without CUDA.
+  /// What Clang saw in a draft of the port, at the original's places. It takes the other facts to
+  /// make that draft, so this is filled in last (pipeline/clang_pass.h). Empty without that pass.
   std::optional<Semantics> semantics;
-  /// What mcc would refuse in the port, at the original's places. Empty without the semantic pass.
-  /// It takes a port to find this, so it is filled in last (pipeline/parse_port.h).
-  std::optional<Semantics> asMusa;
 
   [[nodiscard]] bool emulatesWmma(std::size_t file) const {
     return file < withEmulatedWmma.size() && withEmulatedWmma.test(static_cast<unsigned>(file));
@@ -48,7 +46,7 @@ struct TreeFacts : Survey {
 };
 
 /// Throws UserError.
-TreeFacts analyse(Survey survey, std::optional<Semantics> semantics, unsigned jobs);
+TreeFacts analyse(Survey survey, unsigned jobs);
 
 /// All that a rewrite or a check may read: one file, and the facts about it and about its tree.
 class FileView : public SourceFile {
@@ -59,12 +57,8 @@ public:
   [[nodiscard]] const TreeFacts &facts() const { return facts_; }
   [[nodiscard]] const PasteFacts &pastes() const { return pastes_; }
   [[nodiscard]] const guards::FileGuards &guards() const { return guards_; }
-  /// Empty without the semantic pass.
+  /// Empty without the Clang pass.
   [[nodiscard]] const FileSemantics &semantics() const;
-  /// How far Clang got with the original, or else with its port. Null without the semantic pass.
-  [[nodiscard]] const FileSemantics *parse() const;
-  /// From both parses, in the order of the text.
-  [[nodiscard]] std::vector<SemanticFact> mccErrors() const;
   [[nodiscard]] bool emulatesWmma() const { return facts_.emulatesWmma(index()); }
   /// Whether guards keep the text from the target's device pass.
   [[nodiscard]] bool isOffDevice(std::size_t offset) const {

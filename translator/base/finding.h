@@ -36,6 +36,8 @@ struct Finding {
   std::string context;
   /// The missing library that it comes from, if any. It points into the rules.
   llvm::StringRef library;
+  /// What to do about it, where the message ends in advice that is not made up for this one place.
+  llvm::StringRef advice;
 };
 
 llvm::StringRef spelling(Severity severity);

@@ -11,7 +11,7 @@
 
 namespace musaport {
 
-/// How far the semantic pass got with a file.
+/// How far the Clang pass got with a file.
 enum class Depth : std::uint8_t { Tokens, ParsedWithErrors, Parsed };
 
 /// The CUDA names and headers that an alias header must serve.
@@ -26,6 +26,7 @@ constexpr llvm::StringLiteral loweredPtx = "lowered PTX";
 constexpr llvm::StringLiteral emulatedWmma = "emulated wmma";
 constexpr llvm::StringLiteral polyfill = "polyfill";
 constexpr llvm::StringLiteral capturedBindings = "captured bindings";
+constexpr llvm::StringLiteral addedReturns = "added returns";
 constexpr llvm::StringLiteral guards = "guards";
 } // namespace rewrites
 using RewriteNames = std::set<std::string>;
@@ -51,14 +52,12 @@ struct FilePlan {
   std::vector<Finding> findings;
   Changes changes;
   std::size_t suppressed = 0;
-  /// Only `check` fills these four.
+  /// Only `check` fills these three.
   std::vector<Obstacle> obstacles;
   Uses uses;
   std::vector<std::size_t> includedEntries;
-  /// The numbers of the lines that count only if some macro is defined. Sorted and apart.
-  std::vector<Span> optionalLines;
   Aliases aliases;
-  /// Empty without the semantic pass.
+  /// Empty without the Clang pass.
   std::optional<Depth> depth;
   /// The names of the support headers that the ported file includes.
   std::set<std::string> supportHeaders;

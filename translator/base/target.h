@@ -22,20 +22,27 @@ struct Target {
   llvm::StringRef wmmaShape;
 };
 
-constexpr std::array<Target, 4> targets{{
-    {"mp_21", 210, 700, 750, 128, 28},
-    {"mp_22", 220, 800, 870, 128, 72},
-    {"mp_31", 310, 900, 1200, 32, 192, "16x16x16"},
-    {"mp_32", 320, 900, 1200, 0, 0},
-}};
+constexpr std::array targets{
+#define MUSAPORT_TARGET(...) Target{__VA_ARGS__},
+#include "base/targets.def"
+#undef MUSAPORT_TARGET
+};
 constexpr Target defaultTarget = targets[2];
+
+/// Their names, as a sentence lists them.
+inline std::string listTargets() {
+  std::string list = targets.front().name.str();
+  for (std::size_t i = 1; i < targets.size(); ++i)
+    list += (i + 1 < targets.size() ? ", " : " or ") + targets.at(i).name.str();
+  return list;
+}
 
 /// Throws UserError, which says that `setting` does not take the name.
 inline Target parseTarget(llvm::StringRef name, const std::string &setting) {
   for (const Target &known : targets)
     if (known.name == name)
       return known;
-  throw UserError(setting + " takes mp_21, mp_22, mp_31 or mp_32, not '" + name.str() + "'");
+  throw UserError(setting + " takes " + listTargets() + ", not '" + name.str() + "'");
 }
 
 } // namespace musaport

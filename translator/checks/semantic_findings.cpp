@@ -1,21 +1,24 @@
+// Reports where Clang could not parse, and what it has found that no rewrite mends: names that
+// clash, and enums that are used as numbers.
+
 #include "checks/checks.h"
 
 namespace musaport {
 
 void checkSemantics(const FileView &file, FindingSink &findings) {
-  if (file.parse() == nullptr)
+  if (!file.facts().semantics)
     return;
   using Kind = SemanticFact::Kind;
-  const FileSemantics &seen = *file.parse();
+  const FileSemantics &seen = file.semantics();
   if (!seen.trouble.empty())
     findings.reportAlways(
-        0, FindingId::ParseError, Severity::Warning, "",
-        std::string(
-            seen.depth == Depth::Tokens
-                ? "Clang could not parse this, so it is translated from its tokens alone: "
-                : "Clang met errors, so the semantic checks may have missed parts of this: ") +
+        0, FindingId::ParseError, seen.depth == Depth::Tokens ? Severity::Warning : Severity::Note,
+        "",
+        std::string(seen.depth == Depth::Tokens
+                        ? "Clang could not parse this, so it is translated from its tokens alone: "
+                        : "Clang met errors, so its checks may have missed parts of this: ") +
             seen.trouble);
-  else if (seen.depth == Depth::Tokens)
+  else if (seen.depth == Depth::Tokens && file.mayMention({"__global__", "__device__"}))
     findings.reportAlways(
         0, FindingId::ParseError, Severity::Note, "",
         "no parsed unit includes this, so it is translated from its tokens alone");

@@ -1,5 +1,9 @@
+// Finds which overload each call of a toolkit function asks for. The headers have only MUSA's
+// overloads, so that is told from the arguments, also where Clang finds no match.
+
 #include "clang/visitor.h"
 
+#include "clang/AST/ExprCXX.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace musaport::semantic {
@@ -9,26 +13,61 @@ class CallVisitor : public Visitor {
 public:
   using Visitor::Visitor;
 
-  bool VisitDeclRefExpr(clang::DeclRefExpr *use) override {
-    const auto *function = llvm::dyn_cast<clang::FunctionDecl>(use->getDecl());
-    if (function == nullptr || !collector.request().musaByCuda.contains(plainName(function)) ||
-        collector.isUsers(*function) ||
-        !function->getDeclContext()->getRedeclContext()->isTranslationUnit())
+  bool VisitCallExpr(clang::CallExpr *call) override {
+    const clang::FunctionDecl *callee = call->getDirectCallee();
+    if (!isToolkits(callee))
       return true;
-    // Scalars convert, and Clang's headers spell some of them otherwise than the toolkit's.
-    std::vector<llvm::StringRef> classes;
-    for (const clang::ParmVarDecl *parameter : function->parameters()) {
-      const clang::QualType type = parameter->getType().getNonReferenceType();
-      if (const clang::RecordDecl *record =
-              (type->isPointerType() ? type->getPointeeType() : type)->getAsRecordDecl())
+    // An argument that becomes a scalar does so under CUDA too.
+    std::vector<const clang::Expr *> arguments;
+    for (const auto [parameter, argument] : llvm::zip(callee->parameters(), call->arguments()))
+      if (classOf(parameter->getType()) != nullptr)
+        arguments.push_back(argument);
+    add(plainName(callee), call->getCallee()->IgnoreParenImpCasts()->getExprLoc(), arguments);
+    return true;
+  }
+
+  bool VisitRecoveryExpr(clang::RecoveryExpr *call) override {
+    const llvm::ArrayRef<clang::Expr *> parts = call->subExpressions();
+    const auto *callee =
+        parts.empty() ? nullptr : llvm::dyn_cast<clang::UnresolvedLookupExpr>(parts.front());
+    if (callee != nullptr && callee->getNumDecls() > 0 &&
+        llvm::all_of(callee->decls(),
+                     [&](const clang::NamedDecl *each) { return isToolkits(each); }))
+      add(plainName(*callee->decls_begin()), callee->getNameLoc(),
+          {parts.begin() + 1, parts.end()});
+    return true;
+  }
+
+private:
+  bool isToolkits(const clang::NamedDecl *decl) {
+    return decl != nullptr && !collector.isUsers(*decl) &&
+           decl->getDeclContext()->getRedeclContext()->isTranslationUnit();
+  }
+
+  static const clang::RecordDecl *classOf(clang::QualType type) {
+    type = type.getNonReferenceType();
+    return (type->isPointerType() ? type->getPointeeType() : type)->getAsRecordDecl();
+  }
+
+  void add(llvm::StringRef name, clang::SourceLocation place,
+           const std::vector<const clang::Expr *> &arguments) {
+    const Request &request = collector.request();
+    if (!request.musaByCuda.contains(name) && !request.cudaByMusa.contains(name))
+      return;
+    llvm::SmallVector<llvm::StringRef> classes;
+    for (const clang::Expr *argument : arguments) {
+      const clang::RecordDecl *record = classOf(argument->IgnoreUnlessSpelledInSource()->getType());
+      // What another class would be converted to is not known.
+      if (record != nullptr && !isToolkits(record))
+        return;
+      if (record != nullptr)
         classes.push_back(record->getTypedefNameForAnonDecl() != nullptr
                               ? record->getTypedefNameForAnonDecl()->getName()
                               : plainName(record));
     }
+    classes.erase(llvm::unique(classes), classes.end());
     if (!classes.empty())
-      collector.add(SemanticFact::Kind::Call, use->getLocation(), function->getName(),
-                    llvm::join(classes, ", "));
-    return true;
+      collector.add(SemanticFact::Kind::Call, place, name, llvm::join(classes, ", "));
   }
 };
 

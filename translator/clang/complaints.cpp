@@ -89,6 +89,15 @@ std::string withPlace(const clang::StoredDiagnostic &diagnostic) {
 
 } // namespace
 
+bool Complaint::damagesCode() const {
+  return diagnostic.getLevel() >= clang::DiagnosticsEngine::Error;
+}
+
+bool Complaint::isAboutAsm() const {
+  return clang::DiagnosticIDs::getCategoryNameFromID(clang::DiagnosticIDs::getCategoryNumberForDiag(
+             diagnostic.getID())) == "Inline Assembly Issue";
+}
+
 bool Complaint::isAboutMissingName() const {
   return llvm::is_contained<unsigned>(
       {diag::err_pp_file_not_found, diag::err_pp_hash_error, diag::err_pragma_message,
@@ -122,13 +131,21 @@ void Listener::HandleDiagnostic(clang::DiagnosticsEngine::Level level,
   if (level == clang::DiagnosticsEngine::Note) {
     if (takesNotes_)
       complaints_.back().notes.push_back(diagnostic.getLocation());
+    if (takesNotes_ &&
+        llvm::is_contained<unsigned>({diag::note_function_template_spec_here,
+                                      diag::note_template_member_function_here,
+                                      diag::note_template_class_instantiation_here,
+                                      diag::note_template_type_alias_instantiation_here},
+                                     diagnostic.getID()))
+      complaints_.back().places.push_back(diagnostic.getLocation());
     return;
   }
   const MccErrorKind *kind = kindOf(diagnostic);
   takesNotes_ = kind != nullptr || level >= clang::DiagnosticsEngine::Error;
   if (!takesNotes_)
     return;
-  complaints_.push_back({{level, diagnostic}, {}, kind, lastTypeOf(diagnostic)});
+  complaints_.push_back(
+      {{level, diagnostic}, {}, {diagnostic.getLocation()}, kind, lastTypeOf(diagnostic)});
   if (kind == nullptr && firstError_.empty())
     firstError_ = withPlace(complaints_.back().diagnostic);
 }

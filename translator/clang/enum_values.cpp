@@ -1,3 +1,5 @@
+// Finds the enums of math libraries that are used as numbers, since MUSA's have other values.
+
 #include "rules/rule_set.h"
 #include "clang/visitor.h"
 
@@ -103,14 +105,16 @@ private:
     return value && *value != 0;
   }
 
-  /// The name of a math library's enum, or "". The runtime and the driver keep CUDA's numbers.
+  /// CUDA's name for a math library's enum, or "". The runtime and the driver keep CUDA's numbers.
   llvm::StringRef libraryEnum(clang::QualType type) {
     const clang::EnumDecl *decl = type.isNull() ? nullptr : type->getAsEnumDecl();
     if (decl == nullptr || collector.isUsers(*decl))
       return {};
-    const llvm::StringRef name = decl->getTypedefNameForAnonDecl() != nullptr
-                                     ? decl->getTypedefNameForAnonDecl()->getName()
-                                     : plainName(decl);
+    const auto twin = collector.request().cudaByMusa.find(
+        decl->getTypedefNameForAnonDecl() != nullptr ? decl->getTypedefNameForAnonDecl()->getName()
+                                                     : plainName(decl));
+    const llvm::StringRef name =
+        twin != collector.request().cudaByMusa.end() ? llvm::StringRef(twin->second) : "";
     static const RuleSet rules({}, /*hasBuiltins=*/false);
     return rules.list(ListId::RenumberedEnum).contains(name) ? name : "";
   }

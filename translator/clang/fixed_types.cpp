@@ -3,7 +3,6 @@
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Lex/HeaderSearch.h"
 #include "clang/Lex/PPConditionalDirectiveRecord.h"
-#include "clang/Lex/PreprocessingRecord.h"
 #include "clang/Lex/Preprocessor.h"
 
 namespace musaport::semantic {
@@ -100,7 +99,7 @@ bool FixedTypes::isFixedRecord(const clang::CXXRecordDecl &record) {
     return decl->getTypeSourceInfo() != nullptr &&
            isFixed(decl->getTypeSourceInfo()->getTypeLoc(), anchor);
   };
-  return llvm::none_of(collector_.preprocessor().getPreprocessingRecord()->getSkippedRanges(),
+  return llvm::none_of(collector_.preprocessing().skipped,
                        [&](clang::SourceRange skipped) {
                          return sources.isPointWithin(skipped.getBegin(), body.getBegin(),
                                                       body.getEnd());

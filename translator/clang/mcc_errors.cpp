@@ -4,6 +4,7 @@
 #include "clang/visitor.h"
 
 #include "clang/AST/Attr.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace musaport::semantic {
@@ -39,6 +40,39 @@ public:
     if (isOnDevice_ && collector.context().getLangOpts().CUDAIsDevice)
       collector.addMccError(mcc::deviceLaunch, launch->getBeginLoc(),
                             mcc::deviceLaunchMessage.str());
+    return true;
+  }
+
+  bool VisitVarDecl(clang::VarDecl *variable) override {
+    if (variable->isInvalidDecl() || variable->getType()->isDependentType())
+      return true;
+    // The unit is parsed as relocatable, where Clang takes any type.
+    if (variable->hasAttr<clang::CUDASharedAttr>() && variable->hasExternalStorage() &&
+        !variable->getType()->isIncompleteArrayType() &&
+        !collector.preprocessor().getIdentifierInfo("__MUSACC_RDC__")->hasMacroDefinition())
+      collector.addMccError(mcc::externShared, variable->getLocation(),
+                            "only an array of no size can be 'extern __shared__'");
+    if (variable->isConstexpr() && variable->isFileVarDecl() && variable->hasInit() &&
+        !variable->getDeclContext()->isDependentContext() &&
+        !variable->getInit()->isValueDependent())
+      if (const clang::APValue *value = variable->evaluateValue();
+          value != nullptr && pointsToHost(*value))
+        collector.addMccError(mcc::hostAddress, variable->getLocation(),
+                              "a constexpr variable is a device constant too, and this one holds "
+                              "the address of a host variable");
+    return true;
+  }
+
+  bool VisitAttributedStmt(clang::AttributedStmt *loop) override {
+    for (const clang::Attr *attribute : loop->getAttrs()) {
+      const auto *hint = llvm::dyn_cast<clang::LoopHintAttr>(attribute);
+      const clang::Expr *count = hint != nullptr ? hint->getValue() : nullptr;
+      if (clang::Expr::EvalResult value; count != nullptr && !count->isValueDependent() &&
+                                         count->EvaluateAsInt(value, collector.context()) &&
+                                         value.Val.getInt().isZero())
+        collector.addMccError(mcc::unrollCount, count->getBeginLoc(), "an unroll count is 0",
+                              keepCountPositive(*count));
+    }
     return true;
   }
 
@@ -82,11 +116,38 @@ public:
   }
 
 private:
-  /// Clang marks constexpr functions and lambdas so too, whether or not the device calls them.
-  static bool isForDevice(const clang::FunctionDecl &function) {
-    const auto *device = function.getAttr<clang::CUDADeviceAttr>();
-    return function.hasAttr<clang::CUDAGlobalAttr>() ||
-           (device != nullptr && !device->isImplicit());
+  /// Whether a constant holds the address of a variable that only the host has.
+  static bool pointsToHost(const clang::APValue &value) {
+    std::vector<const clang::APValue *> parts;
+    for (unsigned i = 0; value.isStruct() && i < value.getStructNumFields(); ++i)
+      parts.push_back(&value.getStructField(i));
+    for (unsigned i = 0; value.isArray() && i < value.getArrayInitializedElts(); ++i)
+      parts.push_back(&value.getArrayInitializedElt(i));
+    const auto *target = value.isLValue()
+                             ? llvm::dyn_cast_or_null<clang::VarDecl>(
+                                   value.getLValueBase().dyn_cast<const clang::ValueDecl *>())
+                             : nullptr;
+    return (target != nullptr && !target->hasAttr<clang::CUDADeviceAttr>() &&
+            !target->hasAttr<clang::CUDAConstantAttr>() &&
+            !target->getType().isConstant(target->getASTContext())) ||
+           llvm::any_of(parts, [](const clang::APValue *part) { return pointsToHost(*part); });
+  }
+
+  /// nvcc ignores a count of 0, so the loop is then left as it is.
+  [[nodiscard]] Fix keepCountPositive(const clang::Expr &count) const {
+    const clang::SourceManager &sources = collector.context().getSourceManager();
+    const clang::LangOptions &language = collector.context().getLangOpts();
+    const clang::CharSourceRange range = clang::Lexer::makeFileCharRange(
+        clang::CharSourceRange::getTokenRange(count.getSourceRange()), sources, language);
+    const llvm::StringRef text = clang::Lexer::getSourceText(range, sources, language);
+    // `_Pragma` has its count in a string, which no range of the file stands for.
+    if (text.empty() || !llvm::isASCII(text) || text.contains("_Pragma") || text.contains('\n') ||
+        sources.isWrittenInScratchSpace(sources.getSpellingLoc(count.getBeginLoc())))
+      return {};
+    if (text == "0")
+      return {{sources, range, "1", language}};
+    return {collector.insertion(range.getBegin(), "(("),
+            collector.insertion(range.getEnd(), ") > 0 ? (" + text.str() + ") : 1)")};
   }
 
   bool isOnDevice_ = false;
@@ -111,12 +172,6 @@ bool dependsOnHeaders(const Complaint &complaint, Collector &collector) {
          llvm::any_of(complaint.notes, isOutside);
 }
 
-/// Inline PTX has findings of its own.
-bool isAboutAsm(const Complaint &complaint) {
-  return clang::DiagnosticIDs::getCategoryNameFromID(clang::DiagnosticIDs::getCategoryNumberForDiag(
-             complaint.diagnostic.getID())) == "Inline Assembly Issue";
-}
-
 } // namespace
 
 void collectMccErrors(Collector &collector) {
@@ -125,9 +180,10 @@ void collectMccErrors(Collector &collector) {
     return;
   Clang14Visitor(collector).visitAll();
 
-  const bool mayFollowFromOthers = llvm::any_of(collector.complaints(), [&](const Complaint &each) {
-    return each.kind == nullptr && dependsOnHeaders(each, collector);
-  });
+  const bool mayFollowFromOthers =
+      collector.usesOutlines || llvm::any_of(collector.complaints(), [&](const Complaint &each) {
+        return each.kind == nullptr && dependsOnHeaders(each, collector);
+      });
   std::optional<NarrowingFixer> narrowing;
   for (const Complaint &complaint : collector.complaints()) {
     const MccErrorKind *kind = complaint.kind;
@@ -141,10 +197,14 @@ void collectMccErrors(Collector &collector) {
       kind = nullptr;
     else if (complaint.isAboutUncalledFunction())
       message = "without 'template', the '<' after a dependent member is a comparison";
-    if (kind == nullptr && (mayFollowFromOthers || isAboutAsm(complaint)))
+    // A header from outside the tree is not ported, and may well have lost its `__device__`.
+    if (kind == &mcc::hostCall && !complaint.notes.empty() &&
+        !collector.isOwnCode(complaint.notes.back()))
+      continue;
+    if (kind == nullptr && (mayFollowFromOthers || complaint.isAboutAsm()))
       continue;
     collector.addMccError(kind != nullptr ? *kind : mcc::other, placeInTree(complaint, collector),
-                          std::move(message), fix);
+                          std::move(message), fix, complaint.damagesCode());
   }
 }
 

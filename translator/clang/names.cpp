@@ -1,8 +1,12 @@
+// Finds the tree's own entities that bear one of MUSA's names. Whether the port has given them that
+// name, or they clash with a name that it gives, is for musaport to tell.
+
 #include "clang/visitor.h"
 
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/TypeLoc.h"
 #include "clang/Basic/SourceManager.h"
+#include "llvm/Support/xxhash.h"
 
 namespace musaport::semantic {
 namespace {
@@ -20,20 +24,22 @@ public:
     const llvm::StringRef name = plainName(decl);
     if (decl->isImplicit() || llvm::isa<clang::TemplateDecl>(decl))
       return true;
-    if (const auto twin = collector.request().cudaByMusa.find(name);
-        twin != collector.request().cudaByMusa.end())
-      musaNames_.emplace_back(decl, twin->second);
     if (isRenamed(name) && isOwn(*decl)) {
-      collector.add(OwnUse, decl->getLocation(), name);
+      collector.add(OwnDeclaration, decl->getLocation(), name,
+                    collector.request().cudaByMusa.lookup(name), numberOf(*decl));
       addScope(*decl);
     }
+    // A declaration that meets the toolkit's may be an error, and so count as no entity at all.
+    if (isRenamed(name) && isGlobal(*decl) && toolkitDeclares(name))
+      collector.add(Clash, decl->getLocation(), name, collector.request().cudaByMusa.lookup(name));
     // A member function's body sees the members, wherever it stands.
     if (const auto *method = llvm::dyn_cast<clang::CXXMethodDecl>(decl);
         method != nullptr && method->isOutOfLine())
       for (const clang::Decl *member : method->getParent()->decls())
         if (const llvm::StringRef inner = plainName(llvm::dyn_cast<clang::NamedDecl>(member));
             isRenamed(inner) && !member->isImplicit())
-          collector.addOver(OwnScope, {method->getLocation(), method->getEndLoc()}, inner);
+          collector.addOver(OwnScope, {method->getLocation(), method->getEndLoc()}, inner,
+                            numberOf(*member));
     return true;
   }
 
@@ -50,25 +56,31 @@ public:
     return addUse(use.getDecl(), use.getNameLoc());
   }
 
-  /// At file scope, MUSA's header will declare the name too. Elsewhere it only hides a renamed use.
-  void addClashes() {
-    const clang::SourceManager &sources = collector.context().getSourceManager();
-    for (const auto &[decl, twin] : musaNames_) {
-      const clang::SourceRange scope = scopeOf(*decl);
-      const auto isInScope = [&](clang::SourceLocation use) {
-        return sources.isPointWithin(sources.getExpansionLoc(use),
-                                     sources.getExpansionLoc(scope.getBegin()),
-                                     sources.getExpansionLoc(scope.getEnd()));
-      };
-      if (isGlobal(*decl) ? toolkitDeclares(twin)
-                          : scope.isValid() && llvm::any_of(toolkitUses_[twin], isInScope))
-        collector.add(Clash, decl->getLocation(), decl->getName(), twin);
+  /// `#define musaFree cudaFree` is an alias, which the port keeps working.
+  void addMacroClashes() {
+    const clang::Preprocessor &preprocessor = collector.preprocessor();
+    for (const auto &[name, state] : preprocessor.macros(/*IncludeExternalMacros=*/false)) {
+      const clang::MacroInfo *macro = preprocessor.getMacroInfo(name);
+      const std::string twin = collector.request().cudaByMusa.lookup(name->getName());
+      if (macro != nullptr && !twin.empty() && toolkitDeclares(name->getName()) &&
+          llvm::none_of(macro->tokens(), [&](const clang::Token &token) {
+            return llvm::is_contained<std::string>({twin, name->getName().str()},
+                                                   preprocessor.getSpelling(token));
+          }))
+        collector.add(Clash, macro->getDefinitionLoc(), name->getName(), twin);
     }
   }
 
 private:
   [[nodiscard]] bool isRenamed(llvm::StringRef name) const {
-    return !collector.request().musaByCuda.lookup(name).empty();
+    return collector.request().cudaByMusa.contains(name);
+  }
+
+  /// The instances of a template are one entity.
+  static std::uint64_t numberOf(const clang::Decl &decl) {
+    const clang::SourceLocation place = decl.getCanonicalDecl()->getLocation();
+    const clang::SourceManager &sources = decl.getASTContext().getSourceManager();
+    return llvm::xxh3_64bits(sources.getSpellingLoc(place).printToString(sources));
   }
 
   [[nodiscard]] clang::FileID fileOf(const clang::Decl &decl) const {
@@ -141,28 +153,30 @@ private:
   void addScope(const clang::NamedDecl &decl) {
     if (isGlobal(decl)) {
       for (const clang::FileID file : files_)
-        collector.addOver(OwnScope, file, decl.getName());
+        collector.addOver(OwnScope, file, decl.getName(), numberOf(decl));
       return;
     }
-    collector.addOver(OwnScope, scopeOf(decl), decl.getName());
+    collector.addOver(OwnScope, scopeOf(decl), decl.getName(), numberOf(decl));
     if (!decl.getDeclContext()->isFunctionOrMethod())
-      collector.add(OwnMember, decl.getLocation(), decl.getName());
+      collector.add(OwnMember, decl.getLocation(), decl.getName(), {}, numberOf(decl));
   }
 
   bool addUse(const clang::NamedDecl *decl, clang::SourceLocation where) {
     if (!isRenamed(plainName(decl)))
       return true;
-    const bool isUsers = isOwn(*decl);
-    collector.add(isUsers ? OwnUse : ToolkitUse, where, decl->getName());
-    if (!isUsers)
-      toolkitUses_[decl->getName()].push_back(where);
+    if (isOwn(*decl))
+      collector.add(OwnUse, where, decl->getName(), {}, numberOf(*decl));
+    else
+      collector.add(ToolkitUse, where, decl->getName());
+    collector.usesOutlines = collector.usesOutlines || collector.context()
+                                                           .getSourceManager()
+                                                           .getFilename(decl->getLocation())
+                                                           .contains("/musaport_cpu/lacking_");
     return true;
   }
 
   std::vector<clang::FileID> files_;
-  std::vector<std::pair<const clang::NamedDecl *, std::string>> musaNames_;
   llvm::DenseMap<clang::FileID, unsigned> globalsByFile_;
-  llvm::StringMap<std::vector<clang::SourceLocation>> toolkitUses_;
 };
 
 } // namespace
@@ -170,7 +184,7 @@ private:
 void collectNames(Collector &collector) {
   NameVisitor visitor(collector);
   visitor.visitAll();
-  visitor.addClashes();
+  visitor.addMacroClashes();
 }
 
 } // namespace musaport::semantic

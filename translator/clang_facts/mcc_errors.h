@@ -1,16 +1,22 @@
 #pragma once
 
+#include "base/plan.h"
+
 #include "llvm/ADT/StringRef.h"
 
 #include <array>
 
 namespace musaport {
 
-/// A kind of code that nvcc takes and mcc, which is Clang 14, does not.
+/// A kind of code that works under nvcc, and that mcc, which is Clang 14, refuses or gets wrong.
 struct MccErrorKind {
   /// The `name` of its findings, so baselines depend on it.
   llvm::StringLiteral name;
   llvm::StringLiteral advice;
+  /// Whether mcc compiles it without a word, and the program goes wrong.
+  bool isSilent = false;
+  /// The name of the rewrite, if its fix can change the machine code.
+  llvm::StringRef rewrite;
 };
 
 namespace mcc {
@@ -21,7 +27,8 @@ inline constexpr MccErrorKind typenameKeyword{"typename", "Write 'typename' befo
 inline constexpr MccErrorKind narrowing{"narrowing",
                                         "Cast the value to the type that it initialises"};
 inline constexpr MccErrorKind bindingCapture{
-    "structured binding", "Capture it with an initialiser, as in [&x = x], or make it a variable"};
+    "structured binding", "Capture it with an initialiser, as in [&x = x], or make it a variable",
+    false, rewrites::capturedBindings};
 inline constexpr MccErrorKind dependentBase{"dependent base", "Write 'this->' before the name"};
 inline constexpr MccErrorKind lateDeclaration{"late declaration", "Declare it before the template"};
 inline constexpr MccErrorKind registerKeyword{"register", "Remove the keyword"};
@@ -46,6 +53,20 @@ inline constexpr MccErrorKind staticAssertFalse{
     "static_assert", "Make the condition depend on a template parameter, as sizeof(T) == 0 does"};
 inline constexpr MccErrorKind jump{"jump",
                                    "Put the variable in braces of its own, or declare it earlier"};
+inline constexpr MccErrorKind alignasOrder{"alignas", "Write 'alignas' first in the declaration"};
+inline constexpr MccErrorKind unrollCount{"unroll", "Make the count at least 1"};
+inline constexpr MccErrorKind externShared{
+    "extern __shared__",
+    "Declare it as 'name[]' and use its first element, or build with -fgpu-rdc"};
+inline constexpr MccErrorKind hostAddress{"host address", "Make it 'inline const', not constexpr"};
+inline constexpr MccErrorKind hostInstance{"host instance",
+                                           "Put the body under #ifdef __MUSA_ARCH__"};
+inline constexpr MccErrorKind passesDisagree{
+    "passes disagree", "Let __CUDA_ARCH__ decide only what is inside functions", true};
+inline constexpr MccErrorKind missingReturn{"missing return", "Return a value on every path", true,
+                                            rewrites::addedReturns};
+inline constexpr MccErrorKind localAddress{
+    "local address", "Return the value itself, or let the caller own the variable", true};
 inline constexpr MccErrorKind other{"Clang", "Change it to what Clang accepts"};
 
 inline constexpr std::array kinds{templateKeyword,
@@ -66,6 +87,14 @@ inline constexpr std::array kinds{templateKeyword,
                                   staticAssertFalse,
                                   jump,
                                   deviceLaunch,
+                                  alignasOrder,
+                                  unrollCount,
+                                  externShared,
+                                  hostAddress,
+                                  hostInstance,
+                                  passesDisagree,
+                                  missingReturn,
+                                  localAddress,
                                   other};
 
 } // namespace mcc

@@ -43,13 +43,18 @@ RecordedOptions chooseSettings(const Options &given, const std::vector<std::stri
   if (!given.values("direction").empty())
     options.isBack = parseDirection(given.value("direction")).isBack;
   addSharedOptions(given, paths, options);
-  options.isSemantic |= !given.values("p").empty();
   options.clearsMapping |= given.isSet("clear-mapping");
   choose(options.keepExtensions, "keep-extensions");
   choose(options.lowersPtx, "lower-ptx");
   choose(options.portsBuildFiles, "build-files");
   choose(options.polyfills, "polyfill");
-  choose(options.isSemantic, "semantic");
+  std::optional<bool> wantsClang = given.choice("semantic", "no-semantic");
+  if (!wantsClang && !given.values("p").empty())
+    wantsClang = true;
+  options.refusesSemantic = !wantsClang.value_or(!options.refusesSemantic);
+  // Without the built-in rules, the port is no MUSA that Clang could read.
+  options.isSemantic =
+      wantsClang.value_or(!options.refusesSemantic && !options.isBack && !options.clearsMapping);
   if (!options.isSemantic)
     options.buildFolder.clear();
   options.keepExtensions |= forced.keepExtensions;
@@ -128,7 +133,7 @@ std::vector<std::string> findWholeInputs(const std::vector<std::string> &paths, 
 void Job::addOptions(cxxopts::Options &described, const std::string &failLevel) {
   // clang-format off
   described.add_options("Translation")
-    ("target", "The card that findings are for: mp_21, mp_22, mp_31, mp_32", textValue()->default_value("mp_31"), "ARCH")
+    ("target", "The card that findings are for: " + listTargets(), textValue()->default_value(defaultTarget.name.str()), "ARCH")
     ("like", "The NVIDIA card that the port behaves as: sm_60 to sm_120, or auto to choose anew", textValue(), "CARD")
     ("polyfill", "Replace math functions that MUSA's reference does not list")
     ("no-lower-ptx", "Report inline PTX, and leave it as it is")
@@ -137,10 +142,10 @@ void Job::addOptions(cxxopts::Options &described, const std::string &failLevel) 
     ("d,direction", "c2m, or m2c for MUSA back to CUDA", textValue()->default_value("c2m"), "WAY")
     ("m,mapping", "Add musify-text's JSON tables", textValue(), "FILE...")
     ("clear-mapping", "Start from no built-in rules")
-    ("semantic", "Have Clang parse the code, and mend it for mcc; -p implies it");
+    ("no-semantic", "Read tokens alone, without Clang: faster, and mends and finds less");
   described.add_options("Undoing the last run's options")
     ("no-polyfill", "Leave the math functions that MUSA's reference does not list")
-    ("no-semantic", "Read tokens alone")
+    ("semantic", "Have Clang parse the code, as it does by default; -p implies it")
     ("lower-ptx", "Rewrite inline PTX in C++")
     ("no-keep-extensions", "Rename .cu and .cuh")
     ("build-files", "Port CMake files, makefiles and scripts")

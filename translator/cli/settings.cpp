@@ -121,7 +121,7 @@ PortOptions makePortOptions(const Options &given, RecordedOptions &options, cons
   }
   port.flags.addFlagsFile(root);
   if (options.isSemantic)
-    port.semantic = {findCudaIfAny(given.value("cuda-path")), units};
+    port.semantic = units;
   return port;
 }
 

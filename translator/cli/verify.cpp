@@ -24,7 +24,7 @@ cxxopts::Options describeVerify() {
   // clang-format off
   options.add_options("Compiling")
     ("arch", "The NVIDIA architecture (default: the build's, or sm_90)", textValue(), "ARCH")
-    ("as", "Compile the port's branches for a MUSA card: mp_21, mp_22, mp_31, mp_32", textValue(), "ARCH")
+    ("as", "Compile the port's branches for a MUSA card: " + listTargets(), textValue(), "ARCH")
     ("compiler-launcher", "Run the compiler through this, such as ccache", textValue(), "COMMAND")
     ("no-cache", "Neither use nor keep the results of earlier compilations")
     ("timeout", "Seconds that one compilation may take", textValue()->default_value("600"), "N");
@@ -96,7 +96,7 @@ ExitStatus runVerify(const std::vector<std::string> &arguments, Console console)
   const std::optional<LastRun> last = readLastRun(rootOf({options.ported}), root);
   options.knowsOptions = last && !last->isMixed;
   RecordedOptions settings = last && !last->options.isBack ? last->options : RecordedOptions();
-  // Without --semantic, `translate` takes a macro's name alone, which is no flag for a compiler.
+  // With --no-semantic, `translate` takes a macro's name alone, which is no flag for a compiler.
   const std::vector<std::string> keptMacros =
       settings.isSemantic ? settings.macros : std::vector<std::string>();
   addSharedOptions(given, {options.original}, settings);

@@ -9,10 +9,8 @@ namespace {
 /// changes: white space, comments, and the places where a string is split.
 std::string restOfStatement(const ScannedFile &file, std::size_t offset) {
   constexpr std::size_t longest = 200;
-  const auto directive = std::ranges::upper_bound(
-      file.directives, offset, {}, [](const Directive &each) { return each.span.end; });
-  const bool isInDirective = directive != file.directives.end() && directive->span.contains(offset);
-  const llvm::ArrayRef<Token> run = isInDirective ? directive->tokens : file.code;
+  const Directive *directive = file.directiveAt(offset);
+  const llvm::ArrayRef<Token> run = directive != nullptr ? directive->tokens : file.code;
   std::string text;
   for (const auto *at = std::ranges::upper_bound(
            run, offset, {}, [](const Token &token) { return token.span().end; });
@@ -30,25 +28,28 @@ FindingSink::FindingSink(const FileView &file) : file_(file) {
 }
 
 void FindingSink::reportHazard(std::size_t offset, FindingId id, llvm::StringRef name,
-                               std::string message, Severity severity) {
+                               std::string message, Severity severity, llvm::StringRef advice) {
   if (!vendorBranches_)
     vendorBranches_ = findVendorBranches(file_.syntax().conditionals(), file_.rules());
   if (!file_.isInAliasDefinition(offset) && findSpan(*vendorBranches_, offset) == nullptr &&
       !file_.isUnreached(offset) &&
       !(file_.isOffDevice(offset) && file_.syntax().isInDeviceBody(offset)))
-    report(offset, id, severity, name, std::move(message));
+    report(offset, id, severity, name, std::move(message), {}, advice);
 }
 
 void FindingSink::reportMccError(std::size_t offset, const MccErrorKind &kind,
                                  const std::string &message) {
   reportHazard(offset, FindingId::MccError, kind.name,
-               "mcc refuses this: " + message + ". " + kind.advice.str(), Severity::Error);
+               (kind.isSilent ? "this works only under nvcc: " : "mcc refuses this: ") + message,
+               Severity::Error, kind.advice);
 }
 
 void FindingSink::report(std::size_t offset, FindingId id, Severity severity, llvm::StringRef name,
-                         std::string message, llvm::StringRef library) {
+                         std::string message, llvm::StringRef library, llvm::StringRef advice) {
   if (findSpan(file_.excludedLines().spans, offset) != nullptr || isMuted({offset, offset + 1}))
     return;
+  if (!advice.empty())
+    message += ". " + advice.str();
   // The host pass reads a device function's names, but does not assemble its PTX.
   const bool isAboutPtx =
       id == FindingId::InlinePtx || id == FindingId::Precision || id == FindingId::Emulated;
@@ -65,6 +66,7 @@ void FindingSink::report(std::size_t offset, FindingId id, Severity severity, ll
   else
     reportAlways(offset, id, severity, name, std::move(message));
   findings_.back().library = library;
+  findings_.back().advice = advice;
 }
 
 void FindingSink::reportAlways(std::size_t offset, FindingId id, Severity severity,

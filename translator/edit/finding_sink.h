@@ -16,13 +16,13 @@ public:
   /// A risk on the target. Dropped where the target does not compile the text, or it was written
   /// for MUSA.
   void reportHazard(std::size_t offset, FindingId id, llvm::StringRef name, std::string message,
-                    Severity severity = Severity::Warning);
+                    Severity severity = Severity::Warning, llvm::StringRef advice = {});
   /// A hazard, and an error.
   void reportMccError(std::size_t offset, const MccErrorKind &kind, const std::string &message);
   /// Dropped on excluded lines and in muted text, and only a note where guards keep the text from
-  /// the target.
+  /// the target. `advice` is added to the message, and must outlive the run.
   void report(std::size_t offset, FindingId id, Severity severity, llvm::StringRef name,
-              std::string message, llvm::StringRef library = {});
+              std::string message, llvm::StringRef library = {}, llvm::StringRef advice = {});
   void reportAlways(std::size_t offset, FindingId id, Severity severity, llvm::StringRef name,
                     std::string message);
 

@@ -1,15 +1,15 @@
 #include "kernels/kernels.h"
 
 #include "base/parallel.h"
+#include "kernels/live_branches.h"
 #include "kernels/statuses.h"
-#include "kernels/work_list.h"
 
 namespace musaport::kernels {
 namespace {
 
-/// The sources that may share a unit with device code or with an obstacle. In a tree with many
-/// back ends, that leaves out most.
-std::vector<std::size_t> findFilesToMap(const TreeFacts &facts, const Obstacles &obstacles) {
+/// The sources that may share a unit with device code or with an obstacle, and those that Clang's
+/// graphs name. In a tree with many back ends, that leaves out most.
+AssessedSources findSources(const TreeFacts &facts, const Obstacles &obstacles) {
   SoughtNames deviceCode;
   deviceCode.insert("__global__");
   deviceCode.insert("__device__");
@@ -17,38 +17,56 @@ std::vector<std::size_t> findFilesToMap(const TreeFacts &facts, const Obstacles 
       facts.filesWhere([&](const FileSummary &file) { return deviceCode.mayBeIn(file.names()); });
   for (const std::size_t index : llvm::make_first_range(obstacles))
     files.set(static_cast<unsigned>(index));
-  const llvm::BitVector mates = facts.includeGraph.withUnitMates(std::move(files));
-  std::vector<std::size_t> sources;
-  for (const unsigned index : mates.set_bits())
+  AssessedSources sources;
+  for (const llvm::BitVector mates = facts.includeGraph.withUnitMates(std::move(files));
+       const unsigned index : mates.set_bits())
     if (facts.tree.entries()[index].isCode() && !facts.refusals.contains(index))
-      sources.push_back(index);
+      sources.try_emplace(index);
+  for (const ExactGraph &unit :
+       facts.semantics ? facts.semantics->graphs() : llvm::ArrayRef<ExactGraph>())
+    for (const ExactGraph::Node &node : unit.nodes) {
+      if (node.place)
+        sources[node.place->file].lines.try_emplace(node.place->span.begin);
+      for (const Text &text : node.texts)
+        sources.try_emplace(text.file);
+    }
   return sources;
 }
 
-std::vector<CodeMap> mapFiles(const TreeFacts &facts, const Obstacles &obstacles, unsigned jobs) {
-  const std::vector<std::size_t> files = findFilesToMap(facts, obstacles);
-  std::vector<CodeMap> maps(files.size());
+std::vector<CodeMap> mapSources(const TreeFacts &facts, const Obstacles &obstacles,
+                                AssessedSources &sources, unsigned jobs) {
+  const auto files = llvm::to_vector(llvm::make_first_range(sources));
+  std::vector<CodeMap> maps;
   mapInOrder(
       files.size(), jobs,
       [&](std::size_t i) {
+        const FileView file(facts, facts.tree.entries()[files[i]]);
+        const Branches branches = findLiveBranches(file);
+        CodeMap map = mapCode(file, branches);
+        AssessedSource &source = sources.at(files[i]);
         const auto found = obstacles.find(files[i]);
-        maps[i] = mapCode(FileView(facts, facts.tree.entries()[files[i]]),
-                          found != obstacles.end() ? llvm::ArrayRef(found->second)
-                                                   : llvm::ArrayRef<Obstacle>());
-        return i;
+        source.causes = placeCauses(file, branches, map,
+                                    found != obstacles.end() ? llvm::ArrayRef(found->second)
+                                                             : llvm::ArrayRef<Obstacle>());
+        for (auto &[offset, line] : source.lines)
+          line = file.source().positionOf(std::min(offset, file.source().size())).line;
+        return map;
       },
-      [](std::size_t, std::size_t) {});
-  applyMacros(maps, facts.tree);
+      [&](std::size_t, CodeMap map) { maps.push_back(std::move(map)); });
   return maps;
 }
 
-void addCausesInCode(const std::vector<CodeMap> &maps, const CallGraph &graph, WorkList &work) {
+void addCausesInCode(const Index &index, const AssessedSources &sources, WorkList &work) {
   llvm::DenseSet<const Cause *> inHostCode;
-  for (const Definition *definition : graph.reachedByHostCode())
-    for (const unsigned index : definition->causes)
-      inHostCode.insert(&graph.mapOf(definition->place.file)->causes[index]);
-  for (const CodeMap &map : maps)
-    for (const Cause &cause : map.causes)
+  for (const Definition *definition : index.reachedByHostCode()) {
+    const FileCauses &causes = sources.at(definition->place.file).causes;
+    for (const Span text : definition->texts)
+      for (const FileCauses::Anchor &anchor : causes.anchorsIn(text))
+        if (anchor.isInMacro == definition->isMacro())
+          inHostCode.insert(&causes.all[anchor.cause]);
+  }
+  for (const AssessedSource &source : llvm::make_second_range(sources))
+    for (const Cause &cause : source.causes.all)
       work.addCause(cause, cause.isDead || (cause.isInDefinition && !inHostCode.contains(&cause))
                                ? Concern::UnusedCode
                                : Concern::HostCode);
@@ -56,26 +74,19 @@ void addCausesInCode(const std::vector<CodeMap> &maps, const CallGraph &graph, W
 
 } // namespace
 
-KernelTable assessKernels(const TreeFacts &facts, const Obstacles &obstacles, unsigned jobs) {
-  const std::vector<CodeMap> maps = mapFiles(facts, obstacles, jobs);
-  const CallGraph graph(maps, facts.tree);
-  KernelTable table;
+std::pair<KernelTable, std::vector<WorkItem>>
+assessKernels(const TreeFacts &facts, const Obstacles &obstacles, unsigned jobs) {
+  AssessedSources sources = findSources(facts, obstacles);
+  const Index index(mapSources(facts, obstacles, sources, jobs), facts.tree);
   WorkList work(facts.tree);
-  mapInOrder(
-      maps.size(), jobs, [&](std::size_t i) { return assessKernelsOf(maps[i], graph); },
-      [&](std::size_t, const std::vector<AssessedKernel> &kernels) {
-        for (const AssessedKernel &each : kernels) {
-          work.addKernel(each.kernel, each.causes);
-          table.kernels.push_back(each.kernel);
-        }
-      });
-  addCausesInCode(maps, graph, work);
+  KernelTable table{
+      findStatuses(index, facts.semantics ? &*facts.semantics : nullptr, sources, work)};
+  addCausesInCode(index, sources, work);
   for (const auto &[file, inFile] : obstacles)
-    if (graph.mapOf(file) == nullptr)
+    if (!sources.contains(file))
       for (const Obstacle &obstacle : inFile)
         work.addCause({obstacle, file}, Concern::Build);
-  table.workList = std::move(work).finish();
-  return table;
+  return {std::move(table), std::move(work).finish()};
 }
 
 } // namespace musaport::kernels

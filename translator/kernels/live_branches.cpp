@@ -46,7 +46,8 @@ bool holdsByDefault(const Directive &opener) {
 
 } // namespace
 
-LiveBranches::LiveBranches(const FileView &file) : skipped_(file.guards().skipped) {
+Branches findLiveBranches(const FileView &file) {
+  Branches found{file.guards().skipped, file.guards().offDevice};
   DevicePass pass(file.rules());
   for (const Conditionals::Conditional &conditional : file.syntax().conditionals().all()) {
     bool isSettled = false;
@@ -58,18 +59,21 @@ LiveBranches::LiveBranches(const FileView &file) : skipped_(file.guards().skippe
                               ? Truth::Yes
                               : pass.evaluate(*opener);
       if (isSettled || holds == Truth::No) {
-        skipped_.push_back(body);
+        found.skipped.push_back(body);
         continue;
       }
       isSettled = holds == Truth::Yes;
       const bool isDefault = !hasDefault && (isSettled || holdsByDefault(*opener));
       hasDefault |= isDefault;
       if (!isDefault)
-        optional_.push_back(body);
+        found.optional.push_back(body);
     }
   }
-  skipped_ = sortedApart(std::move(skipped_));
-  optional_ = sortedApart(std::move(optional_));
+  for (const SemanticFact &unseen : file.semantics().all(SemanticFact::Kind::Unseen))
+    found.unseen.push_back(unseen.span);
+  for (std::vector<Span> *spans : {&found.skipped, &found.optional, &found.unseen})
+    *spans = sortedApart(std::move(*spans));
+  return found;
 }
 
 } // namespace musaport::kernels

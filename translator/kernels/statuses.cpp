@@ -1,131 +1,258 @@
 #include "kernels/statuses.h"
 
-#include "llvm/ADT/SetVector.h"
+#include "kernels/reach.h"
+
+#include "llvm/ADT/MapVector.h"
 
 namespace musaport::kernels {
 namespace {
 
-/// A breadth-first search, which remembers its way so that each chain is a shortest one.
-class Search {
-public:
-  struct Found {
-    const Cause *cause;
-    /// The index of the step that holds it.
-    std::size_t step;
-  };
+using Id = UseGraph::Id;
+using Role = UseGraph::Role;
 
-  /// The first step is the start, and is in no chain.
-  void addStep(const NamedPlace &place, std::size_t from) { steps_.emplace_back(place, from); }
-  void addCause(const Cause &cause, std::size_t step) { found_.push_back({&cause, step}); }
-
-  /// Makes its worst cause the kernel's, unless that has one as bad. What is certain goes first.
-  void judge(AssessedKernel &assessed) const {
-    const auto rank = [](const Found &each) {
-      return std::pair(each.cause->status, !each.cause->isOptional);
-    };
-    llvm::append_range(assessed.causes, llvm::map_range(found_, std::mem_fn(&Found::cause)));
-    const auto worst = std::ranges::max_element(found_, {}, rank);
-    Kernel &kernel = assessed.kernel;
-    if (worst == found_.end() || worst->cause->status <= kernel.status)
-      return;
-    const Cause &cause = *worst->cause;
-    kernel.status = cause.status;
-    kernel.reason =
-        (cause.isOptional ? "in a branch that depends on the build: " : "") + cause.message;
-    kernel.chain = {{cause.name, cause.file, cause.position.line}};
-    for (std::size_t step = worst->step; step != 0; step = steps_[step].second)
-      kernel.chain.push_back(steps_[step].first);
-    std::ranges::reverse(kernel.chain);
-  }
-
-private:
-  std::vector<std::pair<NamedPlace, std::size_t>> steps_;
-  std::vector<Found> found_;
+/// A kernel, and its nodes in the graph.
+struct Rooted {
+  Kernel kernel;
+  /// Null for one that only Clang has found.
+  const Definition *definition = nullptr;
+  std::vector<Id> instances;
+  std::optional<Id> guess;
+  Id includes = 0;
 };
 
-class FileAssessor {
+class StatusFinder {
 public:
-  FileAssessor(const CodeMap &map, const CallGraph &graph) : map_(map), graph_(graph) {
-    followIncludes();
-  }
+  StatusFinder(const Index &index, const Semantics *semantics, const AssessedSources &sources)
+      : index_(index), semantics_(semantics), sources_(sources), graph_(index),
+        kernels_(findKernels()), reach_(graph_, findCauses()),
+        ways_(reach_.findWays([](const UseGraph::Node &) { return true; })),
+        exactWays_(reach_.findWays([](const UseGraph::Node &node) {
+          return node.exact != nullptr && !node.exact->isGuess;
+        })),
+        withGaps_(reach_.findAncestors(
+            [&](Id id) { return nodeAt(id).exact != nullptr && nodeAt(id).exact->hasGap; })),
+        withDamage_(reach_.findAncestors([&](Id id) { return isDamaged(nodeAt(id)); })),
+        withUnseenLaunch_(
+            reach_.findAncestors([&](Id id) { return mayLaunchUnseen(nodeAt(id)); })) {}
 
-  AssessedKernel assess(const Definition &kernel) {
-    AssessedKernel assessed{{kernel.place}};
-    followUses(kernel).judge(assessed);
-    includes_.judge(assessed);
-    const llvm::DenseSet<const Cause *> reached(assessed.causes.begin(), assessed.causes.end());
-    assessed.kernel.sharesFileWithErrors =
-        llvm::any_of(errors_, [&](const Cause *error) { return !reached.contains(error); });
-    return assessed;
+  std::vector<Kernel> run(WorkList &work) && {
+    std::vector<Kernel> kernels;
+    std::vector<std::vector<Id>> roots;
+    for (Rooted &each : kernels_) {
+      roots.push_back(judge(each));
+      kernels.push_back(std::move(each.kernel));
+    }
+    for (std::size_t first = 0; first < kernels.size(); first += KernelSet().size()) {
+      const std::size_t size = std::min(KernelSet().size(), kernels.size() - first);
+      tally(llvm::MutableArrayRef(kernels).slice(first, size),
+            llvm::ArrayRef(roots).slice(first, size), work);
+    }
+    return kernels;
   }
 
 private:
-  void followIncludes() {
-    llvm::SetVector<const CodeMap *> files;
-    files.insert(&map_);
-    includes_.addStep({}, 0);
-    for (std::size_t step = 0; step < files.size(); ++step) {
-      const CodeMap &file = *files[step];
-      for (const unsigned index : file.fatalCauses)
-        includes_.addCause(file.causes[index], step);
-      for (const Cause &cause : file.causes)
+  [[nodiscard]] const UseGraph::Node &nodeAt(Id id) const { return graph_.nodes()[id]; }
+
+  [[nodiscard]] NamedPlace placeOf(const ExactGraph::Node &node, const Text &name) const {
+    return {node.name, name.file, sources_.at(name.file).lines.at(name.span.begin)};
+  }
+
+  [[nodiscard]] std::optional<unsigned> absenceOf(const Definition &definition) const {
+    const std::size_t file = definition.place.file;
+    const auto &absences = sources_.at(file).causes.absences;
+    const auto found = absences.find(
+        static_cast<std::size_t>(&definition - index_.mapOf(file)->definitions.data()));
+    return found != absences.end() ? std::optional(found->second) : std::nullopt;
+  }
+
+  std::vector<Rooted> findKernels() {
+    std::vector<Rooted> kernels;
+    std::map<std::tuple<std::size_t, unsigned, std::string>, std::size_t> byPlace;
+    llvm::DenseMap<const Definition *, std::size_t> byDefinition;
+    for (const Definition *each : index_.all())
+      if (each->space == Space::Kernel &&
+          (each->isFunction() || (each->kind == Definition::Kind::OffDevice && absenceOf(*each)))) {
+        byPlace.try_emplace({each->place.file, each->place.line, each->place.name}, kernels.size());
+        byDefinition[each] = kernels.size();
+        kernels.push_back({{each->place}, each});
+      }
+    for (const ExactGraph &unit :
+         semantics_ != nullptr ? semantics_->graphs() : llvm::ArrayRef<ExactGraph>()) {
+      Id id = graph_.addExact(unit);
+      for (const ExactGraph::Node &node : unit.nodes) {
+        if (node.isKernel && node.place) {
+          // Tokens may misread a name that a macro makes, or miss a kernel altogether.
+          const NamedPlace place = placeOf(node, *node.place);
+          const auto twin =
+              byDefinition.find(index_.mapOf(place.file)->definitionAt(node.place->span.begin));
+          const std::size_t kernel =
+              twin != byDefinition.end()
+                  ? twin->second
+                  : byPlace.try_emplace({place.file, place.line, place.name}, kernels.size())
+                        .first->second;
+          if (kernel == kernels.size())
+            kernels.push_back({{place}});
+          kernels[kernel].instances.push_back(id);
+        }
+        ++id;
+      }
+    }
+    for (Rooted &each : kernels) {
+      if (each.definition != nullptr)
+        each.guess = graph_.addGuessed(*each.definition);
+      each.includes = graph_.addIncludes(each.kernel.file);
+    }
+    std::ranges::stable_sort(kernels, {}, [](const Rooted &each) {
+      return std::pair(each.kernel.file, each.kernel.line);
+    });
+    return kernels;
+  }
+
+  [[nodiscard]] std::vector<Reach::Causes> findCauses() const {
+    std::vector<Reach::Causes> all;
+    for (const UseGraph::Node &node : graph_.nodes()) {
+      Reach::Causes &found = all.emplace_back();
+      const auto addText = [&](const Text &text, bool isMacro) {
+        const FileCauses &causes = sources_.at(text.file).causes;
+        for (const FileCauses::Anchor &anchor : causes.anchorsIn(text.span))
+          if ((isMacro || !anchor.isInMacro) && (node.role != Role::Unseen || anchor.isUnseen))
+            found.push_back(&causes.all[anchor.cause]);
+      };
+      if (node.role == Role::File) {
+        const FileCauses &causes = sources_.at(node.unit).causes;
+        for (const unsigned cause : causes.fatal)
+          found.push_back(&causes.all[cause]);
+      } else if (node.role == Role::Exact) {
+        for (const Text &text : node.exact->texts) {
+          const Definition *holder = index_.mapOf(text.file)->definitionAt(text.span.begin);
+          addText(text, holder != nullptr && holder->isMacro());
+        }
+      } else if (node.role == Role::Guessed || node.role == Role::Unseen) {
+        const Definition &definition = *node.definition;
+        if (!definition.isAbsent())
+          for (const Span span : definition.texts)
+            addText({definition.place.file, span}, definition.isMacro());
+        else if (const auto cause = absenceOf(definition))
+          found.push_back(&sources_.at(definition.place.file).causes.all[*cause]);
+      }
+    }
+    return all;
+  }
+
+  /// Whether Clang could not read a declaration, or a function that may launch a template.
+  [[nodiscard]] bool isDamaged(const UseGraph::Node &node) const {
+    if (semantics_ == nullptr || node.definition == nullptr)
+      return false;
+    const FileSemantics &file = semantics_->of(node.definition->place.file);
+    return llvm::any_of(node.definition->texts, [&](Span text) {
+      return !file.within(SemanticFact::Kind::Damage, text).empty();
+    });
+  }
+
+  [[nodiscard]] bool mayLaunchUnseen(const UseGraph::Node &node) const {
+    return node.role == Role::Launcher && llvm::any_of(node.definition->uses, [&](const Use &use) {
+             return use.isUnseen && index_.namesGeneric(use.name);
+           });
+  }
+
+  static Id worstOf(llvm::ArrayRef<Id> roots, const std::vector<Reach::Way> &ways) {
+    return std::ranges::max(roots, {}, [&](Id id) { return Reach::rankOf(ways[id].cause); });
+  }
+  static KernelStatus statusOf(const Reach::Way &way) {
+    return way.cause != nullptr ? way.cause->status : KernelStatus::Ready;
+  }
+
+  /// Gives the kernel its status, and returns the nodes that count for it.
+  std::vector<Id> judge(Rooted &rooted) const {
+    Kernel &kernel = rooted.kernel;
+    std::vector<Id> roots = rooted.instances;
+    if (!roots.empty()) {
+      explain(kernel, worstOf(roots, exactWays_), exactWays_);
+      // Nothing that Clang has missed could make a blocked kernel worse.
+      kernel.isExact = kernel.status == KernelStatus::Blocked ||
+                       (llvm::none_of(roots, [&](Id id) { return withGaps_.test(id); }) &&
+                        !(rooted.guess && withDamage_.test(*rooted.guess)));
+    }
+    if (rooted.guess && kernel.status != KernelStatus::Blocked &&
+        (roots.empty() || withDamage_.test(*rooted.guess) || withUnseenLaunch_.test(*rooted.guess)))
+      roots.push_back(*rooted.guess);
+    const KernelStatus certain = kernel.status;
+    explain(kernel, worstOf(roots, ways_), ways_);
+    explain(kernel, rooted.includes, ways_);
+    kernel.isExact &= kernel.status == certain;
+    roots.push_back(rooted.includes);
+    return roots;
+  }
+
+  /// Makes a root's worst cause the kernel's, unless that has one as bad.
+  void explain(Kernel &kernel, Id root, const std::vector<Reach::Way> &ways) const {
+    constexpr std::size_t longestChain = 32;
+    if (statusOf(ways[root]) <= kernel.status)
+      return;
+    const Cause &cause = *ways[root].cause;
+    kernel.status = cause.status;
+    kernel.reason =
+        (cause.isOptional && &ways != &exactWays_ ? "in a branch that depends on the build: "
+                                                  : "") +
+        cause.message;
+    kernel.chain.clear();
+    for (Id id = root; ways[id].next != id && kernel.chain.size() < longestChain;) {
+      const UseGraph::Node &node = nodeAt(id = ways[id].next);
+      std::optional<NamedPlace> step;
+      if (node.role == Role::Include)
+        step = {"#include", node.unit, node.include->line};
+      else if (node.role == Role::Guessed)
+        step = node.definition->place;
+      else if (node.exact != nullptr && node.exact->place)
+        step = placeOf(*node.exact, *node.exact->place);
+      // Where Clang's node has a gap, the way goes on through its twin among the tokens.
+      if (step && *step != (kernel.chain.empty() ? kernel : kernel.chain.back()))
+        kernel.chain.push_back(std::move(*step));
+    }
+    kernel.chain.push_back({cause.name, cause.file, cause.position.line});
+  }
+
+  /// Finds which kernels of a batch reach each cause, and which only share a file with one.
+  void tally(llvm::MutableArrayRef<Kernel> batch, llvm::ArrayRef<std::vector<Id>> roots,
+             WorkList &work) const {
+    WorkList::Reached reached;
+    std::vector<std::pair<std::size_t, KernelSet>> files;
+    reach_.spread(roots, [&](Id id, const KernelSet &kernels) {
+      for (const Cause *cause : reach_.causesOf(id))
+        reached[cause] |= kernels;
+      if (nodeAt(id).role == Role::File)
+        files.emplace_back(nodeAt(id).unit, kernels);
+    });
+    KernelSet sharing;
+    for (const auto &[file, includers] : files)
+      for (const Cause &cause : sources_.at(file).causes.all)
         if (cause.status == KernelStatus::Blocked && !cause.isOptional && !cause.isInPreprocessor &&
             !cause.isSuppressed)
-          errors_.push_back(&cause);
-      for (const Include &include : file.includes)
-        if (const CodeMap *header = graph_.mapOf(include.file);
-            header != nullptr && !include.isOptional && files.insert(header))
-          includes_.addStep({"#include", file.file, include.line}, step);
-    }
+          sharing |= includers & ~reached.lookup(&cause);
+    for (const auto [bit, kernel] : llvm::enumerate(batch))
+      kernel.sharesFileWithErrors = sharing.test(bit);
+    work.addKernels(batch, reached);
   }
 
-  CallGraph::Unit &unitOf(std::size_t file) {
-    return units_.try_emplace(file, graph_, file).first->second;
-  }
-
-  Search followUses(const Definition &kernel) {
-    Search search;
-    search.addStep(kernel.place, 0);
-    std::vector<std::pair<const Definition *, CallGraph::Unit *>> queue{
-        {&kernel, &unitOf(map_.file)}};
-    llvm::DenseSet<const Definition *> seen{&kernel};
-    for (std::size_t step = 0; step < queue.size(); ++step) {
-      const auto [definition, unit] = queue[step];
-      for (const unsigned index : definition->causes)
-        search.addCause(graph_.mapOf(definition->place.file)->causes[index], step);
-      for (const Definition *next : unit->stepsFrom(*definition))
-        if (seen.insert(next).second) {
-          queue.emplace_back(next,
-                             unit->holds(next->place.file) ? unit : &unitOf(next->place.file));
-          search.addStep(next->place, step);
-        }
-    }
-    return search;
-  }
-
-  const CodeMap &map_;
-  const CallGraph &graph_;
-  std::map<std::size_t, CallGraph::Unit> units_;
-  Search includes_;
-  /// Those that stop the file from compiling, with what it always includes.
-  std::vector<const Cause *> errors_;
+  const Index &index_;
+  const Semantics *semantics_;
+  const AssessedSources &sources_;
+  UseGraph graph_;
+  std::vector<Rooted> kernels_;
+  Reach reach_;
+  std::vector<Reach::Way> ways_;
+  /// The ways that use only what Clang is certain of.
+  std::vector<Reach::Way> exactWays_;
+  llvm::BitVector withGaps_;
+  llvm::BitVector withDamage_;
+  llvm::BitVector withUnseenLaunch_;
 };
 
 } // namespace
 
-std::vector<AssessedKernel> assessKernelsOf(const CodeMap &map, const CallGraph &graph) {
-  std::vector<AssessedKernel> kernels;
-  std::optional<FileAssessor> assessor;
-  for (const Definition &definition : map.definitions) {
-    if (definition.kind != Definition::Kind::Function || definition.space != Space::Kernel)
-      continue;
-    if (!assessor)
-      assessor.emplace(map, graph);
-    kernels.push_back(assessor->assess(definition));
-  }
-  std::ranges::stable_sort(kernels, {},
-                           [](const AssessedKernel &each) { return each.kernel.line; });
-  return kernels;
+std::vector<Kernel> findStatuses(const Index &index, const Semantics *semantics,
+                                 const AssessedSources &sources, WorkList &work) {
+  return StatusFinder(index, semantics, sources).run(work);
 }
 
 } // namespace musaport::kernels

@@ -1,16 +1,22 @@
 #pragma once
 
-#include "kernels/call_graph.h"
+#include "index/index.h"
+#include "kernels/work_list.h"
 
 namespace musaport::kernels {
 
-struct AssessedKernel {
-  Kernel kernel;
-  /// All that it reaches.
-  std::vector<const Cause *> causes;
+/// What kernels/ knows of a source, beside its map.
+struct AssessedSource {
+  FileCauses causes;
+  /// The lines of the places of Clang's nodes, by their offsets.
+  std::map<std::size_t, unsigned> lines;
 };
+/// By entry index. It has each file of the index.
+using AssessedSources = std::map<std::size_t, AssessedSource>;
 
-/// The kernels of one file, in the order of their lines.
-std::vector<AssessedKernel> assessKernelsOf(const CodeMap &map, const CallGraph &graph);
+/// Gives the kernels in the order of their files and lines, and tells `work` what each reaches.
+/// `semantics` is null without the Clang pass.
+std::vector<Kernel> findStatuses(const Index &index, const Semantics *semantics,
+                                 const AssessedSources &sources, WorkList &work);
 
 } // namespace musaport::kernels

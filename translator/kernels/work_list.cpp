@@ -1,6 +1,5 @@
 #include "kernels/work_list.h"
 
-#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace musaport::kernels {
@@ -57,44 +56,55 @@ Concern WorkList::concernOfFile(std::size_t file, Concern otherwise) const {
   return concern;
 }
 
-void WorkList::addKernel(const Kernel &kernel, llvm::ArrayRef<const Cause *> causes) {
-  llvm::SmallPtrSet<Group *, 8> stopping;
-  llvm::SmallPtrSet<Group *, 8> slowing;
-  for (const Cause *cause : causes) {
+void WorkList::addKernels(llvm::ArrayRef<Kernel> batch, const Reached &causes) {
+  std::map<Concern, KernelSet> byConcern;
+  for (const auto [bit, kernel] : llvm::enumerate(batch))
+    byConcern[concernOfFile(kernel.file, Concern::Kernels)].set(bit);
+  llvm::DenseMap<Group *, KernelSet> stopping;
+  llvm::DenseMap<Group *, KernelSet> slowing;
+  for (const auto &[cause, kernels] : causes) {
     const bool slows = cause->status == KernelStatus::Emulated;
-    (slows ? slowing : stopping).insert(&groupOf(*cause));
-    const Concern concern = concernOfFile(kernel.file, slows ? Concern::Speed : Concern::Kernels);
-    auto &[first, count] = reached_.try_emplace(cause, concern, 0).first->second;
-    first = std::min(first, concern);
-    ++count;
+    Reachers &reachers = reached_[cause];
+    if (reachers.group == nullptr)
+      reachers.group = &groupOf(*cause);
+    (slows ? slowing : stopping)[reachers.group] |= kernels;
+    reachers.count += kernels.count();
+    for (const auto &[concern, some] : byConcern)
+      if ((some & kernels).any())
+        reachers.concern = std::min(
+            reachers.concern, slows && concern == Concern::Kernels ? Concern::Speed : concern);
   }
-  for (Group *group : stopping) {
-    ++group->item.affects;
-    group->item.frees += stopping.size() == 1 ? 1 : 0;
-  }
-  for (Group *group : slowing) {
-    ++group->item.affects;
-    group->item.frees += stopping.empty() && slowing.size() == 1 ? 1 : 0;
+  // A group frees the kernels that no other stops, or for an emulation, stops or slows.
+  KernelSet once;
+  KernelSet twice;
+  for (const auto *groups : {&stopping, &slowing}) {
+    for (const KernelSet &kernels : llvm::make_second_range(*groups)) {
+      twice |= once & kernels;
+      once |= kernels;
+    }
+    for (const auto &[group, kernels] : *groups) {
+      group->item.affects += kernels.count();
+      group->item.frees += (kernels & ~twice).count();
+    }
   }
 }
 
 void WorkList::addCause(const Cause &cause, Concern concern) {
   std::size_t weight = 0;
   if (const auto found = reached_.find(&cause); found != reached_.end())
-    std::tie(concern, weight) = found->second;
+    std::tie(concern, weight) = std::pair(found->second.concern, found->second.count);
   else if (cause.isSuppressed || cause.status <= KernelStatus::Emulated)
     return;
   else
     concern = concernOfFile(cause.file, concern);
   Group &group = groupOf(cause);
   WorkItem &item = group.item;
-  if (item.uses++ > 0 && std::pair(concern, group.weight) >= std::pair(item.concern, weight))
+  item.add(cause, cause.file, cause.isOptional);
+  if (item.uses > 1 && std::pair(concern, group.weight) >= std::pair(item.concern, weight))
     return;
   group.weight = weight;
   item.concern = concern;
-  item.file = cause.file;
-  item.line = cause.position.line;
-  item.message = cause.message;
+  item.startAt(cause, cause.file);
 }
 
 std::vector<WorkItem> WorkList::finish() && {
@@ -102,10 +112,6 @@ std::vector<WorkItem> WorkList::finish() && {
   items.reserve(groups_.size());
   for (Group &group : llvm::make_second_range(groups_))
     items.push_back(std::move(group.item));
-  std::ranges::stable_sort(items, [](const WorkItem &a, const WorkItem &b) {
-    return std::tie(a.concern, b.frees, b.affects, b.uses, a.file, a.line) <
-           std::tie(b.concern, a.frees, a.affects, a.uses, b.file, b.line);
-  });
   return items;
 }
 

@@ -1,16 +1,19 @@
 #pragma once
 
-#include "kernels/code_map.h"
+#include "kernels/reach.h"
+
+#include "llvm/ADT/MapVector.h"
 
 namespace musaport::kernels {
 
-/// Groups causes into pieces of work, and orders those. The causes must outlive it.
+/// Groups causes into pieces of work, which the report then orders. The causes must outlive it.
 class WorkList {
 public:
   explicit WorkList(const Tree &tree) : tree_(tree) {}
 
-  /// `causes` are all that the kernel reaches.
-  void addKernel(const Kernel &kernel, llvm::ArrayRef<const Cause *> causes);
+  /// The causes that a batch of kernels reaches, each with those of the batch that do.
+  using Reached = llvm::MapVector<const Cause *, KernelSet>;
+  void addKernels(llvm::ArrayRef<Kernel> batch, const Reached &causes);
   /// Call it for every cause, after the kernels. `concern` holds if no kernel reaches it.
   void addCause(const Cause &cause, Concern concern);
   std::vector<WorkItem> finish() &&;
@@ -28,8 +31,14 @@ private:
 
   const Tree &tree_;
   std::map<std::pair<FindingId, std::string>, Group> groups_;
-  /// For a cause that kernels reach: the first concern among them, and how many they are.
-  llvm::DenseMap<const Cause *, std::pair<Concern, std::size_t>> reached_;
+  /// What is known of a cause that kernels reach.
+  struct Reachers {
+    Group *group = nullptr;
+    /// The first concern among those kernels.
+    Concern concern = Concern::Vendored;
+    std::size_t count = 0;
+  };
+  llvm::DenseMap<const Cause *, Reachers> reached_;
 };
 
 } // namespace musaport::kernels

@@ -84,11 +84,13 @@ void Context::readMakefile(const Entry &entry, llvm::StringRef text) {
   }
   if (!text.contains("install"))
     return;
-  std::string installed;
+  std::vector<Span> commands;
   for (const MakeOutline::Command &command : outline.commands())
     if (command.target.contains("install"))
-      for (const Span span : outline.withTheirSources(command.span()))
-        installed += text.slice(span.begin, span.end).str() + " ";
+      commands.push_back(command.span());
+  std::string installed;
+  for (const Span span : outline.withTheirSources(std::move(commands)))
+    installed += text.slice(span.begin, span.end).str() + " ";
   addInstaller(entry, installed);
 }
 

@@ -60,6 +60,13 @@ struct ScannedFile {
     std::list<std::string> joinedSpellings;
   } storage;
 
+  /// The directive that holds an offset, or null.
+  [[nodiscard]] const Directive *directiveAt(std::size_t offset) const {
+    const auto found = std::ranges::upper_bound(
+        directives, offset, {}, [](const Directive &each) { return each.span.end; });
+    return found != directives.end() && found->span.contains(offset) ? &*found : nullptr;
+  }
+
   void dropCode(llvm::function_ref<bool(const Token &)> isDropped);
 
   /// Visits the identifiers that `isWanted`, of the code and then of the directives. The directive

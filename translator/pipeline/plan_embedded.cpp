@@ -58,7 +58,7 @@ FilePlan planEmbeddedCode(const TreeFacts &facts, const Entry &holder, const std
   survey.own.merge(facts.own);
   survey.libraries.merge(facts.libraries);
   survey.libraries.usesPyTorch |= holder.kind == EntryKind::Python;
-  const TreeFacts own = analyse(std::move(survey), std::nullopt, 1);
+  const TreeFacts own = analyse(std::move(survey), 1);
   const FileView file(own, tree.entries().front());
   Draft draft(file);
   rewriteSource(file, draft);

@@ -10,24 +10,11 @@
 namespace musaport {
 namespace {
 
-/// `#ifdef NAME` or `#if defined(NAME)`, for a name that is not the compiler's.
-bool needsMacro(const Directive &directive) {
-  const Cursor at(directive.tokens, 0);
-  const bool testsOne =
-      directive.name == "ifdef" || (at->is("defined") && directive.tokens.size() <= 4);
-  return testsOne && llvm::none_of(directive.tokens, [](const Token &token) {
-           return token.text().starts_with("__");
-         });
-}
-
-/// A report ranks errors by how many files they reach, through includes that are always read.
+/// A report says how many files an error reaches through includes.
 void noteIncludes(const FileView &file, FilePlan &plan) {
   for (const Directive &directive : file.tokens().directives)
     for (const Entry *included : file.sourcesIncludedBy(directive))
       plan.includedEntries.push_back(file.tree().indexOf(*included));
-  for (const Span branch : file.syntax().conditionals().branchesWhere(needsMacro))
-    plan.optionalLines.push_back(
-        {file.source().positionOf(branch.begin).line, file.source().positionOf(branch.end).line});
 }
 
 FilePlan planForBinary() {
@@ -105,8 +92,8 @@ FilePlan Planner::planSource(const FileView &file) const {
   plan.changes = draft.changes;
   plan.uses = std::move(draft.uses);
   plan.aliases = std::move(draft.aliases);
-  if (const FileSemantics *parse = file.parse())
-    plan.depth = parse->depth;
+  if (facts_.semantics)
+    plan.depth = file.semantics().depth;
   if (file.options().assesses) {
     noteIncludes(file, plan);
     noteObstacles(plan);

@@ -1,7 +1,7 @@
 #include "pipeline/port.h"
 
 #include "base/read_file.h"
-#include "pipeline/parse_port.h"
+#include "pipeline/clang_pass.h"
 #include "pipeline/write_port.h"
 #include "support_headers/support_headers.h"
 #include "workspace/released_headers.h"
@@ -40,17 +40,12 @@ void port(Tree &tree, const RuleSet &rules, const PortOptions &options, Output &
   if (tree.direction().isBack)
     dropCardHeaders(tree);
 
-  // Analyse. After this step, neither the tree nor the facts change.
-  std::optional<Semantics> semantics;
-  if (options.semantic && options.semantic->cuda)
-    semantics = runSemanticPass(tree, rules, *options.semantic->cuda, options.semantic->units,
-                                options.jobs, report.stream());
-  TreeFacts facts = analyse(std::move(survey), std::move(semantics), options.jobs);
-  // Under an alias header, the text that mcc gets is the original.
-  if (options.semantic && !options.translation.aliases)
-    parsePort(facts, options, options.semantic->units, report.stream());
+  // Analyse, and refine with Clang. After that, neither the tree nor the facts change.
+  TreeFacts facts = analyse(std::move(survey), options.jobs);
+  if (options.semantic)
+    facts.semantics = runClangPass(facts, *options.semantic, options.jobs, report.stream());
 
-  // Plan each file, and write it.
+  // Plan each file and write it, and then assess the kernels.
   writePort(facts, options, output, results, report);
 }
 

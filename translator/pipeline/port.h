@@ -4,7 +4,7 @@
 // a whole (analysis/tree_facts.h). Then each file is planned by itself (plan_file.h): a plan is its
 // edits and its findings. The edited text goes to an Output, and the findings to a Report.
 
-#include "analysis/semantic_pass.h"
+#include "analysis/units.h"
 #include "base/translation_options.h"
 #include "report/report.h"
 #include "rules/rule_set.h"
@@ -17,7 +17,8 @@ namespace musaport {
 struct PortOptions {
   CompileFlags flags;
   TranslationOptions translation;
-  std::optional<SemanticOptions> semantic;
+  /// The flags for the Clang pass, or empty to leave it out.
+  std::optional<UnitOptions> semantic;
   /// 0: one for each core.
   unsigned jobs = 0;
   std::shared_ptr<const ProjectFile> project;

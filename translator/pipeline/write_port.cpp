@@ -39,8 +39,10 @@ public:
     runStep(&Output::end);
     for (const std::string &warning : output_.warnings())
       report_.stream() << "musaport: warning: " << printable(warning) << '\n';
-    if (facts_.options.assesses)
-      report_.addKernels(kernels::assessKernels(facts_, obstacles_, options_.jobs));
+    if (facts_.options.assesses) {
+      auto [table, workList] = kernels::assessKernels(facts_, obstacles_, options_.jobs);
+      report_.addKernels(std::move(table), std::move(workList));
+    }
   }
 
 private:

@@ -45,17 +45,6 @@ struct PastFinding {
   std::string fingerprint;
 };
 
-/// The errors of one id and name, or of one missing library.
-struct Blocker {
-  FindingId id;
-  std::string name;
-  std::size_t uses = 0;
-  /// The files that hold it, or that include one which does.
-  std::size_t reach = 0;
-  /// For a library, the names of it that have most errors.
-  std::vector<std::string> commonest;
-};
-
 struct Comparison {
   SeverityCounts added{};
   std::size_t unchanged = 0;
@@ -77,8 +66,8 @@ struct Assessment {
   std::vector<AssessedFinding> findings;
   /// Indexes of the files that have errors, the worst first.
   std::vector<std::size_t> handWork;
-  /// The farthest reach first.
-  std::vector<Blocker> blockers;
+  /// All the work that is left, in the order in which to do it.
+  std::vector<WorkItem> workList;
   /// Empty where the sources were not analysed, as for `verify --sdk`.
   std::optional<KernelTable> kernels;
   /// Only with a baseline.

@@ -22,7 +22,6 @@ void Assessor::study(const Entry &entry, const FilePlan &plan, const SourceText 
                      llvm::StringRef ported) {
   Studied &studied = studied_[tree_.indexOf(entry)];
   studied.excerpts = takeExcerpts(source, plan.findings);
-  studied.optionalLines = plan.optionalLines;
   // Reports get published, so they quote no line of a private file.
   if (entry.isPrivate)
     for (Excerpt &excerpt : studied.excerpts)
@@ -41,6 +40,7 @@ void Assessor::add(const Entry &entry, const FilePlan &plan) {
          .shown = entry.shown(),
          .edits = plan.edits.size(),
          .diff = std::move(studied_[index].diff)});
+  entries_.resize(result_.files.size(), index);
   Report::add(entry, plan);
   result_.uses.merge(plan.uses);
   for (const std::size_t included : plan.includedEntries)
@@ -48,14 +48,15 @@ void Assessor::add(const Entry &entry, const FilePlan &plan) {
   studied_[index] = {};
 }
 
-void Assessor::addKernels(const KernelTable &table) {
-  KernelTable &kept = result_.kernels.emplace(table);
+void Assessor::addKernels(KernelTable &&table, std::vector<WorkItem> &&workList) {
+  KernelTable &kept = result_.kernels.emplace(std::move(table));
+  result_.workList = std::move(workList);
   const auto renumber = [&](NamedPlace &place) { place.file = fileIndexes_[place.file]; };
   for (Kernel &kernel : kept.kernels) {
     renumber(kernel);
     llvm::for_each(kernel.chain, renumber);
   }
-  llvm::for_each(kept.workList, renumber);
+  llvm::for_each(result_.workList, renumber);
 }
 
 void Assessor::addFinding(const Entry &entry, const Finding &finding, std::size_t index) {
@@ -65,10 +66,6 @@ void Assessor::addFinding(const Entry &entry, const Finding &finding, std::size_
   result_.findings.push_back({finding, result_.files.size() - 1,
                               std::move(studied.excerpts.at(index)),
                               fingerprintOf(finding, file.path)});
-  if (finding.severity == Severity::Error)
-    errors_[{finding.id, finding.library.empty() ? finding.name : finding.library.str()}].push_back(
-        {tree_.indexOf(entry), result_.findings.size() - 1,
-         findSpan(studied.optionalLines, finding.position.line) == nullptr});
 }
 
 /// Stored baselines depend on every byte of this.
@@ -84,31 +81,32 @@ std::string Assessor::fingerprintOf(const Finding &finding, const std::string &p
   return llvm::utohexstr(llvm::xxh3_64bits(key), /*LowerCase=*/true, /*Width=*/16);
 }
 
-std::size_t Assessor::reachOf(llvm::ArrayRef<Error> errors) const {
+std::size_t Assessor::reachOf(const WorkItem &item) const {
   llvm::SetVector<std::size_t> reached;
-  for (const Error &error : errors)
-    if (error.reachesIncluders)
-      reached.insert(error.entry);
+  for (const auto &[entry, isAlwaysRead] : item.files)
+    if (isAlwaysRead)
+      reached.insert(entry);
   for (std::size_t i = 0; i < reached.size(); ++i)
     reached.insert_range(includers_[reached[i]]);
-  for (const Error &error : errors)
-    reached.insert(error.entry);
+  reached.insert_range(llvm::make_first_range(item.files));
   return reached.size();
 }
 
-std::vector<std::string> Assessor::commonestNames(llvm::ArrayRef<Error> errors,
-                                                  llvm::StringRef library) const {
-  constexpr std::size_t most = 4;
-  std::map<std::string, std::size_t> counts;
-  for (const Error &error : errors)
-    if (const Finding &finding = result_.findings[error.finding]; finding.library == library)
-      ++counts[finding.name];
-  std::vector<std::string> names;
-  llvm::append_range(names, llvm::make_first_range(counts));
-  std::ranges::stable_sort(names, std::greater(),
-                           [&](const std::string &name) { return counts[name]; });
-  names.resize(std::min(names.size(), most));
-  return names;
+/// The errors of `verify --sdk` stop the build, and nothing is known of kernels.
+void Assessor::listWorkWithoutKernels() {
+  std::map<std::pair<FindingId, llvm::StringRef>, WorkItem> items;
+  for (const AssessedFinding &finding : result_.findings) {
+    if (finding.severity != Severity::Error)
+      continue;
+    WorkItem &item = items[{finding.id, finding.name}];
+    item.name = finding.name;
+    item.id = finding.id;
+    item.concern = Concern::HostCode;
+    if (item.uses == 0)
+      item.startAt(finding, finding.file);
+    item.add(finding, entries_[finding.file], false);
+  }
+  llvm::append_range(result_.workList, llvm::make_second_range(items));
 }
 
 bool Assessor::failsAt(Severity severity) const {
@@ -118,11 +116,13 @@ bool Assessor::failsAt(Severity severity) const {
 
 const Assessment &Assessor::finish(const Baseline *baseline) {
   result_.totals = totals();
-  for (const auto &[key, errors] : errors_)
-    result_.blockers.push_back({key.first, key.second, errors.size(), reachOf(errors),
-                                commonestNames(errors, key.second)});
-  std::ranges::stable_sort(result_.blockers, std::greater(), [](const Blocker &blocker) {
-    return std::pair(blocker.reach, blocker.uses);
+  if (!result_.kernels)
+    listWorkWithoutKernels();
+  for (WorkItem &item : result_.workList)
+    item.reach = reachOf(item);
+  std::ranges::stable_sort(result_.workList, [](const WorkItem &a, const WorkItem &b) {
+    return std::tie(a.concern, b.frees, b.affects, b.reach, b.uses, a.file, a.line) <
+           std::tie(b.concern, a.frees, a.affects, a.reach, a.uses, b.file, b.line);
   });
   for (const auto [index, file] : llvm::enumerate(result_.files))
     if (file.needsHandWork())

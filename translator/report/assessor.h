@@ -22,7 +22,7 @@ public:
   void study(const Entry &entry, const FilePlan &plan, const SourceText &source,
              llvm::StringRef ported) override;
   void add(const Entry &entry, const FilePlan &plan) override;
-  void addKernels(const KernelTable &table) override;
+  void addKernels(KernelTable &&table, std::vector<WorkItem> &&workList) override;
   /// With a baseline, only new findings count.
   [[nodiscard]] bool failsAt(Severity severity) const override;
 
@@ -32,20 +32,12 @@ private:
   struct Studied {
     std::vector<Excerpt> excerpts;
     std::vector<Hunk> diff;
-    std::vector<Span> optionalLines;
-  };
-
-  struct Error {
-    std::size_t entry;
-    std::size_t finding;
-    bool reachesIncluders;
   };
 
   void addFinding(const Entry &entry, const Finding &finding, std::size_t index) override;
   [[nodiscard]] std::string fingerprintOf(const Finding &finding, const std::string &path);
-  [[nodiscard]] std::vector<std::string> commonestNames(llvm::ArrayRef<Error> errors,
-                                                        llvm::StringRef library) const;
-  [[nodiscard]] std::size_t reachOf(llvm::ArrayRef<Error> errors) const;
+  void listWorkWithoutKernels();
+  [[nodiscard]] std::size_t reachOf(const WorkItem &item) const;
 
   const Tree &tree_;
   AssessorOptions options_;
@@ -55,8 +47,8 @@ private:
   std::vector<Studied> studied_;
   std::vector<std::vector<std::size_t>> includers_;
   llvm::StringMap<unsigned> occurrences_;
-  /// By id, and by library or else name.
-  std::map<std::pair<FindingId, std::string>, std::vector<Error>> errors_;
+  /// The index of each file's entry.
+  std::vector<std::size_t> entries_;
 };
 
 } // namespace musaport

@@ -48,19 +48,19 @@ Array toJson(const NamedPlace &place) {
   return Array{printable(place.name), place.file, place.line};
 }
 
-void writeKernels(OStream &json, const KernelTable &table) {
-  json.attribute("aboutKernels", meaningOfReady.str() + " " + describeHeldKernels(table));
+void writeKernels(OStream &json, const KernelTable &table, llvm::ArrayRef<WorkItem> workList) {
+  json.attribute("aboutKernels", meaningOfReady.str() + " " + describeExactness(table));
   json.attributeArray("kernels", [&] {
     for (const Kernel &kernel : table.kernels) {
       Array chain;
       for (const NamedPlace &step : kernel.chain)
         chain.emplace_back(toJson(step));
       json.value(Array{toJson(kernel), spelling(kernel.status), std::move(chain),
-                       printable(kernel.reason), kernel.sharesFileWithErrors});
+                       printable(kernel.reason), kernel.sharesFileWithErrors, kernel.isExact});
     }
   });
   json.attributeArray("work", [&] {
-    for (const WorkItem &item : table.workList)
+    for (const WorkItem &item : workList)
       json.value(Array{toJson(item), describeGain(item), printable(adviceFor(item))});
   });
 }
@@ -74,7 +74,7 @@ std::string dataOf(const Assessment &all) {
   json.object([&] {
     json.attribute("title", printable(all.title));
     writeSummary(json, all);
-    writeKernels(json, all.kernels.value_or(KernelTable()));
+    writeKernels(json, all.kernels.value_or(KernelTable()), all.workList);
     json.attributeArray("files", [&] { writeFiles(json, all); });
     json.attributeArray("findings", [&] {
       for (const AssessedFinding &finding : all.findings)

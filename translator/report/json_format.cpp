@@ -37,13 +37,14 @@ void writeLists(OStream &json, const Assessment &all) {
       });
   });
   json.attributeArray("blockers", [&] {
-    for (const Blocker &blocker : all.blockers)
-      json.object([&] {
-        json.attribute("id", spelling(blocker.id));
-        json.attribute("name", validUtf8(blocker.name));
-        json.attribute("uses", blocker.uses);
-        json.attribute("reach", blocker.reach);
-      });
+    for (const WorkItem &item : all.workList)
+      if (item.id != FindingId::Emulated)
+        json.object([&] {
+          json.attribute("id", spelling(item.id));
+          json.attribute("name", validUtf8(item.name));
+          json.attribute("uses", item.uses);
+          json.attribute("reach", item.reach);
+        });
   });
   json.attributeArray("failures", [&] {
     for (const std::string &failure : all.totals.failures)
@@ -60,6 +61,7 @@ void writePlace(OStream &json, const NamedPlace &place, const Assessment &all) {
 void writeKernel(OStream &json, const Kernel &kernel, const Assessment &all) {
   writePlace(json, kernel, all);
   json.attribute("status", spelling(kernel.status));
+  json.attribute("exact", kernel.isExact);
   json.attribute("sharesFileWithErrors", kernel.sharesFileWithErrors);
   if (kernel.chain.empty())
     return;
@@ -77,6 +79,7 @@ void writeWorkItem(OStream &json, const WorkItem &item, const Assessment &all) {
   json.attribute("frees", item.frees);
   json.attribute("affects", item.affects);
   json.attribute("uses", item.uses);
+  json.attribute("reach", item.reach);
   json.attribute("advice", validUtf8(adviceFor(item)));
 }
 
@@ -143,7 +146,7 @@ void printJson(llvm::raw_ostream &out, const Assessment &assessment) {
           json.object([&] { writeKernel(json, kernel, assessment); });
       });
       json.attributeArray("workList", [&] {
-        for (const WorkItem &item : table->workList)
+        for (const WorkItem &item : assessment.workList)
           json.object([&] { writeWorkItem(json, item, assessment); });
       });
     }

@@ -6,6 +6,7 @@
 #include "base/finding.h"
 
 #include <array>
+#include <map>
 #include <vector>
 
 namespace musaport {
@@ -26,6 +27,8 @@ struct NamedPlace {
   /// The index of an entry of the tree; in an Assessment, of one of its files.
   std::size_t file = 0;
   unsigned line = 1;
+
+  bool operator==(const NamedPlace &) const = default;
 };
 
 struct Kernel : NamedPlace {
@@ -37,6 +40,8 @@ struct Kernel : NamedPlace {
   std::string reason;
   /// Whether its file, with what that includes, has errors in code that it does not reach.
   bool sharesFileWithErrors = false;
+  /// Whether its status follows from Clang's edges alone, with no guess from tokens.
+  bool isExact = false;
 };
 
 /// What a cause stands in the way of, in the order of the work list.
@@ -55,16 +60,36 @@ struct WorkItem : NamedPlace {
   Concern concern = Concern::Vendored;
   /// What the finding at that place says.
   std::string message;
+  llvm::StringRef advice;
   std::size_t uses = 0;
+  /// The files that hold it, each with whether it stands outside the branches that a build decides.
+  std::map<std::size_t, bool> files;
+  /// How many files hold it, or include one that always reads it.
+  std::size_t reach = 0;
+  /// The names that a missing library is used by, with how often.
+  std::map<std::string, std::size_t> names;
   /// The kernels that reach it, and those of them that nothing else stops, or slows.
   std::size_t affects = 0;
   std::size_t frees = 0;
+
+  /// Counts one more error or emulation towards it.
+  void add(const Finding &finding, std::size_t inFile, bool isOptional) {
+    ++uses;
+    files[inFile] |= !isOptional;
+    if (!finding.library.empty())
+      ++names[finding.name];
+  }
+  void startAt(const Finding &finding, std::size_t inFile) {
+    file = inFile;
+    line = finding.position.line;
+    message = finding.message;
+    advice = finding.advice;
+  }
 };
 
 struct KernelTable {
   /// In the order of their files and lines.
   std::vector<Kernel> kernels;
-  std::vector<WorkItem> workList;
 
   [[nodiscard]] std::array<std::size_t, kernelStatusNames.size()> counts() const {
     std::array<std::size_t, kernelStatusNames.size()> counts{};

@@ -13,9 +13,9 @@ constexpr std::size_t longestList = 24000;
 constexpr std::size_t mostRanked = 10;
 
 /// Only inside a code span is text safe from links, mentions and HTML alike.
-std::string code(llvm::StringRef text) {
+std::string code(llvm::StringRef text, std::size_t longest = longestText) {
   const std::string shown =
-      printable(text.take_front(longestText)) + (text.size() > longestText ? "..." : "");
+      printable(text.take_front(longest)) + (text.size() > longest ? "..." : "");
   std::string fence = "`";
   while (llvm::StringRef(shown).contains(fence))
     fence += '`';
@@ -70,14 +70,11 @@ void printRanked(llvm::raw_ostream &out, llvm::StringRef heading, const Range &r
             longestList / 4);
 }
 
+std::string whereIs(const NamedPlace &place, const Assessment &all) {
+  return code(all.files[place.file].path + ":" + std::to_string(place.line));
+}
+
 void printKernels(llvm::raw_ostream &out, const KernelTable &table, const Assessment &all) {
-  const auto whereIs = [&](const NamedPlace &place) {
-    return code(all.files[place.file].path + ":" + std::to_string(place.line));
-  };
-  printRanked(out, "Work list", table.workList, [&](const WorkItem &item) {
-    return code(item.name) + " (" + describeGain(item) + "), at " + whereIs(item) + ": " +
-           code(adviceFor(item));
-  });
   std::vector<const Kernel *> unready;
   for (const Kernel &kernel : table.kernels)
     if (kernel.status != KernelStatus::Ready)
@@ -87,7 +84,7 @@ void printKernels(llvm::raw_ostream &out, const KernelTable &table, const Assess
     std::string item = "**" + spelling(kernel->status).str() + "** " + code(kernel->name);
     for (const NamedPlace &step : kernel->chain)
       item += " &rarr; " + code(step.name);
-    return item + ", at " + whereIs(kernel->chain.back());
+    return item + ", at " + whereIs(kernel->chain.back(), all);
   });
 }
 
@@ -98,8 +95,8 @@ void printMarkdown(llvm::raw_ostream &out, const Assessment &assessment) {
   out << "## musaport: ";
   if (const auto &table = assessment.kernels; table && !table->kernels.empty())
     out << "kernels: " << describeCounts(*table) << "\n\n"
-        << llvm::StringRef(meaningOfReady.str() + " " + describeHeldKernels(*table)).rtrim()
-        << "\n\n**" << describe(totals.findings) << ".** ";
+        << meaningOfReady << ' ' << describeExactness(*table) << "\n\n**"
+        << describe(totals.findings) << ".** ";
   else
     out << describe(totals.findings) << "\n\n";
   out << counted(totals.sources, "source file") << " checked for " << assessment.target.name << ".";
@@ -113,13 +110,15 @@ void printMarkdown(llvm::raw_ostream &out, const Assessment &assessment) {
   out << '\n';
   if (totals.portedAs)
     printCard(out, *totals.portedAs);
+  printRanked(out, "Work list", assessment.workList, [&](const WorkItem &item) {
+    return code(item.name) + " (" + describeGain(item) + "), at " + whereIs(item, assessment) +
+           ": " + code(adviceFor(item), SIZE_MAX);
+  });
   if (assessment.kernels)
     printKernels(out, *assessment.kernels, assessment);
   out << assessment.uses.markdown();
-  printRanked(out, "Not checked", totals.failures, code);
-  printRanked(out, "Blockers", assessment.blockers, [](const Blocker &blocker) {
-    return code(blocker.name) + " reaches " + counted(blocker.reach, "file");
-  });
+  printRanked(out, "Not checked", totals.failures,
+              [](const std::string &failure) { return code(failure); });
   printRanked(out, "Files that need hand work", assessment.handWork, [&](std::size_t index) {
     const AssessedFile &file = assessment.files[index];
     return code(file.path) + ": " + counted(file.findings.back(), "error");

@@ -21,7 +21,7 @@ bool hasAtOrAbove(const SeverityCounts &counts, Severity severity);
 
 /// What a summary says of a run that `lacksSemanticPass`.
 constexpr llvm::StringLiteral byTokensAlone =
-    "by tokens alone; --semantic finds more of what mcc refuses";
+    "by tokens alone; without --no-semantic, Clang finds what mcc refuses";
 
 struct Totals {
   SeverityCounts findings{};
@@ -58,7 +58,7 @@ public:
   /// Called in the order of the entries.
   virtual void add(const Entry &entry, const FilePlan &plan);
   /// Called after all entries, and only for `check`.
-  virtual void addKernels(const KernelTable &) {}
+  virtual void addKernels(KernelTable &&, std::vector<WorkItem> && /*workList*/) {}
   void setCard(const PortedAs &card) { totals_.portedAs = card; }
   void addFailure(llvm::StringRef message);
 

@@ -9,7 +9,6 @@ namespace musaport {
 namespace {
 
 constexpr std::size_t screenWidth = 80;
-constexpr std::size_t countsWidth = 15;
 constexpr std::size_t fewestRows = 3;
 /// The summary of a large tree keeps to the first, and a small one's findings get the second.
 constexpr std::size_t smallScreenHeight = 24;
@@ -29,11 +28,6 @@ std::string keepEnd(const std::string &text, std::size_t room) {
                      .take_back(room - 3)
                      .drop_while([](char c) { return (c & 0xC0) == 0x80; })
                      .str();
-}
-
-/// Cuts a sentence after a word.
-std::string keepStart(const std::string &text, std::size_t room) {
-  return text.size() <= room ? text : text.substr(0, text.rfind(' ', room - 4)) + " ...";
 }
 
 std::size_t widthOf(llvm::StringRef text) {
@@ -131,8 +125,8 @@ private:
 
   void printKernelCounts(const KernelTable &table) {
     out_ << painter_.bold("Kernels: " + describeCounts(table)) << "\n  " << meaningOfReady << '\n';
-    if (const std::string held = describeHeldKernels(table); !held.empty())
-      out_ << "  " << held << '\n';
+    if (!all_.totals.lacksSemanticPass)
+      out_ << "  " << describeExactness(table) << '\n';
   }
 
   void printSummary() {
@@ -140,30 +134,42 @@ private:
       printKernelCounts(*all_.kernels);
     const std::string closing = capture([&] {
       printUses();
-      if (showsAll_ || !all_.kernels) {
+      if (showsAll_ || !all_.kernels)
         printHandWork();
-        printBlockers();
-      }
       printTotals();
     });
-    if (all_.kernels)
-      printWorkList(all_.kernels->workList, heightOf(text_) + heightOf(closing) + 2);
+    printWorkList(all_.workList, heightOf(text_) + heightOf(closing) + 2);
     out_ << closing;
   }
 
   void printWorkList(llvm::ArrayRef<WorkItem> items, std::size_t otherLines) {
+    // Advice is never cut short, so an item takes the lines that it needs.
     const std::size_t room = smallScreenHeight - std::min(otherLines, smallScreenHeight);
-    const std::size_t shown = openList("Work list", items.size(), std::max(room / 3, fewestRows));
+    std::string rows;
+    std::size_t count = 0;
+    for (const WorkItem &item : items) {
+      const std::string row = capture([&] { printWorkItem(item, count + 1); });
+      if (!showsAll_ && count > 0 && heightOf(rows + row) > room &&
+          (isSummaryAlone_ || count >= fewestRows))
+        break;
+      rows += row;
+      ++count;
+    }
+    openList("Work list", items.size(), count);
+    out_ << rows;
+  }
+
+  void printWorkItem(const WorkItem &item, std::size_t rank) {
     const std::size_t width = showsAll_ ? SIZE_MAX : screenWidth;
     const std::string indent(5, ' ');
-    for (const auto [index, item] : llvm::enumerate(items.take_front(shown))) {
-      const std::string gain = ": " + describeGain(item);
-      out_ << llvm::formatv("{0,3}. ", index + 1)
-           << painter_.bold(keepEnd(printable(item.name), width - indent.size() - gain.size()))
-           << gain << '\n'
-           << indent << keepEnd(whereIs(item), width - indent.size()) << '\n'
-           << keepStart(indent + printable(adviceFor(item)), width) << '\n';
-    }
+    const std::string gain = ": " + describeGain(item);
+    out_ << llvm::formatv("{0,3}. ", rank)
+         << painter_.bold(keepEnd(printable(item.name), width - indent.size() - gain.size()))
+         << gain << '\n'
+         << indent << keepEnd(whereIs(item), width - indent.size()) << '\n';
+    printWrapped(printable(adviceFor(item)), indent, indent);
+    if (showsAll_ && !item.names.empty())
+      printWrapped(printable(describeCommonest(item)), indent, indent);
   }
 
   void printFinding(const AssessedFinding &finding) {
@@ -239,29 +245,14 @@ private:
                   all_.files[index].path);
   }
 
-  void printBlockers() {
-    const std::size_t shown =
-        openList("Blockers, by the files that they reach", all_.blockers.size());
-    for (const Blocker &blocker : llvm::ArrayRef(all_.blockers).take_front(shown)) {
-      printListed(llvm::formatv("  {0,11}  ", counted(blocker.reach, "file")),
-                  llvm::formatv("{0}, {1} [{2}]", blocker.name, counted(blocker.uses, "use"),
-                                spelling(blocker.id))
-                      .str());
-      std::string names = "such as";
-      for (const std::string &name : blocker.commonest)
-        if (names.size() + name.size() + countsWidth + 2 <= screenWidth)
-          names += " " + name + ",";
-      if (names.ends_with(',') && (showsAll_ || &blocker == all_.blockers.data()))
-        printListed(std::string(countsWidth, ' '), llvm::StringRef(names).drop_back());
-    }
-  }
-
-  void printWrapped(llvm::StringRef text) {
-    for (llvm::StringRef indent; !text.empty(); indent = "  ") {
+  void printWrapped(llvm::StringRef text, llvm::StringRef indent = "",
+                    llvm::StringRef laterIndent = "  ") {
+    for (; !text.empty(); indent = laterIndent) {
       const std::size_t room = screenWidth - indent.size();
       const llvm::StringRef line =
-          text.size() <= room ? text
-                              : text.take_front(std::min(text.rfind(' ', room + 1), text.size()));
+          text.size() <= room
+              ? text
+              : text.take_front(text.find(' ') > room ? text.find(' ') : text.rfind(' ', room + 1));
       out_ << indent << line << '\n';
       text = text.drop_front(line.size()).ltrim(' ');
     }

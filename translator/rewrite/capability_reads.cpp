@@ -40,15 +40,26 @@ std::vector<Span> findOthersBranches(const FileView &file) {
   return sortedApart(std::move(spans));
 }
 
+/// With the cursor on `&`: whether it takes an address. After `(m)`, which may be a cast or an
+/// operand, it counts as an operator, since a wrong guess then stops the build and a value stays
+/// right.
+bool takesAddress(const Cursor &at) {
+  if (at[-1].is(")"))
+    return at[-2].isOneOf({"*", "long", "int"}) || at[-2].text().ends_with("_t");
+  const llvm::StringRef before = at[-1].text();
+  return at[-1].is("return") ||
+         !(at[-1].isIdentifier() || at[-1].isOneOf({"]", "}", ">", "++", "--"}) ||
+           before.ends_with("'") || (!before.empty() && llvm::isDigit(before.front())));
+}
+
 /// Whether the member is assigned to, called, or has its address taken.
 bool isNoRead(const Cursor &member, std::ptrdiff_t start) {
-  const Token &before = member[start - 2];
-  const bool followsOperand = (before.isIdentifier() && !before.is("return")) || before.is("]") ||
-                              llvm::isDigit(before.text().empty() ? ' ' : before.text()[0]);
+  Cursor before = member;
+  before.advance(start - 1);
   return member[1].isOneOf({"=", "+=", "-=", "*=", "/=", "%=", "|=", "&=", "^=", "<<=", ">>=", "++",
                             "--", "(", "##", ".", "->", "["}) ||
          member[start - 1].isOneOf({"++", "--", "#"}) ||
-         (member[start - 1].is("&") && !followsOperand);
+         (member[start - 1].is("&") && takesAddress(before));
 }
 
 class CapabilityRewriter {

@@ -22,7 +22,7 @@ bool isContradicted(const SemanticFact &error, llvm::ArrayRef<SemanticFact> all)
 } // namespace
 
 void mendMccErrors(const FileView &file, Draft &draft) {
-  const std::vector<SemanticFact> errors = file.mccErrors();
+  const llvm::ArrayRef<SemanticFact> errors = file.semantics().all(SemanticFact::Kind::MccError);
   std::set<std::vector<Edit>> made;
   for (const SemanticFact &error : errors) {
     const MccErrorKind &kind = *llvm::find_if(
@@ -41,9 +41,8 @@ void mendMccErrors(const FileView &file, Draft &draft) {
         draft.edits.replace(edit.span, edit.text);
     }
     made.insert(error.fix);
-    // Of the fixes, only this one can change code: it may reorder a lambda's captures.
-    if (error.name == mcc::bindingCapture.name)
-      draft.changes.rewrites.emplace(rewrites::capturedBindings);
+    if (!kind.rewrite.empty())
+      draft.changes.rewrites.emplace(kind.rewrite);
     draft.findings.report(error.span.begin, FindingId::MccError, Severity::Note, kind.name,
                           "mended for mcc: " + error.detail);
   }

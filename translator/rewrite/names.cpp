@@ -68,15 +68,15 @@ private:
 
   void translateName(const Cursor &at, const Rule &rule) {
     if (const auto &semantics = file_.facts().semantics;
-        semantics && rule.renames() && semantics->isOwn(file_.entry(), at)) {
+        semantics && rule.renames() && semantics->isOwn(file_.index(), at, rule.musa)) {
       if (ownReported_.insert(at->text()).second)
         draft_.findings.report(at->span().begin, FindingId::KeptName, Severity::Note, at->text(),
                                cite(at->text()) +
                                    " stays, because it is the tree's own and not the toolkit's");
       return;
     }
-    if (!file_.facts().semantics && own_.stringizedMembers.contains(at->text()) &&
-        keepsMember(at, rule))
+    if (!draft_.renamesOwnNames && file_.semantics().depth != Depth::Parsed &&
+        own_.stringizedMembers.contains(at->text()) && keepsMember(at, rule))
       return;
     if (rule.kind == RuleKind::Function && handleOverload(at))
       return;
@@ -103,7 +103,7 @@ private:
           cite(at->text()) +
               " is also a member of the tree's, which a macro turns into a string. " +
               (isConstant ? "Both are renamed, so that string changes" : "As that, it stays") +
-              "; --semantic tells the two apart for certain");
+              "; Clang tells the two apart for certain where it can parse the file");
     return !isConstant && !isToolkits;
   }
 

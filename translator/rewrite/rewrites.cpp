@@ -44,8 +44,10 @@ void rewriteSource(const FileView &file, Draft &draft) {
   translateIncludes(file, draft);
   prepareNamedBarriers(file, draft);
   lowerSharedLimits(file, draft);
-  if (!isBack)
-    translateInlinePtx(file, draft);
+  if (isBack)
+    return;
+  translateInlinePtx(file, draft);
+  mendSyntax(file, draft);
   mendMccErrors(file, draft);
 }
 

@@ -26,6 +26,8 @@ struct Draft {
   Changes changes;
   Uses uses;
   Aliases aliases;
+  /// Set for the text that Clang is to read, and to find the tree's own names in.
+  bool renamesOwnNames = false;
 };
 
 /// Runs all but the last step, which is includeSupport() of support_includes.h.
@@ -34,8 +36,10 @@ void rewriteSource(const FileView &file, Draft &draft);
 void keepTemplatePlaceholders(const FileView &file, Draft &draft);
 /// The keys of mapping files that are no names.
 void translatePhrases(const FileView &file, Draft &draft);
-/// Makes the fixes that the semantic pass has found, and reports what has none.
+/// Makes the fixes that the Clang pass has found, and reports what has none.
 void mendMccErrors(const FileView &file, Draft &draft);
+/// Mends what mcc refuses and Clang 22 does not show: `<< <`, and `alignas` after `__shared__`.
+void mendSyntax(const FileView &file, Draft &draft);
 /// Gives host code that reads a compute capability the port's card.
 void showCardToHost(const FileView &file, Draft &draft);
 bool mayReadCapability(const FileSummary &file);

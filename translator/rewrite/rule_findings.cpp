@@ -21,8 +21,8 @@ void reportRule(const FileView &file, Draft &draft, std::size_t offset, const Ru
   const bool advises = !rule.advice.empty() &&
                        (rule.conditions.empty() || rule.hasCondition(file.options().target.name));
   const auto add = [&](FindingId id, Severity severity, const std::string &message) {
-    draft.findings.report(offset, id, severity, name,
-                          advises ? message + ". " + rule.advice.str() : message, rule.library);
+    draft.findings.report(offset, id, severity, name, message, rule.library,
+                          advises ? rule.advice : "");
   };
   if (file.options().aliases && rule.renames() && rule.scopes.empty())
     (rule.isAboutHeaders() ? draft.aliases.headers : draft.aliases.names).insert(rule.cuda.str());

@@ -1,12 +1,13 @@
 #include "sdk/declarations.h"
 
-#include "analysis/semantic_pass.h"
 #include "base/characters.h"
 #include "base/read_file.h"
 #include "base/user_error.h"
 #include "lex/scanner.h"
 #include "rules/families.h"
+#include "toolchain/clang_runs.h"
 #include "toolchain/cpu_toolkit_flags.h"
+#include "toolchain/own_toolkits.h"
 #include "toolchain/process.h"
 #include "workspace/safe_write.h"
 
@@ -35,7 +36,8 @@ void parseHeaders(const fs::path &root, const std::vector<fs::path> &headers,
   writeFile(unit.source, "", ordinaryFilePermissions);
   for (const fs::path &header : headers)
     unit.paths.push_back({"-include", header});
-  const ParseRequest request{"Reading headers", root, {command(unit)}, /*listsDeclarations=*/true};
+  const ParseRequest request{
+      "Reading headers", root, {{command(unit)}}, /*listsDeclarations=*/true};
   parseUnits(request, rules, 1, progress, [&](std::size_t, const ParsedUnit &parsed) {
     if (parsed.hasCrashed)
       throw UserError(root, "Clang could not read its headers: " + parsed.trouble);
@@ -46,7 +48,7 @@ void parseHeaders(const fs::path &root, const std::vector<fs::path> &headers,
       }
       Declaration &declaration = found.names[fact.name];
       if (declaration.header.empty())
-        declaration.header = fs::path(fact.file).lexically_relative(root);
+        declaration.header = fact.file;
       const auto [written, shape] = llvm::StringRef(fact.detail).split('\t');
       if (fact.kind == SemanticFact::Kind::DeclaredFunction)
         declaration.signatures.insert({written.str(), shape.str(), fact.number != 0});
@@ -68,6 +70,29 @@ std::vector<std::string> commandForSdk(const fs::path &root, const fs::path &inc
   flags.insert(flags.end(), {"--no-cuda-version-check", "--cuda-gpu-arch=sm_90", "-Xarch_device",
                              "-D__MUSA_ARCH__=" + std::to_string(defaultTarget.arch)});
   return clangCommand(flags, unit, {"-isystem", include});
+}
+
+/// Clang is told where everything is, since it knows only one layout of a toolkit, and older
+/// releases.
+std::vector<std::string> commandWithCuda(const Unit &unit, const CudaToolkit &cuda) {
+  const fs::path headers = findOwnToolkit() / "libexec/clang";
+  const Command flags = {"-x",
+                         "cuda",
+                         "-nocudainc",
+                         "-nocudalib",
+                         "--no-cuda-version-check",
+                         "-fgpu-rdc",
+                         "--cuda-feature=+ptx87",
+                         "-Xclang",
+                         "-target-sdk-version=12.8",
+                         "--cuda-gpu-arch=" + unit.newestArch(),
+                         "-include",
+                         "__clang_cuda_runtime_wrapper.h",
+                         "-include",
+                         headers / "prelude.h"};
+  return clangCommand(
+      flags, unit,
+      {"-isystem", cuda.include, "-isystem", cuda.include / "cccl", "-idirafter", headers});
 }
 
 /// Headers that the rules do not know, as those of mcc itself, may declare the rest.

@@ -21,8 +21,7 @@ inline std::vector<std::string> musaLanguageFlags() {
 inline std::vector<std::string> cpuToolkitFlags(const std::filesystem::path &toolkit,
                                                 int warpSize) {
   std::vector<std::string> flags = musaLanguageFlags();
-  flags.insert(flags.end(), {"-D__MUSACC_VER_MAJOR__=5", "-D__MUSACC_VER_MINOR__=2",
-                             "-DMUSAPORT_CPU_WARP_SIZE=" + std::to_string(warpSize), "-include",
+  flags.insert(flags.end(), {"-DMUSAPORT_CPU_WARP_SIZE=" + std::to_string(warpSize), "-include",
                              toolkit / "include/musaport_cpu/prelude.h"});
   return flags;
 }

@@ -1,18 +1,16 @@
 #include "toolchain/pytorch.h"
 
 #include "base/read_file.h"
-#include "toolchain/own_toolkits.h"
 #include "toolchain/process.h"
 
 #include "llvm/ADT/StringExtras.h"
 
 namespace musaport {
 
-PyTorchFlags findPyTorch(llvm::ArrayRef<Unit> units, const std::filesystem::path &log,
-                         std::string &failure) {
+PyTorchFlags findPyTorch(const std::filesystem::path &toolkit, llvm::ArrayRef<Unit> units,
+                         const std::filesystem::path &log, std::string &failure) {
   // -B keeps Python from writing into the toolkit.
-  std::vector<std::string> command{"python3", "-B",
-                                   findOwnToolkit() / "python/torch_musa/_headers.py"};
+  std::vector<std::string> command{"python3", "-B", toolkit / "python/torch_musa/_headers.py"};
   const std::size_t plainSize = command.size();
   for (const Unit &unit : units)
     for (const auto &[flag, path] : unit.paths)

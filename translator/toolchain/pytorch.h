@@ -4,7 +4,7 @@
 
 namespace musaport {
 
-/// What a unit needs to include PyTorch's headers through the stand-in toolkit.
+/// What a unit needs to include PyTorch's headers through one of our toolkits.
 struct PyTorchFlags {
   /// For the original and its port.
   Unit common;
@@ -14,7 +14,7 @@ struct PyTorchFlags {
 
 /// Takes the PyTorch that the units' flags name, or else that of `python3`. Gives nothing, and the
 /// cause in `failure`, if there is none.
-PyTorchFlags findPyTorch(llvm::ArrayRef<Unit> units, const std::filesystem::path &log,
-                         std::string &failure);
+PyTorchFlags findPyTorch(const std::filesystem::path &toolkit, llvm::ArrayRef<Unit> units,
+                         const std::filesystem::path &log, std::string &failure);
 
 } // namespace musaport

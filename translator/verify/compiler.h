@@ -2,8 +2,8 @@
 
 #include "toolchain/cuda.h"
 #include "toolchain/process.h"
+#include "toolchain/result_cache.h"
 #include "toolchain/unit.h"
-#include "verify/compile_cache.h"
 
 namespace musaport::verify {
 
@@ -32,8 +32,7 @@ std::string firstError(const ProcessResult &result);
 class UnitCompiler {
 public:
   /// Its files are named `stem` and some suffix. `cache` may be null.
-  UnitCompiler(const CompilerOptions &options, const CompileCache *cache,
-               std::filesystem::path stem)
+  UnitCompiler(const CompilerOptions &options, const ResultCache *cache, std::filesystem::path stem)
       : options_(options), cache_(cache), stem_(std::move(stem)) {}
 
   /// Finds the way that works, so it comes first.
@@ -53,7 +52,7 @@ private:
   Compiled run(const Unit &unit, const std::vector<std::string> &action);
 
   const CompilerOptions &options_;
-  const CompileCache *cache_;
+  const ResultCache *cache_;
   std::filesystem::path stem_;
   /// What stands for __LINE__, so that shifted lines make no difference.
   std::string line_ = "1";

@@ -44,7 +44,7 @@ std::unique_ptr<ReferencePort> ReferencePorts::make(bool lowersPtx, bool polyfil
                       .isSemantic = isSemantic};
   port.semantic.reset();
   if (isSemantic)
-    port.semantic = {options_.compiler.cuda, options_.units};
+    port.semantic = options_.units;
   const std::string name = std::string("rewritten") + (lowersPtx ? "-ptx" : "") +
                            (polyfills ? "-polyfill" : "") + (isSemantic ? "-semantic" : "");
   return std::make_unique<ReferencePort>(discoverOriginal(), rules_, port, folder_ / name);

@@ -4,6 +4,7 @@
 #include "base/parallel.h"
 #include "base/read_file.h"
 #include "index/vendor_branches.h"
+#include "pipeline/clang_pass.h"
 #include "rewrite/rewrites.h"
 #include "rules/card_queries.h"
 #include "rules/guard_macros.h"
@@ -38,9 +39,9 @@ std::vector<Remnant> untranslatedIn(const Entry &entry, const TreeFacts &facts) 
   return remnants;
 }
 
-/// --semantic keeps the tree's own entities, so as many uses may be left as Clang finds in the
+/// The Clang pass keeps the tree's own entities, so as many uses may be left as Clang finds in the
 /// original.
-void excuseOwnNames(std::vector<Remnant> &remnants, const Tree &original,
+void excuseOwnNames(std::vector<Remnant> &remnants, const Tree &original, const RuleSet &rules,
                     const Semantics &semantics) {
   std::map<std::pair<std::string, std::string>, long> excess;
   for (const Remnant &remnant : remnants)
@@ -55,7 +56,8 @@ void excuseOwnNames(std::vector<Remnant> &remnants, const Tree &original,
     const auto count = [&](llvm::ArrayRef<Token> run) {
       for (Cursor at(run, 0); !at.atEnd(); at.advance())
         if (const auto left = excess.find({ported, at->text().str()});
-            left != excess.end() && semantics.isOwn(entry, at))
+            left != excess.end() && rules.findName(at->text()) != nullptr &&
+            semantics.isOwn(original.indexOf(entry), at, rules.findName(at->text())->musa))
           --left->second;
     };
     count(file.code);
@@ -84,7 +86,7 @@ std::string withoutCardMacros(llvm::StringRef text) {
 
 } // namespace
 
-std::vector<Remnant> findUntranslated(Tree ported, const Tree &original, const RuleSet &rules,
+std::vector<Remnant> findUntranslated(Tree ported, Tree original, const RuleSet &rules,
                                       const PortOptions &options, llvm::raw_ostream &progress) {
   for (Entry &entry : ported.entries()) {
     const Entry *before =
@@ -96,7 +98,7 @@ std::vector<Remnant> findUntranslated(Tree ported, const Tree &original, const R
                                        .keepExtensions = true};
   const TreeFacts facts =
       analyse(surveyTree(ported, rules, translation, {options.flags.includeFolders}, options.jobs),
-              std::nullopt, options.jobs);
+              options.jobs);
   std::vector<Remnant> remnants;
   mapInOrder(
       ported.entries().size(), options.jobs,
@@ -106,13 +108,14 @@ std::vector<Remnant> findUntranslated(Tree ported, const Tree &original, const R
                    : std::vector<Remnant>();
       },
       [&](std::size_t, const std::vector<Remnant> &found) { llvm::append_range(remnants, found); });
-  if (options.semantic && options.semantic->cuda &&
-      llvm::any_of(remnants, [&](const Remnant &remnant) {
+  if (options.semantic && llvm::any_of(remnants, [&](const Remnant &remnant) {
         return facts.own.declared.contains(remnant.name);
       }))
-    excuseOwnNames(remnants, original,
-                   runSemanticPass(original, rules, *options.semantic->cuda,
-                                   options.semantic->units, options.jobs, progress));
+    excuseOwnNames(
+        remnants, original, rules,
+        runClangPass(analyse(surveyTree(original, rules, options.translation, {}, options.jobs),
+                             options.jobs),
+                     *options.semantic, options.jobs, progress));
   return remnants;
 }
 

@@ -7,8 +7,8 @@ namespace musaport {
 
 /// The names in a port that `translate` would still change. What it would keep has a finding or an
 /// exclusion, and so have the MUSA files that the original had already.
-std::vector<verify::Remnant> findUntranslated(Tree ported, const Tree &original,
-                                              const RuleSet &rules, const PortOptions &options,
+std::vector<verify::Remnant> findUntranslated(Tree ported, Tree original, const RuleSet &rules,
+                                              const PortOptions &options,
                                               llvm::raw_ostream &progress);
 
 /// The uses of a framework's CUDA back end in one file, as its text shows them. For a unit that

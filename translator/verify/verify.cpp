@@ -16,6 +16,9 @@
 #include "verify/text_comparison.h"
 #include "workspace/discover.h"
 
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Program.h"
+
 #include <set>
 
 namespace fs = std::filesystem;
@@ -36,6 +39,22 @@ Tree discoverPort(const VerifyOptions &options) {
                   {options.excludes, true, ProjectFile::find(rootOf({options.ported})).get()});
 }
 
+/// nvcc drives other programs, and reads more flags from the environment.
+std::string identityOfCompiler(const fs::path &nvcc) {
+  const fs::path folder = fs::canonical(nvcc).parent_path();
+  std::string identity = identityOf(nvcc);
+  for (const char *part : {"nvcc.profile", "cudafe++", "ptxas", "../nvvm/bin/cicc"})
+    identity += identityOf(folder / part);
+  for (const char *name : {"gcc", "g++"})
+    if (const auto program = llvm::sys::findProgramByName(name))
+      identity += identityOf(*program);
+  for (const char *name : {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN"})
+    if (const char *value = std::getenv(name))
+      identity += llvm::join_items('\n', name, value, identityOf(value));
+  // Commands have relative paths.
+  return identity + fs::current_path().native();
+}
+
 bool usesPyTorch(const Tree &tree, const RuleSet &rules) {
   return llvm::any_of(tree.entries(), [&](const Entry &entry) {
     if (!entry.isCode())
@@ -53,7 +72,7 @@ public:
     if (fs::is_directory(options.original) != fs::is_directory(options.ported))
       throw UserError(options.ported, "give two folders, or two files");
     if (options.compiler.keepsResults)
-      cache_.emplace(options.compiler.cuda.nvcc, scratch_.path());
+      cache_.emplace("verify", identityOfCompiler(options.compiler.cuda.nvcc), scratch_.path());
   }
 
   Verification run(llvm::raw_ostream &progress,
@@ -63,15 +82,15 @@ public:
       throw UserError(options_.original, "has no C, C++ or CUDA source to compile");
     Verification result;
     PortOptions leftovers = options_.port;
-    leftovers.semantic = {options_.compiler.cuda, options_.units};
+    leftovers.semantic = options_.units;
     leftovers.flags.includeFolders.clear();
     for (const Unit &unit : units)
       for (const auto &[flag, path] : unit.paths)
         if (const fs::path folder = layout_.moved(path, ported_.root());
             flag != "-idirafter" && !llvm::is_contained(leftovers.flags.includeFolders, folder))
           leftovers.flags.includeFolders.push_back(folder);
-    result.untranslated =
-        findUntranslated(discoverPort(options_), original_, rules_, leftovers, progress);
+    result.untranslated = findUntranslated(discoverPort(options_), references_.discoverOriginal(),
+                                           rules_, leftovers, progress);
 
     if (usesPyTorch(original_, rules_))
       addPyTorch(units, progress);
@@ -98,7 +117,7 @@ public:
 private:
   void addPyTorch(std::vector<Unit> &units, llvm::raw_ostream &progress) {
     std::string failure;
-    pyTorch_ = findPyTorch(units, scratch_.path() / "pytorch.log", failure);
+    pyTorch_ = findPyTorch(findOwnToolkit(), units, scratch_.path() / "pytorch.log", failure);
     if (!failure.empty())
       progress << "musaport: warning: PyTorch's headers were not found (" << printable(failure)
                << "); activate its environment, or give its include folder with -I\n";
@@ -237,7 +256,7 @@ private:
   PortLayout layout_{original_, ported_};
   fs::path shim_;
   PyTorchFlags pyTorch_;
-  std::optional<CompileCache> cache_;
+  std::optional<ResultCache> cache_;
 };
 
 } // namespace

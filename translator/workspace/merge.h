@@ -48,10 +48,4 @@ struct MergeOutcome {
 MergedText mergeEdit(const MergeTool &tool, const ThreeTexts &texts);
 bool hasConflictMarkers(llvm::StringRef text);
 
-/// The index of the text that `former` has most likely become: the one that shares most code with
-/// it, and at least half, and that none of the `rivals` which have also gone fits better. Empty if
-/// two are equally likely.
-std::optional<std::size_t> findSuccessor(llvm::StringRef former, llvm::ArrayRef<std::string> rivals,
-                                         llvm::ArrayRef<std::string> texts);
-
 } // namespace musaport

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "workspace/generated_texts.h"
+#include "workspace/lookalikes.h"
 #include "workspace/output.h"
 #include "workspace/safe_write.h"
 
@@ -74,7 +75,7 @@ private:
   void countOtherOrigins();
   /// Makes this run's the files of each origin that it is a later release of.
   void adoptEarlierReleases();
-  void countRenamesOfOtherOrigins(llvm::ArrayRef<std::string> addedTexts);
+  void countRenamesOfOtherOrigins(const Lookalikes &addedTexts);
   void removeVanished(bool ofSupport, Failures &failures);
   void remove(const std::string &name, Failures &failures);
   void findSuccessors(Failures &failures);

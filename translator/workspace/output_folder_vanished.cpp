@@ -48,14 +48,14 @@ void OutputFolder::adoptEarlierReleases() {
 }
 
 /// A small tree can have most of its files renamed. That only matters where one was edited.
-void OutputFolder::countRenamesOfOtherOrigins(llvm::ArrayRef<std::string> addedTexts) {
+void OutputFolder::countRenamesOfOtherOrigins(const Lookalikes &addedTexts) {
   std::map<std::string, std::vector<llvm::StringRef>> gone;
   for (const llvm::StringRef name : manifest_.files())
     if (otherOrigins_.contains(manifest_.originOf(name)) && !isSupport(name) && lacksSource(name))
       gone[manifest_.originOf(name)].push_back(name);
   const auto isRenamed = [&](llvm::StringRef name) {
     const std::optional<std::string> text = generated_->find(manifest_.digestOf(name));
-    return text && findSuccessor(*text, {}, addedTexts);
+    return text && !addedTexts.findSuccessor(*text, {}).empty();
   };
   for (const auto &[origin, names] : gone)
     if (llvm::any_of(names, [&](llvm::StringRef name) {
@@ -99,19 +99,17 @@ void OutputFolder::findSuccessors(Failures &failures) {
   if (orphans_.empty() && otherOrigins_.empty())
     return;
   // An earlier release has not recorded the renames that it saw. One without a change still shows.
+  llvm::StringSet<> orphanDigests;
+  for (const std::string &orphan : orphans_)
+    orphanDigests.insert(vanished_.at(orphan));
   if (manifest_.writer().empty())
     for (const llvm::StringRef name : manifest_.files())
-      if (planned_.contains(name) && llvm::any_of(orphans_, [&](const std::string &orphan) {
-            return vanished_.at(orphan) == manifest_.digestOf(name);
-          }))
+      if (planned_.contains(name) && orphanDigests.contains(manifest_.digestOf(name)))
         added_.insert(name.str());
-  std::vector<std::string> names;
-  std::vector<std::string> texts;
+  Lookalikes texts;
   for (const std::string &name : added_)
-    if (!isSupport(name) && planned_.contains(name) && isFile(folder_ / name)) {
-      names.push_back(name);
-      texts.push_back(readFile(folder_ / name));
-    }
+    if (!isSupport(name) && planned_.contains(name) && isFile(folder_ / name))
+      texts.add(name, readFile(folder_ / name));
   countRenamesOfOtherOrigins(texts);
   adoptEarlierReleases();
   removeVanished(/*ofSupport=*/false, failures);
@@ -129,19 +127,20 @@ void OutputFolder::findSuccessors(Failures &failures) {
   for (const std::string &orphan : orphans_)
     if (!planned_.contains(manifest_.successorOf(orphan)))
       lineages[latestNameOf(orphan)].push_back(orphan);
+  Lookalikes rivals;
+  for (const auto &[name, text] : lastPorts)
+    if (manifest_.successorOf(name).empty())
+      rivals.add(name, text);
   for (const auto &[latest, members] : lineages) {
-    std::vector<std::string> rivals;
-    for (const auto &[name, text] : lastPorts)
-      if (manifest_.successorOf(name).empty())
-        rivals.push_back(text);
-    std::string successor;
-    if (const auto former = lastPorts.find(latest); former != lastPorts.end())
-      if (const std::optional<std::size_t> found = findSuccessor(former->second, rivals, texts)) {
-        successor = names[*found];
-        texts[*found].clear();
-      }
-    for (const std::string &orphan : members)
+    const auto former = lastPorts.find(latest);
+    const std::string successor =
+        former != lastPorts.end() ? texts.findSuccessor(former->second, rivals) : "";
+    texts.drop(successor);
+    for (const std::string &orphan : members) {
       manifest_.recordSuccessor(orphan, successor);
+      if (!successor.empty())
+        rivals.drop(orphan);
+    }
   }
 }
 

@@ -8,17 +8,18 @@ namespace {
 struct Switch {
   llvm::StringLiteral key;
   bool RecordedOptions::*member;
-  /// The option that departs from the default.
+  /// The option that departs from the default. Null if the others decide it.
   const char *word;
 };
 
-constexpr std::array<Switch, 7> switches{{
+constexpr std::array<Switch, 8> switches{{
     {"back", &RecordedOptions::isBack, "-d m2c"},
     {"keepExtensions", &RecordedOptions::keepExtensions, "--keep-extensions"},
     {"lowerPtx", &RecordedOptions::lowersPtx, "--no-lower-ptx"},
     {"buildFiles", &RecordedOptions::portsBuildFiles, "--no-build-files"},
     {"polyfill", &RecordedOptions::polyfills, "--polyfill"},
-    {"semantic", &RecordedOptions::isSemantic, "--semantic"},
+    {"semantic", &RecordedOptions::isSemantic, nullptr},
+    {"noSemantic", &RecordedOptions::refusesSemantic, "--no-semantic"},
     {"clearMapping", &RecordedOptions::clearsMapping, "--clear-mapping"},
 }};
 
@@ -53,7 +54,7 @@ std::vector<std::string> RecordedOptions::words() const {
   if (like)
     all.push_back("--like " + like->name());
   for (const auto &[key, member, word] : switches)
-    if (this->*member != RecordedOptions().*member)
+    if (word != nullptr && this->*member != RecordedOptions().*member)
       all.emplace_back(word);
   for (const auto &[key, member, word] : lists)
     for (const std::string &value : this->*member)

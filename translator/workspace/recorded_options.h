@@ -25,7 +25,10 @@ struct RecordedOptions {
   bool lowersPtx = true;
   bool portsBuildFiles = true;
   bool polyfills = false;
+  /// Whether the Clang pass has run, and whether the user has turned it off. It was off by default
+  /// in earlier releases, so only the second is kept for the next run.
   bool isSemantic = false;
+  bool refusesSemantic = false;
   bool clearsMapping = false;
   std::vector<std::string> excludes;
   std::vector<std::string> macros;

@@ -2,7 +2,11 @@
 #pragma once
 #pragma clang system_header
 
+#include <musaport/sdk_version.h>
 #include <musaport_cpu/attributes.h>
+
+#define __MUSACC_VER_MAJOR__ MUSAPORT_SDK_MAJOR
+#define __MUSACC_VER_MINOR__ MUSAPORT_SDK_MINOR
 
 // Clang's own headers give <cmath> its device overloads, and are the last to need __CUDA__.
 // clang-format off

@@ -2,8 +2,8 @@
 #ifndef MUSAPORT_BEFORE_CUDA_H
 #define MUSAPORT_BEFORE_CUDA_H
 
-/* The shim presents itself as SDK 5.2 for mp_31, whose warp has 32 lanes like NVIDIA's. */
-#define MUSAPORT_SDK_VERSION 50200
+/* The shim presents itself as an SDK for mp_31, whose warp has 32 lanes like NVIDIA's. */
+#include "sdk_version.h"
 #if !defined(MUSAPORT_MUSA_ARCH) && defined(MUSAPORT_AS)
 #define MUSAPORT_MUSA_ARCH MUSAPORT_AS
 #elif !defined(MUSAPORT_MUSA_ARCH)
@@ -13,8 +13,8 @@
 #ifdef __CUDACC__
 #define __MUSACC__ 1
 #define __MUSA__ 1
-#define __MUSACC_VER_MAJOR__ 5
-#define __MUSACC_VER_MINOR__ 2
+#define __MUSACC_VER_MAJOR__ MUSAPORT_SDK_MAJOR
+#define __MUSACC_VER_MINOR__ MUSAPORT_SDK_MINOR
 #define __MUSACC_VER_BUILD__ 0
 #ifdef __CUDA_ARCH__
 #define __MUSA_ARCH__ MUSAPORT_MUSA_ARCH

@@ -37,4 +37,4 @@ _cpu_device = types.SimpleNamespace(
     synchronize=lambda device=None: None,
 )
 torch.musa = _cpu_device if _headers.IS_CPU else torch.cuda
-torch.version.musa = "5.2.0"
+torch.version.musa = _headers.sdk_version()

@@ -60,6 +60,11 @@ ADDITIONS = {
 }
 
 
+def sdk_version() -> str:
+    text = (TOOLKIT / "include/musaport/sdk_version.h").read_text()
+    return ".".join([*re.findall(r"SDK_M\w+ (\d+)", text), "0"])
+
+
 def package_folder(name: str) -> Path | None:
     spec = importlib.util.find_spec(name)
     return Path(spec.origin).parent if spec and spec.origin else None
@@ -124,7 +129,9 @@ def make_overlay(include: Path, overlay: Path) -> None:
         (overlay / "ported/ATen/musa/PhiloxCudaState.h").unlink(missing_ok=True)
         program = TOOLKIT.parents[1] / "bin/musaport"
         port = subprocess.run(
-            [program, "translate", "-i", overlay / "ported"], capture_output=True, text=True
+            [program, "translate", "--no-semantic", "-i", overlay / "ported"],
+            capture_output=True,
+            text=True,
         )
         if port.returncode > 1:
             raise RuntimeError(f"{include}: cannot port PyTorch's headers:\n{port.stderr[-2000:]}")

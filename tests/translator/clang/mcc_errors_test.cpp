@@ -334,7 +334,7 @@ __global__ void k(Pixel *out) {
   llvm::raw_string_ostream err(outcome.err);
   RunningReport report(err);
   Tree tree = discover({"in"}, {});
-  const PortOptions options{.semantic = SemanticOptions()};
+  const PortOptions options{.semantic = UnitOptions()};
   musaport::port(tree, RuleSet(), options, *makeCopyOutput(tree, "out", {}), err, report);
   EXPECT_THAT(refusedLines(outcome), ElementsAre(11));
   EXPECT_THAT(outcome.err, HasSubstr("in/a.cu:11:27: error"));

@@ -82,7 +82,7 @@ void f(void *p, cudaEvent_t event) {
         "#if 0\nmusaError_t musaEventQuery();\n#endif\nmusaError_t dead(");
   plant("musa_runtime_api.h", "musaFree(void *", "musaFree(int, void *");
   plant("driver_types.h", "musaMemcpyDeviceToHost", "musaMemcpyDeviceToHost = 12, shifted");
-  plant("musart_version.h", "50200", "40306");
+  plant("musaport/sdk_version.h", "50200", "40306");
   EXPECT_THAT(readSdk("sdk").err, HasSubstr("Version:  4.3.6"));
   const std::string report = musaport(check).out;
   EXPECT_THAT(report, AllOf(testing::ContainsRegex("a.cu:3:3: error: .*has no 'musaMemset'"),

@@ -19,6 +19,9 @@ public:
 
   /// Gives the definitions that the port now needs.
   std::vector<std::string> run() {
+    for (const MakeOutline::Command &command : outline_.commands())
+      if (outline_.findCompiler(command.words) != nullptr)
+        runningNvcc_.insert(command.variable);
     for (const MakeOutline::Command &command : outline_.commands()) {
       const Word *compiler = outline_.findCompiler(command.words);
       if (compiler != nullptr)
@@ -81,12 +84,8 @@ private:
     if (!nvccVariables_.insert(name).second)
       return;
     for (const MakeOutline::Definition &definition : outline_.definitionsOf(name)) {
-      const auto isCalleesCommand = [&](const MakeOutline::Command &command) {
-        return command.variable == definition.callee &&
-               outline_.findCompiler(command.words) != nullptr;
-      };
       // Where other calls give flags, their arguments are ported with the call.
-      if (!definition.callee.empty() && llvm::none_of(outline_.commands(), isCalleesCommand))
+      if (!definition.callee.empty() && !runningNvcc_.contains(definition.callee))
         continue;
       const auto words = splitWords(editor_.view(), definition.value, Language::Make);
       // A `define` may hold flags as well as commands.
@@ -255,6 +254,8 @@ private:
 
   Editor &editor_;
   const MakeOutline &outline_;
+  /// The variables that hold a command of nvcc's.
+  llvm::StringSet<> runningNvcc_;
   llvm::StringSet<> nvccVariables_;
   /// Those that nvcc only hands on to another tool.
   llvm::StringSet<> hostVariables_;

@@ -17,6 +17,21 @@ bool hasPurpose(llvm::StringRef word, std::initializer_list<NvccOption::Purpose>
   return flag && llvm::is_contained(purposes, flag->option->purpose);
 }
 
+bool asksQuestion(llvm::StringRef word) {
+  return llvm::is_contained(
+      {"--version", "-V", "--help", "-h", "--list-gpu-arch", "--list-gpu-code"}, word);
+}
+
+bool namesArchitecture(llvm::StringRef word) {
+  return hasPurpose(word, {NvccOption::Purpose::Architecture}) ||
+         word.starts_with("--offload-arch");
+}
+
+bool needsNoRuntime(llvm::StringRef word) {
+  using enum NvccOption::Purpose;
+  return hasPurpose(word, {Step, Relocatable}) || word == "-lmusart";
+}
+
 class MakePorter {
 public:
   explicit MakePorter(Editor &editor)
@@ -84,37 +99,28 @@ private:
     editor_.edits().escapeNewText([&](std::size_t offset, std::string &text) {
       if (text != "-Wl,")
         return;
-      for (const MakeStatement &line : outline_.lines())
-        if (line.span.contains(offset))
-          if (const auto bracket = findCallPartedAt(editor_.view(), line.span, offset))
-            text = bracket == '{' ? "${strip -Wl,}" : "$(strip -Wl,)";
+      const llvm::ArrayRef<MakeStatement> lines = outline_.lines();
+      const MakeStatement *line = std::ranges::upper_bound(
+          lines, offset, {}, [](const MakeStatement &each) { return each.span.end; });
+      if (line != lines.end() && line->span.contains(offset))
+        if (const auto bracket = findCallPartedAt(editor_.view(), line->span, offset))
+          text = bracket == '{' ? "${strip -Wl,}" : "$(strip -Wl,)";
     });
   }
 
   /// nvcc needs neither an architecture nor its runtime named, and mcc needs both.
   void complete(const MakeOutline::Command &command) {
-    using enum NvccOption::Purpose;
     const Word *compiler = outline_.findCompiler(command.words);
     if (compiler == nullptr)
       return;
     hasCompilerCall_ = true;
     reportVersionQuestion(editor_, command.words);
     const Span call{compiler->outer.begin, command.span().end};
-    const auto surelyHas = [&](MakeOutline::WordTest test) {
-      return outline_.surelyGives(call, test);
-    };
-    if (surelyHas([](llvm::StringRef word) {
-          return llvm::is_contained(
-              {"--version", "-V", "--help", "-h", "--list-gpu-arch", "--list-gpu-code"}, word);
-        }))
+    if (outline_.surelyGives(call, questions_))
       return;
-    if (!surelyHas([](llvm::StringRef word) {
-          return hasPurpose(word, {Architecture}) || word.starts_with("--offload-arch");
-        }))
+    if (!outline_.surelyGives(call, architectures_))
       editor_.insert(compiler->outer.end, " " + editor_.context().archFlag());
-    if (!surelyHas([](llvm::StringRef word) {
-          return hasPurpose(word, {Step, Relocatable}) || word == "-lmusart";
-        })) {
+    if (!outline_.surelyGives(call, withoutLinking_)) {
       editor_.insert(call.end, " -L$(MUSA_PATH)/lib -lmusart");
       useSdk(call.end);
     }
@@ -194,6 +200,9 @@ private:
 
   Editor &editor_;
   MakeOutline outline_;
+  MakeOutline::WordSearch questions_{asksQuestion};
+  MakeOutline::WordSearch architectures_{namesArchitecture};
+  MakeOutline::WordSearch withoutLinking_{needsNoRuntime};
   llvm::StringSet<> roots_;
   std::vector<Span> prose_;
   bool hasCompilerCall_ = false;

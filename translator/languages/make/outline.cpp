@@ -197,8 +197,7 @@ void MakeOutline::findCommandsInCalls(Span span, const MakeStatement &owner, boo
   }
 }
 
-std::vector<Span> MakeOutline::withTheirSources(Span span) const {
-  std::vector<Span> sources{span};
+std::vector<Span> MakeOutline::withTheirSources(std::vector<Span> sources) const {
   llvm::StringSet<> seen;
   for (std::size_t i = 0; i < sources.size(); ++i)
     forEachName(view_, sources[i], [&](Span name) {
@@ -211,30 +210,27 @@ std::vector<Span> MakeOutline::withTheirSources(Span span) const {
   return sources;
 }
 
-bool MakeOutline::surelyGives(Span span, WordTest isWanted) const {
-  llvm::StringSet<> seen;
-  return surelyGives(span, isWanted, seen);
-}
-
-bool MakeOutline::surelyGives(Span span, WordTest isWanted, llvm::StringSet<> &seen) const {
-  constexpr unsigned mostVariables = 256;
+bool MakeOutline::surelyGives(Span span, WordSearch &search, int depth) const {
+  constexpr int deepestVariables = 256;
   return llvm::any_of(splitWords(view_, span, Language::Make), [&](const Word &word) {
-    if (isWanted(textOf(word.inner)))
+    if (search.isWanted(textOf(word.inner)))
       return true;
     const std::vector<MakeReference> references = findMakeReferences(view_, word.inner);
     if (references.empty() || !references.back().function.empty() ||
-        textOf(word.inner).ltrim("@+-").front() != '$' || seen.size() > mostVariables ||
-        !seen.insert(references.back().variable).second)
+        textOf(word.inner).ltrim("@+-").front() != '$' || depth > deepestVariables)
       return false;
+    const llvm::StringRef variable = references.back().variable;
+    if (const auto [known, isNew] = search.byVariable.try_emplace(variable, false); !isNew)
+      return known->second;
     bool isGiven = false;
-    for (const Definition &definition : definitionsOf(references.back().variable)) {
-      const bool gives = surelyGives(definition.value, isWanted, seen);
+    for (const Definition &definition : definitionsOf(variable)) {
+      const bool gives = surelyGives(definition.value, search, depth + 1);
       if (definition.isCertain && gives)
         isGiven = true;
       else if (!definition.appends && !gives)
         isGiven = false;
     }
-    return isGiven;
+    return search.byVariable[variable] = isGiven;
   });
 }
 

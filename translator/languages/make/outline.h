@@ -17,7 +17,7 @@ public:
     Span value;
     bool appends = false;
     bool isCertain = false;
-    /// For $(1) and its kin: the variable that is called with this argument.
+    /// A definition of $(1) or its kin has here the variable that is called with this argument.
     llvm::StringRef callee;
   };
 
@@ -31,8 +31,6 @@ public:
 
     [[nodiscard]] Span span() const { return {words.front().outer.begin, words.back().outer.end}; }
   };
-
-  using WordTest = llvm::function_ref<bool(llvm::StringRef)>;
 
   MakeOutline(llvm::StringRef view, llvm::ArrayRef<Span> comments);
 
@@ -51,10 +49,15 @@ public:
     return compilers_.contains(name);
   }
 
-  /// `span`, and the values of all variables that it uses, however indirectly.
-  [[nodiscard]] std::vector<Span> withTheirSources(Span span) const;
+  /// These spans, and the values of all variables that they use, however indirectly.
+  [[nodiscard]] std::vector<Span> withTheirSources(std::vector<Span> sources) const;
+  /// A kind of word, with what is known so far of the variables that give one.
+  struct WordSearch {
+    bool (*isWanted)(llvm::StringRef);
+    llvm::StringMap<bool> byVariable;
+  };
   /// Whether `span` expands to such a word whichever way the conditions go.
-  [[nodiscard]] bool surelyGives(Span span, WordTest isWanted) const;
+  [[nodiscard]] bool surelyGives(Span span, WordSearch &search, int depth = 0) const;
 
 private:
   [[nodiscard]] llvm::StringRef textOf(Span span) const {
@@ -69,7 +72,6 @@ private:
   void addCommands(Span span, const MakeStatement &owner, int depth, bool isCaptured = false);
   [[nodiscard]] bool printsMessage(const Command &command, bool isCaptured) const;
   void findCommandsInCalls(Span span, const MakeStatement &owner, bool isAlone, int depth);
-  bool surelyGives(Span span, WordTest isWanted, llvm::StringSet<> &seen) const;
 
   llvm::StringRef view_;
   std::vector<MakeStatement> lines_;

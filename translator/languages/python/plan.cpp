@@ -4,6 +4,17 @@
 namespace musaport::build {
 
 FilePlan planPython(const Context &context, const Entry &entry, const SourceText &source) {
+  if (source.size() > largestPython) {
+    const llvm::StringRef text = source.view();
+    if (!text.contains_insensitive("cuda") && !text.contains("nvcc") && !text.contains(".cu"))
+      return {};
+    return {.findings = {{FindingId::UnportedFile,
+                          Severity::Warning,
+                          {},
+                          "",
+                          "this file mentions CUDA, and is copied as it is, since it is too large "
+                          "to parse. Move its data to another file, or port it by hand"}}};
+  }
   const PythonSyntax syntax(source);
   if (syntax.error()) {
     const Position position = source.positionOf(*syntax.error());

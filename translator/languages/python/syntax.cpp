@@ -72,6 +72,8 @@ bool PythonNode::isDocstring() const {
 }
 
 PythonSyntax::PythonSyntax(const SourceText &source) {
+  if (source.size() > largestPython)
+    return;
   const std::string text = textForGrammar(source);
   const std::unique_ptr<TSParser, decltype(&ts_parser_delete)> parser(ts_parser_new(),
                                                                       ts_parser_delete);

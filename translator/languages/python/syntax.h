@@ -40,6 +40,10 @@ struct PythonNode {
   [[nodiscard]] bool isDocstring() const;
 };
 
+/// A syntax tree takes some 200 times the room of its text. A larger file is nearly always data,
+/// and gets no nodes.
+constexpr std::size_t largestPython = std::size_t{1} << 20U;
+
 class PythonSyntax {
 public:
   explicit PythonSyntax(const SourceText &source);

@@ -89,7 +89,7 @@ function showVerdict() {
       `${counted(changes.includes, "include")}, ${counted(changes.guards, "guard")} and ` +
       `${counted(changes.ptx, "PTX statement")}.`));
   if (summary.byTokensAlone)
-    card.append(make("p", {}, "Checked by tokens alone; --semantic finds more of what mcc refuses."));
+    card.append(make("p", {}, "Checked by tokens alone; without --no-semantic, Clang finds what mcc refuses."));
   const addList = (title, items) => items.length && card.append(make("details", {},
     make("summary", {}, `${title}: ${shown(items.length)}`), make("pre", {}, items.join("\n"))));
   if (baseline)
@@ -114,8 +114,6 @@ function showOverview() {
     const same = findings.filter((finding) => finding.id === kind);
     return [findingsLink({ kind }, kind), severities.map((severity) => [severity, countOf(same, severity)])];
   })), { noun: "finding", tones: severities, most: 5 });
-  chart("blockers", summary.blockers.map(({ id, name, reach }) =>
-    [findingsLink({ kind: id, filter: name, severity: "error" }, name || id), [["error", reach]]]), { noun: "file", most: 8 });
   chart("hand-work", largestFirst(blocked.map((file) =>
     [fileLink(file, file.path), [["error", countOf(file.findings, "error")]]])), { noun: "error", most: 8 });
 }

@@ -1,12 +1,11 @@
-#include "kernels/code_map.h"
+#include "index/code_map.h"
 
-#include "index/vendor_branches.h"
-#include "kernels/outer_parts.h"
-#include "kernels/uses.h"
+#include "index/outer_parts.h"
+#include "index/uses.h"
 
-#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/xxhash.h"
 
-namespace musaport::kernels {
+namespace musaport {
 namespace {
 
 using Kind = Definition::Kind;
@@ -15,8 +14,8 @@ Span spanOf(llvm::ArrayRef<Token> code) {
   return {code.front().span().begin, code.back().span().end};
 }
 
-/// Of the headers that an include can mean, those that share most folders with its file. Taking all
-/// would make one unit of two libraries that each have a utils.h.
+/// The headers, among those that an include can mean, that share most folders with its file. Taking
+/// all would make one unit of two libraries that each have a utils.h.
 std::vector<const Entry *> closestOf(std::vector<const Entry *> headers, const Entry &from) {
   const auto shared = [&](const Entry *header) {
     return std::count(from.path.begin(), std::ranges::mismatch(from.path, header->path).in1, '/');
@@ -30,11 +29,11 @@ std::vector<const Entry *> closestOf(std::vector<const Entry *> headers, const E
 
 class Mapper {
 public:
-  explicit Mapper(const FileView &file)
-      : file_(file), branches_(file), reader_(file.syntax(), branches_),
+  Mapper(const SourceFile &file, const Branches &branches)
+      : file_(file), branches_(branches), reader_(file.syntax(), branches_),
         map_{.file = file.index()} {}
 
-  CodeMap run(llvm::ArrayRef<Obstacle> obstacles) && {
+  CodeMap run() && {
     const std::vector<OuterPart> parts = findOuterParts(file_.syntax());
     for (const auto [index, part] : llvm::enumerate(parts))
       read(part, index);
@@ -42,9 +41,6 @@ public:
     for (const Directive &directive : file_.tokens().directives)
       if (!branches_.isSkipped(directive.span.begin))
         read(directive);
-    const std::vector<Span> dead = findVendorBranches(file_.syntax().conditionals(), file_.rules());
-    for (const Obstacle &obstacle : obstacles)
-      place(obstacle, dead);
     for (Definition &definition : map_.definitions) {
       std::ranges::sort(definition.uses);
       definition.uses.erase(llvm::unique(definition.uses), definition.uses.end());
@@ -56,29 +52,19 @@ public:
   }
 
 private:
-  /// The text of one definition, or a piece of it.
-  struct Holder {
-    Span span;
-    std::size_t definition;
-  };
-
-  static const Holder *holderAt(const std::vector<Holder> &holders, std::size_t offset) {
-    const auto found = std::ranges::upper_bound(holders, offset, {},
-                                                [](const Holder &each) { return each.span.end; });
-    return found != holders.end() && found->span.contains(offset) ? &*found : nullptr;
-  }
-
   Definition &define(Kind kind, const Token &name, const OuterPart *part = nullptr) {
     return map_.definitions.emplace_back(Definition{
         .kind = kind,
         .place = {name.text().str(), map_.file, file_.source().positionOf(name.span().begin).line},
         .scope = part != nullptr && !part->scope.empty() ? keyOf(part->scope) : 0,
-        .isMember = part != nullptr && part->owner.has_value()});
+        .isMember = part != nullptr && part->owner.has_value(),
+        .isUnseen = branches_.isUnseen(name.span().begin)});
   }
 
   void fill(std::size_t definition, const OuterPart &part) {
     reader_.readCode(part.tokens, part.name, map_.definitions[definition]);
-    code_.push_back({spanOf(part.tokens), definition});
+    map_.definitions[definition].texts.push_back(spanOf(part.tokens));
+    map_.codeTexts.push_back({spanOf(part.tokens), definition});
   }
   [[nodiscard]] std::size_t last() const { return map_.definitions.size() - 1; }
 
@@ -112,18 +98,13 @@ private:
 
   void readFunction(const OuterPart &part) {
     const std::size_t offset = part.name->span().begin;
-    if (branches_.isSkipped(offset) && !file_.isOffDevice(offset))
+    if (branches_.isSkipped(offset) && findSpan(branches_.offDevice, offset) == nullptr)
       return;
     Definition &function = define(Kind::Function, *part.name, &part);
     readHeading(part.tokens, *part.name, function);
     if (branches_.isSkipped(offset)) {
-      function.kind = Kind::Absent;
-      absent_.push_back({spanOf(part.tokens), last()});
-      // An author's stand-in, such as atomicAdd for old cards, gives way to the toolkit's own.
-      if (function.space != Space::Kernel && !isToolkits(function.place.name))
-        addAbsence(FindingId::ArchGuard, "is defined only in branches that " +
-                                             file_.options().target.name.str() +
-                                             " does not get; write a portable one");
+      function.kind = Kind::OffDevice;
+      function.texts.push_back(spanOf(part.tokens));
       return;
     }
     fill(last(), part);
@@ -132,31 +113,14 @@ private:
       noteMacroCall(part.tokens.take_front(findClosing(part.tokens, at.index() + 1) + 2));
   }
 
-  [[nodiscard]] bool isToolkits(llvm::StringRef name) const {
-    return name.starts_with("__") || name.starts_with("atomic") ||
-           file_.rules().findName(name) != nullptr;
-  }
-
-  /// Gives the last definition a cause that no finding reports, since only a call makes it one.
-  void addAbsence(FindingId id, const std::string &what) {
-    Definition &absent = map_.definitions.back();
-    absent.causes.push_back(static_cast<unsigned>(map_.causes.size()));
-    const NamedPlace &place = absent.place;
-    const Finding finding{
-        id, Severity::Error, {place.line}, place.name, cite(place.name) + " " + what};
-    map_.causes.push_back({{finding, /*isSuppressed=*/true}, map_.file});
-  }
-
   void readPrototype(const OuterPart &part, const Token &name) {
     const bool isDevice =
         llvm::any_of(part.tokens, [](const Token &token) { return token.is("__device__"); });
     // `= 0` and `= delete` need no definition.
-    if (!isDevice || isToolkits(name.text()) ||
+    if (!isDevice || isToolkitsName(file_.rules(), name.text()) ||
         !Cursor(part.tokens, part.tokens.size())[-2].isOneOf({")", "const", "noexcept"}))
       return;
-    readHeading(part.tokens, name, define(Kind::Absent, name, &part));
-    addAbsence(FindingId::UnknownName, "is declared, and defined in none of these sources; check "
-                                       "them together with the one that defines it");
+    readHeading(part.tokens, name, define(Kind::Prototype, name, &part));
   }
 
   /// The names that a statement declares, which are not in its brackets.
@@ -220,7 +184,7 @@ private:
       map_.definitions[definition].keys.push_back(keyOf(name->text()));
   }
 
-  /// Those in host functions, which hand them to kernels.
+  /// Reads the lambdas of host functions, which hand them to kernels.
   void readDeviceLambdas() {
     for (const Span body : file_.syntax().deviceBodies()) {
       const Function *around = file_.syntax().functionAt(body.begin);
@@ -232,7 +196,7 @@ private:
       lambda.space = Space::Device;
       lambda.isFunctionObject = true;
       reader_.readCode(code, nullptr, lambda);
-      lambdas_.push_back({body, last()});
+      lambda.texts.push_back(body);
     }
   }
 
@@ -241,7 +205,8 @@ private:
       Definition &defined = define(Kind::Macro, *macro->name);
       defined.keys.push_back(keyOf(macro->name->text()));
       UseReader::readMacro(*macro, defined);
-      macros_.push_back({directive.span, last()});
+      defined.texts.push_back(directive.span);
+      map_.macroTexts.push_back({directive.span, last()});
     } else if (directive.isInclude()) {
       for (const Entry *included : closestOf(file_.sourcesIncludedBy(directive), file_.entry()))
         map_.includes.push_back({file_.tree().indexOf(*included),
@@ -250,99 +215,10 @@ private:
     }
   }
 
-  /// Gives the last cause to the definitions that hold an offset.
-  void attach(std::size_t offset) {
-    const Holder *macro = holderAt(macros_, offset);
-    for (const Holder *holder :
-         {macro != nullptr ? macro : holderAt(code_, offset), holderAt(lambdas_, offset)})
-      if (holder != nullptr)
-        attach(*holder);
-  }
-  void attach(const Holder &holder) {
-    map_.definitions[holder.definition].causes.push_back(lastCause());
-    map_.causes.back().isInDefinition = true;
-  }
-  [[nodiscard]] unsigned lastCause() const { return static_cast<unsigned>(map_.causes.size() - 1); }
-
-  [[nodiscard]] const Directive *directiveAt(std::size_t offset) const {
-    const std::vector<Directive> &all = file_.tokens().directives;
-    const auto found = std::ranges::upper_bound(
-        all, offset, {}, [](const Directive &each) { return each.span.end; });
-    return found != all.end() && found->span.contains(offset) ? &*found : nullptr;
-  }
-
-  void place(const Obstacle &obstacle, const std::vector<Span> &dead) {
-    const std::size_t offset = file_.source().offsetOf(obstacle.position);
-    const Directive *directive = directiveAt(offset);
-    Cause &cause = map_.causes.emplace_back(
-        Cause{obstacle, map_.file,
-              obstacle.id == FindingId::Emulated ? KernelStatus::Emulated : KernelStatus::Blocked,
-              branches_.isOptional(offset), directive != nullptr && !directive->isInclude(),
-              findSpan(dead, offset) != nullptr});
-    if (obstacle.id == FindingId::Emulated && llvm::isDigit(cause.name.front()))
-      cause.name = "wmma " + cause.name;
-    // Where only a guard skips it, it is an error still because the host pass reads it.
-    if (branches_.isSkipped(offset) && !file_.isOffDevice(offset)) {
-      cause.isOptional = true;
-      return;
-    }
-    const auto &guarded = file_.guards().findings;
-    const auto guard = llvm::find_if(guarded, [&](const guards::GuardFinding &each) {
-      return each.offset == offset && each.message == obstacle.message;
-    });
-    if (guard != guarded.end())
-      place(cause, *guard);
-    else if (directive != nullptr && directive->isInclude() && !cause.isOptional)
-      map_.fatalCauses.push_back(lastCause());
-    else
-      attach(offset);
-  }
-
-  void place(Cause &cause, const guards::GuardFinding &guard) {
-    using guards::Effect;
-    if (guard.effect == Effect::None) {
-      cause.status = KernelStatus::Ready;
-      return;
-    }
-    const Holder *around =
-        holderAt(code_, guard.culprits.empty() ? guard.offset : guard.culprits[0]);
-    cause.name = around != nullptr
-                     ? "the guard in " + map_.definitions[around->definition].place.name
-                     : "a guard";
-    if (guard.effect == Effect::GivesUp)
-      cause.status = KernelStatus::Traps;
-    for (const std::size_t culprit : guard.culprits)
-      attach(culprit);
-    if (guard.culprits.empty() && file_.syntax().functionAt(guard.offset) != nullptr)
-      attach(guard.offset);
-    if (guard.effect == Effect::LacksKernels)
-      blockAbsentKernels(guard.offset);
-    else if (guard.effect == Effect::DoesNotCompile && !cause.isInDefinition && !cause.isOptional)
-      map_.fatalCauses.push_back(lastCause());
-  }
-
-  void blockAbsentKernels(std::size_t conditional) {
-    const auto all = file_.syntax().conditionals().all();
-    const auto *found = std::ranges::lower_bound(
-        all, conditional, {}, [](const auto &each) { return each.span().begin; });
-    for (const Holder &holder : absent_)
-      if (Definition &kernel = map_.definitions[holder.definition];
-          kernel.space == Space::Kernel && found != all.end() &&
-          found->span().contains(holder.span.end - 1)) {
-        kernel.kind = Kind::Function;
-        attach(holder);
-      }
-  }
-
-  const FileView &file_;
-  LiveBranches branches_;
+  const SourceFile &file_;
+  const Branches &branches_;
   UseReader reader_;
   CodeMap map_;
-  /// Each is sorted and apart.
-  std::vector<Holder> code_;
-  std::vector<Holder> lambdas_;
-  std::vector<Holder> macros_;
-  std::vector<Holder> absent_;
   /// The definitions of classes, by the indexes of their heads among the outer parts.
   std::map<std::size_t, std::size_t> classes_;
   std::optional<std::size_t> lastClass_;
@@ -350,8 +226,26 @@ private:
 
 } // namespace
 
-CodeMap mapCode(const FileView &file, llvm::ArrayRef<Obstacle> obstacles) {
-  return Mapper(file).run(obstacles);
+/// The top bit stays clear, since DenseMap reserves the largest keys.
+Key keyOf(llvm::StringRef name) {
+  return llvm::xxh3_64bits(name) >> 1U;
 }
 
-} // namespace musaport::kernels
+const Definition *CodeMap::definitionAt(std::size_t offset) const {
+  for (const std::vector<Holder> *holders : {&macroTexts, &codeTexts})
+    if (const auto found = std::ranges::upper_bound(
+            *holders, offset, {}, [](const Holder &each) { return each.span.end; });
+        found != holders->end() && found->span.contains(offset))
+      return &definitions[found->definition];
+  return nullptr;
+}
+
+CodeMap mapCode(const SourceFile &file, const Branches &branches) {
+  return Mapper(file, branches).run();
+}
+
+bool isToolkitsName(const RuleSet &rules, llvm::StringRef name) {
+  return name.starts_with("__") || name.starts_with("atomic") || rules.findName(name) != nullptr;
+}
+
+} // namespace musaport

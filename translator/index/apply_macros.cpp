@@ -1,16 +1,17 @@
 // Macros hide much of what makes a function a kernel: `KERNEL void f()`, or `UNARY_OP(float, neg)`
 // for a whole one. The macro may stand in any file, so this runs once all have been mapped.
 
-#include "kernels/code_map.h"
+#include "index/code_map.h"
 #include "preprocess/expander.h"
 #include "preprocess/macro_table.h"
 
-namespace musaport::kernels {
+namespace musaport {
 namespace {
 
 using Spaces = llvm::DenseMap<Key, Space>;
 
-/// For the macros that hold `__global__` or `__device__`, themselves or through other macros.
+/// The spaces of the macros that hold `__global__` or `__device__`, themselves or through other
+/// macros.
 Spaces findMarkerMacros(const std::vector<CodeMap> &maps) {
   llvm::DenseMap<Key, llvm::SmallVector<Key, 1>> usersOf;
   std::vector<std::pair<Key, Space>> pending;
@@ -98,7 +99,8 @@ void addDefinedFunctions(const MacroCall &call, const MacroTable &macros, CodeMa
                                .callsValue = whole.callsValue,
                                .uses = whole.uses,
                                .pastes = whole.pastes,
-                               .causes = whole.causes});
+                               .texts = whole.texts,
+                               .isUnseen = whole.isUnseen});
   }
 }
 
@@ -121,4 +123,4 @@ void applyMacros(std::vector<CodeMap> &maps, const Tree &tree) {
   }
 }
 
-} // namespace musaport::kernels
+} // namespace musaport

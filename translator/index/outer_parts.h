@@ -2,7 +2,7 @@
 
 #include "syntax/syntax.h"
 
-namespace musaport::kernels {
+namespace musaport {
 
 /// A stretch of code that stands directly in a file, a namespace or a class.
 struct OuterPart {
@@ -19,7 +19,7 @@ struct OuterPart {
 
   Kind kind;
   llvm::ArrayRef<Token> tokens;
-  /// Of a function or class. An operator's is its opening parenthesis.
+  /// The name of a function or class. An operator's is its opening parenthesis.
   const Token *name = nullptr;
   /// The name of the innermost class or namespace around it.
   llvm::StringRef scope;
@@ -36,4 +36,4 @@ bool skipTemplateArguments(Cursor &at);
 /// Whether a name is written as macros are, with no small letter.
 bool looksLikeMacro(llvm::StringRef name);
 
-} // namespace musaport::kernels
+} // namespace musaport

@@ -1,11 +1,11 @@
-#include "kernels/uses.h"
+#include "index/uses.h"
 
-#include "kernels/outer_parts.h"
+#include "index/outer_parts.h"
 
 #include "llvm/ADT/SmallSet.h"
 #include "llvm/ADT/StringSet.h"
 
-namespace musaport::kernels {
+namespace musaport {
 namespace {
 
 /// The words of the language that most code is made of. They name nothing of the tree's.
@@ -145,6 +145,7 @@ void UseReader::readCode(llvm::ArrayRef<Token> code, const Token *ownName, Defin
         branches_.isSkipped(at->span().begin))
       continue;
     Use use = useAt(at);
+    use.isUnseen = branches_.isUnseen(at->span().begin);
     if (const auto local = locals.find(at->text()); local != locals.end() && use.scope == 0) {
       into.callsValue |= use.form == Use::Form::Call && local->second;
       if (use.form == Use::Form::Name)
@@ -210,6 +211,11 @@ void readHeading(llvm::ArrayRef<Token> code, const Token &name, Definition &into
   into.place.name = name.text();
   into.keys.push_back(keyOf(name.text()));
   into.isImplicit = into.isMember && into.keys.front() == into.scope;
+  // A range-based `for` and a structured binding call these without naming them.
+  if (into.isMember && (name.isOneOf({"begin", "end"}) || (name.is("get") && into.isTemplate))) {
+    into.keys.push_back(into.scope);
+    into.isImplicit = true;
+  }
   at.advance();
   if (at->is("<") && !skipTemplateArguments(at))
     return;
@@ -218,4 +224,4 @@ void readHeading(llvm::ArrayRef<Token> code, const Token &name, Definition &into
   into.mostArguments = list.hasEllipsis ? UINT_MAX : list.items;
 }
 
-} // namespace musaport::kernels
+} // namespace musaport

@@ -1,4 +1,4 @@
-#include "verify/compile_cache.h"
+#include "toolchain/result_cache.h"
 
 #include "base/read_file.h"
 #include "base/user_error.h"
@@ -8,65 +8,51 @@
 #include "llvm/Support/CachePruning.h"
 #include "llvm/Support/Compression.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Program.h"
 #include "llvm/Support/raw_ostream.h"
 
 namespace fs = std::filesystem;
 
-namespace musaport::verify {
+namespace musaport {
 namespace {
 
 /// Part of each key, so that no release reads another format's files.
 constexpr llvm::StringLiteral cacheFormat = "2";
 
-/// A program is too large to read on every run, so its place, size and time stand for it.
-std::string identityOf(const fs::path &program) {
+} // namespace
+
+std::string identityOf(const fs::path &file) {
   std::error_code missing;
-  const fs::path real = fs::canonical(program, missing);
+  const fs::path real = fs::canonical(file, missing);
   return llvm::join_items(
       ' ', real.native(), std::to_string(fs::file_size(real, missing)),
       std::to_string(fs::last_write_time(real, missing).time_since_epoch().count()), "\n");
 }
 
-/// nvcc drives other programs, and reads more flags from the environment.
-std::string identityOfCompiler(const fs::path &nvcc) {
-  const fs::path folder = fs::canonical(nvcc).parent_path();
-  std::string identity = identityOf(nvcc);
-  for (const char *part : {"nvcc.profile", "cudafe++", "ptxas", "../nvvm/bin/cicc"})
-    identity += identityOf(folder / part);
-  for (const char *name : {"gcc", "g++"})
-    if (const auto program = llvm::sys::findProgramByName(name))
-      identity += identityOf(*program);
-  for (const char *name : {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN"})
-    if (const char *value = std::getenv(name))
-      identity += llvm::join_items('\n', name, value, identityOf(value));
-  return identity;
-}
-
-} // namespace
-
-CompileCache::CompileCache(const fs::path &nvcc, const fs::path &scratch)
-    : scratch_(scratch), compiler_(identityOfCompiler(nvcc)) {
+ResultCache::ResultCache(const std::string &name, std::string compiler, const fs::path &scratch)
+    : scratch_(scratch), compiler_(std::move(compiler)) {
   llvm::SmallString<128> home;
   std::error_code unwritable;
   if (llvm::sys::path::cache_directory(home) && llvm::compression::zlib::isAvailable()) {
-    folder_ = fs::path(home.c_str()) / "musaport/verify";
+    folder_ = fs::path(home.c_str()) / "musaport" / name;
     fs::create_directories(folder_, unwritable);
     // It holds the code of the user's sources, which may be private.
     fs::permissions(folder_, fs::perms::owner_all, unwritable);
+    if (unwritable)
+      folder_.clear();
   }
 }
 
-CompileCache::~CompileCache() {
+ResultCache::~ResultCache() {
   llvm::CachePruningPolicy policy;
   policy.Expiration = std::chrono::days(30);
   policy.MaxSizeBytes = std::uint64_t{5} << 30U;
-  llvm::pruneCache(folder_.native(), policy);
+  if (!folder_.empty())
+    llvm::pruneCache(folder_.native(), policy);
 }
 
-std::string CompileCache::keyFor(const std::vector<std::string> &parts) const {
+std::string ResultCache::keyFor(const std::vector<std::string> &parts) const {
   llvm::BLAKE3 hash;
-  hash.update(llvm::join_items('\0', cacheFormat, compiler_, fs::current_path().native()));
+  hash.update(llvm::join_items('\0', cacheFormat, compiler_));
   for (const std::string &part : parts) {
     for (const llvm::StringRef piece : llvm::split(part, scratch_)) {
       hash.update(std::to_string(piece.size()) + ':');
@@ -79,7 +65,7 @@ std::string CompileCache::keyFor(const std::vector<std::string> &parts) const {
 }
 
 // A file holds a line with the outcome and one with the output's size, then the compressed output.
-std::optional<CachedResult> CompileCache::find(const std::string &key) const try {
+std::optional<CachedResult> ResultCache::find(const std::string &key) const try {
   if (folder_.empty() || !isFile(folder_ / key))
     return std::nullopt;
   const std::string bytes = readFile(folder_ / key);
@@ -96,7 +82,7 @@ std::optional<CachedResult> CompileCache::find(const std::string &key) const try
   return std::nullopt;
 }
 
-void CompileCache::store(const std::string &key, const CachedResult &result) const {
+void ResultCache::store(const std::string &key, const CachedResult &result) const {
   if (folder_.empty())
     return;
   llvm::SmallVector<std::uint8_t, 0> packed;
@@ -110,4 +96,4 @@ void CompileCache::store(const std::string &key, const CachedResult &result) con
   }));
 }
 
-} // namespace musaport::verify
+} // namespace musaport

@@ -1,14 +1,13 @@
 #pragma once
 
-#include "kernels/code_map.h"
-#include "kernels/live_branches.h"
+#include "index/code_map.h"
 
-namespace musaport::kernels {
+namespace musaport {
 
 /// Reads what the tokens of one file's definitions say.
 class UseReader {
 public:
-  UseReader(const Syntax &syntax, const LiveBranches &branches)
+  UseReader(const Syntax &syntax, const Branches &branches)
       : syntax_(syntax), branches_(branches) {}
 
   /// Adds the uses in some code. `ownName` is the token that it defines, if any.
@@ -19,11 +18,11 @@ public:
 
 private:
   const Syntax &syntax_;
-  const LiveBranches &branches_;
+  const Branches &branches_;
 };
 
 /// Notes what a function's heading says: its name, its space and its parameters. `code` starts
 /// with the heading, and holds `name`.
 void readHeading(llvm::ArrayRef<Token> code, const Token &name, Definition &into);
 
-} // namespace musaport::kernels
+} // namespace musaport

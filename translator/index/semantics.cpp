@@ -1,9 +1,9 @@
-#include "analysis/semantics.h"
+#include "index/semantics.h"
 
 #include "base/embedded_files.h"
-#include "base/read_file.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/xxhash.h"
 
 #include <set>
 
@@ -16,7 +16,7 @@ auto placeOf(const SemanticFact &fact) {
   return std::pair(fact.kind, fact.span.begin);
 }
 
-/// The parameters of class type of each listed overload, as "a, b".
+/// The parameters of class type of each listed overload, as "a, b", without repeats in a row.
 llvm::StringMap<std::set<std::string>> readOverloads() {
   const auto isClass = [](llvm::StringRef type) {
     return (llvm::isDigit(type.back()) || type.starts_with("__half") ||
@@ -36,6 +36,7 @@ llvm::StringMap<std::set<std::string>> readOverloads() {
           !type.empty() && isClass(type))
         classes.push_back(type);
     }
+    classes.erase(llvm::unique(classes), classes.end());
     overloads[fields[1]].insert(llvm::join(classes, ", "));
   }
   return overloads;
@@ -48,48 +49,41 @@ llvm::ArrayRef<SemanticFact> FileSemantics::all(Kind kind) const {
   return {std::to_address(found.begin()), found.size()};
 }
 
-llvm::ArrayRef<SemanticFact> FileSemantics::at(Kind kind, std::size_t offset) const {
-  const auto found = std::ranges::equal_range(facts, std::pair(kind, offset), {}, placeOf);
-  return {std::to_address(found.begin()), found.size()};
+llvm::ArrayRef<SemanticFact> FileSemantics::within(Kind kind, Span span) const {
+  const llvm::ArrayRef<SemanticFact> sorted = facts;
+  return {std::ranges::lower_bound(sorted, std::pair(kind, span.begin), {}, placeOf),
+          std::ranges::lower_bound(sorted, std::pair(kind, span.end), {}, placeOf)};
 }
 
-void Semantics::add(const Tree &tree, const Entry &unit, std::vector<SemanticFact> facts,
+void Semantics::add(const Tree &tree, std::size_t unit, std::vector<SemanticFact> facts,
                     std::string trouble) {
+  if (llvm::any_of(facts, std::mem_fn(&SemanticFact::isOfGraph)))
+    graphs_.emplace_back(tree, unit, facts);
   for (SemanticFact &fact : facts) {
-    const Entry *entry = tree.find(std::exchange(fact.file, {}));
-    if (entry == nullptr || !entry->isCode())
+    if (fact.isOfGraph() || fact.kind == Kind::Skipped ||
+        (fact.kind == Kind::Unseen && knowsFlags_))
       continue;
-    FileSemantics &file = files_[entry];
-    if (fact.kind == Kind::Parsed)
+    FileSemantics &file = files_[tree.indexOf(*tree.find(fact.file))];
+    if (fact.kind == Kind::Parsed) {
       file.depth = std::max(file.depth, trouble.empty() ? Depth::Parsed : Depth::ParsedWithErrors);
-    else
+    } else if (seen_.insert(llvm::xxh3_64bits(formatFact(fact)) >> 1U).second) {
+      fact.file = std::string();
       file.facts.push_back(std::move(fact));
+    }
   }
-  files_[&unit].trouble = std::move(trouble);
+  files_[unit].trouble = std::move(trouble);
 }
 
 void Semantics::settle() {
   llvm::StringSet<> toolkits;
-  for (auto &[entry, file] : files_) {
+  for (FileSemantics &file : llvm::make_second_range(files_)) {
     const auto key = [](const SemanticFact &fact) {
       return std::tie(fact.kind, fact.span.begin, fact.span.end, fact.name, fact.detail,
                       fact.number, fact.fix);
     };
     std::ranges::sort(file.facts, {}, key);
-    file.facts.erase(std::ranges::unique(file.facts, {}, key).begin(), file.facts.end());
-    // Clang reads only UTF-8, so a byte-order mark is all that parts its offsets from the view's.
-    const std::size_t mark =
-        file.facts.empty() ? 0 : encodingOf(readFile(entry->source())).byteOrderMark.size();
-    const auto inView = [mark](Span span) {
-      return Span{span.begin - std::min(mark, span.begin), span.end - std::min(mark, span.end)};
-    };
-    for (SemanticFact &fact : file.facts) {
-      if (fact.kind == Kind::OwnScope && fact.span.begin == 0)
-        onlyOwn_.insert(fact.name);
-      fact.span = inView(fact.span);
-      for (Edit &edit : fact.fix)
-        edit.span = inView(edit.span);
-    }
+    for (const SemanticFact &fact : file.at(Kind::OwnScope, 0))
+      onlyOwn_.insert(fact.name);
     for (const SemanticFact &fact : file.all(Kind::OwnMember))
       members_.insert(fact.name);
     for (const SemanticFact &fact : file.all(Kind::ToolkitUse)) {
@@ -102,25 +96,25 @@ void Semantics::settle() {
     onlyOwn_.erase(name);
 }
 
-const FileSemantics &Semantics::of(const Entry &entry) const {
+const FileSemantics &Semantics::of(std::size_t file) const {
   static const FileSemantics unseen;
-  const auto found = files_.find(&entry);
+  const auto found = files_.find(file);
   return found != files_.end() ? found->second : unseen;
 }
 
-bool Semantics::isOwn(const Entry &entry, const Cursor &name) const {
-  const FileSemantics &file = of(entry);
+bool Semantics::isOwn(std::size_t file, const Cursor &name, llvm::StringRef musa) const {
+  const FileSemantics &seen = of(file);
   const std::size_t offset = name->span().begin;
-  if (entangled_.contains(name->text()) || !file.at(Kind::ToolkitUse, offset).empty())
+  if (entangled_.contains(musa) || !seen.at(Kind::ToolkitUse, offset).empty())
     return false;
-  if (!file.at(Kind::OwnUse, offset).empty() ||
-      (file.depth == Depth::Tokens && onlyOwn_.contains(name->text())))
+  if (!seen.at(Kind::OwnUse, offset).empty() ||
+      (seen.depth == Depth::Tokens && onlyOwn_.contains(musa)))
     return true;
-  if ((name.isMemberAccess() || name.isQualified()) && members_.contains(name->text()))
+  if ((name.isMemberAccess() || name.isQualified()) && members_.contains(musa))
     return true;
   const bool isGlobal = name[-1].is("::") && !name.isQualified();
-  return llvm::any_of(file.all(Kind::OwnScope), [&](const SemanticFact &scope) {
-    return scope.name == name->text() && scope.span.contains(offset) &&
+  return llvm::any_of(seen.all(Kind::OwnScope), [&](const SemanticFact &scope) {
+    return scope.name == musa && scope.span.contains(offset) &&
            (!isGlobal || scope.span.begin == 0);
   });
 }

@@ -11,12 +11,12 @@ struct TargetFacts {
   unsigned sharedBytes;
 };
 
-/// Nothing is known of mp_32 but its name and number, so it gets the limits of mp_31.
+/// A limit that is not known is taken to be mp_31's.
 constexpr TargetFacts targetFacts[]{
-    {"mp_21", 210, 128, 28 << 10},
-    {"mp_22", 220, 128, 72 << 10},
-    {"mp_31", 310, 32, 192 << 10},
-    {"mp_32", 320, 32, 192 << 10},
+#define MUSAPORT_TARGET(name, arch, level, newestCard, warpSize, sharedKiB, ...)                   \
+  {name, arch, (warpSize) != 0 ? (warpSize) : 32, ((sharedKiB) != 0 ? (sharedKiB) : 192) << 10},
+#include "../translator/base/targets.def"
+#undef MUSAPORT_TARGET
 };
 constexpr unsigned defaultArch = 310;
 

@@ -1,8 +1,8 @@
-#include "kernels/outer_parts.h"
+#include "index/outer_parts.h"
 
 #include "llvm/ADT/StringExtras.h"
 
-namespace musaport::kernels {
+namespace musaport {
 namespace {
 
 /// What stands before a brace, from its `struct` or the like on. Empty if it opens no class.
@@ -167,4 +167,4 @@ bool looksLikeMacro(llvm::StringRef name) {
   return llvm::any_of(name, llvm::isUpper) && llvm::none_of(name, llvm::isLower);
 }
 
-} // namespace musaport::kernels
+} // namespace musaport
