@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Shows how the CPU time of `musaport check` grows, on inputs that invite quadratic work."""
+"""Shows how musaport's CPU time and memory grow, on inputs that invite quadratic work."""
 
 import argparse
 import os
@@ -72,45 +72,139 @@ def unresolved_includes(size: int) -> Files:
     return files
 
 
-SHAPES = [
+def shared_method(size: int) -> Files:
+    """Each kernel has a class of its own, and all classes have a method of one name."""
+    return {
+        "a.cu": "".join(
+            f"template <class B> struct Stage{i} {{\n"
+            f"B below; __device__ int load() {{ return below.load() + {i}; }} }};\n"
+            f"template <class B> __global__ void k{i}(Stage{i}<B> s, int *p) {{ *p = s.load(); }}\n"
+            for i in range(size)
+        )
+    }
+
+
+def lambdas(size: int) -> Files:
+    """Each kernel calls its parameter, and is launched with a lambda of its own."""
+    return {
+        "a.cu": "".join(
+            f"template <class F> __global__ void k{i}(F f) {{ f(); }}\n"
+            f"void go{i}(int *p) {{ k{i}<<<1, 1>>>([=] __device__() {{ *p = {i}; }}); }}\n"
+            for i in range(size)
+        )
+    }
+
+
+def kernels_calling(function: str, size: int) -> str:
+    return "".join(f"__global__ void k{i}(int *p) {{ {function}(p); }}\n" for i in range(size))
+
+
+def deep_library(size: int) -> Files:
+    """All kernels call one long chain of functions, which ends in PTX that stays."""
+    text = f"__device__ void f0(int *p) {{ {NVIDIA_ONLY} }}\n"
+    text += "".join(f"__device__ void f{i}(int *p) {{ f{i - 1}(p); }}\n" for i in range(1, size))
+    return {"a.cu": text + kernels_calling(f"f{size - 1}", size)}
+
+
+def many_errors(size: int) -> Files:
+    """All kernels call one function, which has as many errors as there are kernels."""
+    body = f"{NVIDIA_ONLY}\n" * size
+    return {"a.cu": f"__device__ void f(int *p) {{\n{body}}}\n" + kernels_calling("f", size)}
+
+
+def appending_makefile(size: int) -> Files:
+    """Each target of a makefile adds to the flags that all of them give to nvcc."""
+    return {
+        "Makefile": "".join(
+            f"FLAGS += -DPART{i} -lineinfo\nt{i}.o: t{i}.cu\n\tnvcc $(FLAGS) -c $< -o $@\n"
+            for i in range(size)
+        )
+    }
+
+
+def python_data(size: int) -> Files:
+    """A Python file is one large table."""
+    rows = "".join(f"    ({i}, {i * 0.37}, 'cuda {i}', [{i}, 2, 3]),\n" for i in range(15 * size))
+    return {"table.py": f"import torch\nROWS = [\n{rows}]\n"}
+
+
+def moved_folder(size: int) -> Files:
+    """The folder `old` is ported, edited by hand in the port, and then renamed; see prepare()."""
+    return {
+        f"old/s{i}.cu": "".join(f"void f{i}_{j}(void *p) {{ cudaFree(p); }}\n" for j in range(10))
+        for i in range(size)
+    }
+
+
+Shape = Callable[[int], Files]
+SHAPES: list[Shape] = [
     nested_includes,
     guarded_calls,
     chain_to_ptx,
     elif_by_number,
     elif_by_option,
     unresolved_includes,
+    shared_method,
+    lambdas,
+    deep_library,
+    many_errors,
+    appending_makefile,
+    python_data,
+    moved_folder,
 ]
 
 
-def cpu_seconds(musaport: str, files: Files, runs: int) -> float:
-    """The least of several runs, with the time of all threads added up."""
+def prepare(musaport: str, shape: Shape, size: int, folder: Path) -> list[str]:
+    """Writes the input, and gives the command to measure."""
+    tree = folder / "in"
+    for name, text in shape(size).items():
+        (tree / name).parent.mkdir(parents=True, exist_ok=True)
+        (tree / name).write_text(text)
+    if shape is not moved_folder:
+        return [musaport, "check", str(tree), "--fail-on", "never"]
+    command = [musaport, "translate", str(tree), "-o", str(folder / "out")]
+    subprocess.run([*command, "--no-semantic"], check=True, capture_output=True)
+    for port in (folder / "out/old").iterdir():
+        port.write_text(port.read_text() + "// A hand edit.\n")
+    (tree / "old").rename(tree / "new")
+    for source in (tree / "new").iterdir():
+        source.write_text("// An upstream change.\n" + source.read_text())
+    return [*command, "--merge"]
+
+
+def measure(musaport: str, shape: Shape, size: int, options: list[str]) -> tuple[float, float]:
+    """Gives the milliseconds of all threads and processes, and the largest process's megabytes."""
     with tempfile.TemporaryDirectory() as folder:
-        for name, text in files.items():
-            (Path(folder) / name).parent.mkdir(exist_ok=True)
-            (Path(folder) / name).write_text(text)
-        times = []
-        for _ in range(runs):
-            command = [musaport, "check", folder, "--fail-on", "never"]
-            _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
-            if status != 0:
-                sys.exit(f"{musaport} failed")
-            times.append(usage.ru_utime + usage.ru_stime)
-        return min(times)
+        command = prepare(musaport, shape, size, Path(folder)) + options
+        # No run finds Clang's results of an earlier one.
+        cache = os.environ | {"XDG_CACHE_HOME": f"{folder}/cache"}
+        quiet = subprocess.DEVNULL
+        process = subprocess.Popen(command, stdout=quiet, stderr=quiet, env=cache)
+        _, status, usage = os.wait4(process.pid, 0)
+        if status != 0:
+            sys.exit(f"{musaport} failed on {shape.__name__}")
+        return (usage.ru_utime + usage.ru_stime) * 1000, usage.ru_maxrss / 1024
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("shapes", nargs="*", help="names of shapes; all by default")
     parser.add_argument("--musaport", default=str(ROOT / "build/bin/musaport"))
     parser.add_argument("--size", type=int, default=1000, help="that of the smaller input")
-    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--runs", type=int, default=3, help="of which the fastest counts")
+    parser.add_argument("--no-semantic", action="store_true", help="pass it to musaport")
     given = parser.parse_args()
-    print(f"{'':22}{'small, ms':>12}{'10 times, ms':>14}{'ratio':>8}")
+    options = ["--no-semantic" if given.no_semantic else "--semantic"]
+    print(f"{'':22}{'ms':>9}{'10 times':>9}{'ratio':>7}{'MB':>9}{'10 times':>9}{'ratio':>7}")
     for shape in SHAPES:
+        if given.shapes and shape.__name__ not in given.shapes:
+            continue
         small, large = (
-            cpu_seconds(given.musaport, shape(size), given.runs)
+            min(measure(given.musaport, shape, size, options) for _ in range(given.runs))
             for size in (given.size, 10 * given.size)
         )
-        print(f"{shape.__name__:22}{small * 1000:12.0f}{large * 1000:14.0f}{large / small:8.1f}")
+        columns = (f"{a:9.0f}{b:9.0f}{b / a:7.1f}" for a, b in zip(small, large, strict=True))
+        print(f"{shape.__name__:22}{''.join(columns)}", flush=True)
 
 
 if __name__ == "__main__":

@@ -64,13 +64,16 @@ if(MUSAPORT_CUTE AND MUSAPORT_CUDA_INCLUDE)
     "${MUSAPORT_CUTE}" "${MUSAPORT_CUDA_INCLUDE}" "${MUSAPORT_CUDA_INCLUDE}/cccl")
 endif()
 
+# Tests share Clang's precompiled headers, and leave nothing in the user's cache.
+set(test_cache "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache")
+
 # scripts/test.sh installs pytest, with what these tests import.
 find_program(MUSAPORT_PYTEST pytest HINTS "${PROJECT_SOURCE_DIR}/.toolchain/python/bin" NO_DEFAULT_PATH NO_CACHE)
 foreach(name schemas html)
   add_test(NAME Reports.${name} COMMAND "${MUSAPORT_PYTEST}" -q -rs -p no:cacheprovider
            "${CMAKE_CURRENT_SOURCE_DIR}/reports/test_${name}.py")
   set_tests_properties(Reports.${name} PROPERTIES
-    ENVIRONMENT "MUSAPORT=$<TARGET_FILE:musaport>;PYTHONDONTWRITEBYTECODE=1"
+    ENVIRONMENT "MUSAPORT=$<TARGET_FILE:musaport>;PYTHONDONTWRITEBYTECODE=1;${test_cache}"
     SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in")
   if(NOT MUSAPORT_PYTEST)
     musaport_lacks_tool(Reports.${name})
@@ -85,9 +88,10 @@ foreach(description IN LISTS faults)
   cmake_path(GET folder FILENAME name)
   add_test(NAME Faults.${name} COMMAND "${Python3_EXECUTABLE}"
            "${CMAKE_CURRENT_SOURCE_DIR}/faults/run_case.py" "$<TARGET_FILE:musaport>" "${folder}")
+  set_tests_properties(Faults.${name} PROPERTIES ENVIRONMENT "${test_cache}")
   if(NOT Python3_FOUND OR NOT MUSAPORT_NVCC)
     musaport_lacks_tool(Faults.${name})
-  elseif(name STREQUAL "torch-tensor-copy" AND NOT EXISTS "${PROJECT_SOURCE_DIR}/.toolchain/torch/bin/python")
+  elseif(name MATCHES "^torch-(tensor-copy|half-false-error)$" AND NOT EXISTS "${PROJECT_SOURCE_DIR}/.toolchain/torch/bin/python")
     musaport_lacks_tool(Faults.${name})
   endif()
 endforeach()

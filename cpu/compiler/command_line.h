@@ -32,9 +32,9 @@ struct CommandLine {
   /// Oldest first. Each is compiled, and the last is the one that runs.
   std::vector<TargetFacts> targets;
 
-  /// For every run of Clang.
+  /// The flags for every run of Clang.
   Words flags;
-  /// For every run but the device pass, whose target knows nothing of them.
+  /// The flags for every run but the device pass, whose target knows nothing of them.
   Words hostFlags;
   /// Those of base/math_flags.h, which must not even reach the step that joins both passes.
   Words hostMathFlags;

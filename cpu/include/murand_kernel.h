@@ -1,4 +1,4 @@
-// Of muRAND's device API, the CPU model has the pseudorandom states. Each is Salmon and others'
+// The CPU model has the pseudorandom states of muRAND's device API. Each is Salmon and others'
 // Philox 4x32-10 here, since MUSA's sequences are unknown.
 #pragma once
 

@@ -123,7 +123,7 @@ musaError_t musaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, T kernel,
                                                        sharedBytes);
 }
 
-/// Of the block sizes that keep the most threads resident, gives the largest.
+/// Gives the largest of the block sizes that keep the most threads resident.
 template <typename SharedBytesFor, typename T>
 musaError_t musaOccupancyMaxPotentialBlockSizeVariableSMem(int *gridSize, int *blockSize, T kernel,
                                                            SharedBytesFor sharedBytesFor,

@@ -26,7 +26,7 @@ public:
     return stack;
   }
   void putBack(char *stack) { unused_.push_back(stack); }
-  /// For a block that has failed, whose threads never return from their frames.
+  /// Frees the memory of a block that has failed, whose threads never return from their frames.
   void takeAllBack();
 
   /// The tops are staggered, or all stacks would share a few sets of the cache.

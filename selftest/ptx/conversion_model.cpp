@@ -73,7 +73,7 @@ Model conversionModel(const Form &form) {
           ftz = form.has("ftz") && from == "f32" && to != "f16",
           padding = to == "tf32" ? 13U : 0U](Words &w, unsigned) {
     for (unsigned lane = 0; lane < lanes; ++lane) {
-      // Of two sources, the first goes to the upper half.
+      // The first of two sources goes to the upper half.
       const Bits bits = hasTwoSources ? w.in.at(1 - lane)
                                       : lowBits(w.in[0] >> (lane * format.width), format.width);
       if (format.top == Format::Top::Finite && bits >= 2 * format.signBit())

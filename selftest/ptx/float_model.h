@@ -13,7 +13,7 @@ struct Format {
   unsigned exponentBits;
   unsigned fractionBits;
   Top top = Top::Ieee;
-  /// Of the lane, which can have padding.
+  /// The bits of the lane, which can have padding.
   unsigned width = 1 + exponentBits + fractionBits;
 
   [[nodiscard]] Bits signBit() const { return Bits{1} << (exponentBits + fractionBits); }

@@ -4,7 +4,7 @@
 
 namespace ptxcheck {
 
-/// For `musaport selftest`, which cannot count on MPFR: writes forms.cu, a whole program, and
+/// `musaport selftest` cannot count on MPFR, so this writes forms.cu, a whole program, and
 /// values.txt, some inputs of each form with the model's results. selftest/recorded_forms.h reads
 /// them.
 void recordForms(const std::vector<Form> &forms, const std::string &folder);

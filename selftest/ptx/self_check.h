@@ -1,5 +1,5 @@
-// For programs that check themselves, as asm on a GPU or ported. They exit with 77 without a
-// device.
+// The frame of the programs that check themselves, as asm on a GPU or ported. They exit with 77
+// without a device.
 #pragma once
 
 #include <cuda_runtime.h>

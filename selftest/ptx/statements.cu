@@ -185,7 +185,7 @@ __device__ void reachesSharedMemory() {
   EXPECT(x == 3 && y == 4 && tile[2] == 13 && generic == tile);
 }
 
-/// For a block of 96 threads.
+/// This kernel needs a block of 96 threads.
 __global__ void checkBarriers() {
   __shared__ unsigned ranks[96];
   const unsigned rank = threadIdx.x + 16 * threadIdx.y + 48 * threadIdx.z;

@@ -65,6 +65,11 @@ void ScratchTest::SetUp() {
   fs::current_path(folder_);
   // No test finds another's results of `verify`, or leaves any with the user.
   setenv("XDG_CACHE_HOME", cacheFolder().c_str(), 1);
+  // But Clang's precompiled headers take too long to make for each test.
+  const fs::path shared = fs::path(MUSAPORT_BUILD_DIR) / "test-cache/musaport/clang";
+  fs::create_directories(shared);
+  fs::create_directories(cacheFolder() / "musaport");
+  fs::create_directory_symlink(shared, cacheFolder() / "musaport/clang");
 }
 
 void ScratchTest::TearDown() {

@@ -10,7 +10,7 @@ void expectTranscript(const fs::path &page,
                       llvm::function_ref<Outcome(const std::string &)> shell) {
   const std::string text = readFile(sourceFolder() / page);
   std::string script = "exec 2>&1\n";
-  // For each command, what it should print.
+  // The lines that each command should print.
   std::vector<std::vector<std::string>> expected;
   bool isInBlock = false;
   for (llvm::StringRef line : llvm::split(text, '\n')) {

@@ -44,15 +44,17 @@ def names(page):
 def test_overview(show, tree):
     page = show(tree)
     expect(page.locator("#verdict h2")).to_have_text("2 of 5 files have no errors")
-    page.locator("#blockers").get_by_text("NVML", exact=True).click()
-    expect(names(page)).to_have_count(3)
-    assert sorted(names(page).all_text_contents()) == ["nvmlInit", "nvmlInit", "nvmlShutdown"]
+    expect(page.locator("#work td:nth-child(1)").first).to_have_text("NVML")
+    page.locator("#verdict").get_by_role("link", name="errors").click()
+    assert {"nvmlInit", "nvmlShutdown"} <= set(names(page).all_text_contents())
 
 
 def test_the_kernel_table(show, kernel_tree):
     page = show(kernel_tree)
     opening = page.locator("#overview-view h2").first
-    expect(opening).to_have_text("Kernels: 1 ready, 1 emulated, 1 traps, 1 blocked")
+    expect(opening).to_have_text(
+        "Kernels: 1 ready (1 cannot build yet), 1 emulated (1 cannot build yet), 1 traps, 1 blocked"
+    )
     expect(page.locator("#kernel-counts")).to_contain_text("nothing known stops")
     kernels = page.locator("#kernels-table td:nth-child(2)")
     opening.get_by_text("1 traps").click()

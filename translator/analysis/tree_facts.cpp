@@ -19,7 +19,14 @@ TreeFacts analyse(Survey survey, unsigned jobs) {
   if (!survey.tree.direction().isBack)
     survey.ptx = findPtxFacts(survey, jobs);
   std::map<std::size_t, PasteFacts> pastes = followPastes(survey, jobs);
-  BarrierFacts barriers = followBarriers(survey);
+  BarrierFacts barriers;
+  std::map<std::size_t, DeviceUses> deviceUses;
+  if (!survey.tree.direction().isBack) {
+    const std::unique_ptr<Index> index =
+        indexAllBranches(survey, findSourcesNearDeviceCode(survey, survey.ptx.withBarriers), jobs);
+    barriers = followBarriers(survey, *index);
+    deviceUses = findDeviceUses(*index);
+  }
   llvm::BitVector wmma;
   if (!survey.tree.direction().isBack && survey.options.lowersPtx)
     wmma = findWmmaEmulation(survey);
@@ -31,15 +38,16 @@ TreeFacts analyse(Survey survey, unsigned jobs) {
     guards = guards::settleGuards(survey, jobs);
     capability = findCapabilityFacts(survey);
   }
-  return {std::move(survey),       std::move(pastes),
-          std::move(guards.files), std::move(guards.portedAs),
-          std::move(capability),   std::move(barriers),
-          std::move(wmma)};
+  return {std::move(survey),          std::move(pastes),
+          std::move(guards.files),    std::move(deviceUses),
+          std::move(guards.portedAs), std::move(capability),
+          std::move(barriers),        std::move(wmma)};
 }
 
 FileView::FileView(const TreeFacts &facts, const Entry &entry)
     : SourceFile(facts, entry), facts_(facts), pastes_(factsOrNone(facts.pastes, index())),
-      guards_(factsOrNone(facts.guards, index())) {}
+      guards_(factsOrNone(facts.guards, index())),
+      deviceUses_(factsOrNone(facts.deviceUses, index())) {}
 
 const FileSemantics &FileView::semantics() const {
   static const FileSemantics none;

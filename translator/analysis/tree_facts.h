@@ -8,6 +8,7 @@
 
 #include "guards/capability_reads.h"
 #include "guards/guards.h"
+#include "index/device_uses.h"
 #include "index/semantics.h"
 #include "index/source_file.h"
 #include "index/token_paste.h"
@@ -16,9 +17,10 @@
 namespace musaport {
 
 struct TreeFacts : Survey {
-  /// These two go by entry index, and leave out the files that they have nothing for.
+  /// These three go by entry index, and leave out the files that they have nothing for.
   std::map<std::size_t, PasteFacts> pastes;
   std::map<std::size_t, guards::FileGuards> guards;
+  std::map<std::size_t, DeviceUses> deviceUses;
   /// It means nothing on the way back.
   PortedAs portedAs;
   CapabilityFacts capability;
@@ -60,6 +62,14 @@ public:
   /// Empty without the Clang pass.
   [[nodiscard]] const FileSemantics &semantics() const;
   [[nodiscard]] bool emulatesWmma() const { return facts_.emulatesWmma(index()); }
+  /// Whether the text is device code, as it stands or through macros.
+  [[nodiscard]] bool isDeviceCode(std::size_t offset) const {
+    return syntax().isInDeviceBody(offset) || findSpan(deviceUses_.texts, offset) != nullptr;
+  }
+  /// Whether a call of this function or macro waits at a barrier of the whole block.
+  [[nodiscard]] bool waitsForBlock(llvm::StringRef name) const {
+    return !deviceUses_.barrierNames.empty() && deviceUses_.barrierNames.contains(keyOf(name));
+  }
   /// Whether guards keep the text from the target's device pass.
   [[nodiscard]] bool isOffDevice(std::size_t offset) const {
     return findSpan(guards_.offDevice, offset) != nullptr;
@@ -73,6 +83,7 @@ private:
   const TreeFacts &facts_;
   const PasteFacts &pastes_;
   const guards::FileGuards &guards_;
+  const DeviceUses &deviceUses_;
 };
 
 } // namespace musaport

@@ -11,7 +11,7 @@ struct Dialect {
   llvm::StringRef name;
   /// That of libcu++, or of its twin.
   llvm::StringRef stdNamespace;
-  /// Of a source. A header's has an `h` more.
+  /// The extension of a source. That of a header ends in an added `h`.
   llvm::StringRef extension;
 
   [[nodiscard]] bool hasExtensionOf(llvm::StringRef path) const {

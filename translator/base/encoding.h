@@ -11,7 +11,8 @@ struct Encoding {
   llvm::StringRef byteOrderMark;
   std::size_t unitSize = 1;
   bool bigEndian = false;
-  /// For iconv. With one-byte units, it is that of the text which is not UTF-8.
+  /// The name that iconv knows. With one-byte units, it names the encoding of the text which is not
+  /// UTF-8.
   const char *name = "GB18030";
 };
 

@@ -11,7 +11,7 @@ namespace musaport {
 /// Whether this is a regular file, or a link to one.
 bool isFile(const std::filesystem::path &path);
 
-/// For files that may be larger than memory. Throws UserError.
+/// Reads a file piece by piece, since it may be larger than memory. Throws UserError.
 void forEachChunk(const std::filesystem::path &path,
                   llvm::function_ref<void(llvm::StringRef)> visit);
 

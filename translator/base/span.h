@@ -21,7 +21,7 @@ struct Span {
 /// Holds every offset of any file.
 constexpr Span wholeFile{0, SIZE_MAX};
 
-/// Of spans that are sorted and apart, the one that holds `offset`, or null.
+/// The span that holds `offset`, or null. The spans must be sorted and apart.
 inline const Span *findSpan(const std::vector<Span> &spans, std::size_t offset) {
   const auto found = std::ranges::upper_bound(spans, offset, {}, &Span::end);
   return found != spans.end() && found->contains(offset) ? &*found : nullptr;

@@ -12,14 +12,15 @@ struct TranslationOptions {
   std::optional<Card> like;
   /// What an earlier port has chosen. It holds, except where `like` says otherwise.
   std::optional<CardChoice> keptCards;
-  /// For a source that a string of the tree holds: no other card than the tree's will do.
+  /// Whether the source is held in a string of the tree. Then no other card than the tree's will
+  /// do.
   bool isEmbedded = false;
   bool keepExtensions = false;
   bool lowersPtx = true;
   bool portsBuildFiles = true;
   /// Puts the support headers' text where their includes would stand, so that no file is added.
   bool inlinesSupport = false;
-  /// For `header`: the text is to stay as it is, under an alias header.
+  /// Whether the text is to stay as it is under an alias header, as `header` wants.
   bool aliases = false;
   bool polyfills = false;
   /// Whether the semantic pass runs. A manifest records it, since its fixes can change the code.

@@ -1,6 +1,7 @@
-// Barriers that may never complete on a MUSA card. One kind spans the grid. The other follows a
-// return that only some threads of a block take: NVIDIA's cards count the threads that are left,
-// and another card may wait for the others for ever.
+// This check finds barriers that may never complete on a MUSA card. One kind spans the grid. The
+// other is reached by only part of a block, since it follows a return or stands in a branch that
+// depends on the thread. NVIDIA's cards count the threads that are left, and another card may wait
+// for the others for ever.
 
 #include "checks/checks.h"
 #include "syntax/expressions.h"
@@ -10,6 +11,7 @@ namespace {
 
 /// What the functions that a file has defined so far do for their callers.
 struct Callees {
+  /// Those that wait for the block, also in ways that the index does not know, such as a group's.
   llvm::StringSet<> withBarrier;
   /// Those whose result comes from a thread's index.
   llvm::StringSet<> varying;
@@ -26,7 +28,7 @@ public:
   void run() {
     for (Cursor at(code_, file_.syntax().codeIn(body_).front());
          !at.atEnd() && body_.contains(at->span().begin); at.advance()) {
-      llvm::erase_if(conditions_, [&](std::size_t end) { return end <= at.index(); });
+      llvm::erase_if(conditions_, [&](Span condition) { return condition.end <= at.index(); });
       llvm::erase_if(loops_, [&](Span loop) { return loop.end <= at.index(); });
       if (at->is("]") && (at[1].is("{") || (at[1].is("(") && at[-1].isOneOf({"[", "&", "="}))))
         skipLambda(at);
@@ -71,8 +73,9 @@ private:
         return groupNamed(at[at[-2].is(")") ? -4 : -2]);
       return groupNamed(at[at[3].is("::") ? 4 : 2]);
     }
-    return at[1].isOneOf({"(", "<"}) && (at->text().starts_with("__syncthreads") ||
-                                         callees_.withBarrier.contains(at->text()))
+    return at->isIdentifier() && at[1].isOneOf({"(", "<", ";"}) &&
+                   (at->text().starts_with("__syncthreads") || file_.waitsForBlock(at->text()) ||
+                    callees_.withBarrier.contains(at->text()))
                ? Group::Block
                : Group::Other;
   }
@@ -109,7 +112,7 @@ private:
   void readIf(std::size_t keyword) {
     const std::size_t close = file_.syntax().brackets().closing(keyword + 1);
     if (variesByThread(code_.slice(keyword, close - keyword)))
-      conditions_.push_back(file_.syntax().endOfStatement(keyword));
+      conditions_.push_back({close, file_.syntax().endOfStatement(keyword)});
   }
 
   void readReturn(const Cursor &at) {
@@ -138,18 +141,28 @@ private:
     lastBarrier_ = at.index();
     if (earlyReturn_ != nullptr)
       reportEarlyReturn(*at, *earlyReturn_);
+    // PTX's barriers count warps, wherever each waits, so code that has them knows its branches.
+    else if (!conditions_.empty() && conditions_.front().contains(at.index()) &&
+             at->kind() != TokenKind::String)
+      reportPartOfBlock(*at, "the branch on line " + lineOf(code_[conditions_.front().begin]) +
+                                 " depends on the thread, so only some may reach this barrier");
+  }
+
+  [[nodiscard]] std::string lineOf(const Token &token) const {
+    return std::to_string(file_.source().positionOf(token.span().begin).line);
   }
 
   void reportEarlyReturn(const Token &barrier, const Token &earlyReturn) {
-    if (std::exchange(hasReportedReturn_, true))
-      return;
-    findings_.reportHazard(
-        barrier.span().begin, FindingId::EarlyReturn, barrier.text().trim('"'),
-        "some threads return on line " +
-            std::to_string(file_.source().positionOf(earlyReturn.span().begin).line) +
-            ", and the others wait at a barrier here. NVIDIA's cards tolerate that, and it is "
-            "suspected of hanging MUSA's. Let all threads reach the barrier, and skip their work "
-            "instead");
+    reportPartOfBlock(barrier, "some threads return on line " + lineOf(earlyReturn) +
+                                   ", and the others wait at a barrier here");
+  }
+
+  void reportPartOfBlock(const Token &barrier, const std::string &why) {
+    if (!std::exchange(hasReportedBlock_, true))
+      findings_.reportHazard(
+          barrier.span().begin, FindingId::EarlyReturn, barrier.text().trim('"'),
+          why + ". NVIDIA's cards tolerate that, and it is suspected of hanging "
+                "MUSA's. Let all threads reach the barrier, and skip their work instead");
   }
 
   const FileView &file_;
@@ -161,29 +174,25 @@ private:
   /// The variables whose values come from a thread's index.
   llvm::StringSet<> varying_;
   llvm::StringMap<Group> groups_;
-  /// For each open `if` whose condition varies by thread, the index of the token after it.
-  std::vector<std::size_t> conditions_;
+  /// The branches of each open `if` whose condition varies by thread, as ranges of token indices.
+  std::vector<Span> conditions_;
   /// The open loops, outermost first, as ranges of token indices.
   std::vector<Span> loops_;
   std::optional<std::size_t> lastBarrier_;
   const Token *earlyReturn_ = nullptr;
-  bool hasReportedReturn_ = false;
+  bool hasReportedBlock_ = false;
   bool hasReportedGrid_ = false;
 };
 
 } // namespace
 
 void checkBarriers(const FileView &file, FindingSink &findings) {
-  if (file.syntax().deviceBodies().empty() ||
-      !(file.mayMention({"sync", "asm", "__asm__"}) ||
-        (file.mayMention({"return"}) &&
-         file.mayMention(
-             {"__syncthreads", "__syncthreads_count", "__syncthreads_and", "__syncthreads_or"}))))
+  if (!file.mayMention({"sync", "threadIdx", "thread_rank", "thread_index", "meta_group_rank"}))
     return;
   Callees callees;
   // Unlike the device bodies, the functions end rightly where conditionals unbalance the braces.
   for (const Function &function : file.syntax().functions())
-    if (file.syntax().isInDeviceBody(function.body.begin))
+    if (file.isDeviceCode(function.body.begin))
       BarrierChecker(file, findings, callees, function).run();
 }
 

@@ -17,7 +17,7 @@ using Check = void(const FileView &file, FindingSink &findings);
 /// Runs those that apply in the port's direction.
 void runChecks(const FileView &file, FindingSink &findings);
 
-/// For a file of another language, or an excluded one, which is copied as it is.
+/// Checks a file of another language, or an excluded one, which is copied as it is.
 std::vector<Finding> checkCopiedFile(const Survey &survey, const Entry &entry);
 
 } // namespace musaport

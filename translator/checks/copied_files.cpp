@@ -1,4 +1,5 @@
-// A file that is only copied can still depend on what the port changes.
+// This check finds what the port changes and a copied file still depends on, such as the name of a
+// renamed source in a file of another language.
 
 #include "base/characters.h"
 #include "base/read_file.h"

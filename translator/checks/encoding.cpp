@@ -1,3 +1,6 @@
+// This check finds GBK characters whose second byte is a backslash to a compiler, which then
+// escapes a quote or joins a line to a comment.
+
 #include "checks/checks.h"
 
 namespace musaport {

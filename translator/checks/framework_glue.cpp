@@ -1,9 +1,10 @@
+// This check finds includes of PyTorch's CUDA back end for which rules/torch.rules has no row.
+
 #include "checks/checks.h"
 #include "rules/questions.h"
 
 namespace musaport {
 
-/// A header of PyTorch's CUDA back end for which rules/torch.rules has no row.
 void checkFrameworkGlue(const FileView &file, FindingSink &findings) {
   for (const Directive &directive : file.tokens().directives) {
     const Token *header = directive.includedHeader();

@@ -1,4 +1,4 @@
-// Reports what the choice of guards (analysis/guards/) has found in a file.
+// This check reports the guards that the choice of a card (guards/) has had to doubt or overrule.
 
 #include "checks/checks.h"
 

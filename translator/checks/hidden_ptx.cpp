@@ -1,3 +1,5 @@
+// This check finds inline PTX that a macro puts together in a way that the lowering cannot follow.
+
 #include "checks/checks.h"
 #include "ptx/recognise.h"
 

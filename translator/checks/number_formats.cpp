@@ -1,3 +1,5 @@
+// This check finds each file's first use of a number format that the target lacks or is slow at.
+
 #include "checks/checks.h"
 #include "syntax/expressions.h"
 

@@ -1,5 +1,5 @@
-// A version or an architecture number that the toolkit gives at run time is on MUSA's scale in the
-// port. That matters where the program computes with it, and not where it only prints it.
+// This check finds code that computes with a version or an architecture number which the toolkit
+// gives at run time, since that is on MUSA's scale in the port. Only printing it does no harm.
 
 #include "checks/checks.h"
 #include "syntax/expressions.h"

@@ -1,5 +1,5 @@
-// Reports where Clang could not parse, and what it has found that no rewrite mends: names that
-// clash, and enums that are used as numbers.
+// This check reports where Clang could not parse, and what it has found that no rewrite mends:
+// names that clash, and enums that are used as numbers.
 
 #include "checks/checks.h"
 

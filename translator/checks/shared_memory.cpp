@@ -1,3 +1,5 @@
+// This check finds kernels and launches that need more shared memory than the target has.
+
 #include "checks/checks.h"
 #include "index/constants.h"
 #include "syntax/expressions.h"

@@ -1,3 +1,5 @@
+// This check finds device code that a macro turns into a string, to be compiled at run time.
+
 #include "index/stringized_source.h"
 #include "checks/checks.h"
 

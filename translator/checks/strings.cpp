@@ -1,3 +1,6 @@
+// This check finds strings that still mean CUDA after the port, such as the name of a function or a
+// library to look up, or source to compile at run time.
+
 #include "base/characters.h"
 #include "checks/checks.h"
 #include "ptx/recognise.h"
@@ -71,7 +74,8 @@ bool followsErrorText(const Cursor &at, const RuleSet &rules) {
   return isAsked;
 }
 
-/// For `dlsym(h, "cuda" #name)` and `std::string("cublas") + name`.
+/// Whether a string starts a name, as in `dlsym(h, "cuda" #name)` and `std::string("cublas") +
+/// name`.
 bool startsLookedUpName(const FileView &file, const Cursor &at, std::ptrdiff_t size,
                         llvm::StringRef text) {
   const bool goesOn = at[size].isOneOf({"#", "+"}) || at[size].isIdentifier() ||

@@ -1,3 +1,6 @@
+// This check finds lane arithmetic on warpSize, for targets where that is not 32 while shuffles and
+// votes still span 32 lanes.
+
 #include "checks/checks.h"
 #include "syntax/expressions.h"
 

@@ -1,3 +1,5 @@
+// This check finds wmma tiles of a shape that the target is not known to have.
+
 #include "checks/checks.h"
 #include "ptx_tree/wmma_use.h"
 

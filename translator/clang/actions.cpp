@@ -118,7 +118,29 @@ private:
   std::string output_;
 };
 
+class IncludesAction : public clang::PreprocessOnlyAction {
+public:
+  explicit IncludesAction(Run &run) : run_(run) {}
+
+  bool BeginInvocation(clang::CompilerInstance &compiler) override {
+    prepare(compiler, run_);
+    return true;
+  }
+  void EndSourceFileAction() override {
+    const clang::SourceManager &sources = getCompilerInstance().getSourceManager();
+    for (const auto &file : llvm::make_range(sources.fileinfo_begin(), sources.fileinfo_end()))
+      run_.facts.add({SemanticFact::Kind::Parsed, file.first.getName().str()});
+  }
+
+private:
+  Run &run_;
+};
+
 } // namespace
+
+std::unique_ptr<clang::FrontendAction> makeIncludesAction(Run &run) {
+  return std::make_unique<IncludesAction>(run);
+}
 
 std::unique_ptr<clang::FrontendAction> makeParseAction(Run &run, std::string precompiled) {
   return std::make_unique<ParseAction>(run, std::move(precompiled));

@@ -18,6 +18,8 @@ struct Run {
 
 /// One pass that collects facts. `precompiled` is a header to start from, or empty.
 std::unique_ptr<clang::FrontendAction> makeParseAction(Run &run, std::string precompiled);
+/// Only preprocesses, and gives a fact of the kind Parsed for each file that it reads.
+std::unique_ptr<clang::FrontendAction> makeIncludesAction(Run &run);
 std::unique_ptr<clang::FrontendAction> makePrecompileAction(Run &run, std::string output);
 
 } // namespace musaport::semantic

@@ -1,4 +1,4 @@
-// For `musaport sdk`: what a toolkit's headers declare at file scope.
+// Lists what a toolkit's headers declare at file scope, for `musaport sdk`.
 
 #include "clang/collector.h"
 

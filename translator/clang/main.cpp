@@ -1,9 +1,9 @@
 // musaport-clang TASK ROOT NAMES FACTS PRECOMPILED CLANG-ARGUMENT...
 //
-// TASK is "facts", "declarations" or "precompile". The program works in the folder ROOT, and writes
-// the facts about the files below it to the file FACTS, and its first error to standard output.
-// NAMES has a line "cuda musa" for each rule. PRECOMPILED, unless it is empty, is the path of the
-// precompiled headers, to which each pass adds its name.
+// TASK is "facts", "declarations", "includes" or "precompile". The program works in the folder
+// ROOT, and writes the facts about the files below it to the file FACTS, and its first error to
+// standard output. NAMES has a line "cuda musa" for each rule. PRECOMPILED, unless it is empty, is
+// the path of the precompiled headers, to which each pass adds its name.
 
 #include "base/read_file.h"
 #include "clang/actions.h"
@@ -81,6 +81,12 @@ public:
   }
 
 private:
+  std::unique_ptr<clang::FrontendAction> makeAction(const std::string &precompiled) {
+    if (task_ == "precompile")
+      return makePrecompileAction(run_, precompiled);
+    return task_ == "includes" ? makeIncludesAction(run_) : makeParseAction(run_, precompiled);
+  }
+
   void parse(const std::string &pass) {
     std::vector<std::string> command{
         "clang", "-fsyntax-only", "-resource-dir",
@@ -89,11 +95,7 @@ private:
     const std::string precompiled = precompiled_.empty() ? "" : precompiled_ + pass;
     const auto files =
         llvm::makeIntrusiveRefCnt<clang::FileManager>(clang::FileSystemOptions(), files_);
-    clang::tooling::ToolInvocation invocation(command,
-                                              task_ == "precompile"
-                                                  ? makePrecompileAction(run_, precompiled)
-                                                  : makeParseAction(run_, precompiled),
-                                              files.get());
+    clang::tooling::ToolInvocation invocation(command, makeAction(precompiled), files.get());
     invocation.setDiagnosticConsumer(&run_.listener);
     invocation.run();
     // After each pass, so that a crash in the second keeps what the first has found.

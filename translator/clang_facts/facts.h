@@ -21,7 +21,7 @@ struct SemanticFact {
     /// A call of a toolkit function. `detail` lists the toolkit's classes among its arguments.
     Call,
 
-    // For the five kinds about the tree's own entities, `number` tells one entity from another.
+    // The next five kinds are about the tree's own entities, which `number` tells apart.
     /// The tree declares a name that is also one of MUSA's. `detail` is CUDA's name for that.
     OwnDeclaration,
     /// The name means that entity here.
@@ -87,7 +87,7 @@ struct SemanticFact {
   std::string name;
   std::string detail;
   std::uint64_t number = 0;
-  /// For an MccError: what mends it, in the order of the text. Empty if nothing safely does.
+  /// The edits that mend an MccError, in the order of the text. Empty if nothing safely does.
   std::vector<Edit> fix;
   std::vector<std::uint32_t> links;
 

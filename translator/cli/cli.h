@@ -23,7 +23,7 @@ struct Console {
 ExitStatus runCommandLine(const std::vector<std::string> &arguments, Console console,
                           llvm::StringRef program = "musaport");
 
-// For each command, `arguments` starts with its name. They throw on wrong usage.
+// The `arguments` of a command start with its name. Commands throw on wrong usage.
 ExitStatus runTranslate(const std::vector<std::string> &arguments, Console console);
 ExitStatus runMusifyText(const std::vector<std::string> &arguments, Console console);
 ExitStatus runHeader(const std::vector<std::string> &arguments, Console console);

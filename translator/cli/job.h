@@ -32,7 +32,7 @@ public:
   [[nodiscard]] const PortOptions &options() const { return options_; }
   /// The root of the inputs that the user named.
   [[nodiscard]] const std::filesystem::path &namedRoot() const { return namedRoot_; }
-  /// For a copy that later runs bring up to date.
+  /// The options of a copy that later runs bring up to date.
   [[nodiscard]] CopyOptions copyOptions() const;
   /// Names the options that were kept from the last run and not given, if any.
   void printKeptOptions(llvm::raw_ostream &out) const;

@@ -36,6 +36,16 @@ fs::path placeInPort(const Tree &tree, const fs::path &port, const fs::path &pat
       .lexically_normal();
 }
 
+std::vector<std::string> macroOptions(const Options &given, const Job &job) {
+  std::vector<std::string> options;
+  if (job.options().project != nullptr)
+    for (const std::string &definition : job.options().project->macros)
+      options.push_back("-D" + definition);
+  for (const std::string &definition : given.values("D"))
+    options.push_back("-D" + definition);
+  return options;
+}
+
 std::vector<std::string> mccCommand(const Options &given, const Job &job, const ProgramFiles &files,
                                     const fs::path &port) {
   // __FILE__ then names the file as it stands in the port, wherever that is.
@@ -43,11 +53,7 @@ std::vector<std::string> mccCommand(const Options &given, const Job &job, const 
                                    "-fmacro-prefix-map=" + port.native() + "/="};
   for (const fs::path &folder : job.options().flags.includeFolders)
     command.push_back("-I" + placeInPort(job.tree(), port, folder).native());
-  if (job.options().project != nullptr)
-    for (const std::string &definition : job.options().project->macros)
-      command.push_back("-D" + definition);
-  for (const std::string &definition : given.values("D"))
-    command.push_back("-D" + definition);
+  llvm::append_range(command, macroOptions(given, job));
   for (const std::string &source : files.sources)
     command.push_back(placeInPort(job.tree(), port, source));
   llvm::append_range(command, given.values("mcc-option"));
@@ -80,7 +86,8 @@ ExitStatus runProgram(const std::vector<std::string> &arguments, Console console
   const Job named(given, paths, request);
   if (named.tree().direction().isBack)
     throw UserError(port, "holds a port to CUDA, which 'run' cannot build");
-  const ProgramFiles files = findProgramFiles(named.tree(), named.options().flags.includeFolders);
+  const ProgramFiles files = findProgramFiles(named.tree(), named.options().flags.includeFolders,
+                                              macroOptions(given, named));
   if (files.sources.empty())
     throw UserError(paths.front(), "there is no .cu, .mu, .cpp or .c file to build");
   for (const std::string &header : files.headers)

@@ -35,7 +35,7 @@ public:
   void insert(std::size_t offset, std::string text);
   /// Inserts the file's own bytes from `original`, in whatever encoding they are.
   void insertCopy(std::size_t offset, Span original);
-  /// For text that stays as a comment, while parts of it are copied into new code.
+  /// Marks text that stays as a comment, while parts of it are copied into new code.
   void markMoved(Span span) { moved_.push_back(span); }
 
   /// Puts `quote` on both sides of `span`, outside all insertions so far, if any edit lies in it.

@@ -44,7 +44,7 @@ private:
   std::vector<std::pair<std::size_t, Escape>> escapes_;
 };
 
-/// For a literal in which a backslash starts an escape.
+/// Spells text for a literal in which a backslash starts an escape.
 std::string withEscapes(llvm::StringRef text, char quote, bool keepsLineEnds);
 
 } // namespace musaport

@@ -26,7 +26,8 @@ public:
   void reportAlways(std::size_t offset, FindingId id, Severity severity, llvm::StringRef name,
                     std::string message);
 
-  /// For text that is dealt with as a whole, such as a phrase of the user's mapping file.
+  /// Drops the findings in text that is dealt with as a whole, such as a phrase of the user's
+  /// mapping file.
   void mute(Span span) { muted_.add(span); }
   [[nodiscard]] bool isMuted(Span span) const { return muted_.overlaps(span); }
   /// A framework's CUDA back end cannot build for MUSA, unless the build may choose another branch.

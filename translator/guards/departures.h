@@ -9,7 +9,7 @@ namespace musaport::guards {
 
 struct Departures {
   GuardSet guards;
-  /// For each, the code that it keeps from MUSA, and why that does not compile.
+  /// The code that each of these guards keeps from MUSA, and why that does not compile.
   llvm::DenseMap<const Guard *, std::pair<const Region *, Cause>> reasons;
 };
 

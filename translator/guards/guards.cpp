@@ -166,7 +166,7 @@ private:
 } // namespace
 
 TreeGuards settleGuards(const Survey &survey, unsigned jobs) {
-  Program program{SymbolTable(outlineTree(survey, jobs)), survey.rules};
+  Program program{SymbolTable(outlineTree(survey, jobs), survey.includeGraph), survey.rules};
   const Target &target = survey.options.target;
   const CompilerPass level{
       target.arch, {target.level}, survey.rules.cudaVersion().valueOf("CUDART_VERSION")};

@@ -3,7 +3,7 @@
 // A guard is a test of CUDA's architecture, version or compiler, such as `#if __CUDA_ARCH__ >=
 // 900`. In a port they all read the numbers of one real NVIDIA card, and this folder chooses it.
 //
-// It works on outlines of the tree's files (analysis/outline/), which say what branches a card
+// It works on outlines of the tree's files (guards/outline/), which say what branches a card
 // gets. Some of those serve MUSA badly (weak_spots.h). A trial counts the kernels that this harms
 // on one card (trial.h), and choice.h takes the card with the least harm. docs/guards.md describes
 // the outcome.
@@ -41,7 +41,7 @@ struct GuardFinding {
 
 /// The outcome for one file.
 struct FileGuards {
-  /// For each family, the places of the guards that read 0 under mcc, in order.
+  /// The places of the guards that read 0 under mcc, by family and in order.
   std::array<std::vector<Span>, guardFamilyCount> nvidiaOnly;
   /// The offsets of the directives of conditionals that already know MUSA.
   std::set<std::size_t> kept;

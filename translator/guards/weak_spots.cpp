@@ -203,8 +203,8 @@ private:
     }
   }
 
-  /// For a branch of a function, beside the best other branch and the function's other code. Empty
-  /// if it may be all that its cards need.
+  /// Says how a function's branch does too little, beside the best other branch and the function's
+  /// other code. Empty if it may be all that its cards need.
   static std::string idlenessOf(const Definition &function, const Deeds &own, const Deeds &other,
                                 const Deeds &rest, bool isLastResort) {
     const char *stub = "is a stub, which gives a constant in place of a result";

@@ -30,7 +30,7 @@ struct WeakSpots {
   std::vector<const Definition *> optional;
   std::vector<Gap> gaps;
 
-  /// For a header that is included only under guards, one such branch.
+  /// The headers that are included only under guards, each with one such branch.
   llvm::DenseMap<const Outline *, const Branch *> includingGuards;
 
   /// The innermost branch around or equal to `branch` that a guard decides, or null. It may be one

@@ -76,7 +76,8 @@ std::vector<Span> branchesHolding(const Syntax &syntax, llvm::ArrayRef<std::size
   return sortedApart(std::move(holding));
 }
 
-/// For the way back: `#define cudaMalloc musaMalloc` stays, with the includes that it needs.
+/// Finds what stays on the way back: `#define cudaMalloc musaMalloc`, with the includes that it
+/// needs.
 std::vector<Span> findCudaAliasBranches(const Syntax &syntax, const RuleSet &rules) {
   std::vector<std::size_t> offsets;
   for (const Directive &directive : syntax.tokens().directives)

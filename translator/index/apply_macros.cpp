@@ -112,9 +112,12 @@ void applyMacros(std::vector<CodeMap> &maps, const Tree &tree) {
   for (CodeMap &map : maps)
     macros.add(std::move(map.macros));
   for (CodeMap &map : maps) {
-    for (Definition &function : map.definitions)
-      for (const Key marker : std::exchange(function.markers, {}))
-        function.space = std::max(function.space, markers.lookup(marker));
+    for (Definition &each : map.definitions) {
+      if (each.isMacro())
+        each.space = markers.lookup(each.keys.front());
+      for (const Key marker : std::exchange(each.markers, {}))
+        each.space = std::max(each.space, markers.lookup(marker));
+    }
     for (const MacroCall &call : std::exchange(map.macroCalls, {}))
       if (llvm::any_of(call.words, [&](const std::string &word) {
             return word == "__global__" || markers.lookup(keyOf(word)) != Space::Host;

@@ -105,6 +105,8 @@ struct Definition {
   bool isImplicit = false;
   /// A lambda or an `operator()`.
   bool isFunctionObject = false;
+  /// Whether a macro has braces in its body, and so is more than a marker.
+  bool hasBraces = false;
   /// Whether it calls a parameter, a variable or an element of a table.
   bool callsValue = false;
   /// Sorted, and without repeats.
@@ -117,6 +119,8 @@ struct Definition {
 
   [[nodiscard]] bool isFunction() const { return kind == Kind::Function; }
   [[nodiscard]] bool isMacro() const { return kind == Kind::Macro; }
+  /// A destructor counts too.
+  [[nodiscard]] bool isConstructor() const { return isMember && keyOf(place.name) == scope; }
   [[nodiscard]] bool isAbsent() const { return kind >= Kind::Prototype; }
   [[nodiscard]] bool isDeviceFunction() const {
     return isFunction() && (space == Space::Device || space == Space::Either);

@@ -37,19 +37,12 @@ std::optional<std::int64_t> sizeOfBuiltIn(llvm::StringRef type, const RuleSet &r
 Constants::Constants(const SourceFile &file, bool readsIncludes)
     : rules_(file.rules()), macros_(file.tree()) {
   add(file, /*takesLocals=*/true);
-  llvm::SetVector<const Entry *> entries;
-  entries.insert(&file.entry());
-  const auto addIncludes = [&](const SourceFile &includer) {
-    for (const Directive &directive : includer.tokens().directives)
-      entries.insert_range(includer.sourcesIncludedBy(directive));
-  };
-  if (readsIncludes)
-    addIncludes(file);
-  for (std::size_t i = 1; i < entries.size(); ++i) {
-    const SourceFile included(file.survey(), *entries[i]);
-    add(included, /*takesLocals=*/false);
-    addIncludes(included);
-  }
+  if (!readsIncludes)
+    return;
+  for (const std::size_t index :
+       file.survey().includeGraph.withIncludes(IncludeGraph::Files{file.index()}))
+    if (const Entry &entry = file.tree().entries()[index]; entry.isCode() && index != file.index())
+      add(SourceFile(file.survey(), entry), /*takesLocals=*/false);
 }
 
 void Constants::add(const SourceFile &file, bool takesLocals) {

@@ -67,7 +67,7 @@ Candidates IncludeResolver::filesEndingIn(const fs::path &path) const {
       if (tree_.entries()[index].kind != EntryKind::Folder)
         suffix->add(tree_.entries()[index]);
   std::size_t size = named->first().size();
-  // Of "../a/b.h", only "a/b.h" tells how the path ends.
+  // Only the "a/b.h" in "../a/b.h" tells how the path ends.
   for (fs::path folder = path.lexically_normal().parent_path();
        folder.has_filename() && folder.filename() != ".."; folder = folder.parent_path()) {
     if (suffix->longer.empty()) {

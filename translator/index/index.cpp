@@ -1,24 +1,31 @@
 #include "index/index.h"
 
+#include "base/parallel.h"
+
 #include "llvm/ADT/SetVector.h"
 
 namespace musaport {
 
 Index::Index(std::vector<CodeMap> maps, const Tree &tree) : tree_(tree), maps_(std::move(maps)) {
   applyMacros(maps_, tree);
+  std::vector<IncludeGraph::Edge> edges;
   for (const CodeMap &map : maps_) {
     byFile_[map.file] = &map;
     valueNames_.insert_range(map.valueNames);
     for (const IncludeSite &include : map.includes)
-      includers_[include.file].push_back(map.file);
+      edges.push_back(
+          {static_cast<std::uint32_t>(map.file), static_cast<std::uint32_t>(include.file)});
     for (const Definition &definition : map.definitions) {
       all_.push_back(&definition);
       for (const Key key : definition.keys)
         byName_[key].push_back(&definition);
       if (definition.isTemplate || definition.isMacro())
         generic_.insert_range(definition.keys);
+      if (!definition.pastes.empty())
+        pasters_.push_back(&definition);
     }
   }
+  includes_ = IncludeGraph(std::move(edges));
   // What a device function or a static member names is reached through that, and so needs no guess.
   llvm::DenseSet<Key> named;
   llvm::DenseSet<Key> mentioned;
@@ -48,18 +55,25 @@ llvm::ArrayRef<const Definition *> Index::find(const ByName &table, Key key) {
   return found != table.end() ? found->second : llvm::ArrayRef<const Definition *>();
 }
 
-std::vector<std::size_t> Index::unitMatesOf(std::size_t file) const {
-  llvm::SetVector<std::size_t, std::vector<std::size_t>> files;
-  files.insert(file);
-  for (std::size_t i = 0; i < files.size(); ++i)
-    if (const auto found = includers_.find(files[i]); found != includers_.end())
-      files.insert_range(found->second);
-  for (std::size_t i = 0; i < files.size(); ++i)
-    if (const CodeMap *map = mapOf(files[i]))
-      files.insert_range(llvm::map_range(map->includes, std::mem_fn(&IncludeSite::file)));
-  std::vector<std::size_t> sorted = files.takeVector();
-  std::ranges::sort(sorted);
-  return sorted;
+/// It goes through the shorter list, since a tree may define one name in thousands of files.
+Index::Definitions Index::within(llvm::ArrayRef<std::size_t> files,
+                                 llvm::ArrayRef<const Definition *> list) {
+  const auto fileOf = [](const Definition *each) { return each->place.file; };
+  Definitions found;
+  if (list.size() <= files.size())
+    llvm::copy_if(list, std::back_inserter(found),
+                  [&](const Definition *each) { return llvm::binary_search(files, fileOf(each)); });
+  else
+    for (const std::size_t file : files)
+      llvm::append_range(found, std::ranges::equal_range(list, file, {}, fileOf));
+  return found;
+}
+
+Index::Definitions Index::pastersOf(llvm::StringRef name) const {
+  return Definitions(llvm::make_filter_range(pasters_, [&](const Definition *each) {
+    return llvm::any_of(each->pastes,
+                        [&](const NamePattern &paste) { return paste.matches(name); });
+  }));
 }
 
 llvm::DenseSet<const Definition *> Index::findUnitDependent() const {
@@ -117,6 +131,32 @@ llvm::DenseSet<const Definition *> Index::reachedByHostCode() const {
     }
   }
   return reached;
+}
+
+IncludeGraph::Files findSourcesNearDeviceCode(const Survey &survey,
+                                              llvm::ArrayRef<std::size_t> others) {
+  SoughtNames deviceCode;
+  deviceCode.insert("__global__");
+  deviceCode.insert("__device__");
+  IncludeGraph::Files files = others.vec();
+  for (const auto [index, summary] : llvm::enumerate(survey.files))
+    if (deviceCode.mayBeIn(summary.names()))
+      files.push_back(index);
+  files = survey.includeGraph.withUnitMates(files);
+  std::erase_if(files, [&](std::size_t file) { return !survey.tree.entries()[file].isCode(); });
+  return files;
+}
+
+std::unique_ptr<Index> indexAllBranches(const Survey &survey, llvm::ArrayRef<std::size_t> files,
+                                        unsigned jobs) {
+  std::vector<CodeMap> maps;
+  mapInOrder(
+      files.size(), jobs,
+      [&](std::size_t i) {
+        return mapCode(SourceFile(survey, survey.tree.entries()[files[i]]), {});
+      },
+      [&](std::size_t, CodeMap map) { maps.push_back(std::move(map)); });
+  return std::make_unique<Index>(std::move(maps), survey.tree);
 }
 
 } // namespace musaport

@@ -25,8 +25,8 @@ public:
   [[nodiscard]] llvm::ArrayRef<CodeMap> maps() const { return maps_; }
   /// Null for a file that has no map.
   [[nodiscard]] const CodeMap *mapOf(std::size_t file) const { return byFile_.lookup(file); }
-  /// The files that may be compiled in one unit with a file. Sorted.
-  [[nodiscard]] std::vector<std::size_t> unitMatesOf(std::size_t file) const;
+  /// The includes in the branches that the maps hold.
+  [[nodiscard]] const IncludeGraph &includes() const { return includes_; }
 
   // These lists are all in the order of the files.
   [[nodiscard]] llvm::ArrayRef<const Definition *> all() const { return all_; }
@@ -36,9 +36,15 @@ public:
   [[nodiscard]] llvm::ArrayRef<const Definition *> usersOf(Key name) const {
     return find(users_, name);
   }
+  /// The definitions that may paste this name together.
+  [[nodiscard]] Definitions pastersOf(llvm::StringRef name) const;
   /// What a call of a value may run: the function objects and functions that can be handed to a
   /// kernel.
   [[nodiscard]] llvm::ArrayRef<const Definition *> callables() const { return callables_; }
+
+  /// Keeps those of a list that stand in some files, which are sorted.
+  static Definitions within(llvm::ArrayRef<std::size_t> files,
+                            llvm::ArrayRef<const Definition *> list);
 
   /// Whether a data member or a variable at file scope, which may hold a function, has the name.
   [[nodiscard]] bool namesValue(Key name) const { return valueNames_.contains(name); }
@@ -58,14 +64,24 @@ private:
   const Tree &tree_;
   std::vector<CodeMap> maps_;
   llvm::DenseMap<std::size_t, const CodeMap *> byFile_;
-  llvm::DenseMap<std::size_t, std::vector<std::size_t>> includers_;
+  IncludeGraph includes_;
   std::vector<const Definition *> all_;
   ByName byName_;
   /// Only for the names that the tree defines.
   ByName users_;
+  std::vector<const Definition *> pasters_;
   std::vector<const Definition *> callables_;
   llvm::DenseSet<Key> valueNames_;
   llvm::DenseSet<Key> generic_;
 };
+
+/// The sources that may share a unit with device code, or with one of `others`. In a tree with many
+/// back ends, that leaves out most.
+IncludeGraph::Files findSourcesNearDeviceCode(const Survey &survey,
+                                              llvm::ArrayRef<std::size_t> others);
+
+/// Indexes all branches of some sources, which are in order. Throws UserError.
+std::unique_ptr<Index> indexAllBranches(const Survey &survey, llvm::ArrayRef<std::size_t> files,
+                                        unsigned jobs);
 
 } // namespace musaport

@@ -79,7 +79,9 @@ private:
 
   void addStatement(std::size_t end) {
     addMacroCalls(end);
-    add(OuterPart::Kind::Statement, end);
+    // A name alone declares nothing, so it is a macro without parameters.
+    const bool isLoneName = end == start_ + 2 && looksLikeMacro(code_[start_].text());
+    add(isLoneName ? OuterPart::Kind::MacroCall : OuterPart::Kind::Statement, end);
   }
 
   void readFunction(const Function &function, std::size_t brace) {

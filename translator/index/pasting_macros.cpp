@@ -102,7 +102,7 @@ const Macro *PasteExpander::chooseForArgument(MacroTable::Definitions definition
     if ((body.size() != 1 && !isOnlyFunction) || llvm::any_of(body, isToolkitName))
       continue;
     chosen = macro;
-    // Of `hip` in one branch and `cuda` in the other, ours is the one to follow.
+    // A prefix may be `hip` in one branch and `cuda` in the other. CUDA's is the one to follow.
     if (body.size() == 1 && rules_.matchName(body.front().text.str() + "A") != nullptr)
       break;
   }

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "base/include_graph.h"
 #include "base/translation_options.h"
 #include "index/file_summary.h"
-#include "index/include_graph.h"
 #include "index/include_resolver.h"
 #include "index/library_use.h"
 #include "index/macro_roles.h"
@@ -35,7 +35,7 @@ struct Survey {
   /// kept.
   std::map<std::size_t, std::shared_ptr<const ScannedSource>> kept;
 
-  /// For an entry that is code. Throws UserError and LimitError.
+  /// Scans an entry, which must be code. Throws UserError and LimitError.
   [[nodiscard]] std::shared_ptr<const ScannedSource> read(const Entry &entry) const;
   /// The files whose summaries have a property.
   [[nodiscard]] llvm::BitVector filesWhere(llvm::function_ref<bool(const FileSummary &)> has) const;

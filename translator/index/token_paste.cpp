@@ -38,7 +38,7 @@ bool isRenamedName(const Rule *rule) {
   return rule != nullptr && rule->renames() && rule->kind != RuleKind::Namespace;
 }
 
-/// For each written token that a macro pastes, the spellings that its uses need.
+/// Collects the spellings that the uses of each pasted token need.
 class PasteVotes {
 public:
   PasteVotes(const Survey &survey, const llvm::StringSet<> &pasting)

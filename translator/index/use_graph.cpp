@@ -110,24 +110,12 @@ void UseGraph::finish() {
 const std::vector<std::size_t> &UseGraph::filesOf(std::size_t unit) {
   std::vector<std::size_t> &files = units_[unit];
   if (files.empty())
-    files = index_.unitMatesOf(unit);
+    files = index_.includes().withUnitMates(IncludeGraph::Files{unit});
   return files;
 }
 
-/// It goes through the shorter list, since a tree may define one name in thousands of files.
 Index::Definitions UseGraph::within(std::size_t unit, llvm::ArrayRef<const Definition *> all) {
-  if (unit == anyUnit)
-    return Index::Definitions(all);
-  const std::vector<std::size_t> &files = filesOf(unit);
-  Index::Definitions found;
-  if (all.size() <= files.size())
-    llvm::copy_if(all, std::back_inserter(found), [&](const Definition *each) {
-      return std::ranges::binary_search(files, fileOf(each));
-    });
-  else
-    for (const std::size_t file : files)
-      llvm::append_range(found, std::ranges::equal_range(all, file, {}, fileOf));
-  return found;
+  return unit == anyUnit ? Index::Definitions(all) : Index::within(filesOf(unit), all);
 }
 
 Index::Definitions UseGraph::resolve(const Subject &subject) {

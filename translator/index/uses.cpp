@@ -129,8 +129,8 @@ llvm::ArrayRef<Declaration> UseReader::declarationsIn(llvm::ArrayRef<Token> code
 }
 
 void UseReader::readCode(llvm::ArrayRef<Token> code, const Token *ownName, Definition &into) const {
-  // For each local name, whether calling it runs code from elsewhere. A lambda's stands here, and a
-  // type parameter is called for a cast.
+  // The local names, and whether a call of each runs code from elsewhere. A lambda's stands here,
+  // and a type parameter is called for a cast.
   llvm::SmallDenseMap<llvm::StringRef, bool, 32> locals;
   for (const Declaration &declaration : declarationsIn(code)) {
     if (declaration.name < code.begin() || declaration.name >= code.end())
@@ -157,6 +157,7 @@ void UseReader::readCode(llvm::ArrayRef<Token> code, const Token *ownName, Defin
 
 void UseReader::readMacro(const MacroDefinition &macro, Definition &into) {
   into.space = spaceOf(macro.body);
+  into.hasBraces = llvm::any_of(macro.body, [](const Token &token) { return token.is("{"); });
   const auto literal = [&](const Token &token) {
     return llvm::is_contained(macro.parameters, token.text()) || !token.isIdentifier()
                ? std::string()

@@ -7,21 +7,12 @@
 namespace musaport::kernels {
 namespace {
 
-/// The sources that may share a unit with device code or with an obstacle, and those that Clang's
-/// graphs name. In a tree with many back ends, that leaves out most.
+/// The sources near device code or an obstacle, and those that Clang's graphs name.
 AssessedSources findSources(const TreeFacts &facts, const Obstacles &obstacles) {
-  SoughtNames deviceCode;
-  deviceCode.insert("__global__");
-  deviceCode.insert("__device__");
-  llvm::BitVector files =
-      facts.filesWhere([&](const FileSummary &file) { return deviceCode.mayBeIn(file.names()); });
-  for (const std::size_t index : llvm::make_first_range(obstacles))
-    files.set(static_cast<unsigned>(index));
   AssessedSources sources;
-  for (const llvm::BitVector mates = facts.includeGraph.withUnitMates(std::move(files));
-       const unsigned index : mates.set_bits())
-    if (facts.tree.entries()[index].isCode() && !facts.refusals.contains(index))
-      sources.try_emplace(index);
+  for (const std::size_t index :
+       findSourcesNearDeviceCode(facts, llvm::to_vector(llvm::make_first_range(obstacles))))
+    sources.try_emplace(index);
   for (const ExactGraph &unit :
        facts.semantics ? facts.semantics->graphs() : llvm::ArrayRef<ExactGraph>())
     for (const ExactGraph::Node &node : unit.nodes) {

@@ -18,7 +18,7 @@ void portCMake(Editor &editor);
 void portMakefile(Editor &editor);
 /// A linker's version script, or a list of symbols to export.
 void portSymbolList(Editor &editor);
-/// For any other language: file names follow, and the toolkit's lines are reported.
+/// Ports a file of any other language: file names follow, and the toolkit's lines are reported.
 void portScript(Editor &editor);
 
 /// Gives the .cu and .cuh files, globs and patterns in `span` their new extensions.

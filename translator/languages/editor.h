@@ -33,13 +33,13 @@ public:
   /// Adds lines before or after the statement at `statement`, indented like it.
   void addBefore(Span statement, llvm::ArrayRef<std::string> lines);
   void addAfter(Span statement, llvm::ArrayRef<std::string> lines);
-  /// For quoting and escaping what has been written so far.
+  /// The edits so far, for a caller that must quote or escape them.
   [[nodiscard]] EditSet &edits() { return edits_; }
   /// Makes no edit, and keeps later passes from making one.
   void keep(Span span) { edits_.keep(span); }
 
   void report(Span span, Severity severity, const std::string &message);
-  /// For a finding that is not about the build. Its message is whole.
+  /// Reports a finding that is not about the build. Its message is whole.
   void report(Finding finding);
   /// Reports text that stays as it is.
   void leave(Span span, Severity severity, const std::string &message);

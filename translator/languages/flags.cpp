@@ -137,7 +137,7 @@ private:
     }
   }
 
-  /// For an option that may take back a part of --use_fast_math, as its twin does in Clang.
+  /// Replaces an option that may take back a part of --use_fast_math, as its twin does in Clang.
   void replaceRefining(const Occurrence &found, const std::string &twin) {
     if (twin.starts_with("-fno-") && editor_.view().contains("use_fast_math"))
       editor_.report(found.flag.inner, Severity::Warning,
@@ -153,7 +153,7 @@ private:
             llvm::is_contained(llvm::split(value, ','), found.option.special));
   }
 
-  /// For `-rdc=$(RDC)`, whose value decides whether mcc gets a flag.
+  /// Ports an option such as `-rdc=$(RDC)`, whose value decides whether mcc gets a flag.
   void chooseWhenBuilt(const Occurrence &found) {
     const NvccOption &option = found.option;
     if (use_.language == Language::CMake || found.holder.outer.size() != found.holder.inner.size())

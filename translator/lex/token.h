@@ -49,7 +49,7 @@ public:
   }
 
   constexpr Token() = default;
-  /// For one that fits(), and stands at `offset` just as `start` spells it.
+  /// Makes a token that fits(), and stands at `offset` just as `start` spells it.
   Token(TokenKind kind, std::uint32_t tag, const char *start, std::size_t offset)
       : data_(start), tag_(tag),
         place_(static_cast<std::uint32_t>(offset << flagBits) + static_cast<std::uint32_t>(kind)) {}

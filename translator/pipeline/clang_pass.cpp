@@ -82,7 +82,7 @@ private:
   const DraftPort &draft_;
   fs::path toolkit_ = findCpuToolkit();
   PyTorchFlags pyTorch_;
-  /// For each of the large headers, the files that include it.
+  /// The files that include each of the large headers.
   std::vector<llvm::BitVector> includers_;
 };
 

@@ -5,6 +5,7 @@
 #include "base/read_file.h"
 #include "index/include_resolver.h"
 #include "lex/scanner.h"
+#include "toolchain/clang_runs.h"
 
 #include <set>
 
@@ -55,15 +56,44 @@ std::set<std::string> followIncludes(std::vector<std::string> files,
   return included;
 }
 
+/// The files that both passes of the preprocessor read, but for the system's and the sources.
+std::set<std::string> preprocess(const std::vector<std::string> &sources,
+                                 const std::vector<fs::path> &includeFolders,
+                                 const std::vector<std::string> &macros) {
+  ParseRequest request{.label = "Preprocessing", .root = "/", .task = "includes"};
+  for (const std::string &source : sources) {
+    Unit unit{.source = source, .macros = macros};
+    for (const fs::path &folder : includeFolders)
+      unit.paths.push_back({"-I", fs::absolute(folder)});
+    for (const char *pass : {"-D__CUDA_ARCH__=800", "-U__CUDA_ARCH__"})
+      request.units.push_back({clangCommand(
+          {"-xc++", "-nostdinc", hasCudaExtension(source) ? "-D__CUDACC__" : "-U__CUDACC__", pass},
+          unit, {})});
+  }
+  std::set<std::string> read;
+  parseUnits(request, RuleSet({}, false), 1, llvm::nulls(),
+             [&](std::size_t i, const ParsedUnit &parsed) {
+               for (const SemanticFact &fact : parsed.facts)
+                 if (std::string file = fs::canonical(fact.file); file != sources[i / 2])
+                   read.insert(std::move(file));
+             });
+  return read;
+}
+
 } // namespace
 
-ProgramFiles findProgramFiles(const Tree &inputs, const std::vector<fs::path> &includeFolders) {
+ProgramFiles findProgramFiles(const Tree &inputs, const std::vector<fs::path> &includeFolders,
+                              const std::vector<std::string> &macros) {
   ProgramFiles files;
   for (const Entry &entry : inputs.entries())
     if (entry.isCode() && !entry.excluded && !entry.isContext && isCompiledAlone(entry.path))
       files.sources.push_back(entry.path);
-  const std::set<std::string> included =
-      followIncludes(files.sources, includeFolders, 1, [](const std::string &) { return false; });
+  std::set<std::string> included = preprocess(files.sources, includeFolders, macros);
+  // The port may take other branches than the preprocessor has, so tokens follow them all.
+  std::vector<std::string> known = files.sources;
+  llvm::append_range(known, included);
+  included.merge(
+      followIncludes(known, includeFolders, 1, [](const std::string &) { return false; }));
   files.headers.assign(included.begin(), included.end());
   std::erase_if(files.sources,
                 [&](const std::string &source) { return included.contains(source); });

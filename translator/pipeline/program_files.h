@@ -15,8 +15,10 @@ struct ProgramFiles {
   std::vector<std::string> headers;
 };
 
+/// Clang's preprocessor adds the files that macros name. `macros` are options such as -DX=1.
 ProgramFiles findProgramFiles(const Tree &inputs,
-                              const std::vector<std::filesystem::path> &includeFolders);
+                              const std::vector<std::filesystem::path> &includeFolders,
+                              const std::vector<std::string> &macros);
 
 /// The project's own files that the inputs' code includes and that are no inputs, as paths from the
 /// current folder.

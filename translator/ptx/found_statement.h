@@ -24,7 +24,7 @@ struct FoundStatement {
   Lowering lowering;
   /// One, unless macros fill its template in several ways.
   std::vector<Variant> variants;
-  /// For each of its instructions that has any.
+  /// The shared registers of each instruction that has any.
   std::map<const Statement *, std::vector<SharedRegister>> sharedRegisters;
   /// The variable that holds the carry flag, where its chain stays within one function. Else empty.
   std::string carryVariable;

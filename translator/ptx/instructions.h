@@ -81,7 +81,7 @@ void lowerBranch(Instruction &);
 // barriers.cpp
 void lowerBarrier(Instruction &);
 void lowerMemoryBarrier(Instruction &);
-/// For any instruction that takes an mbarrier object, whose bits are ours once it is lowered.
+/// Each instruction that takes an mbarrier object calls this, since its bits are ours once lowered.
 void requireOwnBarrierObjects(Instruction &);
 
 inline Expression isTrue(const Expression &value) {

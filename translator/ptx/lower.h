@@ -87,7 +87,7 @@ struct Lowering {
   /// Whether nvcc should still get the asm, since the lowering is much slower, or drops a wait or a
   /// hint that the asm of other statements needs.
   bool keepsAsmOnNvidia = false;
-  /// For the registers that it declares and other statements use.
+  /// The variables for the registers that it declares and other statements use.
   std::vector<SharedVariable> sharedVariables;
   /// Statements that share registers or braces have the same number. They are lowered or stay
   /// together.

@@ -72,7 +72,7 @@ private:
     bool isImmediate = false;
     bool isReadOnly = false;
     bool isDeclared = true;
-    /// For an output with a variable of its own: the user's expression, and its type if known.
+    /// The user's expression, and its type if known, where an output has a variable of its own.
     std::optional<Expression> place;
     const Type *placeType = nullptr;
   };

@@ -44,7 +44,7 @@ public:
 
 private:
   Cursor at_;
-  /// For each open brace, that of its frame.
+  /// The brace that opens the frame of each open brace.
   llvm::SmallVector<const Token *> frames_;
   llvm::SmallVector<const Token *> openers_;
   const Token *lastOpener_ = nullptr;
@@ -268,7 +268,7 @@ private:
   std::vector<std::pair<unsigned, std::string>> outlasting_;
   llvm::StringSet<> writtenNames_;
 
-  // Of the current frame.
+  // The state of the current frame.
   const Token *brace_ = nullptr;
   llvm::StringSet<> usedNames_;
   std::vector<Scope> scopes_;

@@ -38,7 +38,7 @@ struct Type {
 
 /// Null if there is none.
 const Type *findType(llvm::StringRef name);
-/// For a name that is known to exist.
+/// The type of this name, which must exist.
 const Type &typeNamed(llvm::StringRef name);
 const Type &integerType(bool isSigned, unsigned width);
 

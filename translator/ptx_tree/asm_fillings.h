@@ -53,7 +53,7 @@ private:
   llvm::DenseMap<NameSet::Hash, std::vector<std::size_t>> definers_;
   llvm::StringMap<std::vector<llvm::StringRef>> callers_;
 
-  // Of the current expansion.
+  // The state of the current expansion.
   std::size_t file_ = 0;
   std::size_t offset_ = 0;
   llvm::StringMap<std::size_t> choiceOfName_;

@@ -3,84 +3,42 @@
 #include "ptx_tree/block_barriers.h"
 #include "ptx_tree/lowerings.h"
 #include "syntax/brackets.h"
-#include "syntax/expressions.h"
+
+#include "llvm/ADT/SetVector.h"
 
 namespace musaport {
 namespace {
 
-struct Kernel {
-  /// With its braces.
-  Span body;
-  bool isPrepared;
-};
+using Definitions = llvm::SetVector<const Definition *>;
 
-/// One file, read for its kernels and for the places of its names.
-struct IndexedFile {
-  IndexedFile(const Survey &survey, std::size_t index, const llvm::StringSet<> &kernelMarks)
-      : file(survey, survey.tree.entries()[index]) {
-    file.tokens().forEachName([](const Token &) { return true; },
-                              [&](const Cursor &at, const Directive *directive) {
-                                if (directive != nullptr &&
-                                    (directive->name != "define" || at.index() == 0))
-                                  return;
-                                mentions[at->text()].push_back(at);
-                                if (at[-1].isOneOf({"struct", "class", "union"}))
-                                  classes.insert(at->text());
-                                if (kernelMarks.contains(at->text()))
-                                  addKernel(at, directive);
-                              });
-  }
+bool isBarrierFunction(llvm::StringRef name) {
+  return name.starts_with("musaport_barrier_");
+}
 
-  /// Under conditionals, a kernel's braces may balance only as the file's functions count them.
-  void addKernel(Cursor at, const Directive *macro) {
-    for (; !at.atEnd() && !at->isOneOf({"{", ";"}); at.advance())
-      if (at->is("("))
-        at = Cursor(at.run(), findClosing(at.run(), at.index()));
-    if (!at->is("{"))
-      return;
-    const Function *function =
-        macro == nullptr ? file.syntax().functionAt(at->span().begin) : nullptr;
-    const std::size_t end =
-        function != nullptr
-            ? function->body.end
-            : at.run().take_front(findClosing(at.run(), at.index()) + 1).back().span().end;
-    kernels[at->span().begin] = {{at->span().begin, end}, at[1].is(prepareBarriers)};
-  }
-
-  SourceFile file;
-  llvm::StringMap<std::vector<Cursor>> mentions;
-  llvm::StringSet<> classes;
-  /// By the offsets of their braces.
-  std::map<std::size_t, Kernel> kernels;
-};
+/// An operator, a constructor, a lambda, or a class or a macro's call, which may hold any of these.
+bool runsWithoutName(const Definition &definition) {
+  return !definition.isMacro() &&
+         (definition.isImplicit || definition.keys.empty() || !definition.isFunction());
+}
 
 class BarrierFollower {
 public:
-  explicit BarrierFollower(const Survey &survey)
-      : survey_(survey), unnamed_(static_cast<unsigned>(survey.files.size())) {
-    // Macros such as `#define KERNEL __global__`.
-    for (bool hasGrown = true; std::exchange(hasGrown, false);)
-      for (const Macro &macro : survey.macros.macros()) {
-        const auto body = macro.body();
-        if (llvm::none_of(body, [](const WrittenToken &token) { return token.text == "{"; }) &&
-            llvm::any_of(
-                body, [&](const WrittenToken &token) { return kernelMarks_.contains(token.text); }))
-          hasGrown |= kernelMarks_.insert(macro.name()).second;
-      }
-  }
+  BarrierFollower(const Survey &survey, const Index &index) : survey_(survey), index_(index) {}
 
   BarrierFacts run() && {
-    for (const std::size_t index : survey_.ptx.withBarriers)
-      for (const ptx::Lowering &lowering : findLowerings(indexed(index).file))
+    for (const std::size_t file : survey_.ptx.withBarriers)
+      for (const ptx::Lowering &lowering : findLowerings(read(file)))
         if (lowering.isLowered() &&
             llvm::any_of(ptx::cxx::exportedNames(lowering.code), isBarrierFunction))
-          reach(indexed(index), lowering.statement.span().begin);
+          reach(file, lowering.statement.span().begin);
     // An earlier port may have lowered some.
     for (const char *name :
-         {"musaport_barrier_sync", "musaport_barrier_count", "musaport_barrier_arrive",
-          "musaport_barrier_zero", "musaport_barrier_zero_count", "musaport_barrier_zero_and",
-          "musaport_barrier_zero_or"})
-      addName(name);
+         {"sync", "count", "arrive", "zero", "zero_count", "zero_and", "zero_or"}) {
+      const Key key = keyOf(std::string("musaport_barrier_") + name);
+      for (const Definition *each : index_.all())
+        if (std::ranges::binary_search(each->uses, key, {}, &Use::name))
+          reaching_.insert(each);
+    }
     // A __syncthreads that is emulated for one kernel is so for all that reach it.
     do
       findKernels();
@@ -89,186 +47,154 @@ public:
   }
 
 private:
-  void findKernels() {
-    while (!pending_.empty()) {
-      SoughtNames sought;
-      const std::vector<std::string> names = std::exchange(pending_, {});
-      for (const std::string &name : names)
-        sought.insert(name);
-      for (std::size_t index = 0; index < survey_.files.size(); ++index)
-        if (sought.mayBeIn(survey_.files[index].names()))
-          followMentions(indexed(index), names);
-    }
-    for (const llvm::BitVector mates = survey_.includeGraph.withUnitMates(unnamed_);
-         const std::size_t index : mates.set_bits())
-      if (survey_.tree.entries()[index].isCode())
-        for (const Kernel &kernel : llvm::make_second_range(indexed(index).kernels))
-          add(index, kernel);
+  const SourceFile &read(std::size_t file) {
+    return files_.try_emplace(file, survey_, survey_.tree.entries()[file]).first->second;
   }
 
-  /// Those that the kernels so far may reach, through names or as operators and lambdas. True if
-  /// any is new.
-  bool addBlockBarriers() {
-    llvm::BitVector files = survey_.filesWhere(
-        [](const FileSummary &file) { return file.names().mayHave("__syncthreads"); });
-    llvm::BitVector withKernels(static_cast<unsigned>(survey_.files.size()));
-    for (const std::size_t index : llvm::make_first_range(users_))
-      withKernels.set(static_cast<unsigned>(index));
-    const llvm::BitVector mates = survey_.includeGraph.withUnitMates(std::move(withKernels));
-    files |= mates;
+  /// The text at `offset` may run a barrier, and so may whatever holds it.
+  void reach(std::size_t file, std::size_t offset) {
+    if (const Definition *holder = index_.mapOf(file)->definitionAt(offset))
+      reaching_.insert(holder);
+    else
+      unnamed_.push_back(file);
+  }
 
-    using Part = std::pair<std::size_t, Span>;
-    llvm::StringMap<std::vector<Part>> definitions;
-    std::vector<Part> pending(users_.begin(), users_.end());
-    for (const std::size_t index : files.set_bits()) {
-      if (!survey_.tree.entries()[index].isCode())
+  void findKernels() {
+    for (; followed_ < reaching_.size(); ++followed_) {
+      const Definition &each = *reaching_[followed_];
+      const bool holdsKernels = prepareKernelsIn(each);
+      if (each.isMacro() || !holdsKernels)
+        followUsers(each, holdsKernels);
+    }
+    for (const std::size_t file : survey_.includeGraph.withUnitMates(unnamed_))
+      if (const CodeMap *map = index_.mapOf(file))
+        for (const Definition &each : map->definitions)
+          prepareKernelsIn(each);
+  }
+
+  void followUsers(const Definition &used, bool holdsKernels) {
+    // A host function's lambdas go to any kernel, and a macro may define any function.
+    if (runsWithoutName(used) ||
+        (used.isMacro() ? !holdsKernels && used.space != Space::Host : !used.isDeviceFunction()))
+      unnamed_.push_back(used.place.file);
+    if (used.keys.empty() || used.isImplicit ||
+        (!used.isMacro() && !followedNames_.insert(used.keys.front()).second))
+      return;
+    reaching_.insert_range(index_.pastersOf(used.place.name));
+    for (const Definition *user : index_.usersOf(used.keys.front())) {
+      // The kernels that this user gets from the macro are prepared in the macro.
+      if (holdsKernels && !user->isMacro() && !user->isDeviceFunction())
         continue;
-      const IndexedFile &in = indexed(index);
-      for (const Directive &directive : in.file.tokens().directives)
-        if (directive.name == "define" && !directive.tokens.empty())
-          definitions[directive.tokens.front().text()].emplace_back(index, directive.span);
-      for (const Function &function : in.file.syntax().functions()) {
-        if (in.kernels.contains(function.body.begin))
-          continue;
-        const bool isUnnamed = mates.test(static_cast<unsigned>(index)) &&
-                               !in.classes.contains(function.name->text()) &&
-                               isCalledWithoutName(in, function);
-        (isUnnamed ? pending : definitions[function.name->text()])
-            .emplace_back(index, function.body);
+      for (const Use &use : std::ranges::equal_range(user->uses, used.keys.front(), {}, &Use::name))
+        if (used.isMacro() || use.isCall())
+          reaching_.insert(user);
+        else if (use.form == Use::Form::Name)
+          unnamed_.push_back(user->place.file);
+    }
+  }
+
+  /// False if the definition's own text opens no kernel.
+  bool prepareKernelsIn(const Definition &definition) {
+    if (definition.space != Space::Kernel || definition.isAbsent())
+      return false;
+    const std::size_t file = definition.place.file;
+    const Span text = definition.texts.front();
+    const Directive *macro = read(file).tokens().directiveAt(text.begin);
+    bool opensAny = false;
+    // A function is one kernel. A macro has one after each marker.
+    bool isInHeading = macro == nullptr;
+    for (Cursor at(macro != nullptr ? llvm::ArrayRef(macro->tokens)
+                                    : read(file).syntax().codeIn(text),
+                   0);
+         !at.atEnd() && !(opensAny && macro == nullptr); at.advance()) {
+      if (macro != nullptr && at.index() > 0 && marksKernels(*at)) {
+        isInHeading = true;
+      } else if (at->is("(") && isInHeading) {
+        at = Cursor(at.run(), findClosing(at.run(), at.index()));
+      } else if (at->isOneOf({"{", ";"}) && std::exchange(isInHeading, false) && at->is("{")) {
+        opensAny = true;
+        if (!at[1].is(prepareBarriers))
+          found_.kernels[file].insert(at->span().begin);
       }
     }
+    if (opensAny)
+      kernels_.insert(&definition);
+    return opensAny;
+  }
 
+  [[nodiscard]] bool marksKernels(const Token &token) const {
+    return token.is("__global__") ||
+           llvm::any_of(index_.definitionsOf(keyOf(token.text())), [](const Definition *each) {
+             return each->isMacro() && each->space == Space::Kernel && !each->hasBraces;
+           });
+  }
+
+  /// All that the prepared kernels may run, by name or otherwise.
+  [[nodiscard]] Definitions findUsedByKernels() const {
+    IncludeGraph::Files files;
+    for (const Definition *kernel : kernels_)
+      files.push_back(kernel->place.file);
+    const Index::Definitions mates =
+        Index::within(survey_.includeGraph.withUnitMates(files), index_.all());
+    Definitions used = kernels_;
+    for (const Definition *each : mates)
+      if (each->isFunction() && each->space != Space::Kernel && runsWithoutName(*each) &&
+          !each->isConstructor())
+        used.insert(each);
+    llvm::DenseSet<Key> followed;
+    for (std::size_t i = 0; i < used.size(); ++i) {
+      for (const Use &use : used[i]->uses)
+        if (followed.insert(use.name).second)
+          used.insert_range(
+              llvm::make_filter_range(index_.definitionsOf(use.name), [](const Definition *each) {
+                return !each->isFunction() || each->space != Space::Kernel;
+              }));
+      for (const NamePattern &pattern : used[i]->pastes)
+        used.insert_range(llvm::make_filter_range(mates, [&](const Definition *each) {
+          return each->space != Space::Kernel && pattern.matches(each->place.name);
+        }));
+    }
+    return used;
+  }
+
+  /// Adds the block's barriers that the prepared kernels may reach. True if any is new.
+  bool addBlockBarriers() {
     bool hasGrown = false;
     std::map<std::size_t, std::vector<Span>> barriers;
-    while (!pending.empty()) {
-      const auto [index, span] = pending.back();
-      pending.pop_back();
-      const IndexedFile &in = indexed(index);
-      const Directive *macro = macroAt(in, span.begin);
-      for (const Token &token :
-           macro != nullptr ? llvm::ArrayRef(macro->tokens) : in.file.syntax().codeIn(span))
-        if (const auto named = definitions.find(token.text()); named != definitions.end())
-          llvm::append_range(pending, std::exchange(named->second, {}));
-      if (!barriers.contains(index))
-        barriers[index] = findBlockBarriers(in.file.tokens());
-      for (const Span barrier : barriers[index])
-        if (span.contains(barrier.begin) &&
-            found_.blockBarriers[index].emplace(barrier.begin, barrier.end).second) {
-          reach(in, barrier.begin);
+    for (const Definition *each : findUsedByKernels()) {
+      const std::size_t file = each->place.file;
+      if (!barriers.contains(file))
+        barriers[file] = findBlockBarriers(read(file).tokens());
+      for (const Span barrier : barriers[file])
+        if (llvm::any_of(each->texts, [&](Span text) { return text.contains(barrier.begin); }) &&
+            found_.blockBarriers[file].emplace(barrier.begin, barrier.end).second) {
+          reach(file, barrier.begin);
           hasGrown = true;
         }
     }
     return hasGrown;
   }
 
-  static bool isBarrierFunction(llvm::StringRef name) {
-    return name.starts_with("musaport_barrier_");
-  }
-
-  IndexedFile &indexed(std::size_t index) {
-    return files_.try_emplace(index, survey_, index, kernelMarks_).first->second;
-  }
-
-  void add(std::size_t file, const Kernel &kernel) {
-    if (!kernel.isPrepared)
-      found_.kernels[file].insert(kernel.body.begin);
-    if (seenUsers_.emplace(file, kernel.body.begin).second)
-      users_.emplace_back(file, kernel.body);
-  }
-
-  void followMentions(IndexedFile &in, llvm::ArrayRef<std::string> names) {
-    for (const std::string &name : names)
-      for (const Cursor &at : in.mentions.lookup(name))
-        followMention(in, at);
-  }
-
-  void followMention(const IndexedFile &in, const Cursor &at) {
-    const std::size_t offset = at->span().begin;
-    const bool isMacro = !survey_.macros.definitionsOf(at->text()).empty();
-    if (!isMacro && !isCall(at))
-      markUnnamed(in);
-    // Outside all functions, a function's name is only being declared. A macro there may define
-    // any.
-    else if (isMacro || in.file.syntax().functionAt(offset) != nullptr ||
-             macroAt(in, offset) != nullptr)
-      reach(in, offset);
-  }
-
-  /// `f(` or `f<...>(`. Anything else may take the function's address.
-  static bool isCall(Cursor at) {
-    int depth = 0;
-    for (at.advance(); !at->isOneOf({"", ";", "{"}) && (depth > 0 || at->is("<")); at.advance())
-      if (at->is("("))
-        at = Cursor(at.run(), findClosing(at.run(), at.index()));
-      else
-        depth += at->is("<")                ? 1
-                 : at->isOneOf({">", ">>"}) ? -static_cast<int>(at->text().size())
-                                            : 0;
-    return at->is("(");
-  }
-
-  void markUnnamed(const IndexedFile &in) { unnamed_.set(static_cast<unsigned>(in.file.index())); }
-
-  static const Directive *macroAt(const IndexedFile &in, std::size_t offset) {
-    const auto &directives = in.file.tokens().directives;
-    const auto found = std::ranges::upper_bound(
-        directives, offset, {}, [](const Directive &each) { return each.span.end; });
-    return found != directives.end() && found->span.contains(offset) ? &*found : nullptr;
-  }
-
-  /// The text at `offset` may run a barrier, and so may whatever holds it.
-  void reach(const IndexedFile &in, std::size_t offset) {
-    const Directive *macro = macroAt(in, offset);
-    if (const auto next = in.kernels.upper_bound(offset);
-        next != in.kernels.begin() && std::prev(next)->second.body.contains(offset))
-      return add(in.file.index(), std::prev(next)->second);
-    if (macro != nullptr)
-      return addName(macro->tokens.front().text());
-    const Function *function = in.file.syntax().functionAt(offset);
-    if (function == nullptr || isCalledWithoutName(in, *function))
-      markUnnamed(in);
-    else
-      addName(function->name->text());
-  }
-
-  void addName(llvm::StringRef name) {
-    if (reached_.insert(name).second)
-      pending_.push_back(name.str());
-  }
-
-  /// An operator, a constructor, a destructor, or a host function, whose lambdas go to any kernel.
-  static bool isCalledWithoutName(const IndexedFile &in, const Function &function) {
-    const Cursor name(in.file.tokens().code, *function.name);
-    const llvm::ArrayRef<Token> head = statementBefore(name);
-    return !name->isIdentifier() || name[-1].is("~") || in.classes.contains(name->text()) ||
-           llvm::any_of(head,
-                        [&](const Token &token) {
-                          return token.is(name->text()) || token.is("operator");
-                        }) ||
-           llvm::any_of(in.file.syntax().codeIn(function.body), [](const Token &token) {
-             return token.is("__device__") || token.is("<<<");
-           });
-  }
-
   const Survey &survey_;
-  llvm::StringSet<> kernelMarks_{"__global__"};
-  std::map<std::size_t, IndexedFile> files_;
-  llvm::StringSet<> reached_;
-  std::vector<std::string> pending_;
+  const Index &index_;
+  std::map<std::size_t, SourceFile> files_;
+  /// What may run an emulated barrier, and how many of these have been followed to their users.
+  Definitions reaching_;
+  std::size_t followed_ = 0;
+  llvm::DenseSet<Key> followedNames_;
   /// The files in which a barrier can be reached otherwise than by a name.
-  llvm::BitVector unnamed_;
-  /// The files and bodies of all kernels that may reach a barrier, prepared or not.
-  std::vector<std::pair<std::size_t, Span>> users_;
-  std::set<std::pair<std::size_t, std::size_t>> seenUsers_;
+  IncludeGraph::Files unnamed_;
+  /// The functions and macros whose kernels may reach a barrier, prepared already or not.
+  Definitions kernels_;
   BarrierFacts found_;
 };
 
 } // namespace
 
-BarrierFacts followBarriers(const Survey &survey) {
+BarrierFacts followBarriers(const Survey &survey, const Index &index) {
   if (survey.ptx.withBarriers.empty())
     return {};
-  return BarrierFollower(survey).run();
+  return BarrierFollower(survey, index).run();
 }
 
 } // namespace musaport

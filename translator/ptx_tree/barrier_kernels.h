@@ -1,6 +1,6 @@
 #pragma once
 
-#include "index/survey.h"
+#include "index/index.h"
 
 namespace musaport {
 
@@ -18,9 +18,9 @@ struct BarrierFacts {
   std::map<std::size_t, std::set<std::pair<std::size_t, std::size_t>>> blockBarriers;
 };
 
-/// Calls and macros are followed by name, which errs towards too many kernels. Where a function can
-/// be reached without its name, as an operator, a constructor or through a pointer, all kernels
-/// that are compiled with it count. Throws UserError.
-BarrierFacts followBarriers(const Survey &survey);
+/// Calls, macros and pastes are followed by name, which errs towards too many kernels. Where a
+/// function can be reached without its name, as an operator, a constructor or through a pointer,
+/// all kernels that are compiled with it count. Throws UserError.
+BarrierFacts followBarriers(const Survey &survey, const Index &index);
 
 } // namespace musaport

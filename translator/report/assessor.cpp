@@ -10,8 +10,7 @@ namespace musaport {
 
 Assessor::Assessor(llvm::raw_ostream &diagnostics, const Tree &tree, AssessorOptions options)
     : Report(diagnostics), tree_(tree), options_(std::move(options)),
-      fileIndexes_(tree.entries().size()), studied_(tree.entries().size()),
-      includers_(tree.entries().size()) {
+      fileIndexes_(tree.entries().size()), studied_(tree.entries().size()) {
   result_.title = options_.root.filename();
   result_.target = options_.target;
   if (!options_.repository.empty() && options_.repository != options_.root)
@@ -44,7 +43,7 @@ void Assessor::add(const Entry &entry, const FilePlan &plan) {
   Report::add(entry, plan);
   result_.uses.merge(plan.uses);
   for (const std::size_t included : plan.includedEntries)
-    includers_[included].push_back(index);
+    includes_.push_back({static_cast<std::uint32_t>(index), static_cast<std::uint32_t>(included)});
   studied_[index] = {};
 }
 
@@ -81,15 +80,15 @@ std::string Assessor::fingerprintOf(const Finding &finding, const std::string &p
   return llvm::utohexstr(llvm::xxh3_64bits(key), /*LowerCase=*/true, /*Width=*/16);
 }
 
-std::size_t Assessor::reachOf(const WorkItem &item) const {
-  llvm::SetVector<std::size_t> reached;
+std::size_t Assessor::reachOf(const WorkItem &item, const IncludeGraph &includes) {
+  IncludeGraph::Files reached;
   for (const auto &[entry, isAlwaysRead] : item.files)
     if (isAlwaysRead)
-      reached.insert(entry);
-  for (std::size_t i = 0; i < reached.size(); ++i)
-    reached.insert_range(includers_[reached[i]]);
-  reached.insert_range(llvm::make_first_range(item.files));
-  return reached.size();
+      reached.push_back(entry);
+  reached = includes.withIncluders(reached);
+  return reached.size() +
+         llvm::count_if(llvm::make_first_range(item.files),
+                        [&](std::size_t entry) { return !llvm::binary_search(reached, entry); });
 }
 
 /// The errors of `verify --sdk` stop the build, and nothing is known of kernels.
@@ -118,8 +117,9 @@ const Assessment &Assessor::finish(const Baseline *baseline) {
   result_.totals = totals();
   if (!result_.kernels)
     listWorkWithoutKernels();
+  const IncludeGraph includes(std::move(includes_));
   for (WorkItem &item : result_.workList)
-    item.reach = reachOf(item);
+    item.reach = reachOf(item, includes);
   std::ranges::stable_sort(result_.workList, [](const WorkItem &a, const WorkItem &b) {
     return std::tie(a.concern, b.frees, b.affects, b.reach, b.uses, a.file, a.line) <
            std::tie(b.concern, a.frees, a.affects, a.reach, a.uses, b.file, b.line);

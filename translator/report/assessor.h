@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/include_graph.h"
 #include "report/assessment.h"
 
 namespace musaport {
@@ -37,7 +38,7 @@ private:
   void addFinding(const Entry &entry, const Finding &finding, std::size_t index) override;
   [[nodiscard]] std::string fingerprintOf(const Finding &finding, const std::string &path);
   void listWorkWithoutKernels();
-  [[nodiscard]] std::size_t reachOf(const WorkItem &item) const;
+  [[nodiscard]] static std::size_t reachOf(const WorkItem &item, const IncludeGraph &includes);
 
   const Tree &tree_;
   AssessorOptions options_;
@@ -45,7 +46,7 @@ private:
   /// These three go by entry index.
   std::vector<std::size_t> fileIndexes_;
   std::vector<Studied> studied_;
-  std::vector<std::vector<std::size_t>> includers_;
+  std::vector<IncludeGraph::Edge> includes_;
   llvm::StringMap<unsigned> occurrences_;
   /// The index of each file's entry.
   std::vector<std::size_t> entries_;

@@ -101,7 +101,7 @@ std::string dataOf(const Assessment &all) {
   return llvm::join(llvm::split(text, '<'), "\\u003c");
 }
 
-/// For the content security policy, which lets only the page's own script and style run.
+/// The digest by which the content security policy lets only the page's own script and style run.
 std::string digestOf(llvm::StringRef text) {
   return llvm::encodeBase64(llvm::SHA256::hash(llvm::arrayRefFromStringRef(text)));
 }

@@ -8,7 +8,7 @@ namespace musaport {
 /// From Info on, each level leaves out one more severity.
 enum class LogLevel : std::uint8_t { Debug, Info, Warning, Error, Critical };
 
-/// For `translate`: prints each finding on one line as it comes, and keeps none.
+/// The report of `translate`. It prints each finding on one line as it comes, and keeps none.
 class RunningReport : public Report {
 public:
   explicit RunningReport(llvm::raw_ostream &out, LogLevel level = LogLevel::Info)

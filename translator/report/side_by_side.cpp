@@ -38,7 +38,7 @@ std::vector<Pair> pairLines(Lines before, Lines after) {
     while (from < change.before.end || to < change.after.end) {
       const std::size_t old = change.before.end - from;
       const std::size_t fresh = change.after.end - to;
-      // Of more lines than there were, an added one is less like the old line than the next is.
+      // Where lines have been added, such a line is less like the old line than the next is.
       if (old == 0 || (fresh > old && commonEnds(before[from], after[to]) <
                                           commonEnds(before[from], after[to + 1])))
         pairs.emplace_back(0, ++to);

@@ -21,7 +21,7 @@ public:
   }
 
 private:
-  /// For each support header, the files that need it or include one that does.
+  /// The files that need each support header, or include one that does.
   std::map<llvm::StringRef, llvm::BitVector> users_;
   llvm::BitVector withOnlyOwnHalf_;
 };

@@ -65,7 +65,7 @@ private:
     return true;
   }
 
-  /// For x.cu and x.cuh. False if the include names nothing of the user's.
+  /// Renames an included x.cu or x.cuh. False if the include names nothing of the user's.
   bool followRenamedFile() {
     const Candidates candidates = resolver_.candidates(include_, file_.entry());
     if (file_.options().keepExtensions)

@@ -88,8 +88,8 @@ private:
       apply(*at, rule);
   }
 
-  /// For a name that the toolkit has, and a member of the tree's whose name is printed. Tokens tell
-  /// a member from a function or a type, but not from a constant.
+  /// Whether a name of the toolkit's stays, as a member of the tree's whose name is printed. Tokens
+  /// tell a member from a function or a type, but not from a constant.
   bool keepsMember(const Cursor &at, const Rule &rule) {
     const bool isConstant = rule.kind == RuleKind::Constant;
     const bool isToolkits =
@@ -151,7 +151,8 @@ private:
       reportRule(file_, draft_, token.span().begin, rule, token.text());
   }
 
-  /// For a name that stays. `y1` and `saturate` are everyday words outside a call in device code.
+  /// Whether a name that stays means the toolkit's. `y1` and `saturate` are everyday words outside
+  /// a call in device code.
   [[nodiscard]] bool isToolkitsUse(const Cursor &at, const Rule &rule) const {
     if (at.isMemberAccess() ||
         (rule.kind == RuleKind::Framework && own_.defined.contains(at->text())))
@@ -159,8 +160,7 @@ private:
     if (rule.musa.empty() || at->text().starts_with("__"))
       return true;
     return at[1].isOneOf({"(", "<"}) && !at.isQualified() && !own_.defined.contains(at->text()) &&
-           (file_.syntax().isInDeviceBody(at->span().begin) ||
-            llvm::any_of(at->text(), llvm::isUpper));
+           (file_.isDeviceCode(at->span().begin) || llvm::any_of(at->text(), llvm::isUpper));
   }
 
   [[nodiscard]] bool testsDefinedness(const Cursor &at) const {

@@ -48,7 +48,8 @@ void translateGuardsBack(const FileView &file, Draft &draft);
 void translateNames(const FileView &file, Draft &draft);
 void translatePyTorchDevices(const FileView &file, Draft &draft);
 void reportMissingMembers(const FileView &file, Draft &draft);
-/// For a name that translateNames() meets. False if it is no guard that support/guards.h serves.
+/// Ports a guard's macro that translateNames() meets. False if it is no guard that support/guards.h
+/// serves.
 bool translateGuard(const FileView &file, Draft &draft, const Cursor &at,
                     const Directive *directive);
 /// Puts a support header in place of <mma.h>, where the target may lack a shape.

@@ -11,7 +11,7 @@ namespace musaport {
 std::optional<llvm::StringRef> findLibrary(const RuleSet &rules, llvm::StringRef name);
 /// What --polyfill puts in place of a row's name, or "".
 llvm::StringRef findPolyfill(const RuleSet &rules, const Rule &rule);
-/// For a path, with or without the marks around a header's name.
+/// The path may come with or without the marks around a header's name.
 bool isInFrameworkFolder(const RuleSet &rules, llvm::StringRef path);
 /// USE_ROCM, __HIP_PLATFORM_AMD__, __gfx906__: never set in a build for MUSA.
 bool isOtherVendorsMacro(const RuleSet &rules, llvm::StringRef name);

@@ -169,7 +169,7 @@ void RuleSet::addInDirection(const std::vector<Rule> &table) {
     add(table);
     return;
   }
-  // Of the rows for one MUSA name, the one that changes it least wins.
+  // Where rows share a MUSA name, the one that changes it least wins.
   const auto rank = [](const Rule &row) { return row.cuda.edit_distance(row.musa); };
   llvm::MapVector<std::pair<llvm::StringRef, unsigned>, const Rule *> best;
   for (const Rule &row : table)

@@ -91,7 +91,7 @@ private:
   void addMembers(const Property &line);
   void addScopeParts(llvm::StringRef scopes);
   void add(llvm::ArrayRef<Rule> table);
-  /// For rows from CUDA to MUSA.
+  /// Takes rows from CUDA to MUSA, and turns them round on the way back.
   void addInDirection(const std::vector<Rule> &table);
 
   Direction direction_;

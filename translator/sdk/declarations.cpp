@@ -36,8 +36,7 @@ void parseHeaders(const fs::path &root, const std::vector<fs::path> &headers,
   writeFile(unit.source, "", ordinaryFilePermissions);
   for (const fs::path &header : headers)
     unit.paths.push_back({"-include", header});
-  const ParseRequest request{
-      "Reading headers", root, {{command(unit)}}, /*listsDeclarations=*/true};
+  const ParseRequest request{"Reading headers", root, {{command(unit)}}, "declarations"};
   parseUnits(request, rules, 1, progress, [&](std::size_t, const ParsedUnit &parsed) {
     if (parsed.hasCrashed)
       throw UserError(root, "Clang could not read its headers: " + parsed.trouble);

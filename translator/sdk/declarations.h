@@ -27,7 +27,7 @@ struct Declaration {
   /// From the toolkit's root.
   std::string header;
   std::set<Signature> signatures;
-  /// Of an enumerator, or of a macro that is a number. Empty otherwise.
+  /// The value of an enumerator, or of a macro that is a number. Empty otherwise.
   std::string value;
 };
 
@@ -43,7 +43,7 @@ struct Declarations {
 /// Throws UserError, also if the folder declares no name of MUSA's.
 Declarations readMusaSdk(const std::filesystem::path &given, const RuleSet &rules,
                          llvm::raw_ostream &progress);
-/// Of the headers, those that it lacks are passed over. Throws UserError.
+/// Headers that the toolkit lacks are passed over. Throws UserError.
 Declarations readCudaToolkit(const CudaToolkit &cuda, const std::vector<std::string> &headers,
                              const RuleSet &rules, llvm::raw_ostream &progress);
 

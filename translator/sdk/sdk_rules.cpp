@@ -11,7 +11,7 @@ namespace {
 /// A part of an SDK that is installed whole or not at all.
 struct Library {
   llvm::StringLiteral family;
-  /// Of its CUDA names, in any case.
+  /// The prefix of its CUDA names, in either case.
   llvm::StringLiteral prefix;
   llvm::StringLiteral cudaHeader;
 };

@@ -90,7 +90,7 @@ private:
   llvm::ArrayRef<Token> code_;
   std::vector<Conditional> conditionals_;
   std::size_t headStart_ = 0;
-  /// Of braces in a function.
+  /// How many braces are open in the current function.
   int depth_ = 0;
 };
 

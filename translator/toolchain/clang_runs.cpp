@@ -198,8 +198,7 @@ void parseUnits(const ParseRequest &request, const RuleSet &rules, unsigned jobs
       request.units.size(), jobs,
       [&](std::size_t i) {
         const ParseRequest::Item &unit = request.units[i];
-        return runner.parse(request.listsDeclarations ? "declarations" : "facts", unit.command,
-                            precompiled.at(unit.headers));
+        return runner.parse(request.task, unit.command, precompiled.at(unit.headers));
       },
       [&](std::size_t i, ParsedUnit result) {
         take(i, std::move(result));

@@ -29,8 +29,8 @@ struct ParseRequest {
   std::string label;
   std::filesystem::path root;
   std::vector<Item> units;
-  /// Asks for what the files declare, in place of all other facts.
-  bool listsDeclarations = false;
+  /// What musaport-clang is to list: "facts", "declarations" or "includes".
+  const char *task = "facts";
 };
 
 /// The unit's own flags and its source, between those of a toolkit.

@@ -6,7 +6,7 @@ namespace musaport {
 
 /// What a unit needs to include PyTorch's headers through one of our toolkits.
 struct PyTorchFlags {
-  /// For the original and its port.
+  /// The flags that the original and its port both need.
   Unit common;
   /// The port's folders, which come before PyTorch's.
   std::vector<Unit::Folder> forPort;

@@ -36,7 +36,7 @@ struct Unit {
 
   bool operator==(const Unit &) const = default;
 
-  /// Of several architectures, the last is usually the newest.
+  /// The last of several architectures is usually the newest.
   [[nodiscard]] std::string newestArch() const { return archs.empty() ? "sm_90" : archs.back(); }
 
   /// Reads nvcc's or a host compiler's flags, and the response files that they name. `resolve`

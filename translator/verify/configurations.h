@@ -10,7 +10,8 @@ namespace musaport::verify {
 /// A unit for each architecture of each CUDA unit.
 std::vector<Unit> withEachArchitecture(llvm::ArrayRef<Unit> units);
 
-/// For each unit, the flags that not all units of its source have. The units are sorted by source.
+/// Names each unit by the flags that not all units of its source have. The units are sorted by
+/// source.
 std::vector<std::string> nameConfigurations(llvm::ArrayRef<Unit> units);
 
 } // namespace musaport::verify

@@ -35,7 +35,7 @@ private:
   void readLineMarkers(const Tree &tree);
   /// Its file is empty outside the tree.
   [[nodiscard]] verify::Remnant placeOf(std::size_t offset) const;
-  /// For each name as MUSA spells it, its definitions in order.
+  /// The definitions of each name as MUSA spells it, in order.
   [[nodiscard]] std::map<std::string, std::vector<FunctionConduct>> judgeFunctions() const;
 
   const RuleSet &rules_;

@@ -17,9 +17,9 @@ public:
   ExcludePatterns(const ExcludePatterns &) = delete;
   ExcludePatterns &operator=(const ExcludePatterns &) = delete;
 
-  /// For a path below the root. A glob without a slash matches a name at any depth.
+  /// Takes a path below the root. A glob without a slash matches a name at any depth.
   [[nodiscard]] bool match(const std::filesystem::path &relative) const;
-  /// For a path that starts as the user typed it, so that a shell's completions work as globs.
+  /// Takes a path that starts as the user typed it, so that a shell's completions work as globs.
   [[nodiscard]] bool matchAsTyped(const std::filesystem::path &shown) const;
 
 private:

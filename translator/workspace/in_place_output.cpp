@@ -102,7 +102,7 @@ private:
   bool force_;
   bool isInterlocked_ = false;
   std::atomic<int> unfinished_ = 0;
-  /// Of the originals whose ports are staged.
+  /// The digests of the originals whose ports are staged.
   std::vector<std::string> digests_;
 };
 

@@ -90,9 +90,9 @@ private:
 
 std::string digestOfBytes(llvm::StringRef bytes);
 std::string digestOfLink(const std::filesystem::path &target);
-/// Of whatever is at `path`. Empty if nothing is.
+/// The digest of whatever is at `path`. Empty if nothing is.
 std::string digestAt(const std::filesystem::path &path);
-/// Of a regular file. Throws UserError.
+/// The digest of a regular file. Throws UserError.
 std::string digestOfFile(const std::filesystem::path &path);
 
 } // namespace musaport

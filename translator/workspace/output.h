@@ -15,7 +15,7 @@ namespace musaport {
 /// One entry after translation.
 struct PortedEntry {
   const Entry &entry;
-  /// For code and build files: its bytes before and after.
+  /// The bytes of a source or a build file, before and after.
   llvm::StringRef original;
   llvm::StringRef ported;
   const RewriteNames &rewrites;
@@ -90,7 +90,7 @@ void finishInterruptedPort(const std::filesystem::path &root);
 /// FILE.mt beside each source.
 std::unique_ptr<Output> makeSuffixOutput(bool force);
 std::unique_ptr<Output> makeTerminalOutput();
-/// For a scratch folder that a compiler will read. What is only copied is linked instead.
+/// Writes to a scratch folder that a compiler will read. What is only copied is linked instead.
 std::unique_ptr<Output> makeMirrorOutput(const Tree &tree, const std::filesystem::path &folder);
 /// Writes nothing.
 std::unique_ptr<Output> makeNullOutput();

@@ -24,7 +24,7 @@ std::filesystem::path stagingPath(const std::filesystem::path &path);
 
 void writeFile(const std::filesystem::path &path, llvm::StringRef bytes,
                std::filesystem::perms permissions, Seen seen = Seen::Now);
-/// For a text too long to hold.
+/// Writes a text that is too long to hold in memory.
 void printFile(const std::filesystem::path &path, std::filesystem::perms permissions,
                llvm::function_ref<void(llvm::raw_ostream &)> print);
 void copyFile(const std::filesystem::path &from, const std::filesystem::path &path,

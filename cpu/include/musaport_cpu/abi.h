@@ -68,8 +68,8 @@ __device__ void musaportAwaitMemory(void);
 __device__ musaport::cpu::Handover musaportJump(void *context, void **store);
 /// The result is the number of threads for which the predicate holds.
 __device__ musaport::cpu::Handover musaportSyncThreads(int predicate);
-/// For the `size` threads from the rank `first` on. The result is the value of the thread `source`,
-/// which counts from `first`.
+/// Waits for the `size` threads from the rank `first` on. The result is the value of the thread
+/// `source`, which counts from `first`.
 __device__ musaport::cpu::Handover musaportSyncTile(unsigned first, unsigned size,
                                                     unsigned long value, unsigned source);
 /// One thread of each block calls this.

@@ -65,7 +65,7 @@ struct SharedRow {
   const unsigned sharedRow = unsigned(__cvta_generic_to_shared(row))
 
 using Kernel = void (*)(Thread *);
-/// For each thread, the index of each of its elements in the matrix, by columns.
+/// A layout gives, for each thread, the index of each of its elements in the matrix, by columns.
 using Layout = std::vector<std::vector<int>>;
 
 std::mt19937_64 seeded(1);
@@ -272,7 +272,8 @@ void check(const Product &p) {
   conclude(p.form, wrong + (p.a.exponentBits != 0 ? countWrongSums(p, true) : 0));
 }
 
-// For these three, a layout gives indexes into the rows of a warp's threads, one after another.
+// The layouts of these three instructions give indexes into the rows of a warp's threads, one after
+// another.
 struct Load {
   std::string form;
   Kernel kernel;

@@ -62,7 +62,7 @@ string nameOfTable(const string &text) {
   return found->second;
 }
 
-/// For each thread, the index of each `step`th of its values, in units of `step`.
+/// A table of the index of each `step`th value of each thread, in units of `step`.
 template <typename Layout>
 string table(Layout layout, int step = 1) {
   string text = "{";
@@ -125,7 +125,7 @@ void mma(const string &d, const string &a, const string &b, const string &before
            table(typename Traits::CLayout()) + "});\n";
 }
 
-/// Of one warp's part of a layout with `rows` rows, the elements below `k`, as indexes for 16 rows.
+/// The elements below `k` in one warp's part of a layout with `rows` rows, as indexes for 16 rows.
 template <typename Layout>
 std::vector<std::vector<int>> warpsPart(Layout layout, int rows, int k) {
   std::vector<std::vector<int>> part(32);

@@ -198,6 +198,44 @@ TEST_F(Hazards, AnOutsideLibraryThatLooksForNvcc) {
               IsEmpty());
 }
 
+TEST_F(Hazards, ABarrierInABranchOrBehindAName) {
+  const auto linesFor = [](const std::string &body) {
+    return linesOf(
+        "early-return", "mp_31",
+        {{"sync.h", "#define SYNC __syncthreads()\n#define FENCE() do { SYNC; } while (0)\n"
+                    "#define HELPER static __device__\nHELPER void meet() { FENCE(); }\n"
+                    "HELPER void sum(int) { meet(); }\nHELPER void sum(float) {}\n"},
+         {"other.cu", "__device__ void work() { __syncthreads(); }\n"},
+         {"a.cu", "#include \"sync.h\"\nstatic __device__ void work() {}\n"
+                  "__global__ void k(int n) { " +
+                      body + " }\n"}});
+  };
+  for (const std::string body :
+       {"if (threadIdx.x < 64) { work(); __syncthreads(); }",
+        "if (threadIdx.x < 64) work(); else __syncthreads();", "if (threadIdx.x < n) meet();",
+        "if (threadIdx.x >= n) return; SYNC;", "if (threadIdx.x >= n) return; FENCE();",
+        "if (threadIdx.x >= n) return; meet();"})
+    EXPECT_THAT(linesFor(body), ElementsAre(3)) << body;
+  for (const std::string body :
+       {"if (blockIdx.x < 64) __syncthreads();", "if (threadIdx.x < 64) work(); meet();",
+        "if (threadIdx.x >= n) return; work();", "if (threadIdx.x >= n) return; sum(1.0f);",
+        "if (threadIdx.x < 64) asm volatile(\"bar.sync 1, 64;\");"})
+    EXPECT_THAT(linesFor(body), IsEmpty()) << body;
+}
+
+TEST_F(Hazards, MathNamesInWhatMacrosMakeDeviceCode) {
+  EXPECT_THAT(
+      linesOf("unlisted-api", "mp_31",
+              {{"ops.h", "#define DEVICE __device__\n#define EACH(name, value) \\\n"
+                         "  __global__ void name(double *v) { double x = *v; *v = value; }\n"},
+               {"a.cu", "#include \"ops.h\"\nEACH(gelu, x * normcdf(x))\n"
+                        "DEVICE double marked(double x) { return erfcx(x); }\n"
+                        "#define ON_DEVICE(x) y0(x)\n#define ON_HOST(x) y1(x)\n"
+                        "__device__ double a(double x) { return ON_DEVICE(x); }\n"
+                        "double b(double x) { return ON_HOST(x) + j0(x); }\n"}}),
+      ElementsAre(2, 3, 4));
+}
+
 TEST_F(Hazards, LaunchesWithSpaces) {
   EXPECT_THAT(linesOf("launch-syntax", "mp_31",
                       "void f() { k << <1, 2 >> >(x);\n"

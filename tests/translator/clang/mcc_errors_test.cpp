@@ -1,8 +1,5 @@
 #include "base/read_file.h"
 #include "harness/cpu_toolkit.h"
-#include "pipeline/port.h"
-#include "report/running_report.h"
-#include "workspace/discover.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Program.h"
@@ -35,8 +32,7 @@ protected:
       MUSAPORT_MISSING_TOOL("clang++-14 was not found; scripts/test.sh installs it");
   }
 
-  static Outcome port(const std::string &code,
-                      const std::vector<std::string> &options = {"--semantic"}) {
+  static Outcome port(const std::string &code, const std::vector<std::string> &options = {}) {
     fs::remove_all("out");
     return portTree({{"a.cu", code}, {"compile_flags.txt", "-std=c++20\n"}}, options);
   }
@@ -115,15 +111,14 @@ int main() {
 )";
 
 TEST_F(MccErrors, AreMendedWhereTheyAreWrittenAndTheProgramKeepsItsMeaning) {
-  const Outcome plain = port(mendable, {});
+  const Outcome plain = port(mendable, {"--no-semantic"});
   const LineSet refused = oracle();
   EXPECT_THAT(refused, testing::IsSupersetOf({15, 16, 20, 21, 25, 34, 35, 37}));
-  EXPECT_THAT(refusedLines(plain), ElementsAre(15, 16, 25, 34));
-  EXPECT_THAT(plain.err, HasSubstr("by tokens alone; --semantic finds more"));
+  EXPECT_THAT(plain.err, HasSubstr("by tokens alone; without --no-semantic"));
 
   const Outcome deep = port(mendable);
   EXPECT_THAT(refusedLines(deep), IsEmpty());
-  EXPECT_THAT(deep.err, Not(HasSubstr("--semantic finds more")));
+  EXPECT_THAT(deep.err, Not(HasSubstr("without --no-semantic")));
   EXPECT_THAT(oracle(), IsEmpty());
   const std::string ported = readFile("out/a.mu");
   EXPECT_THAT(ported, HasSubstr("#define SLOT(object, i) object.template slot<i>(1)\n"));
@@ -234,8 +229,7 @@ Sample f(double d, Vec &out) {
                             "r{d}; return r; } }\n"},
                 {"a.cu", "struct Sample { float value; };\n#include \"make.h\"\n#define SPACE "
                          "one\n#define REAL float\n#include \"twice.h\"\n"},
-                {"b.cu", "struct Sample { double value; };\n#include \"make.h\"\n"}},
-               {"--semantic"});
+                {"b.cu", "struct Sample { double value; };\n#include \"make.h\"\n"}});
   for (const std::string header : {"make.h", "twice.h"}) {
     EXPECT_EQ(readFile("out/" + header), readFile("in/" + header));
     EXPECT_THAT(linesWith(shared.err, "in/" + header + ":", "error: mcc refuses"), ElementsAre(1));
@@ -311,7 +305,7 @@ Plain e(double d) { return Plain{d}; }
   EXPECT_THAT(oracle(), ElementsAre(15, 16, 17));
 }
 
-TEST_F(MccErrors, AreFoundInMusasBranchesAndNeedNoCuda) {
+TEST_F(MccErrors, AreFoundInMusasBranches) {
   writeFiles("in", {{"a.cu", "\xEF\xBB\xBF"
                              R"(#include <cuda_runtime.h>
 struct Pixel { int x, y; };
@@ -329,13 +323,7 @@ __global__ void k(Pixel *out) {
 #endif
 }
 )"}});
-  // The command line would find an installed toolkit.
-  Outcome outcome;
-  llvm::raw_string_ostream err(outcome.err);
-  RunningReport report(err);
-  Tree tree = discover({"in"}, {});
-  const PortOptions options{.semantic = UnitOptions()};
-  musaport::port(tree, RuleSet(), options, *makeCopyOutput(tree, "out", {}), err, report);
+  const Outcome outcome = musaport({"translate", "in", "-o", "out"});
   EXPECT_THAT(refusedLines(outcome), ElementsAre(11));
   EXPECT_THAT(outcome.err, HasSubstr("in/a.cu:11:27: error"));
   EXPECT_THAT(readFile("out/a.mu"),
@@ -353,7 +341,6 @@ __global__ void k(__uint128_t *p, u64 by) {
 u64 host(__uint128_t x, u64 by) { return x / by; }
 )";
   EXPECT_THAT(refusedLines(port(code)), ElementsAre(3, 5));
-  EXPECT_THAT(refusedLines(port(code, {})), ElementsAre(3));
 }
 
 TEST_F(MccErrors, TheDeviceCannotLaunch) {
@@ -362,12 +349,11 @@ __device__ void spawn() { child<<<1, 1>>>(); }
 __global__ void parent() { child<<<1, 1>>>(); spawn(); }
 void host() { parent<<<1, 1>>>(); }
 )";
-  EXPECT_THAT(refusedLines(port(code, {})), ElementsAre(3));
   EXPECT_THAT(refusedLines(port(code)), ElementsAre(2, 3));
   EXPECT_THAT(oracle(), ElementsAre(2, 3));
 }
 
-TEST_F(MccErrors, AnInitialisedArrayOfVariableSizeIsFoundByTokens) {
+TEST_F(MccErrors, AnInitialisedArrayOfVariableSizeIsFound) {
   const Outcome outcome = portTree({{"a.cu", R"(struct Pair { int a, b; };
 template <int N> void f(int n, Pair *pairs) {
   float sums[n] = {0};
@@ -380,7 +366,7 @@ template void f<2>(int, Pair *);
   EXPECT_THAT(oracle(), ElementsAre(3));
 }
 
-TEST_F(MccErrors, TokensRaiseNoFalseAlarm) {
+TEST_F(MccErrors, GoodCodeRaisesNoAlarm) {
   const std::string code = R"(struct Shape { int rows, cols; };
 struct Plain { static constexpr int n = 2; using T = int; Plain() = default; int x; };
 struct Ring { template <int I> __device__ int slot(int) const { return I; } int size; };
@@ -401,9 +387,62 @@ int f(Shape shape, unsigned int n, int signedOne) {
   return a() + b(cols);
 }
 )";
-  EXPECT_THAT(refusedLines(port(code, {})), IsEmpty());
-  EXPECT_THAT(oracle(), IsEmpty());
   EXPECT_THAT(port(code).err, Not(HasSubstr("[mcc-error]")));
+  EXPECT_THAT(oracle(), IsEmpty());
+}
+
+TEST_F(MccErrors, SpellingsAndCountsThatOnlyNvccTakesAreMended) {
+  const std::string code = R"(#include <cstdio>
+#define LAUNCH(kernel) kernel << <1, 1 >> >
+template <int Halo> __global__ void sum() {
+  __shared__ alignas(64) int cells[4];
+  static __shared__ alignas(32) char pad[1];
+  cells[0] = 10;
+#pragma unroll Halo
+  for (int i = 0; i < Halo; ++i) cells[0] += i + 1;
+#pragma unroll 0
+  for (int i = 0; i < 2; ++i) cells[0] *= 2;
+  printf("%d %d ", cells[0], int((size_t)cells % 64 + (size_t)pad % 32));
+}
+int main() {
+  sum<0> << <1, 1 >> > ();
+  LAUNCH(sum<3>)();
+  return cudaDeviceSynchronize();
+}
+)";
+  EXPECT_THAT(port(code).err, Not(HasSubstr(": error: ")));
+  EXPECT_THAT(oracle(), IsEmpty());
+  EXPECT_EQ(buildAndRunOnCpu({"-w", "out/a.mu"}).out, "40 0 64 0 ");
+  writeFiles("out", {{"a.mu", code}});
+  EXPECT_THAT(oracle(), testing::IsSupersetOf({4, 5, 9, 14}));
+}
+
+TEST_F(MccErrors, AFunctionThatRunsOffItsEndStillDoesItsWork) {
+  const Outcome outcome = port(R"(#include <cstdio>
+__device__ int store(int *p, int v) { *p = v; }
+template <class T> __device__ T add(T *p) { if (*p < 0) return -1; *p += 2; }
+__device__ int pick(int n) { switch (n) { case 0: return 1; default: return 2; } }
+__device__ int stop() { __trap(); }
+__global__ void k() { int x; store(&x, 40); add(&x); printf("%d", x * pick(0)); }
+int main() { k<<<1, 1>>>(); return cudaDeviceSynchronize(); }
+)");
+  EXPECT_THAT(linesWith(outcome.err, "in/a.cu:", "mended for mcc"), ElementsAre(2, 3));
+  EXPECT_EQ(buildAndRunOnCpu({"-O2", "-w", "out/a.mu"}).out, "42");
+}
+
+TEST_F(MccErrors, ALocalsAddressInAResultIsAnError) {
+  const Outcome outcome =
+      port(R"(struct View { __device__ View(float *p) : data(p) {} float *data; };
+__device__ View viewOf(float *p) { return View(p); }
+__device__ float *direct() { float x = 1; return &x; }
+__device__ View wrapped() { float cells[4] = {}; return viewOf(cells + 1); }
+__device__ const float &refers(float x) { return x; }
+__device__ float *shared() { __shared__ float cells[4]; return cells; }
+__device__ View passed(float *p) { float *q = p; return viewOf(q); }
+__device__ float *moved(float *p) { float x; float *q = &x; q = p; return q; }
+)");
+  EXPECT_THAT(linesWith(outcome.err, "in/a.cu:", "error: this works only under nvcc"),
+              ElementsAre(3, 4, 5));
 }
 
 } // namespace

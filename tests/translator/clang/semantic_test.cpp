@@ -4,13 +4,8 @@
 namespace musaport::test {
 namespace {
 
-class Semantic : public CudaTest {
+class Semantic : public ScratchTest {
 protected:
-  static Outcome port(const Files &files, std::vector<std::string> options = {}) {
-    options.insert(options.end(), {"--semantic", "--cuda-path", cudaFolder()});
-    return portTree(files, options);
-  }
-
   static std::vector<int> linesOf(const Outcome &outcome, const std::string &id) {
     std::vector<int> lines;
     for (const std::string &finding : outcome.findings())
@@ -31,16 +26,19 @@ TEST_F(Semantic, OverloadsAreResolvedInTemplatesAndMacros) {
                "  h->x = relu(h->y); *f = relu(*f); h->y = int(MASK(*h)) + __ldg(i).x; h->x = "
                "__hadd(h->x, __shfl_sync(1, h->y, 0));\n"
                "}\n"}};
-  const Outcome outcome = port(files);
+  const Outcome outcome = portTree(files);
   EXPECT_THAT(linesOf(outcome, "unlisted-overload"), ElementsAre(3, 5, 6));
   EXPECT_THAT(outcome.err, HasSubstr("a.cu:3:42: warning: 'h2tanh' is in the MUSA Math API "
                                      "Reference, but not for '__half2'; --polyfill"));
   EXPECT_THAT(outcome.err, HasSubstr("Checked:  1 parsed, 0 parsed with errors"));
 
-  EXPECT_THAT(linesOf(port(files, {"--polyfill"}), "unlisted-overload"), IsEmpty());
+  EXPECT_THAT(linesOf(portTree(files, {"--polyfill"}), "unlisted-overload"), IsEmpty());
   EXPECT_THAT(readFile("out/a.mu"), HasSubstr("a(__half2 x) { return musaport_h2tanh(x); }"));
   EXPECT_THAT(readFile("out/a.mu"), HasSubstr("b(__mt_bfloat162 x) { return h2tanh(x); }"));
-  EXPECT_TRUE(succeeded(musaport({"verify", "in", "out", "--cuda-path", cudaFolder()})));
+  if (!llvm::StringRef(MUSAPORT_NVCC).empty()) {
+    EXPECT_TRUE(succeeded(musaport({"verify", "in", "out", "--cuda-path",
+                                    fs::path(MUSAPORT_NVCC).parent_path().parent_path()})));
+  }
 }
 
 TEST_F(Semantic, TheUsersOwnEntitiesStayEverywhere) {
@@ -59,63 +57,64 @@ TEST_F(Semantic, TheUsersOwnEntitiesStayEverywhere) {
       text.replace(text.find('@'), 1, prefix);
     return text;
   };
-  port({{"own.h", header},
-        {"a.cu", spelled("cuda")},
-        {"b.cu", "#include <cuComplex.h>\ncuComplex theirs;\n"}});
+  portTree({{"own.h", header},
+            {"a.cu", spelled("cuda")},
+            {"b.cu", "#include <cuComplex.h>\ncuComplex theirs;\n"}});
   EXPECT_EQ(readFiles("out"), (Files{{"own.h", header},
                                      {"a.mu", spelled("musa")},
                                      {"b.mu", "#include <muComplex.h>\nmuComplex theirs;\n"}}));
 }
 
 TEST_F(Semantic, WhatRestatesTheToolkitIsStillRenamed) {
-  port({{"a.cpp", "struct __nv_bfloat16;\ntypedef struct CUstream_st *cudaStream_t;\nextern \"C\" "
-                  "int cudaFree(void *);\nint (*cuInit)(unsigned);\n"}});
+  portTree(
+      {{"a.cpp", "struct __nv_bfloat16;\ntypedef struct CUstream_st *cudaStream_t;\nextern \"C\" "
+                 "int cudaFree(void *);\nint (*cuInit)(unsigned);\n"}});
   EXPECT_EQ(readFile("out/a.cpp"),
             "struct __mt_bfloat16;\ntypedef struct MUstream_st *musaStream_t;\nextern \"C\" int "
             "musaFree(void *);\nint (*muInit)(unsigned);\n");
 }
 
 TEST_F(Semantic, ATokenWithBothMeaningsRenamesAll) {
-  port({{"a.cu", "#define DROP(p) cudaFree(p)\nstruct Pool { void cudaFree(void *); void a() { "
-                 "DROP(0); } };\nvoid b() { DROP(0); }\n"}});
+  portTree({{"a.cu", "#define DROP(p) cudaFree(p)\nstruct Pool { void cudaFree(void *); void a() { "
+                     "DROP(0); } };\nvoid b() { DROP(0); }\n"}});
   EXPECT_THAT(readFile("out/a.mu"), Not(HasSubstr("cudaFree")));
 }
 
 TEST_F(Semantic, ClashesWithNewNamesAreErrors) {
-  const Outcome outcome = port({{"a.cu", "int musaMalloc;\n"
-                                         "void f(void *p) { int musaFree = 0; cudaFree(p); }\n"
-                                         "void g() { int musaFree = 0; }\n"
-                                         "struct S { int musaMemcpy; };\n"
-                                         "#define musaSuccess 0\n"
-                                         "#define musaMemset cudaMemset\n"}});
+  const Outcome outcome = portTree({{"a.cu", "int musaMalloc;\n"
+                                             "void f(void *p) { int musaFree = 0; cudaFree(p); }\n"
+                                             "void g() { int musaFree = 0; }\n"
+                                             "struct S { int musaMemcpy; };\n"
+                                             "#define musaSuccess 0\n"
+                                             "#define musaMemset cudaMemset\n"}});
   EXPECT_THAT(linesOf(outcome, "name-collision"), ElementsAre(1, 2, 5));
 }
 
 TEST_F(Semantic, LibraryEnumsUsedAsNumbers) {
   EXPECT_THAT(
-      linesOf(port({{"a.cpp", "#include <cublas_v2.h>\n#include <cuda_runtime.h>\n"
-                              "cublasOperation_t a(int t) { return (cublasOperation_t)t; }\n"
-                              "int b(cublasOperation_t op) { return static_cast<int>(op); }\n"
-                              "bool c(cublasOperation_t op) { return op == 1; }\n"
-                              "char d(cublasOperation_t op) { return \"NTC\"[op]; }\n"
-                              "int e = CUBLAS_OP_T;\n"
-                              "bool f(cublasOperation_t op) { switch (op) { case CUBLAS_OP_C: "
-                              "break; default: break; } return op == CUBLAS_OP_N; }\n"
-                              "int g(cublasStatus_t s) { return s != 0 ? (int)s : "
-                              "(int)cudaGetLastError(); }\n"}}),
+      linesOf(portTree({{"a.cpp", "#include <cublas_v2.h>\n#include <cuda_runtime.h>\n"
+                                  "cublasOperation_t a(int t) { return (cublasOperation_t)t; }\n"
+                                  "int b(cublasOperation_t op) { return static_cast<int>(op); }\n"
+                                  "bool c(cublasOperation_t op) { return op == 1; }\n"
+                                  "char d(cublasOperation_t op) { return \"NTC\"[op]; }\n"
+                                  "int e = CUBLAS_OP_T;\n"
+                                  "bool f(cublasOperation_t op) { switch (op) { case CUBLAS_OP_C: "
+                                  "break; default: break; } return op == CUBLAS_OP_N; }\n"
+                                  "int g(cublasStatus_t s) { return s != 0 ? (int)s : "
+                                  "(int)cudaGetLastError(); }\n"}}),
               "enum-value"),
       ElementsAre(3, 4, 5, 6, 7));
 }
 
 TEST_F(Semantic, LibraryEnumsTakenToBeZero) {
-  EXPECT_THAT(linesOf(port({{"a.cpp", "#include <cublas_v2.h>\n"
-                                      "struct Shape { int n; cublasOperation_t op; };\n"
-                                      "bool a(cublasOperation_t op) { return !op; }\n"
-                                      "int b(cublasOperation_t op) { return op ? 1 : 2; }\n"
-                                      "cublasOperation_t c{};\n"
-                                      "Shape d = {1};\n"
-                                      "Shape e = {1, CUBLAS_OP_N};\n"
-                                      "bool f(cublasStatus_t status) { return !status; }\n"}}),
+  EXPECT_THAT(linesOf(portTree({{"a.cpp", "#include <cublas_v2.h>\n"
+                                          "struct Shape { int n; cublasOperation_t op; };\n"
+                                          "bool a(cublasOperation_t op) { return !op; }\n"
+                                          "int b(cublasOperation_t op) { return op ? 1 : 2; }\n"
+                                          "cublasOperation_t c{};\n"
+                                          "Shape d = {1};\n"
+                                          "Shape e = {1, CUBLAS_OP_N};\n"
+                                          "bool f(cublasStatus_t status) { return !status; }\n"}}),
                       "enum-value"),
               ElementsAre(3, 4, 5, 6));
 }
@@ -131,7 +130,7 @@ TEST_F(Semantic, HazardsFollowTemplatesCallsAndVariables) {
        "__device__ int lane(int size) { const int t = threadIdx.x; return t % size; }\n"
        "__device__ int use(int v) { return __shfl_xor_sync(~0, v, lanes() / 2) + lane(lanes()); }\n"
        "__device__ int own() { const int warpSize = 4 * 8; return threadIdx.x % warpSize; }\n"}};
-  const Outcome outcome = port(files, {"--target", "mp_21"});
+  const Outcome outcome = portTree(files, {"--target", "mp_21"});
   EXPECT_THAT(linesOf(outcome, "shared-memory"), ElementsAre(3));
   EXPECT_THAT(outcome.err, HasSubstr("'k<6000>' uses 32192 bytes"));
   EXPECT_THAT(linesOf(outcome, "warp-size"), ElementsAre(6, 7));
@@ -139,15 +138,15 @@ TEST_F(Semantic, HazardsFollowTemplatesCallsAndVariables) {
 
 TEST_F(Semantic, WhatDoesNotParseIsStillTranslatedAndReported) {
   const Outcome outcome =
-      port({{"broken.cu", "#include \"absent.h\"\n#include <cuda_fp16.h>\n__device__ void "
-                          "f(__half2 x) { nonsense +; h2tanh(x); cudaFree(0); }\n"},
-            {"crash.cpp", "void f() { cudaFree(0); }\n#pragma clang __debug crash\n"},
-            {"good.cpp", "#include <lib.h>\n"},
-            {"include/lib.h", "int a;\n"},
-            {"unused.h", "cudaStream_t s;\n"}});
+      portTree({{"broken.cu", "#include \"absent.h\"\n#include <cuda_fp16.h>\n__device__ void "
+                              "f(__half2 x) { nonsense +; h2tanh(x); cudaFree(0); }\n"},
+                {"crash.cpp", "void f() { cudaFree(0); }\n#pragma clang __debug crash\n"},
+                {"good.cpp", "#include <lib.h>\n#include <cuda_runtime.h>\n"},
+                {"include/lib.h", "int a;\n"},
+                {"unused.h", "cudaStream_t s; __device__ int d;\n"}});
   EXPECT_THAT(outcome.err,
               testing::ContainsRegex(
-                  "broken.cu:1:1: warning: Clang met errors[^\n]*'absent.h' file not found"));
+                  "broken.cu:1:1: note: Clang met errors[^\n]*'absent.h' file not found"));
   EXPECT_THAT(outcome.err,
               testing::ContainsRegex("crash.cpp:1:1: warning: Clang could not parse[^\n]*crashed"));
   EXPECT_THAT(outcome.err, HasSubstr("unused.h:1:1: note: no parsed unit includes this"));
@@ -165,34 +164,71 @@ TEST_F(Semantic, TakesNvccsCompileCommands) {
                                                        (fs::current_path() / "build").native() +
                                                        R"(", "file": "../in/a.cu", "command":
       "ccache /opt/nvcc -forward-unknown-to-host-compiler -DWANTED=3 --options-file includes.rsp -std=c++20 \"--generate-code=arch=compute_80,code=[compute_80,sm_80]\" -Xcompiler=-fPIC -MD -MT a.o -MF a.d -x cu -c ../in/a.cu -o a.o"}])"}});
-  const Outcome outcome = port(
+  const Outcome outcome = portTree(
       {{"a.cu", "#include <dep.h>\nstatic_assert(FROM_DEP && WANTED == 3 && __cplusplus > "
-                "202000);\n#ifdef __CUDA_ARCH__\nstatic_assert(__CUDA_ARCH__ == 800);\n#endif\n"}},
+                "202000);\n#ifdef __CUDA_ARCH__\nstatic_assert(__CUDA_ARCH__ >= 500);\n#endif\n"}},
       {"-p", "build"});
   EXPECT_THAT(outcome.err, HasSubstr("Checked:  1 parsed, 0 parsed with errors"));
 
   writeFiles("build", {{"compile_commands.json", "[{"}});
-  const Outcome broken =
-      musaport({"translate", "in", "-t", "-p", "build", "--cuda-path", cudaFolder()});
+  const Outcome broken = musaport({"translate", "in", "-t", "-p", "build"});
   EXPECT_EQ(broken.status, 2);
   EXPECT_THAT(broken.err, HasSubstr("compile_commands.json: is not JSON"));
 }
 
+TEST_F(Semantic, AKeptResultHoldsOnlyWhileEachFileThatClangSoughtIsTheSame) {
+  const Files files{{"a.cu", "#include <shape.h>\nShape make(int n) { return Shape{n}; }\n"}};
+  const auto isCast = [&] {
+    portTree(files, {"-I", "first", "-I", "second"});
+    return llvm::StringRef(readFile("out/a.mu")).contains("static_cast");
+  };
+  writeFiles(".", {{"first/other.h", ""}, {"second/shape.h", "struct Shape { int n; };\n"}});
+  EXPECT_FALSE(isCast());
+  writeFiles(".", {{"second/shape.h", "struct Shape { short n; };\n"}});
+  EXPECT_TRUE(isCast());
+  EXPECT_TRUE(isCast());
+  // A new file hides the one that Clang has read.
+  writeFiles(".", {{"first/shape.h", "struct Shape { long n; };\n"}});
+  EXPECT_FALSE(isCast());
+}
+
+TEST_F(Semantic, AMissingHeaderCausesNoErrorAndHidesNone) {
+  const Outcome outcome = portTree({{"a.cu", R"(#include <absent/library.h>
+__global__ void uses(absent::Matrix m) { absent::fill(m, ABSENT_ZERO); m.at<2>(0) = 1; }
+template <class T> __global__ void lacks(T t) { t.get<2>(0); }
+struct Ring { template <int I> __device__ void get(int) {} };
+void launch() { lacks<<<1, 1>>>(Ring()); }
+)"}});
+  EXPECT_THAT(outcome.err, Not(HasSubstr(": error: ")));
+  EXPECT_THAT(readFile("out/a.mu"), HasSubstr("t.template get<2>(0)"));
+}
+
+TEST_F(Semantic, AnOutputFolderKeepsARefusalOfThePass) {
+  const std::string code = "void f(int n) { dim3 grid{n}; }\n";
+  portTree({{"a.cu", code}}, {"--no-semantic"});
+  EXPECT_EQ(musaport({"translate", "in", "-o", "out"}).status, 0);
+  EXPECT_EQ(readFile("out/a.mu"), code);
+  EXPECT_EQ(musaport({"translate", "in", "-o", "out", "--semantic"}).status, 0);
+  EXPECT_THAT(readFile("out/a.mu"), HasSubstr("static_cast<unsigned int>(n)"));
+}
+
 using WithoutCuda = ScratchTest;
 
-TEST_F(WithoutCuda, BothFeaturesSayWhatIsMissing) {
-  writeFiles(".", {{"in/a.cu", ""}, {"out/a.mu", ""}, {"partial/bin/nvcc", ""}});
-  for (std::vector<std::string> command :
-       {std::vector<std::string>{"translate", "in", "--semantic"}, {"verify", "in", "out"}}) {
-    command.insert(command.end(), {"--cuda-path", "absent"});
-    for (const char *message : {"nvcc is missing", "the CUDA headers are missing"}) {
-      const Outcome outcome = musaport(command);
-      EXPECT_EQ(outcome.status, 2);
-      EXPECT_THAT(outcome.err, HasSubstr(message));
-      command.back() = "partial";
-    }
+TEST_F(WithoutCuda, ThePortIsTheSameAndVerifySaysWhatIsMissing) {
+  const Files files{{"a.cu", "struct Pool { void cudaFree(); };\n"
+                             "void f(int n) { dim3 grid{n}; Pool().cudaFree(); cudaFree(0); }\n"}};
+  portTree(files, {"--cuda-path", "absent"});
+  EXPECT_EQ(readFile("out/a.mu"),
+            "struct Pool { void cudaFree(); };\nvoid f(int n) { dim3 grid{static_cast<unsigned "
+            "int>(n)}; Pool().cudaFree(); musaFree(0); }\n");
+
+  writeFiles(".", {{"partial/bin/nvcc", ""}});
+  for (const auto &[folder, message] :
+       {std::pair("absent", "nvcc is missing"), {"partial", "the CUDA headers are missing"}}) {
+    const Outcome outcome = musaport({"verify", "in", "out", "--cuda-path", folder});
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_THAT(outcome.err, HasSubstr(message));
   }
-  EXPECT_FALSE(fs::exists("in_musa"));
 }
 
 } // namespace

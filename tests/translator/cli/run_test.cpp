@@ -54,6 +54,16 @@ int main() { k<<<1, 1>>>(); wait(); return result + fromC() + OFFSET; })"},
   EXPECT_THAT(twoMains.err, HasSubstr("the 4 sources do not build as one program"));
 }
 
+TEST_F(RunCommand, PortsTheHeadersThatMacrosName) {
+  writeFiles(".",
+             {{"app/a.cu", "#define TEXT(x) #x\n#define HEADER(x) TEXT(x/wait.h)\n"
+                           "#include HEADER(BACKEND)\nint main() { return wait(); }\n"},
+              {"lib/gpu/wait.h", "#include <cuda_runtime.h>\n"
+                                 "inline int wait() { return 42 + cudaDeviceSynchronize(); }\n"}});
+  const Outcome outcome = run({"app/a.cu", "-Ilib", "-DBACKEND=gpu"});
+  EXPECT_EQ(outcome.status, 42) << outcome.err;
+}
+
 TEST_F(RunCommand, TakesMusaCodeAndKeepsWhatItBuilds) {
   writeFiles(
       ".",

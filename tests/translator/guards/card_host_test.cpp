@@ -190,6 +190,11 @@ TEST_F(CardOnHost, CodeForMusasOwnNumbersAndWritesAreLeftAlone) {
     EXPECT_THAT(llvm::StringRef(text).lower(), Not(HasSubstr("musaport"))) << name;
 }
 
+TEST_F(CardOnHost, ABitwiseAndIsARead) {
+  EXPECT_THAT(portCode("int f(cudaDeviceProp prop, int m) { return (m) & prop.major; }\n").out,
+              Not(HasSubstr("& prop.major")));
+}
+
 TEST_F(CardOnHost, WhatCannotBeRewrittenIsAWarning) {
   const std::string asks = "void f() { api.cuDeviceGetAttribute(&v, "
                            "CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 0); }\n";

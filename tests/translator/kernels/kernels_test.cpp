@@ -34,7 +34,7 @@ protected:
                                : std::to_string(value.getAsInteger().value_or(-1));
   }
 
-  /// For each object of an array, the values of some keys.
+  /// The values of some keys in each object of an array.
   static std::vector<std::string> rowsOf(const llvm::json::Array &array,
                                          llvm::ArrayRef<llvm::StringRef> keys) {
     std::vector<std::string> rows;
@@ -50,6 +50,17 @@ protected:
   }
   std::vector<std::string> statusesIn(const std::string &code) {
     return statuses({{"a.cu", code}});
+  }
+  std::vector<std::string> guessesIn(const std::string &code) {
+    return statuses({{"a.cu", code}}, {"--no-semantic"});
+  }
+  /// A status that is not exact gets a question mark.
+  std::vector<std::string> exactStatusesIn(const std::string &code) {
+    const llvm::json::Array &kernels = *assess({{"a.cu", code}}).getArray("kernels");
+    std::vector<std::string> rows = rowsOf(kernels, {"name", "status"});
+    for (auto [row, kernel] : llvm::zip(rows, kernels))
+      row += kernel.getAsObject()->getBoolean("exact") == true ? "" : "?";
+    return rows;
   }
 
 private:
@@ -227,12 +238,11 @@ TEST_F(Kernels, AMissingHeaderBlocksAndErrorsInOtherCodeAreOnlyMentioned) {
       {"b.cu", "#ifdef WITH_NVML\n#include <nvml.h>\n#endif\n__global__ void may() {}\n"},
       {"c.cu", "__global__ void beside() {}\nvoid host() { nvmlInit(); }\n"}};
   EXPECT_THAT(statuses(files), ElementsAre("includes blocked", "may ready", "beside ready"));
-  EXPECT_THAT(check(files).out,
-              HasSubstr("its file keep 1 ready or emulated kernel from building"));
+  EXPECT_THAT(check(files).out, HasSubstr("Kernels: 2 ready (1 cannot build yet), 0 emulated"));
 }
 
 TEST_F(Kernels, OverloadsCountUnlessArgumentsOrScopeRuleThemOut) {
-  EXPECT_THAT(statusesIn(R"(__device__ void f(int) {}
+  EXPECT_THAT(guessesIn(R"(__device__ void f(int) {}
 __device__ void f(float) { BLOCKS }
 __device__ void g(int) {}
 __device__ void g(Pair<int, int>, int = 0) {}
@@ -259,8 +269,8 @@ TEST_F(Kernels, ACallThatTokensCannotResolveTakesTheWorstThatItCouldMean) {
        {"struct Op { __device__ void operator()() { BLOCKS } };\nvoid go() { launch(Op{}); }",
         "void go() { auto f = [] __device__() { BLOCKS }; k<<<1, 1>>>(f); }",
         "__device__ void bad() { BLOCKS }\n__device__ void (*pointer)() = bad;"})
-    EXPECT_THAT(statusesIn(kernel + handed), ElementsAre("k blocked", "casts ready")) << handed;
-  EXPECT_THAT(statusesIn(R"(__device__ void step_fast() { BLOCKS }
+    EXPECT_THAT(guessesIn(kernel + handed), ElementsAre("k blocked", "casts ready")) << handed;
+  EXPECT_THAT(guessesIn(R"(__device__ void step_fast() { BLOCKS }
 __device__ void never() { BLOCKS }
 #define STEP(kind) step_##kind()
 struct Wide { __device__ Wide operator+(Wide) const { BLOCKS } };
@@ -277,6 +287,80 @@ void go(Wide *p) { adds<<<1, 1>>>(p); }
 )"),
               ElementsAre("pasted blocked", "adds blocked", "constructs blocked", "follows blocked",
                           "undefined blocked", "lambda ready"));
+}
+
+TEST_F(Kernels, ClangTellsOverloadsAndInstancesApart) {
+  EXPECT_THAT(exactStatusesIn(R"(__device__ void f(int) {}
+__device__ void f(float) { BLOCKS }
+template <int Arch> struct Atom { static __device__ void run() {} };
+template <> struct Atom<90> { static __device__ void run() { BLOCKS } };
+template <bool New> __device__ void step() { if constexpr (New) { BLOCKS } }
+struct Good { __device__ void operator()() {} };
+struct Bad { __device__ void operator()() { BLOCKS } };
+__global__ void byInt() { f(1); }
+__global__ void byFloat() { f(1.0f); }
+template <int Arch> __global__ void older() { Atom<Arch>::run(); step<false>(); }
+template <int Arch> __global__ void both() { Atom<Arch>::run(); }
+template <class F> __global__ void calls(F op) { op(); }
+template <class F> __global__ void never(F op) { op(); }
+void go(Bad) { older<80><<<1, 1>>>(); both<80><<<1, 1>>>(); both<90><<<1, 1>>>(); calls<<<1, 1>>>(Good()); }
+)"),
+              ElementsAre("byInt ready", "byFloat blocked", "older ready", "both blocked",
+                          "calls ready", "never blocked?"));
+}
+
+TEST_F(Kernels, ClangFollowsWhatRunsWithoutAName) {
+  for (const std::string use :
+       {"for (int x : Range()) *p += x;", "auto [a, b] = Two(); *p = a + b;", "*p = Converts();",
+        "Holder holder;", "*p = Defaults().value;", "*p = withDefault();", "delete new Pooled;",
+        "*p = 1_tick;", "Inherits made(1);", "*p = Smart()->value;"})
+    EXPECT_THAT(exactStatusesIn(R"(#include <tuple>
+__device__ int bad() { BLOCKS return 0; }
+struct Range { __device__ int *begin() { bad(); return nullptr; } __device__ int *end() { return nullptr; } };
+struct Two { template <int I> __device__ int get() { return bad(); } };
+template <> struct std::tuple_size<Two> { static constexpr int value = 2; };
+template <size_t I> struct std::tuple_element<I, Two> { using type = int; };
+struct Converts { __device__ operator int() { return bad(); } };
+struct Member { __device__ ~Member() { bad(); } };
+struct Holder { Member member; };
+struct Defaults { int value = bad(); };
+__device__ int withDefault(int x = bad()) { return x; }
+struct Pooled { __device__ void operator delete(void *) { bad(); } };
+__device__ int operator""_tick(unsigned long long) { return bad(); }
+struct Base { __device__ Base(int) { bad(); } };
+struct Inherits : Base { using Base::Base; };
+struct Plain { int value; };
+struct Smart { __device__ Plain *operator->() { bad(); return nullptr; } };
+__global__ void other(Plain plain) {}
+__global__ void k(int *p) { )" + use +
+                                " }\n"),
+                ElementsAre("other ready", "k blocked"))
+        << use;
+}
+
+TEST_F(Kernels, AStatusIsNotExactWhereClangHasNotSeenAll) {
+  EXPECT_THAT(exactStatusesIn(R"(#include <absent.h>
+__device__ void bad() { BLOCKS }
+__global__ void whole(int *p) { *p = 1; }
+__global__ void damaged(int *p) { *p = absent::value(); }
+__global__ void upToTheBuild() {
+#ifdef USE_FENCE
+  bad();
+#endif
+}
+)"),
+              ElementsAre("whole ready", "damaged ready?", "upToTheBuild blocked?"));
+}
+
+TEST_F(Kernels, WhatOnlyNvccLetsPassKeepsAKernelFromBeingReady) {
+  EXPECT_THAT(exactStatusesIn(R"(__device__ int *dangling() { int x = 1; return &x; }
+struct Scratch { int count; };
+extern __shared__ Scratch scratch;
+__global__ void points(int *p) { *p = *dangling(); }
+__global__ void shares(int *p) { *p = scratch.count; }
+__global__ void plain() {}
+)"),
+              ElementsAre("points blocked", "shares blocked", "plain ready"));
 }
 
 TEST_F(Kernels, ANameMeansWhatItsUnitDefinesOrElseWhatAnotherDoes) {
@@ -385,7 +469,8 @@ TEST_F(Kernels, EveryFormatOpensItsSummaryWithTheCounts) {
   const auto print = [&](const char *format) {
     return musaport({"check", "in", "--format", format}).out;
   };
-  const std::string counts = "1 ready, 1 emulated, 1 traps, 1 blocked\n";
+  const std::string counts =
+      "1 ready (1 cannot build yet), 1 emulated (1 cannot build yet), 1 traps, 1 blocked\n";
   EXPECT_THAT(print("text"),
               HasSubstr("\n\nKernels: " + counts + "  Ready means that nothing known"));
   EXPECT_THAT(print("text"), HasSubstr("in/a.cu:14: kernel 'fences': blocked\n"

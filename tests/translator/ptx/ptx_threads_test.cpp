@@ -100,6 +100,16 @@ TEST_F(PtxThreads, KernelsThatReachANamedBarrierPrepareIt) {
   EXPECT_THAT(preparedIn("out/b.mu"), ElementsAre("late"));
 }
 
+TEST_F(PtxThreads, ABarrierBehindAPastedNameIsPrepared) {
+  portTree({{"a.cu", "__device__ void meet_low() { " + std::string(barrier) +
+                         " }\n"
+                         "#define MEET(which) meet_##which()\n#define CAT(a, b) a##b\n"
+                         "__global__ void prefix() { MEET(low); }\n"
+                         "__global__ void joined() { CAT(meet_, low)(); }\n"
+                         "__global__ void plain() { }\n"}});
+  EXPECT_THAT(preparedIn("out/a.mu"), ElementsAre("prefix", "joined"));
+}
+
 TEST_F(PtxThreads, ABarrierThatNoNameLeadsToCountsForAllKernelsOfItsUnit) {
   const std::string body = std::string("{ ") + barrier + " }";
   for (const std::string &hidden :
@@ -109,6 +119,7 @@ TEST_F(PtxThreads, ABarrierThatNoNameLeadsToCountsForAllKernelsOfItsUnit) {
         "__device__ void f() " + body + "\n__device__ auto pointer = f;",
         "template <int> __device__ void f() " + body + "\nvoid g() { launch(f<2>); }",
         "void g() { launch([] __device__ () " + body + "); }",
+        "#define HELPERS __device__ void f() " + body + "\nHELPERS;",
         "#define DEFINE(name) __device__ void name() " + body + "\nDEFINE(f)"}) {
     portTree({{"hidden.h", hidden + "\n"},
               {"a.cu", "#include \"hidden.h\"\n__global__ void near() { }\n"},

@@ -110,7 +110,7 @@ private:
     const Definition *definition = nullptr;
   };
 
-  /// For the compiler's and the toolkit's macros. Empty for any other name.
+  /// The value of one of the compiler's or the toolkit's macros. Empty for any other name.
   [[nodiscard]] std::optional<BuiltIn> builtIn(const ExpandedToken &name) const {
     const Macro *writtenIn = name.origins.front().macro;
     const Expression &home = writtenIn != nullptr ? *bodies_.at(writtenIn) : where_.condition;
@@ -213,7 +213,7 @@ private:
   const RuleSet &rules_;
   CompilerPass pass_;
   const Branch &where_;
-  /// Of the macros that have been expanded.
+  /// The bodies of the macros that have been expanded.
   llvm::SmallDenseMap<const Macro *, const Expression *> bodies_;
 };
 

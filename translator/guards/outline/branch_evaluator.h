@@ -30,7 +30,7 @@ struct Program {
   const RuleSet &rules;
   /// What isTaken() has found for the branches that no pass can see differently, which most are.
   llvm::DenseMap<const Branch *, Truth> constants{0};
-  /// For a header that is included only under guards, the branches that include it.
+  /// The headers that are included only under guards, with the branches that include them.
   llvm::DenseMap<const Outline *, PointerList<const Branch>> guardedIncludes{0};
 };
 

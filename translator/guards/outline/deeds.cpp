@@ -40,7 +40,7 @@ Deed kindOfValue(llvm::ArrayRef<Token> value) {
   return kind;
 }
 
-/// For what stands before the `=` of a statement, or the whole of one without: `const int *p`.
+/// Whether a statement, up to its `=` if it has one, is a declaration such as `const int *p`.
 bool declares(llvm::ArrayRef<Token> left) {
   const auto computes = [](const Token &token) {
     return token.isOneOf({"(", ".", "->", "<<"}) || token.text().ends_with("=");

@@ -69,7 +69,7 @@ llvm::ArrayRef<Token> firstStatementOf(llvm::ArrayRef<Token> code);
 Deed deedOf(llvm::ArrayRef<Token> statement);
 /// Adds Instruction and Output for each asm statement among the tokens.
 void countAsm(llvm::ArrayRef<Token> code, Deeds &deeds);
-/// For the body of a macro with parameters, which may be statements or a value.
+/// What a macro with parameters does. Its body may be statements or a value.
 Deeds deedsOfMacro(llvm::ArrayRef<Token> body);
 
 } // namespace musaport::guards

@@ -10,6 +10,7 @@
 
 #include "base/span.h"
 #include "guards/outline/deeds.h"
+#include "index/code_map.h"
 #include "preprocess/macro.h"
 #include "rules/guard_macros.h"
 
@@ -112,7 +113,7 @@ struct Definition {
   std::unique_ptr<Macro> macro;
   Expression body;
   PointerList<const Region> regions;
-  /// For a macro, whether it defines one.
+  /// Whether it is a kernel, or a macro that defines one.
   bool isKernel = false;
   /// Whether it is a macro that holds `__global__`, and for a function, the macros in its heading.
   bool marksKernels = false;
@@ -173,9 +174,7 @@ struct Outline {
   std::list<Region> regions;
 };
 
-/// The hash that stands for a name in outlines.
-std::uint64_t keyOf(llvm::StringRef name);
-/// That of a constant that a test of the card may name. Only `if` statements read it.
+/// The key of a constant that a test of the card may name. Only `if` statements read it.
 inline std::uint64_t keyOfConstant(llvm::StringRef name) {
   return keyOf(name) ^ 1U;
 }

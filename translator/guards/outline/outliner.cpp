@@ -413,11 +413,6 @@ private:
 
 } // namespace
 
-std::uint64_t keyOf(llvm::StringRef name) {
-  // DenseMap reserves the two highest values.
-  return llvm::xxh3_64bits(name) >> 1U;
-}
-
 std::unique_ptr<Outline> outlineFile(const SourceFile &file) {
   auto outline =
       std::make_unique<Outline>(Outline{file.index(), !isCompiledAlone(file.entry().name()),

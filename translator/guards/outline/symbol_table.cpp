@@ -1,7 +1,6 @@
 #include "guards/outline/symbol_table.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/SetVector.h"
 
 namespace musaport::guards {
 namespace {
@@ -32,13 +31,12 @@ std::vector<const Definition *> guess(llvm::ArrayRef<const Definition *> all, co
 
 } // namespace
 
-SymbolTable::SymbolTable(std::vector<std::unique_ptr<Outline>> outlines)
-    : outlines_(std::move(outlines)) {
-  for (const auto &outline : outlines_) {
-    byIndex_[outline->index] = outline.get();
+SymbolTable::SymbolTable(std::vector<std::unique_ptr<Outline>> outlines,
+                         const IncludeGraph &includes)
+    : outlines_(std::move(outlines)), includes_(includes) {
+  for (const auto &outline : outlines_)
     for (const Definition &definition : outline->definitions)
       definitions_[definition.key].push_back(&definition);
-  }
   for (const auto &outline : outlines_) {
     for (Definition &function : outline->definitions)
       for (const std::uint64_t marker : function.markers)
@@ -71,14 +69,8 @@ llvm::ArrayRef<std::size_t> SymbolTable::includedBy(const Outline &file) {
   if (!isNew || file.includes.empty())
     return known->second;
   std::vector<std::size_t> &closure = closures_[file.includes];
-  if (closure.empty()) {
-    llvm::SetVector<std::size_t> reached(file.includes.begin(), file.includes.end());
-    for (std::size_t i = 0; i < reached.size(); ++i)
-      if (const Outline *includer = byIndex_.lookup(reached[i]))
-        reached.insert_range(includer->includes);
-    closure.assign(reached.begin(), reached.end());
-    llvm::sort(closure);
-  }
+  if (closure.empty())
+    closure = includes_.withIncludes(file.includes);
   return known->second = closure;
 }
 

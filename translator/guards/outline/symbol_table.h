@@ -20,7 +20,7 @@ struct Symbol {
 class SymbolTable {
 public:
   /// In the order of their indexes.
-  explicit SymbolTable(std::vector<std::unique_ptr<Outline>> outlines);
+  SymbolTable(std::vector<std::unique_ptr<Outline>> outlines, const IncludeGraph &includes);
 
   [[nodiscard]] llvm::ArrayRef<std::unique_ptr<Outline>> outlines() const { return outlines_; }
   /// Null if the tree defines no such name.
@@ -33,7 +33,7 @@ private:
   llvm::ArrayRef<std::size_t> includedBy(const Outline &file);
 
   std::vector<std::unique_ptr<Outline>> outlines_;
-  llvm::DenseMap<std::size_t, const Outline *> byIndex_;
+  const IncludeGraph &includes_;
   llvm::DenseMap<std::uint64_t, PointerList<const Definition>> definitions_;
   /// By the direct includes, which many sources have in common.
   llvm::DenseMap<llvm::ArrayRef<std::size_t>, std::vector<std::size_t>> closures_;

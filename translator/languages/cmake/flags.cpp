@@ -233,7 +233,7 @@ private:
     return llvm::is_contained({"-Xcompiler", "--compiler-options"}, editor_.text(word.inner));
   }
 
-  /// For an argument that must stay exactly one, however many flags it then holds.
+  /// Ports an argument that must stay exactly one, however many flags it then holds.
   void portOneValue(const Word &argument, char separator, bool isForNvcc) {
     const bool needsQuotes = argument.outer.size() == argument.inner.size() &&
                              editor_.isOpen(argument.outer) && view_[argument.outer.begin] == '-';

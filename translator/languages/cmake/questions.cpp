@@ -14,7 +14,7 @@ bool precedesLanguage(llvm::StringRef before) {
          (expression.contains("_LANGUAGE:") && !expression.contains('>'));
 }
 
-/// For `set(LANG CUDA)`, where some use of the variable is a language's place.
+/// Ports `set(LANG CUDA)`, where some use of the variable is a language's place.
 void CMakePorter::portLanguageVariables() {
   struct Uses {
     std::optional<Span> asLanguage;
@@ -66,7 +66,7 @@ void CMakePorter::portLanguageVariables() {
   }
 }
 
-/// For a search for CUDA in a variable that CMake has filled with languages.
+/// Ports a search for CUDA in a variable that CMake has filled with languages.
 void CMakePorter::portLanguageTests() {
   llvm::StringSet<> holders;
   for (const Command &command : file_.commands) {

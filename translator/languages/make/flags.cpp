@@ -61,7 +61,7 @@ public:
   }
 
 private:
-  /// For `NAME="-a -b"` in a command, which sets a variable of another make or of the shell.
+  /// Ports `NAME="-a -b"` in a command, which sets a variable of another make or of the shell.
   void portSetting(const Word &word) {
     const auto [name, value] = editor_.text(word.inner).split('=');
     if (!isIdentifier(name) || !value.ltrim("\"'").starts_with("-"))
@@ -79,7 +79,7 @@ private:
     editor_.edits().quoteIfEdited(flags, "\"");
   }
 
-  /// For a variable whose words go to nvcc.
+  /// Ports a variable whose words go to nvcc.
   void portVariable(llvm::StringRef name) {
     if (!nvccVariables_.insert(name).second)
       return;
@@ -164,7 +164,7 @@ private:
       portList(arguments[1], false);
   }
 
-  /// For `$(addprefix -l,LIST)` and `$(patsubst %,-l%,LIST)`, which give each word of a list a
+  /// Ports `$(addprefix -l,LIST)` and `$(patsubst %,-l%,LIST)`, which give each word of a list a
   /// flag.
   void portPrefixed(const MakeReference &call, Span prefix, bool isForNvcc) {
     const std::vector<Word> words = splitWords(editor_.view(), prefix, Language::Make);
@@ -264,7 +264,7 @@ private:
   std::set<std::pair<llvm::StringRef, const NvccOption *>> followed_;
   int depth_ = 0;
   bool callsHostFunction_ = false;
-  /// Of the words that are being ported.
+  /// Whether the words that are being ported go to nvcc.
   bool isForNvcc_ = false;
 };
 

@@ -243,7 +243,7 @@ private:
     }
   }
 
-  /// For `"-O3 -arch=sm_80".split()`.
+  /// Ports a string of flags, as in `"-O3 -arch=sm_80".split()`.
   void portLine(const Node &string) {
     const std::string line = wordOf(string);
     llvm::SmallVector<llvm::StringRef> split;

@@ -38,6 +38,12 @@ bool loadsToolkitLibrary(const PythonNode &node, const RuleSet &rules) {
   return findLibrary(rules, name) || rules.list(ListId::DriverLibrary).contains(name);
 }
 
+bool readsCapability(const PythonNode &node) {
+  const llvm::StringRef name = node["attribute"].text;
+  return name == "get_device_capability" || name == "get_arch_list" ||
+         ((name == "major" || name == "minor") && node["object"].text.contains_insensitive("prop"));
+}
+
 /// What goes wrong with an attribute under torchada, or "".
 llvm::StringRef faultOfAttribute(const PythonNode &node) {
   if (node.text == "torch.cuda.is_available")
@@ -47,11 +53,7 @@ llvm::StringRef faultOfAttribute(const PythonNode &node) {
     return "is None under torch_musa, whose own is torch.version.musa";
   if (node.text == "torch.backends.cudnn")
     return "is about cuDNN, which torch_musa does not use";
-  const llvm::StringRef name = node["attribute"].text;
-  if (name == "get_device_capability" || name == "get_arch_list" ||
-      ((name == "major" || name == "minor") && node["object"].text.contains_insensitive("prop")))
-    return "gives MUSA's own numbers, also under torchada";
-  return {};
+  return readsCapability(node) ? "gives MUSA's own numbers, also under torchada" : "";
 }
 
 std::string adviceOnCapability(const Context &context) {
@@ -96,7 +98,7 @@ void checkRunTimeCode(const Script &script) {
     if (const llvm::StringRef fault =
             node.type == "attribute" && usesTorch ? faultOfAttribute(node) : "";
         !fault.empty()) {
-      const bool isCapability = fault.starts_with("gives");
+      const bool isCapability = readsCapability(node);
       const llvm::StringRef name = isCapability ? node["attribute"].text : node.text;
       report(node, isCapability ? FindingId::CapabilityTest : FindingId::FrameworkApi,
              Severity::Warning, name,

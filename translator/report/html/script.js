@@ -181,14 +181,18 @@ const kernelStatuses = ["ready", "emulated", "traps", "blocked"];
 const placeOf = ([name, index, line]) => ({ name, file: files[index], line });
 const placeLink = ({ file, line }, text = `${file.path}:${line}`) => fileLink(file, text, line);
 const kernels = report.kernels
-  .map(([place, status, chain, reason, sharesErrors]) =>
-    ({ ...placeOf(place), status, chain: chain.map(placeOf), reason, sharesErrors }))
+  .map(([place, status, chain, reason, sharesErrors, isExact]) =>
+    ({ ...placeOf(place), status, chain: chain.map(placeOf), reason, sharesErrors, isExact }))
   .sort((a, b) => kernelStatuses.indexOf(b.status) - kernelStatuses.indexOf(a.status));
 
 function showKernelCounts() {
   const parts = kernelStatuses.map((status) => [status, summary.kernels[status]]);
-  const links = parts.flatMap(([status, count]) =>
-    [", ", make("a", { href: `#kernels?status=${status}` }, `${shown(count)} ${status}`)]);
+  const links = parts.flatMap(([status, count]) => {
+    const held = ["ready", "emulated"].includes(status) &&
+      kernels.filter((kernel) => kernel.status === status && kernel.sharesErrors).length;
+    return [", ", make("a", { href: `#kernels?status=${status}` }, `${shown(count)} ${status}`),
+      held ? ` (${shown(held)} cannot build yet)` : ""];
+  });
   byId("kernel-counts").hidden = false;
   byId("kernel-counts").append(make("h2", {}, "Kernels: ", ...links.slice(1)), bar(parts, 1),
     legend(kernelStatuses.map((status) => [status, status])), make("p", {}, report.aboutKernels));
@@ -216,7 +220,8 @@ function showKernels() {
   });
   byId("kernel-count").textContent = counted(chosen.length, "kernel");
   fillTable(byId("kernels-view"), byId("kernels-table").tBodies[0], chosen, pageSize,
-    (kernel) => [badge(kernel.status), kernel.name, placeLink(kernel), whyOf(kernel)]);
+    (kernel) => [make("span", {}, badge(kernel.status), make("span", { class: "dim" }, kernel.isExact ? " exact" : "")),
+      kernel.name, placeLink(kernel), whyOf(kernel)]);
 }
 
 function setUpKernels() {

@@ -31,7 +31,7 @@ protected:
   friend struct GroupAccess;
 };
 
-/// For the functions of these headers. It is no part of the API.
+/// Opens a group to the functions of these headers. It is no part of the API.
 struct GroupAccess {
   static MUSAPORT_CPU_MEMBER unsigned lanesOf(const thread_group &group) { return group.lanes_; }
   template <typename Group, typename... Arguments>

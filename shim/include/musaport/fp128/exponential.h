@@ -45,13 +45,13 @@ MUSAPORT_FP128_INLINE Wide expm1Wide(const Wide &x) {
   return x.isBelow(-1) ? expm1Series(x) : exp2Wide(x * log2OfE()) - wide(1);
 }
 
-/// For x near 0: ln(1 + x) = 2 atanh(x / (2 + x)).
+/// Computes ln(1 + x) as 2 atanh(x / (2 + x)), which needs an x near 0.
 MUSAPORT_FP128_CALL Wide log1pSeries(const Wide &x) {
   const Wide z = x / (wide(2) + x);
   return scaled(oddSeries(z, z * z), 1);
 }
 
-/// For a positive x.
+/// The argument must be positive.
 MUSAPORT_FP128_CALL Wide log2Wide(const Wide &x) {
   // Into [0.75, 1.5), so that nothing cancels on either side of 1.
   const int power = x.exponent + static_cast<int>(x.significand.high >> 126 & 1U);

@@ -27,7 +27,7 @@ MUSAPORT_FP128_INLINE constexpr Uint128 join(Uint64 high, Uint64 low) {
   return Uint128{high} << 64 | low;
 }
 
-/// For a value that is not zero.
+/// The value must not be zero.
 MUSAPORT_FP128_INLINE constexpr int leadingZeros(Uint128 value) {
   auto word = static_cast<Uint64>(value >> 64);
   int count = 0;

@@ -11,7 +11,7 @@ namespace musaport::fp128 {
 /// correctly.
 struct Wide {
   bool negative = false;
-  /// Of the significand's top bit, which is set unless the number is zero.
+  /// The exponent of the significand's top bit, which is set unless the number is zero.
   int exponent = 0;
   Uint256 significand;
 
@@ -120,7 +120,7 @@ MUSAPORT_FP128_CALL constexpr Wide operator/(const Wide &a, unsigned divisor) {
   return normalized(a.negative, a.exponent, digits);
 }
 
-/// Of the magnitude, to 128 bits. The sign is kept.
+/// The root of the magnitude, to 128 bits. The sign is kept.
 MUSAPORT_FP128_CALL constexpr Wide squareRoot(const Wide &a) {
   const int shift = a.exponent % 2 == 0 ? 1 : 0;
   Uint256 remainder = a.significand >> shift;
@@ -150,7 +150,7 @@ struct Format {
   MUSAPORT_FP128_INLINE constexpr Uint128 quietBit() const { return bit(fractionBits - 1); }
 };
 
-/// For a finite value.
+/// The bits must be those of a finite value.
 MUSAPORT_FP128_INLINE constexpr Wide decode(Uint128 bits, Format format) {
   const auto field = static_cast<int>((bits & format.infinity()) >> format.fractionBits);
   const Uint128 unit = bit(format.fractionBits);

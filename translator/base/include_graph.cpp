@@ -1,4 +1,6 @@
-#include "index/include_graph.h"
+#include "base/include_graph.h"
+
+#include "llvm/ADT/SetVector.h"
 
 #include <algorithm>
 
@@ -18,22 +20,26 @@ llvm::ArrayRef<IncludeGraph::Edge> IncludeGraph::edgesFrom(llvm::ArrayRef<Edge> 
   return {found.begin(), found.end()};
 }
 
-std::vector<std::size_t> IncludeGraph::includesOf(std::size_t file) const {
-  std::vector<std::size_t> included;
+IncludeGraph::Files IncludeGraph::includesOf(std::size_t file) const {
+  Files included;
   for (const Edge edge : edgesFrom(forward_, file))
     included.push_back(edge.to);
   return included;
 }
 
+IncludeGraph::Files IncludeGraph::follow(llvm::ArrayRef<Edge> edges, const Files &files) {
+  llvm::SetVector<std::size_t, Files> reached(files.begin(), files.end());
+  for (std::size_t i = 0; i < reached.size(); ++i)
+    for (const Edge edge : edgesFrom(edges, reached[i]))
+      reached.insert(edge.to);
+  Files sorted = reached.takeVector();
+  std::ranges::sort(sorted);
+  return sorted;
+}
+
 llvm::BitVector IncludeGraph::follow(llvm::ArrayRef<Edge> edges, llvm::BitVector files) {
-  llvm::SmallVector<unsigned> pending(files.set_bits());
-  while (!pending.empty()) {
-    for (const Edge edge : edgesFrom(edges, pending.pop_back_val())) {
-      if (!files.test(edge.to))
-        pending.push_back(edge.to);
-      files.set(edge.to);
-    }
-  }
+  for (const std::size_t file : follow(edges, Files(files.set_bits_begin(), files.set_bits_end())))
+    files.set(static_cast<unsigned>(file));
   return files;
 }
 

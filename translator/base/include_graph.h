@@ -8,9 +8,9 @@
 
 namespace musaport {
 
-/// Which file includes which, in any branch. Files go by their indexes in the tree, and a set of
-/// files has one bit for each. Every question takes time in proportion to the graph, so ask once
-/// for all files, and not once for each.
+/// Which file includes which. Files go by their indexes in the tree. A question about a set of
+/// bits takes time in proportion to the tree, so ask it once for all files. One about a list takes
+/// time in proportion to its answer, which is sorted.
 class IncludeGraph {
 public:
   struct Edge {
@@ -18,10 +18,12 @@ public:
     std::uint32_t to;
   };
 
+  using Files = std::vector<std::size_t>;
+
   IncludeGraph() = default;
   explicit IncludeGraph(std::vector<Edge> includes);
 
-  [[nodiscard]] std::vector<std::size_t> includesOf(std::size_t file) const;
+  [[nodiscard]] Files includesOf(std::size_t file) const;
   [[nodiscard]] std::size_t countIncluders(std::size_t file) const {
     return edgesFrom(backward_, file).size();
   }
@@ -29,21 +31,25 @@ public:
     return !edgesFrom(backward_, file).empty();
   }
   /// These files, and all that they include, directly or not.
-  [[nodiscard]] llvm::BitVector withIncludes(llvm::BitVector files) const {
+  template <typename Set>
+  [[nodiscard]] Set withIncludes(Set files) const {
     return follow(forward_, std::move(files));
   }
   /// These files, and all that include one of them, directly or not.
-  [[nodiscard]] llvm::BitVector withIncluders(llvm::BitVector files) const {
+  template <typename Set>
+  [[nodiscard]] Set withIncluders(Set files) const {
     return follow(backward_, std::move(files));
   }
   /// These files, and all that may be compiled in one unit with one of them.
-  [[nodiscard]] llvm::BitVector withUnitMates(llvm::BitVector files) const {
+  template <typename Set>
+  [[nodiscard]] Set withUnitMates(Set files) const {
     return withIncludes(withIncluders(std::move(files)));
   }
 
 private:
   static llvm::ArrayRef<Edge> edgesFrom(llvm::ArrayRef<Edge> edges, std::size_t file);
   static llvm::BitVector follow(llvm::ArrayRef<Edge> edges, llvm::BitVector files);
+  static Files follow(llvm::ArrayRef<Edge> edges, const Files &files);
 
   /// Both are sorted by `from`.
   std::vector<Edge> forward_;
