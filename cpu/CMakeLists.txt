@@ -1,6 +1,8 @@
 # The CPU toolkit. It is put together in the build folder, laid out as an SDK.
 set(destination lib/musaport-cpu)
 set(toolkit "${PROJECT_BINARY_DIR}/${destination}")
+# These lie outside it, since they declare names that it lacks; see generate_outlines.h.
+set(outlines "${PROJECT_BINARY_DIR}/lib/musaport-outlines")
 
 # Linked in where Boost has an archive, so that programs do not need Boost to run.
 set(Boost_USE_STATIC_LIBS ON)
@@ -19,13 +21,13 @@ file(GLOB shared_headers CONFIGURE_DEPENDS ../shim/include/musaport/fp128/*)
 set(builtins "${CMAKE_CURRENT_SOURCE_DIR}/../shim/include/musaport/extras/portable_builtins.h")
 set(version "${CMAKE_CURRENT_SOURCE_DIR}/../shim/include/musaport/sdk_version.h")
 add_custom_command(OUTPUT headers.stamp
-  COMMAND "${CMAKE_COMMAND}" -E rm -rf "${toolkit}/include" "${toolkit}/outlines"
+  COMMAND "${CMAKE_COMMAND}" -E rm -rf "${toolkit}/include" "${outlines}"
   COMMAND "${CMAKE_COMMAND}" -E make_directory "${toolkit}/include/musaport/fp128" "${toolkit}/include/musaport/extras"
   COMMAND "${CMAKE_COMMAND}" -E copy_directory "${CMAKE_CURRENT_SOURCE_DIR}/include" "${toolkit}/include"
   COMMAND "${CMAKE_COMMAND}" -E copy ${shared_headers} "${toolkit}/include/musaport/fp128"
   COMMAND "${CMAKE_COMMAND}" -E copy "${builtins}" "${toolkit}/include/musaport/extras"
   COMMAND "${CMAKE_COMMAND}" -E copy "${version}" "${toolkit}/include/musaport"
-  COMMAND generate-lacking "${CMAKE_CURRENT_SOURCE_DIR}" "${toolkit}"
+  COMMAND generate-lacking "${CMAKE_CURRENT_SOURCE_DIR}" "${toolkit}/include" "${outlines}"
   COMMAND "${CMAKE_COMMAND}" -E touch headers.stamp
   DEPENDS generate-lacking library_types.tsv ${headers} ${shared_headers} "${builtins}" "${version}"
   VERBATIM)
@@ -81,5 +83,6 @@ file(COPY ../shim/python DESTINATION "${toolkit}" PATTERN __pycache__ EXCLUDE)
 
 install(DIRECTORY "${toolkit}/" DESTINATION ${destination} USE_SOURCE_PERMISSIONS
         PATTERN mcc EXCLUDE PATTERN libmusart.so EXCLUDE)
+install(DIRECTORY "${outlines}" DESTINATION lib)
 install(TARGETS mcc RUNTIME DESTINATION ${destination}/bin)
 install(TARGETS musart LIBRARY DESTINATION ${destination}/lib)

@@ -1,5 +1,5 @@
-// generate-lacking CPU TOOLKIT: writes the headers that make a clear error of each MUSA name and
-// header that the rules know and the sources in CPU lack. They serve a plain host compiler
+// generate-lacking CPU INCLUDE OUTLINES: writes the headers that make a clear error of each MUSA
+// name and header that the rules know and the sources in CPU lack. They serve a plain host compiler
 // too, which gives none of mcc's notes. It also writes their outlines (generate_outlines.h).
 
 #include "base/read_file.h"
@@ -70,13 +70,12 @@ void writeHeaders(const fs::path &folder, const Headers &headers) {
   }
 }
 
-void generate(const fs::path &sources, const fs::path &toolkit) {
+void generate(const fs::path &sources, const fs::path &include, const fs::path &outlines) {
   const RuleSet rules;
   const llvm::StringSet<> known = wordsIn(sources / "include");
   const Headers errors = makeErrors(rules, sources / "include", known);
-  writeHeaders(toolkit / "include", errors);
-  writeHeaders(toolkit / "outlines",
-               makeOutlines(rules, sources / "library_types.tsv", known, errors));
+  writeHeaders(include, errors);
+  writeHeaders(outlines, makeOutlines(rules, sources / "library_types.tsv", known, errors));
 }
 
 } // namespace
@@ -84,7 +83,7 @@ void generate(const fs::path &sources, const fs::path &toolkit) {
 
 int main(int argc, char **argv) try {
   const std::vector<fs::path> folders(argv + 1, argv + argc);
-  musaport::generate(folders.at(0), folders.at(1));
+  musaport::generate(folders.at(0), folders.at(1), folders.at(2));
   return 0;
 } catch (const std::exception &error) {
   llvm::errs() << "generate-lacking: " << error.what() << '\n';

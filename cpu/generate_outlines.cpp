@@ -114,6 +114,20 @@ Headers makeOutlines(const RuleSet &rules, const std::filesystem::path &types,
 #define MUSAPORT_CPU_OUTLINE(Result, name) Result name();
 #endif
 )";
+  // MUSA's reference has these for bf16 alone. Without a match, Clang would drop the call from a
+  // template's instance. They are templates so that a tree's own overloads win.
+  headers["musa_fp16.h"] = R"(#include_next <musa_fp16.h>
+#ifdef __cplusplus
+extern "C++" {
+template <class = void> __device__ __half2 h2tanh(__half2);
+template <class = void> __device__ __half2 h2tanh_approx(__half2);
+template <class = void> __device__ __half __hfma_relu(__half, __half, __half);
+template <class = void> __device__ __half2 __hfma2_relu(__half2, __half2, __half2);
+template <class = void> __device__ unsigned __heq2_mask(__half2, __half2);
+template <class = void> __device__ unsigned __hequ2_mask(__half2, __half2);
+}
+#endif
+)";
   for (const Library &library : libraries) {
     const std::string file = "musaport_cpu/lacking_" + library.family.str() + ".h";
     headers[file] = "#include <musaport_cpu/outline.h>\n" + outliner.outline(library);
@@ -123,6 +137,7 @@ Headers makeOutlines(const RuleSet &rules, const std::filesystem::path &types,
             "#include <musa_runtime.h>\n#include <muComplex.h>\n"
             "#include <library_types.h>\n" +
             std::string(library.family == "solver" ? "#include <mublas.h>\n#include <musparse.h>\n"
+                        : library.family == "blas" ? "#include <musa_bf16.h>\n"
                         : library.family == "fft"  ? "#include <mufft.h>\n"
                                                    : "") +
             "#include <" + file + ">\n";

@@ -17,7 +17,7 @@ try() (
   "$1/bin/pip" install --quiet "$2"
   cp "$1/share/doc/musaport/examples/first_kernel.cu" "$1.cu"
   PATH=$PWD/$1/bin:/usr/bin:/bin
-  musaport translate --semantic "$1.cu"
+  musaport translate "$1.cu"
   musaport check "$1.cu"
   musaport run "$1.mu"
   [[ -x $(musaport toolkit)/bin/mcc && -x $(musaport toolkit --cpu)/bin/mcc ]]

@@ -1,4 +1,4 @@
 #ifndef MUSART_VERSION
 #include <musaport/sdk_version.h>
-#define MUSART_VERSION MUSAPORT_SDK_VERSION
+#define MUSART_VERSION MUSAPORT_SDK_NUMBER
 #endif

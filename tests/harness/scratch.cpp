@@ -39,7 +39,8 @@ std::vector<std::string> Outcome::findings() const {
   const llvm::Regex format(R"(:([0-9]+:[0-9]+): (note|warning|error): .* \[([a-z-]+)\]$)");
   std::vector<std::string> found;
   for (const llvm::StringRef line : llvm::split(err, '\n'))
-    if (llvm::SmallVector<llvm::StringRef> parts; format.match(line, &parts))
+    if (llvm::SmallVector<llvm::StringRef> parts;
+        format.match(line, &parts) && !(parts[2] == "note" && parts[3] == "parse-error"))
       found.push_back((parts[1] + " " + parts[3]).str());
   return found;
 }
@@ -97,8 +98,8 @@ Outcome ScratchTest::portTree(const Files &files, const std::vector<std::string>
   return outcome;
 }
 
-Outcome ScratchTest::portCode(const std::string &code) {
-  Outcome outcome = portTree({{"a.cu", code}});
+Outcome ScratchTest::portCode(const std::string &code, const std::vector<std::string> &options) {
+  Outcome outcome = portTree({{"a.cu", code}}, options);
   outcome.out = readFile("out/a.mu");
   return outcome;
 }

@@ -33,7 +33,8 @@ struct Outcome {
   std::string out;
   std::string err;
 
-  /// Each printed finding as "line:column id".
+  /// Each printed finding as "line:column id". Most inputs of tests are fragments, so the notes
+  /// that Clang has met errors are left out.
   [[nodiscard]] std::vector<std::string> findings() const;
 };
 
@@ -52,7 +53,9 @@ protected:
   /// Ports a tree from in/ to out/, and expects that to succeed.
   static Outcome portTree(const Files &files, const std::vector<std::string> &options = {});
   /// Ports one .cu file. The outcome's `out` is the port.
-  static Outcome portCode(const std::string &code);
+  static Outcome portCode(const std::string &code, const std::vector<std::string> &options = {});
+  /// The same by tokens alone, for text that is no C++, in which Clang would find errors.
+  static Outcome portWords(const std::string &code) { return portCode(code, {"--no-semantic"}); }
 
   [[nodiscard]] fs::path cacheFolder() const { return folder_.native() + "-cache"; }
 

@@ -23,7 +23,7 @@ struct TranslationOptions {
   /// Whether the text is to stay as it is under an alias header, as `header` wants.
   bool aliases = false;
   bool polyfills = false;
-  /// Whether the semantic pass runs. A manifest records it, since its fixes can change the code.
+  /// Whether the Clang pass runs. A manifest records it, since its fixes can change the code.
   bool isSemantic = false;
   /// Gathers what only `check` reports: uses, includes, kernels, and the findings' contexts.
   bool assesses = false;

@@ -30,10 +30,11 @@ public:
     const llvm::ArrayRef<clang::Expr *> parts = call->subExpressions();
     const auto *callee =
         parts.empty() ? nullptr : llvm::dyn_cast<clang::UnresolvedLookupExpr>(parts.front());
-    if (callee != nullptr && callee->getNumDecls() > 0 &&
+    // The name is not declared at all where only another header has MUSA's overloads.
+    if (callee != nullptr && callee->getName().isIdentifier() &&
         llvm::all_of(callee->decls(),
                      [&](const clang::NamedDecl *each) { return isToolkits(each); }))
-      add(plainName(*callee->decls_begin()), callee->getNameLoc(),
+      add(callee->getName().getAsIdentifierInfo()->getName(), callee->getNameLoc(),
           {parts.begin() + 1, parts.end()});
     return true;
   }

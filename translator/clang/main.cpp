@@ -7,35 +7,18 @@
 
 #include "base/read_file.h"
 #include "clang/actions.h"
+#include "clang/watched_files.h"
 
 #include "clang/Tooling/Tooling.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/VirtualFileSystem.h"
 
 #include <fstream>
+#include <sys/resource.h>
 
 namespace fs = std::filesystem;
 
 namespace musaport::semantic {
 namespace {
-
-/// Notes each path that Clang asks for, whether or not there is a file.
-class WatchedFiles : public llvm::vfs::ProxyFileSystem {
-public:
-  WatchedFiles() : ProxyFileSystem(llvm::vfs::getRealFileSystem()) {}
-
-  llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine &path) override {
-    sought.insert(path.str());
-    return ProxyFileSystem::status(path);
-  }
-  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>>
-  openFileForRead(const llvm::Twine &path) override {
-    sought.insert(path.str());
-    return ProxyFileSystem::openFileForRead(path);
-  }
-
-  std::set<std::string> sought;
-};
 
 Request readRequest(llvm::StringRef task, const fs::path &root, const fs::path &namesFile) {
   Request request{.root = (fs::canonical(root) / "").native(),
@@ -51,6 +34,15 @@ Request readRequest(llvm::StringRef task, const fs::path &root, const fs::path &
   for (const auto &[cuda, musa] : request.musaByCuda)
     request.cudaByMusa.erase(cuda);
   return request;
+}
+
+/// A few lines of macros can expand without end, and must not take the machine's memory with them.
+void limitMemory() {
+  constexpr rlim_t mostBytes = rlim_t{4} << 30U;
+  if (rlimit limit{}; !LLVM_ADDRESS_SANITIZER_BUILD && ::getrlimit(RLIMIT_DATA, &limit) == 0) {
+    limit.rlim_cur = std::min(limit.rlim_cur, mostBytes);
+    ::setrlimit(RLIMIT_DATA, &limit);
+  }
 }
 
 class Program {
@@ -101,7 +93,7 @@ private:
     // After each pass, so that a crash in the second keeps what the first has found.
     std::ofstream out(factsFile_);
     out << run_.facts.text();
-    for (const std::string &path : files_->sought)
+    for (const std::string &path : files_->sought())
       if (precompiled_.empty() || !path.starts_with(precompiled_))
         out << formatFact({SemanticFact::Kind::Sought, path});
   }
@@ -111,7 +103,8 @@ private:
   std::string precompiled_;
   llvm::ArrayRef<std::string> flags_;
   Run run_;
-  llvm::IntrusiveRefCntPtr<WatchedFiles> files_ = llvm::makeIntrusiveRefCnt<WatchedFiles>();
+  llvm::IntrusiveRefCntPtr<WatchedFiles> files_ = llvm::makeIntrusiveRefCnt<WatchedFiles>(
+      /*hidesCuda=*/task_ == "facts" || task_ == "precompile");
 };
 
 } // namespace
@@ -121,6 +114,7 @@ int main(int argc, char **argv) try {
   const std::vector<std::string> arguments(argv + 1, argv + argc);
   if (arguments.size() < 6)
     throw std::runtime_error("this program is for musaport to run");
+  musaport::semantic::limitMemory();
   musaport::semantic::Program(arguments).run();
   return 0;
 } catch (const std::exception &error) {

@@ -120,10 +120,19 @@ private:
                         });
   }
 
+  /// After an unknown macro or type, Clang takes a call such as `UNKNOWN musaFree(p);` for a
+  /// declaration.
+  bool mayBeMisread(const clang::NamedDecl &decl) {
+    return llvm::isa<clang::VarDecl, clang::FunctionDecl>(decl) && !decl.isCXXClassMember() &&
+           (decl.isInvalidDecl() ||
+            collector.hasErrorsIn({decl.getBeginLoc(), decl.getLocation()}));
+  }
+
   /// A prototype, typedef or forward declaration at file scope may restate the toolkit's, and an
   /// overload or a C function may stand in for it. They are renamed with it.
   bool isOwn(const clang::NamedDecl &decl) {
     if (!collector.isUsers(*decl.getCanonicalDecl()) || restatesToolkit(decl) ||
+        mayBeMisread(decl) ||
         llvm::isa<clang::UsingDecl, clang::NamespaceDecl, clang::NamespaceAliasDecl>(decl))
       return false;
     if (const auto *function = llvm::dyn_cast<clang::FunctionDecl>(&decl);
@@ -135,7 +144,7 @@ private:
     if (!isGlobal(decl))
       return true;
     if (const auto *tag = llvm::dyn_cast<clang::TagDecl>(&decl))
-      return tag->getDefinition() != nullptr;
+      return tag->getDefinition() != nullptr && collector.isUsers(*tag->getDefinition());
     const auto *function = llvm::dyn_cast<clang::FunctionDecl>(&decl);
     return function == nullptr || (function->isDefined() && !toolkitDeclares(decl.getName()));
   }

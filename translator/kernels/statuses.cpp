@@ -125,7 +125,10 @@ private:
       } else if (node.role == Role::Exact) {
         for (const Text &text : node.exact->texts) {
           const Definition *holder = index_.mapOf(text.file)->definitionAt(text.span.begin);
-          addText(text, holder != nullptr && holder->isMacro());
+          if (holder != nullptr && holder->isMacro())
+            addText({text.file, holder->texts.front()}, /*isMacro=*/true);
+          else
+            addText(text, /*isMacro=*/false);
         }
       } else if (node.role == Role::Guessed || node.role == Role::Unseen) {
         const Definition &definition = *node.definition;

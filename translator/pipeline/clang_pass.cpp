@@ -30,9 +30,10 @@ public:
     pyTorch_ = findPyTorch(toolkit_, units, scratch.path() / "log", failure);
     for (const llvm::StringRef header : largeHeaders)
       if (failure.empty())
-        includers_.push_back(draft.withIncluders([&](const DraftPort::File &file) {
-          return llvm::is_contained(file.libraryHeaders, header);
-        }));
+        includers_.push_back(
+            facts.includeGraph.withIncluders(draft.filesWhere([&](const DraftPort::File &file) {
+              return llvm::is_contained(file.libraryHeaders, header);
+            })));
   }
 
   [[nodiscard]] ParseRequest::Item commandsFor(const Unit &original, std::size_t file) const {
@@ -63,9 +64,8 @@ private:
     llvm::append_range(unit.macros, pyTorch_.common.macros);
   }
 
-  /// The outlines declare what the toolkit lacks, so that code which uses it still parses.
   [[nodiscard]] Command toolkitFolders() const {
-    return {"-isystem", toolkit_ / "outlines", "-isystem", toolkit_ / "include"};
+    return {"-isystem", outlines_, "-isystem", toolkit_ / "include"};
   }
 
   [[nodiscard]] Command asMusa(const Unit &unit) const {
@@ -81,10 +81,38 @@ private:
   const TreeFacts &facts_;
   const DraftPort &draft_;
   fs::path toolkit_ = findCpuToolkit();
+  fs::path outlines_ = findOutlines();
   PyTorchFlags pyTorch_;
   /// The files that include each of the large headers.
   std::vector<llvm::BitVector> includers_;
 };
+
+std::size_t fileOf(const Tree &tree, const Unit &unit) {
+  return tree.indexOf(*tree.find(unit.source));
+}
+
+/// The host's compiler gets C and C++ sources, so only their use of the toolkit matters. One that
+/// the port does not edit is needed only for an edited header which no other unit reads.
+void dropIdleHostUnits(std::vector<Unit> &units, const TreeFacts &facts, const DraftPort &draft) {
+  llvm::BitVector unread = draft.filesWhere(std::mem_fn(&DraftPort::File::isEdited));
+  const llvm::BitVector edited = unread;
+  const auto isNeeded = [&](const Unit &unit) {
+    return unit.isCuda || edited.test(static_cast<unsigned>(fileOf(facts.tree, unit)));
+  };
+  // True if that leaves fewer edited files unread.
+  const auto read = [&](const Unit &unit) {
+    bool readsNew = false;
+    for (const std::size_t file :
+         facts.includeGraph.withIncludes(IncludeGraph::Files{fileOf(facts.tree, unit)})) {
+      readsNew |= unread.test(static_cast<unsigned>(file));
+      unread.reset(static_cast<unsigned>(file));
+    }
+    return readsNew;
+  };
+  for (const Unit &unit : llvm::make_filter_range(units, isNeeded))
+    read(unit);
+  std::erase_if(units, [&](const Unit &unit) { return !isNeeded(unit) && !read(unit); });
+}
 
 bool isRenamedIn(const DraftPort &draft, const SemanticFact &name) {
   const DraftPort::File *file = draft.find(name.file);
@@ -143,26 +171,21 @@ Semantics runClangPass(const TreeFacts &facts, const UnitOptions &options, unsig
   if (units.empty())
     return semantics;
   const DraftPort draft(facts, jobs);
-  // The host's compiler gets the other sources, so only their use of the toolkit matters.
-  const llvm::BitVector edited = draft.withIncluders(std::mem_fn(&DraftPort::File::isEdited));
-  const auto fileOf = [&](const Unit &unit) { return tree.indexOf(*tree.find(unit.source)); };
-  std::erase_if(units, [&](const Unit &unit) {
-    return !unit.isCuda && !edited.test(static_cast<unsigned>(fileOf(unit)));
-  });
+  dropIdleHostUnits(units, facts, draft);
   if (units.empty())
     return semantics;
 
   const Commands commands(facts, draft, units);
   ParseRequest request{"Parsing", draft.root()};
   for (const Unit &unit : units)
-    request.units.push_back(commands.commandsFor(unit, fileOf(unit)));
+    request.units.push_back(commands.commandsFor(unit, fileOf(tree, unit)));
   parseUnits(request, facts.rules, jobs, progress, [&](std::size_t i, ParsedUnit parsed) {
     settleOwnNames(parsed.facts, draft);
     llvm::erase_if(parsed.facts, [&](SemanticFact &fact) {
       return (fact.isOfGraph() && !facts.options.assesses) ||
              !carryBack(fact, draft, facts.options);
     });
-    semantics.add(tree, fileOf(units[i]), std::move(parsed.facts), std::move(parsed.trouble));
+    semantics.add(tree, fileOf(tree, units[i]), std::move(parsed.facts), std::move(parsed.trouble));
   });
   semantics.settle();
   return semantics;

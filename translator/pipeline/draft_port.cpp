@@ -105,12 +105,12 @@ const DraftPort::File *DraftPort::find(llvm::StringRef path) const {
   return found != files_.end() ? &found->second : nullptr;
 }
 
-llvm::BitVector DraftPort::withIncluders(llvm::function_ref<bool(const File &)> is) const {
+llvm::BitVector DraftPort::filesWhere(llvm::function_ref<bool(const File &)> is) const {
   llvm::BitVector found(static_cast<unsigned>(facts_.files.size()));
   for (const auto &named : files_)
     if (is(named.second))
       found.set(static_cast<unsigned>(facts_.tree.indexOf(*named.second.entry)));
-  return facts_.includeGraph.withIncluders(std::move(found));
+  return found;
 }
 
 } // namespace musaport

@@ -27,8 +27,8 @@ public:
   };
   /// Takes a path from the root. Null for a file that is none of the tree's sources.
   [[nodiscard]] const File *find(llvm::StringRef path) const;
-  /// The entries that include such a file, directly or not, or are one.
-  [[nodiscard]] llvm::BitVector withIncluders(llvm::function_ref<bool(const File &)> is) const;
+  /// The entries whose drafts have a property.
+  [[nodiscard]] llvm::BitVector filesWhere(llvm::function_ref<bool(const File &)> is) const;
 
 private:
   [[nodiscard]] std::filesystem::path counterpartOf(const std::filesystem::path &path) const;

@@ -17,6 +17,14 @@ void noteIncludes(const FileView &file, FilePlan &plan) {
       plan.includedEntries.push_back(file.tree().indexOf(*included));
 }
 
+/// Clang meets errors in a file that uses what MUSA lacks, and a note on that adds nothing.
+void dropExplainedParseNote(std::vector<Finding> &findings) {
+  if (llvm::any_of(findings, [](const Finding &each) { return each.severity == Severity::Error; }))
+    std::erase_if(findings, [](const Finding &each) {
+      return each.id == FindingId::ParseError && each.severity == Severity::Note;
+    });
+}
+
 FilePlan planForBinary() {
   return {.findings = {{FindingId::Encoding,
                         Severity::Warning,
@@ -89,6 +97,7 @@ FilePlan Planner::planSource(const FileView &file) const {
 
   plan.edits = std::move(draft.edits).finish();
   plan.findings = std::move(draft.findings).finish();
+  dropExplainedParseNote(plan.findings);
   plan.changes = draft.changes;
   plan.uses = std::move(draft.uses);
   plan.aliases = std::move(draft.aliases);

@@ -46,7 +46,12 @@ Comparison Baseline::compare(llvm::MutableArrayRef<AssessedFinding> findings,
   for (const PastFinding &past : findings_)
     unseen[past.fingerprint] = past.severity;
   Comparison result;
+  // What Clang can parse depends on the headers that a machine has, so such notes do not count.
   for (AssessedFinding &finding : findings) {
+    if (finding.id == FindingId::ParseError && finding.severity == Severity::Note) {
+      finding.isNew = false;
+      continue;
+    }
     const auto past = unseen.find(finding.fingerprint);
     finding.isNew = past == unseen.end() || past->second < finding.severity;
     ++(finding.isNew ? result.added.at(static_cast<std::size_t>(finding.severity))
@@ -54,7 +59,8 @@ Comparison Baseline::compare(llvm::MutableArrayRef<AssessedFinding> findings,
     unseen.erase(finding.fingerprint);
   }
   for (const PastFinding &past : findings_)
-    if (unseen.contains(past.fingerprint) && isCovered(past.file))
+    if (unseen.contains(past.fingerprint) && isCovered(past.file) &&
+        past.id != spelling(FindingId::ParseError))
       result.fixed.push_back(past);
   return result;
 }

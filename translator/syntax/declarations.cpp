@@ -36,9 +36,14 @@ bool followsType(const Cursor &at) {
 /// With the cursor on a function's name: whether a body follows its parameters.
 bool hasBody(Cursor at) {
   constexpr int lookahead = 512;
-  for (int i = 0; i < lookahead && !at.atEnd() && !at->isOneOf({"{", ";"}); ++i)
+  // In `EACH(x * f(x))`, a bracket closes that was open before the name.
+  int depth = 0;
+  for (int i = 0; i < lookahead && depth >= 0 && !at.atEnd() && !at->isOneOf({"{", ";"}); ++i) {
+    depth += bracketStep(*at);
     at.advance();
-  return at->is("{");
+  }
+  // `int (*f())() {` closes one too, but then goes on with a list.
+  return depth >= 0 ? at->is("{") : at->isOneOf({"(", "["}) && hasBody(at);
 }
 
 bool isBalanced(llvm::ArrayRef<Token> tokens) {

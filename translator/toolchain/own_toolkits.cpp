@@ -25,6 +25,10 @@ fs::path findCpuToolkit() {
   return findBesideProgram("musaport-cpu", "the CPU toolkit");
 }
 
+fs::path findOutlines() {
+  return findBesideProgram("musaport-outlines", "a part of the Clang pass", "mublas.h");
+}
+
 fs::path findSelftest() {
   return findBesideProgram("musaport-selftest", "the self-test", "Makefile");
 }

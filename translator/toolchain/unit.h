@@ -1,6 +1,6 @@
 #pragma once
 
-// `verify`, `run` and the semantic pass run other programs. This folder finds NVIDIA's toolkit
+// `verify`, `run` and the Clang pass run other programs. This folder finds NVIDIA's toolkit
 // (cuda.h) and our own (own_toolkits.h), runs a process with a time limit (process.h), and reads a
 // build's flags into Units, each a source with what is needed to compile it.
 

@@ -4,6 +4,8 @@
 
 /* The shim presents itself as an SDK for mp_31, whose warp has 32 lanes like NVIDIA's. */
 #include "sdk_version.h"
+/* Only the shim defines this name, by which a port's guards.h knows it. */
+#define MUSAPORT_SDK_VERSION MUSAPORT_SDK_NUMBER
 #if !defined(MUSAPORT_MUSA_ARCH) && defined(MUSAPORT_AS)
 #define MUSAPORT_MUSA_ARCH MUSAPORT_AS
 #elif !defined(MUSAPORT_MUSA_ARCH)

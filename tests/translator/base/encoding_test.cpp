@@ -26,7 +26,7 @@ TEST_F(Encodings, WideTextInBothOrders) {
 }
 
 TEST_F(Encodings, AGbkTrailByteIsNoBackslash) {
-  const Outcome port = portCode(
+  const Outcome port = portWords(
       "// \xE5\x5C\ncudaFree(a);\nputs(\"\xD6\xD0\xE5\x5C\"); cudaFree(b);\n// \xE5\x5C fine\n");
   EXPECT_EQ(
       port.out,
@@ -64,7 +64,7 @@ TEST_F(Encodings, ABackslashAfterAWholeGbkOrUtf8CharacterIsReal) {
   for (const std::string code :
        {"// \xD6\xD0\\\ncudaFree(a);\n", "puts(\"\x81\x40\xD6\xD0\\\" cudaFree f\xFCr\");",
         "// 中\\\ncudaFree(a);\n// \xD6\xD0\xCE\xC4\n"}) {
-    const Outcome port = portCode(code);
+    const Outcome port = portWords(code);
     EXPECT_EQ(port.out, code);
     EXPECT_THAT(port.findings(), IsEmpty());
   }

@@ -64,26 +64,27 @@ TEST_F(Hazards, StaticSharedMemoryOverTheLimit) {
       {"a.cu",
        "#include \"sizes.h\"\n"
        "__global__ void a() { __shared__ real x[TILE][TILE + pad];\n"
-       "  __shared__ __align__(16) float4 y[512], z[512]; }\n"
-       "__global__ void fits() { __shared__ float x[7 * 1024]; extern __shared__ int more[]; }\n"
+       "  __shared__ __align__(16) float4 y[512], z[512]; x[0][0] = y[0].x + z[0].x; }\n"
+       "__global__ void fits() { __shared__ float x[7 * 1024]; extern __shared__ int more[]; *x = "
+       "*more; }\n"
        "template <int TILE> __global__ void open() { __shared__ double x[TILE * TILE]; }\n"
        "__global__ void either() {\n#if A\n__shared__ int x[5000];\n#else\n__shared__ int "
        "x[6000];\n#endif\n}\n"
        "void f() { cudaFuncSetAttribute(a, cudaFuncAttributeMaxDynamicSharedMemorySize, 96 * "
        "1024); }\n"}};
-  EXPECT_THAT(linesOf("shared-memory", "mp_21", files), ElementsAre(3, 13));
-  EXPECT_THAT(portTree(files, {"--target", "mp_21"}).err,
-              HasSubstr("'a' declares at least 33024 bytes"));
+  EXPECT_THAT(linesOf("shared-memory", "mp_21", files), ElementsAre(2, 13));
+  EXPECT_THAT(portTree(files, {"--target", "mp_21"}).err, HasSubstr("'a' uses 33024 bytes"));
   EXPECT_THAT(linesOf("shared-memory", "mp_22", files), ElementsAre(13));
   EXPECT_THAT(linesOf("shared-memory", "mp_31", files), IsEmpty());
 }
 
 TEST_F(Hazards, SharedMemorySizesFromMacroCalls) {
-  EXPECT_THAT(portTree({{"a.cu", "#define KIB(n) ((n) << 10)\n#define SIZE(kind) SIZE_##kind\n"
-                                 "#define SIZE_BIG KIB(200)\n"
-                                 "__global__ void k() { __shared__ char x[SIZE(BIG)]; }\n"}})
-                  .err,
-              HasSubstr("'k' declares at least 204800 bytes"));
+  EXPECT_THAT(
+      portTree({{"a.cu", "#define KIB(n) ((n) << 10)\n#define SIZE(kind) SIZE_##kind\n"
+                         "#define SIZE_BIG KIB(200)\n"
+                         "__global__ void k() { __shared__ char x[SIZE(BIG)]; *x = 0; }\n"}})
+          .err,
+      HasSubstr("'k' uses 204800 bytes"));
 }
 
 TEST_F(Hazards, WmmaShapes) {
@@ -242,7 +243,7 @@ TEST_F(Hazards, LaunchesWithSpaces) {
                       "  k<<<1, 2>> >(x);\n"
                       "  k<A<B<int>> ><<<1, size<C<int>>()>>>(x); }\n"
                       "friend S &operator<< <T>(S &, T);\n"),
-              ElementsAre(1, 2));
+              ElementsAre(1, 1, 2));
 }
 
 } // namespace

@@ -203,6 +203,25 @@ void launch() { lacks<<<1, 1>>>(Ring()); }
   EXPECT_THAT(readFile("out/a.mu"), HasSubstr("t.template get<2>(0)"));
 }
 
+TEST_F(Semantic, NvidiasHeadersInTheSystemsFoldersAreNotRead) {
+  writeFiles("system/include", {{"nvml.h", "struct Shape { short n; };\n"},
+                                {"shape.h", "struct Shape { short n; };\n"}});
+  const auto portWith = [](const std::string &header) {
+    writeFiles("in",
+               {{"a.cu", "#include <" + header + ">\nShape f(int n) { return Shape{n}; }\n"}});
+    return execute({"env", "CPATH=" + fs::absolute("system/include").native(), MUSAPORT_PROGRAM,
+                    "translate", "-t", "in"})
+        .out;
+  };
+  EXPECT_THAT(portWith("shape.h"), HasSubstr("Shape{static_cast<short>(n)}"));
+  EXPECT_THAT(portWith("nvml.h"), HasSubstr("Shape{n}"));
+}
+
+TEST_F(Semantic, ACallThatClangMisreadsIsStillRenamed) {
+  EXPECT_EQ(portCode("void f(void *p) { UNKNOWN_MACRO cudaFree(p); cudaFree(p); }\n").out,
+            "void f(void *p) { UNKNOWN_MACRO musaFree(p); musaFree(p); }\n");
+}
+
 TEST_F(Semantic, AnOutputFolderKeepsARefusalOfThePass) {
   const std::string code = "void f(int n) { dim3 grid{n}; }\n";
   portTree({{"a.cu", code}}, {"--no-semantic"});

@@ -33,14 +33,15 @@ protected:
 TEST_F(CommandLine, DefaultOutputsAndSummary) {
   writeFiles("src", tree());
   writeFiles("src", {{".git/config", "x"}});
-  const Outcome outcome = musaport({"translate", "src/"});
+  const Outcome outcome = musaport({"translate", "src/", "--no-semantic"});
   EXPECT_EQ(readFiles("src_musa"), port());
   EXPECT_EQ(outcome.out, "");
-  EXPECT_EQ(outcome.err, "Files:    2 source files (1 edited, 2 renamed), 1 other file\n"
-                         "Changed:  1 name, 1 include\n"
-                         "Findings: 0 errors, 0 warnings, 0 notes\n"
-                         "Checked:  by tokens alone; --semantic finds more of what mcc refuses\n"
-                         "Card:     Ported as sm_90, because that is mp_31's level\n");
+  EXPECT_EQ(outcome.err,
+            "Files:    2 source files (1 edited, 2 renamed), 1 other file\n"
+            "Changed:  1 name, 1 include\n"
+            "Findings: 0 errors, 0 warnings, 0 notes\n"
+            "Checked:  by tokens alone; without --no-semantic, Clang finds what mcc refuses\n"
+            "Card:     Ported as sm_90, because that is mp_31's level\n");
 
   writeFiles("one", {{"x,y.cu", "cudaFree"}});
   EXPECT_EQ(musaport({"translate", "one/x,y.cu"}).status, 0);
@@ -112,7 +113,7 @@ TEST_F(CommandLine, NothingDependsOnTheThreadCount) {
   for (int i = 0; i < 300; ++i)
     many["f" + std::to_string(i) + ".cu"] =
         std::string(static_cast<std::size_t>(i % 7) * 3000, '\n') +
-        "cudaMemset2DAsync(); __powf();";
+        "void f() { cudaMemset2DAsync(); __powf(); }";
   const Outcome serial = portTree(many, {"-j1"});
   const Files files = readFiles("out");
   EXPECT_EQ(portTree(many, {"-j", "8"}).err, serial.err);
@@ -199,7 +200,7 @@ TEST_F(CommandLine, AFailedWriteLosesNothingAndASecondRunFinishes) {
   const rlimit small{1000, usual.rlim_max};
   std::ignore = std::signal(SIGXFSZ, SIG_IGN);
   ASSERT_EQ(::setrlimit(RLIMIT_FSIZE, &small), 0);
-  const Outcome outcome = musaport({"translate", "in", "-i"});
+  const Outcome outcome = musaport({"translate", "in", "-i", "--no-semantic"});
   ASSERT_EQ(::setrlimit(RLIMIT_FSIZE, &usual), 0);
 
   EXPECT_EQ(outcome.status, 2);

@@ -74,7 +74,7 @@ TEST_F(TokenPaste, ExplodingAndRecursiveMacrosEnd) {
   for (int i = 1; i < 40; ++i)
     code += "#define M" + std::to_string(i) + "(x) M" + std::to_string(i - 1) + "(x) M" +
             std::to_string(i - 1) + "(x)\n";
-  EXPECT_THAT(portCode(code + "SELF(a) M39(a)").findings(), ElementsAre("42:9 token-paste"));
+  EXPECT_THAT(portWords(code + "SELF(a) M39(a)").findings(), ElementsAre("42:9 token-paste"));
 }
 
 TEST_F(TokenPaste, PartsMayComeThroughOtherMacros) {

@@ -421,7 +421,7 @@ __global__ void dispatches(Base *p) { p->run(); }
 __global__ void destroys() { Scope<int> scope; }
 __global__ void __cluster_dims__(2, 1, 1) marked() {}
 __global__ void clustered() { cooperative_groups::this_cluster().sync(); }
-__global__ void large() { __shared__ float tile[100000]; }
+__global__ void large() { __shared__ float tile[100000]; *tile = 0; }
 __global__ void doubles() { nvcuda::wmma::fragment<nvcuda::wmma::accumulator, 8, 8, 4, double> c; }
 )"),
               ElementsAre("dispatches blocked", "destroys blocked", "marked blocked",
@@ -461,7 +461,7 @@ void host() { nvmlInit(); }
                   "NPP unused 0 0 a.cu 3", "cuDNN tests 2 2 tests/t.cu 1",
                   "nvJPEG vendored 0 0 third_party/v.cpp 1"));
   for (const std::string &advice : rowsOf(*report.getArray("workList"), {"advice"}))
-    EXPECT_THAT(advice, ContainsRegex("^[A-Z][^\n]{12,}\\.$"));
+    EXPECT_THAT(advice, ContainsRegex("^[A-Z'][^\n]{12,}\\.$"));
 }
 
 TEST_F(Kernels, EveryFormatOpensItsSummaryWithTheCounts) {

@@ -56,7 +56,7 @@ TEST_F(Check, CountsUsesByFamilyAndFormat) {
   EXPECT_THAT(out, ContainsRegex("Format: bf16 +1 +- +- +- +-\n"));
 }
 
-TEST_F(Check, RanksBlockersByTheFilesThatIncludeThem) {
+TEST_F(Check, RanksWorkByTheFilesThatIncludeThem) {
   const std::string out = check({{"deep.h", "int a = nvmlInit();\n"},
                                  {"opt.h", "#ifdef WITH_NVTX\nint o = cudnnCreate();\n#endif\n"},
                                  {"mid.h", "#include \"deep.h\"\n#include \"mid.h\"\n"},
@@ -67,7 +67,7 @@ TEST_F(Check, RanksBlockersByTheFilesThatIncludeThem) {
   EXPECT_THAT(
       out,
       ContainsRegex(
-          "3 files  NVML, 1 use.*\n +such as nvmlInit\n +1 file  NPP, 2 uses.*\n +1 file  cuDNN"));
+          "1. NVML: host code, 1 use, reaches 3 files\n.*2. NPP: host code, 2 uses\n.*3. cuDNN"));
   EXPECT_THAT(out, ContainsRegex("hand work: 3\n +2 errors  b.cu\n +1 error  deep.h\n"));
 }
 

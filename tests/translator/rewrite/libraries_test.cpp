@@ -23,7 +23,7 @@ TEST_F(Libraries, CutlassTwinsAreRenamed) {
   EXPECT_THAT(port.findings(), IsEmpty());
 }
 
-TEST_F(Libraries, CutlassNamesWithoutATwinAreErrorsAndOneBlocker) {
+TEST_F(Libraries, CutlassNamesWithoutATwinAreErrorsAndOneItemOfWork) {
   const Outcome port = portTree(
       {{"common.h", "using namespace cute;\nnamespace ca = cutlass::arch;\n"},
        {"a.cu", "#include \"common.h\"\n#include <cutlass/arch/mma_sm80.h>\nca::Sm90 "
@@ -37,7 +37,7 @@ TEST_F(Libraries, CutlassNamesWithoutATwinAreErrorsAndOneBlocker) {
   for (const char *analogue : {"Mp22 or Mp31", "AsyncBarrier", "make_tme_copy", "a TME atom"})
     EXPECT_THAT(port.err, HasSubstr(analogue));
   EXPECT_THAT(musaport({"check", "in", "--all"}).out,
-              HasSubstr("reach: 1\n       1 file  CUTLASS, 7 uses"));
+              HasSubstr("Work list: 1\n  1. CUTLASS: host code, 7 uses"));
 }
 
 TEST_F(Libraries, AVendoredCutlassIsCopiedAndTheTreeGetsMutlass) {

@@ -48,7 +48,7 @@ TEST_F(InstalledHeaders, TranslatingTheirNamesReachesEveryMusaSpelledNameOfTheRe
   std::string code = "\ncudaRoundMode\ncudaRoundNearest\n";
   for (const PublicName &name : mathHeaderNames(cudaIncludeFolder()))
     code += name.name + "\n";
-  const std::string port = portCode(code).out;
+  const std::string port = portWords(code).out;
   const llvm::Regex isMusaSpelled("musa|mt_|MT_");
   int count = 0;
   for (const std::string &name : referenceNames()) {
