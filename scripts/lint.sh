@@ -30,26 +30,30 @@ files '*.py' ':!tests' | xargs -0 "$python_tools/mypy"
 "run-clang-tidy$llvm_suffix" -p build -quiet -j "$(nproc)" -extra-arg=-Wno-error \
   -clang-tidy-binary "clang-tidy$llvm_suffix"
 
-# may_be_flagged FILE: it has a conditional, includes a source, or seems not to use a name that a
-# using-declaration or a namespace alias brings in.
-may_be_flagged() {
-  grep -qE '^\s*#\s*(if|include.*\.c(c|pp|xx)?[">])' "$1" && return
-  local name
-  while read -r name; do
-    grep -vE '^\s*(//|using\s[^=]*$|namespace\s)' "$1" | grep -E "(^|[^:[:alnum:]_])$name\b" >/dev/null || return 0
-  done < <(sed -nE '/^\s*using (namespace|enum) /d; s/^\s*using [^=]*::(\w+);/\1/p; s/^\s*namespace (\w+) =.*/\1/p' "$1")
-  return 1
-}
-
-# These checks miss a source inside a unit, so the sources that they could flag are read alone.
+# A unit hides a source's missing includes, and these checks miss a source inside one. So each source
+# is also parsed by itself. That is quick once the libraries' headers are precompiled.
 alone='-*,misc-unused-*-decls,readability-redundant-preprocessor,bugprone-suspicious-include'
 set_up_llvm
 set_up_cuda
 cmake --preset default -B build/per-file -DCMAKE_UNITY_BUILD=OFF "${cmake_options[@]}" >/dev/null
-files 'translator/*.cpp' 'cpu/*.cpp' 'selftest/*.cpp' 'tests/*.cpp' |
-  while IFS= read -r -d '' file; do
-    if may_be_flagged "$file"; then printf '%s\0' "$file"; fi
-  done |
-  xargs -0 -r -n 1 -P "$(nproc)" "clang-tidy$llvm_suffix" -p build/per-file --quiet \
-    --checks="$alone" --extra-arg=-Wno-error
+llvm_folder=$(sed -n 's|^LLVM_DIR:.*=\(.*\)/lib/cmake/llvm$|\1|p' build/per-file/CMakeCache.txt)
+
+# parse_alone NAME HEADERS GLOB...: parses the sources after the headers, which go to NAME.pch.
+parse_alone() {
+  local precompiled=$root/build/per-file/$1.pch
+  tr ' ' '\n' <<<"$2" | sed 's/.*/#include <&>/' >"$precompiled.h"
+  "$llvm_folder/bin/clang++" -std=c++20 -O2 -DNDEBUG -isystem "$llvm_folder/include" \
+    -fpch-instantiate-templates -x c++-header "$precompiled.h" -o "$precompiled"
+  files "${@:3}" |
+    xargs -0 -r -n 8 -P "$(nproc)" "clang-tidy$llvm_suffix" -p build/per-file --quiet --checks="$alone" \
+      --extra-arg={-Wno-error,-include-pch,"$precompiled",-Xclang,-fno-validate-pch}
+}
+
+common='algorithm filesystem functional map mutex optional set string thread variant vector'
+common+=' llvm/ADT/BitVector.h llvm/ADT/SetVector.h llvm/ADT/StringExtras.h llvm/ADT/StringSet.h'
+common+=' llvm/Support/FormatVariadic.h llvm/Support/JSON.h'
+parse_alone common "$common" 'translator/*.cpp' 'cpu/*.cpp' 'selftest/*.cpp' ':!translator/clang'
+parse_alone clang "$common clang/AST/ASTContext.h clang/AST/Attr.h clang/AST/ExprCXX.h clang/Lex/Preprocessor.h" \
+  'translator/clang/*.cpp'
+parse_alone tests "$common gmock/gmock.h" 'tests/*.cpp'
 echo "Format, lint and types are clean."

@@ -138,6 +138,8 @@ private:
         (field == nullptr || field->hasInClassInitializer()) &&
         !llvm::isa<clang::BindingDecl>(decl))
       declarations.insert(decl);
+    else if (variable != nullptr && variable->hasAttr<clang::CUDASharedAttr>())
+      sharedLocals.insert(decl);
     return true;
   }
   bool addType(clang::QualType type) {

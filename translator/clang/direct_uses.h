@@ -9,6 +9,8 @@ namespace musaport::semantic {
 /// written out, and without the branches that a constant rules out.
 struct DirectUses {
   llvm::SmallSetVector<clang::Decl *, 8> declarations;
+  /// The local `__shared__` variables that it names.
+  llvm::SmallSetVector<clang::Decl *, 2> sharedLocals;
   /// Calls whose callee is known only when the program runs.
   llvm::SmallSetVector<const clang::CXXMethodDecl *, 2> virtualCalls;
   llvm::SmallSetVector<const clang::Type *, 2> pointerCalls;

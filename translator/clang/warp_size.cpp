@@ -141,7 +141,7 @@ private:
     const auto *address =
         llvm::dyn_cast<clang::UnaryOperator>(call.getArg(0)->IgnoreParenImpCasts());
     if (address != nullptr &&
-        (attribute == "cudaDevAttrWarpSize" || attribute == "CU_DEVICE_ATTRIBUTE_WARP_SIZE"))
+        (attribute == "musaDevAttrWarpSize" || attribute == "MU_DEVICE_ATTRIBUTE_WARP_SIZE"))
       if (const clang::NamedDecl *target = Flow::namedBy(address->getSubExpr()))
         size_.add(target);
   }

@@ -136,6 +136,17 @@ TEST_F(Semantic, HazardsFollowTemplatesCallsAndVariables) {
   EXPECT_THAT(linesOf(outcome, "warp-size"), ElementsAre(6, 7));
 }
 
+TEST_F(Semantic, TheWarpSizeThatTheHostAsksForIsFollowed) {
+  EXPECT_THAT(
+      linesOf(portCode("__device__ int lane(int size) { return threadIdx.x % size; }\n"
+                       "__global__ void k(int size) { lane(size); }\n"
+                       "void f() { int n; cudaDeviceGetAttribute(&n, cudaDevAttrWarpSize, 0); "
+                       "k<<<1, 1>>>(n); }\n",
+                       {"--target", "mp_21"}),
+              "warp-size"),
+      ElementsAre(1));
+}
+
 TEST_F(Semantic, WhatDoesNotParseIsStillTranslatedAndReported) {
   const Outcome outcome =
       portTree({{"broken.cu", "#include \"absent.h\"\n#include <cuda_fp16.h>\n__device__ void "
