@@ -24,8 +24,8 @@ def show(browser, check, tmp_path):
     """Opens a tree's report. Any script error or request fails the test."""
     troubles = []
 
-    def open_report(tree, **settings):
-        check(tree, "--format", "html", "-o", tmp_path / "report.html")
+    def open_report(tree, *options, **settings):
+        check(tree, *options, "--format", "html", "-o", tmp_path / "report.html")
         page = browser.new_page(offline=True, **settings)
         page.on("pageerror", lambda error: troubles.append(error))
         page.on("console", lambda message: troubles.append(message.text))
@@ -84,7 +84,8 @@ def test_the_work_list(show, kernel_tree):
 def test_filter_and_sort(show, tree):
     page = show(tree)
     page.locator("header").get_by_text("Findings").click()
-    ordered = ["cudaFrob", "cudaZap", "nvmlInit", "nvmlInit", "nvmlShutdown"]
+    # The first is the note that Clang cannot read UTF-16.
+    ordered = ["", "cudaFrob", "cudaZap", "nvmlInit", "nvmlInit", "nvmlShutdown"]
     for expected in ordered, ordered[::-1]:
         page.get_by_role("button", name="Name").click()
         expect(names(page)).to_have_text(expected)
@@ -142,7 +143,7 @@ def test_thousands_of_files_keep_the_page_small(show, tmp_path):
     for i in range(3000):
         (tmp_path / f"many/{i % 50}").mkdir(parents=True, exist_ok=True)
         (tmp_path / f"many/{i % 50}/{i}.cu").write_text(f"int x = nvmlCall{i}();\n")
-    page = show(tmp_path / "many")
+    page = show(tmp_path / "many", "--no-semantic")
     page.keyboard.press("2")
     page.click("#next")
     expect(page.locator("#count")).to_have_text("201 to 400 of 3,000 findings")

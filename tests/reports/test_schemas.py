@@ -28,7 +28,7 @@ def test_json_is_valid(check, tree, baseline):
     places = [(each["file"], each["line"], each["column"]) for each in report["findings"]]
     assert ("src/kernel.cu", 26, 14) in places
     assert ("\\xFF\n.cu", 1, 9) in places
-    assert len({each["fingerprint"] for each in report["findings"]}) == 5
+    assert len({each["fingerprint"] for each in report["findings"]}) == 6
     del report["findings"][0]["line"]
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate(report, SCHEMA)

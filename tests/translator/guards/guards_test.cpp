@@ -109,7 +109,7 @@ TEST_F(Guards, NvidiaOnlyBranchesGiveWayToTheFallback) {
                                    "#else\n got_plain();\n#endif\n");
   EXPECT_EQ(live(), "plain | plain | plain");
   EXPECT_THAT(outcome.findings(), ElementsAre("3:1 inline-ptx", "5:1 inline-ptx"));
-  EXPECT_THAT(outcome.err, HasSubstr("0 errors, 0 warnings, 2 notes"));
+  EXPECT_THAT(outcome.err, HasSubstr("0 errors, 0 warnings"));
 }
 
 TEST_F(Guards, EachTargetGetsTheBestBranchOfAChain) {

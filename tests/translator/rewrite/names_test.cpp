@@ -70,7 +70,7 @@ TEST_F(Names, ALookalikeIsReportedAndNeverInvented) {
         "x = flags & CU_FROB_MASK;", "f(a, cudaFrobnicate);", "const cudaFrob_t x;",
         "if (a > cudaFrobLimit) {}", "case cudaErrorFrob: break;", "int x = f(1, cudaFrob);",
         "ok = a && cudaFrob(b);", "void f(int a, cudaFrob_t);", "V<int, cudaFrob_t> v;"}) {
-    const Outcome port = portCode(use);
+    const Outcome port = portWords(use);
     EXPECT_EQ(port.out, use);
     EXPECT_THAT(port.findings(), ElementsAre(HasSubstr("unknown-name"))) << use;
   }

@@ -84,11 +84,12 @@ TEST_F(RuleFormat2, OneLibraryLineServesBuildFilesStringsAndCopiedFiles) {
 TEST_F(RuleFormat2, UsersAddToListsSizesAndPolyfills) {
   const Outcome port =
       portWith("list stops-program die_*  # ours\nsize Tile 1024\npolyfill j0f my_j0f\n",
-               {{"a.cu", "__global__ void k(float *p) {\n__shared__ Tile t[200];\n"
+               {{"a.cu", "__global__ void k(float *p) {\n\n"
                          "#if __CUDA_ARCH__ >= 1000\n*p = 1;\n#else\ndie_now();\n#endif\n"
-                         "*p = j0f(*p); }\n"}},
+                         "*p = j0f(*p); }\nvoid f() { cudaFuncSetAttribute(k, "
+                         "cudaFuncAttributeMaxDynamicSharedMemorySize, 200 * sizeof(Tile)); }\n"}},
                {"--polyfill"});
-  EXPECT_THAT(port.err, HasSubstr("at least 204800 bytes"));
+  EXPECT_THAT(port.err, HasSubstr("asks for 204800 bytes"));
   EXPECT_THAT(port.err, HasSubstr("gives up with die_now()"));
   EXPECT_THAT(readFile("out/a.mu"), HasSubstr("*p = my_j0f(*p);"));
 }

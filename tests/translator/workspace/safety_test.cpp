@@ -51,10 +51,11 @@ bool runAndKill(std::vector<const char *> command, std::chrono::steady_clock::du
 
 TEST_F(Safety, KillsAtRandomMomentsLoseNothing) {
   const Files original = interlockedTree();
-  portTree(original);
+  // Without Clang, more of the kills fall on the writing.
+  portTree(original, {"--no-semantic"});
   const Files expected = readFiles("out");
   const auto start = std::chrono::steady_clock::now();
-  execute({MUSAPORT_PROGRAM, "translate", "-i", "in"});
+  execute({MUSAPORT_PROGRAM, "translate", "-i", "in", "--no-semantic"});
   // Only the scale of the delays: no expectation depends on it.
   const auto whole = std::chrono::steady_clock::now() - start;
   std::mt19937 random(std::size(expected));
@@ -63,8 +64,8 @@ TEST_F(Safety, KillsAtRandomMomentsLoseNothing) {
     fs::remove_all("in");
     fs::remove_all("out");
     writeFiles("in", original);
-    const auto command = isInPlace ? std::vector{"translate", "in", "-i"}
-                                   : std::vector{"translate", "in", "-o", "out"};
+    const auto command = isInPlace ? std::vector{"translate", "in", "-i", "--no-semantic"}
+                                   : std::vector{"translate", "in", "-o", "out", "--no-semantic"};
     kills += runAndKill(command, whole * static_cast<int>(random() % 1000) / 1000) ? 1 : 0;
     const char *folder = isInPlace ? "in" : "out";
     for (const auto &[name, text] : fs::exists(folder) ? readFiles(folder) : Files())
@@ -99,7 +100,7 @@ TEST_F(Safety, AMergeThatIsKilledGivesTheSameOnceItIsRunAgain) {
   const auto prepare = [&] {
     fs::remove_all("in");
     fs::remove_all("out");
-    portTree(version("int top;", "int middle;", ".cu"));
+    portTree(version("int top;", "int middle;", ".cu"), {"--no-semantic"});
     writeFiles("out", edits);
     fs::remove("in/3.cu");
     writeFiles("in", later);
