@@ -16,30 +16,22 @@ const Facts &factsOrNone(const std::map<std::size_t, Facts> &byFile, std::size_t
 } // namespace
 
 TreeFacts analyse(Survey survey, unsigned jobs) {
-  if (!survey.tree.direction().isBack)
+  const bool isBack = survey.tree.direction().isBack;
+  if (!isBack)
     survey.ptx = findPtxFacts(survey, jobs);
   std::map<std::size_t, PasteFacts> pastes = followPastes(survey, jobs);
-  BarrierFacts barriers;
-  std::map<std::size_t, DeviceUses> deviceUses;
-  if (!survey.tree.direction().isBack) {
-    const std::unique_ptr<Index> index =
-        indexAllBranches(survey, findSourcesNearDeviceCode(survey, survey.ptx.withBarriers), jobs);
-    barriers = followBarriers(survey, *index);
-    deviceUses = findDeviceUses(*index);
-  }
-  llvm::BitVector wmma;
-  if (!survey.tree.direction().isBack && survey.options.lowersPtx)
-    wmma = findWmmaEmulation(survey);
   // Nothing below needs the tree's macros, and those of a large tree take much room.
   survey.macros.clear();
-  guards::TreeGuards guards;
-  CapabilityFacts capability;
-  if (!survey.tree.direction().isBack) {
-    guards = guards::settleGuards(survey, jobs);
-    capability = findCapabilityFacts(survey);
-  }
+  if (isBack)
+    return {std::move(survey), std::move(pastes)};
+  const std::unique_ptr<Index> index =
+      indexAllBranches(survey, findSourcesNearDeviceCode(survey, survey.ptx.withBarriers), jobs);
+  BarrierFacts barriers = followBarriers(survey, *index);
+  llvm::BitVector wmma = survey.options.lowersPtx ? findWmmaEmulation(survey) : llvm::BitVector();
+  guards::TreeGuards guards = guards::settleGuards(survey, *index, jobs);
+  CapabilityFacts capability = findCapabilityFacts(survey);
   return {std::move(survey),          std::move(pastes),
-          std::move(guards.files),    std::move(deviceUses),
+          std::move(guards.files),    findDeviceUses(*index),
           std::move(guards.portedAs), std::move(capability),
           std::move(barriers),        std::move(wmma)};
 }

@@ -2,7 +2,7 @@
 
 #include "base/read_file.h"
 #include "base/user_error.h"
-#include "lex/scanner.h"
+#include "syntax/conditionals.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -15,24 +15,28 @@ namespace fs = std::filesystem;
 namespace musaport {
 namespace {
 
-/// Works out include folders from the includes that only some folder of the tree can satisfy.
-class FolderFinder {
+/// Works out the flags that a source needs: the include folders, from the includes that only some
+/// folder of the tree can satisfy, and whether it is CUDA despite its extension.
+class FlagFinder {
 public:
-  explicit FolderFinder(const Tree &tree) : resolver_(tree, {}) {
-    for (const Entry &entry : tree.entries())
-      for (const Include &include : entry.isCode() ? includesOf(entry) : std::vector<Include>())
+  explicit FlagFinder(const Tree &tree) : resolver_(tree, {}) {
+    for (const Entry &entry : llvm::make_filter_range(tree.entries(), std::mem_fn(&Entry::isCode)))
+      for (const Include &include : llvm::make_first_range(read(entry).includes))
         if (const auto candidates = resolver_.candidates(include, entry).files;
             candidates.size() == 1 && resolver_.resolve(include, entry).empty())
           ++votes_[folderOf(*candidates.front(), include)];
   }
 
-  /// They are searched after the system's, so that a guess can hide no header of those.
-  void addFolders(const Entry &source, Unit &unit) {
+  /// The folders are searched after the system's, so that a guess can hide no header of those.
+  void addFlags(const Entry &source, Unit &unit) {
     llvm::SetVector<const Entry *> files;
     files.insert(&source);
+    std::set<const Entry *> alwaysRead{&source};
     std::set<fs::path> folders;
     for (std::size_t i = 0; i < files.size(); ++i) {
-      for (const Include &include : includesOf(*files[i])) {
+      const bool isAlwaysRead = alwaysRead.contains(files[i]);
+      unit.isCuda |= isAlwaysRead && read(*files[i]).alwaysLaunches;
+      for (const auto &[include, isOptional] : read(*files[i]).includes) {
         const auto candidates = resolver_.candidates(include, *files[i]).files;
         // The unit's own, then that of the folder which most other includes need, then the nearest.
         const auto rank = [&](const Entry *entry) {
@@ -46,6 +50,8 @@ public:
         const Entry *found = *std::ranges::max_element(candidates, {}, rank);
         files.insert(found);
         included.insert(found->source());
+        if (isAlwaysRead && !isOptional && candidates.size() == 1)
+          alwaysRead.insert(found);
         const fs::path folder = folderOf(*found, include);
         if (resolver_.resolve(include, *files[i]).empty() && folders.insert(folder).second)
           unit.paths.push_back({"-idirafter", folder});
@@ -56,6 +62,13 @@ public:
   std::set<fs::path> included;
 
 private:
+  struct File {
+    /// Each with whether some build may skip it.
+    std::vector<std::pair<Include, bool>> includes;
+    /// Whether every build reads a launch in it, which no host compiler takes.
+    bool alwaysLaunches = false;
+  };
+
   static fs::path folderOf(const Entry &header, const Include &include) {
     fs::path folder = header.source();
     for ([[maybe_unused]] const fs::path &part : fs::path(include.path).lexically_normal())
@@ -63,25 +76,41 @@ private:
     return folder;
   }
 
-  const std::vector<Include> &includesOf(const Entry &entry) {
-    const auto [found, isNew] = includes_.try_emplace(&entry);
+  const File &read(const Entry &entry) {
+    const auto [found, isNew] = files_.try_emplace(&entry);
+    File &file = found->second;
     if (!isNew || entry.kind == EntryKind::Special || !fs::is_regular_file(entry.source()))
-      return found->second;
+      return file;
     const SourceText source = readSource(entry);
-    const ScannedFile file = scan(source);
-    for (const Directive &directive : file.directives)
-      if (const Token *header = directive.includedHeader())
-        found->second.push_back(resolver_.read(*header, source));
-    return found->second;
+    const ScannedFile tokens = scan(source);
+    const std::vector<Span> optional =
+        Conditionals(tokens.directives).branchesWhere([&](const Directive &opener) {
+          const bool isIncludeGuard =
+              opener.name == "ifndef" && &opener == &tokens.directives.front() &&
+              tokens.directives.size() > 1 && tokens.directives[1].name == "define";
+          return !isIncludeGuard;
+        });
+    forEachInOrder(
+        tokens,
+        [&](const Directive &directive) {
+          if (const Token *header = directive.includedHeader())
+            file.includes.emplace_back(resolver_.read(*header, source),
+                                       findSpan(optional, directive.span.begin) != nullptr);
+        },
+        [&](const Cursor &at) {
+          file.alwaysLaunches |= at->is("<<<") && !at[-1].is("operator") &&
+                                 findSpan(optional, at->span().begin) == nullptr;
+        });
+    return file;
   }
 
   IncludeResolver resolver_;
   std::map<fs::path, std::size_t> votes_;
-  std::map<const Entry *, std::vector<Include>> includes_;
+  std::map<const Entry *, File> files_;
 };
 
 std::vector<Unit> inferUnits(const Tree &tree) {
-  FolderFinder finder(tree);
+  FlagFinder finder(tree);
   std::vector<Unit> units;
   for (const Entry &entry : tree.entries()) {
     const std::string extension = entry.source().extension();
@@ -89,9 +118,9 @@ std::vector<Unit> inferUnits(const Tree &tree) {
     if (entry.kind != EntryKind::Source || (!isCompiledAlone(entry.name()) && !isLoneHeader))
       continue;
     Unit &unit = units.emplace_back(Unit{entry.source(), hasCudaExtension(entry.source())});
+    finder.addFlags(entry, unit);
     if (unit.isCuda)
       unit.nvccFlags = {"--extended-lambda", "--expt-relaxed-constexpr"};
-    finder.addFolders(entry, unit);
   }
   llvm::erase_if(units, [&](const Unit &unit) { return finder.included.contains(unit.source); });
   return units;

@@ -165,8 +165,8 @@ private:
 
 } // namespace
 
-TreeGuards settleGuards(const Survey &survey, unsigned jobs) {
-  Program program{SymbolTable(outlineTree(survey, jobs), survey.includeGraph), survey.rules};
+TreeGuards settleGuards(const Survey &survey, const Index &index, unsigned jobs) {
+  Program program{SymbolTable(outlineTree(survey, index, jobs), survey.includeGraph), survey.rules};
   const Target &target = survey.options.target;
   const CompilerPass level{
       target.arch, {target.level}, survey.rules.cudaVersion().valueOf("CUDART_VERSION")};

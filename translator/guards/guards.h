@@ -9,7 +9,7 @@
 // the outcome.
 
 #include "guards/outline/outline.h"
-#include "index/survey.h"
+#include "index/index.h"
 
 #include <map>
 #include <memory>
@@ -62,6 +62,6 @@ struct TreeGuards {
 };
 
 /// Chooses the card, and reports on the branches that the run's target gets. Throws UserError.
-TreeGuards settleGuards(const Survey &survey, unsigned jobs);
+TreeGuards settleGuards(const Survey &survey, const Index &index, unsigned jobs);
 
 } // namespace musaport::guards

@@ -53,14 +53,7 @@ llvm::StringRef calleeAround(const Cursor &at) {
 }
 
 std::ptrdiff_t startOfOperand(const Cursor &at) {
-  constexpr std::ptrdiff_t farthest = 32;
-  std::ptrdiff_t back = 0;
-  while (at[back - 1].isOneOf({".", "->", "::"}) && back > -farthest) {
-    back -= 2;
-    for (int depth = 0; back > -farthest && (depth > 0 || bracketStep(at[back]) < 0); --back)
-      depth -= bracketStep(at[back]);
-  }
-  return back;
+  return at[-1].isOneOf({".", "->", "::"}) ? startOfObject(at).value_or(0) : 0;
 }
 
 std::optional<std::ptrdiff_t> startOfObject(const Cursor &member) {

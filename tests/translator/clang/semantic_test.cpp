@@ -214,6 +214,18 @@ void launch() { lacks<<<1, 1>>>(Ring()); }
   EXPECT_THAT(readFile("out/a.mu"), HasSubstr("t.template get<2>(0)"));
 }
 
+TEST_F(Semantic, ASourceThatAlwaysLaunchesIsCudaWhateverItsExtension) {
+  const std::string narrows = "struct S { short n; };\nS f(int n) { return S{n}; }\n";
+  const std::string launch = "__global__ void k() {}\ninline void go() { k<<<1, 1>>>(); }\n";
+  portTree({{"launch.h", "#ifndef LAUNCH_H\n#define LAUNCH_H\n" + launch + "#endif\n"},
+            {"cuda.cpp", "#include \"launch.h\"\n" + narrows},
+            {"host.cpp", "#ifdef GPU\n#include \"launch.h\"\n#endif\n"
+                         "void g() { cudaFree(0); }\n" +
+                             narrows}});
+  EXPECT_THAT(readFile("out/cuda.cpp"), HasSubstr("S{static_cast<short>(n)}"));
+  EXPECT_THAT(readFile("out/host.cpp"), HasSubstr("S{n}"));
+}
+
 TEST_F(Semantic, NvidiasHeadersInTheSystemsFoldersAreNotRead) {
   writeFiles("system/include", {{"nvml.h", "struct Shape { short n; };\n"},
                                 {"shape.h", "struct Shape { short n; };\n"}});

@@ -75,8 +75,9 @@ int main() {
 
   EXPECT_THAT(portCode(withinOneFunction(program("", constant))).findings(), IsEmpty());
   EXPECT_EQ(buildAndRunOnCpu({"-w", "out/a.mu"}).out, "7");
-  portCode(program(helper, "  k<<<1, 1, asked>>>(~0U, asked);\n"
-                           "  k<<<1, 1, card.sharedMemPerBlock>>>(0, card.sharedMemPerBlock);\n"));
+  portCode(program(helper,
+                   "  k<<<1, 1, asked>>>(~0U, asked);\n"
+                   "  k<<<1, 1, (&card)->sharedMemPerBlock>>>(0, card.sharedMemPerBlock);\n"));
   EXPECT_EQ(buildAndRunOnCpu({"-w", "out/a.mu"}).out, "76");
   EXPECT_THAT(portCode(program(helper, constant)).err,
               HasSubstr("asks for 196608 bytes of shared memory, and mp_31 has 195584 beside"));

@@ -115,9 +115,6 @@ struct Definition {
   PointerList<const Region> regions;
   /// Whether it is a kernel, or a macro that defines one.
   bool isKernel = false;
-  /// Whether it is a macro that holds `__global__`, and for a function, the macros in its heading.
-  bool marksKernels = false;
-  llvm::SmallVector<std::uint64_t, 0> markers;
   /// A constructor or an operator, which runs without a call by name.
   bool isImplicit = false;
   bool isConstexpr = false;

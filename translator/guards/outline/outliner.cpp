@@ -26,8 +26,9 @@ unsigned offsetOf(const Token &token) {
 
 class Outliner {
 public:
-  Outliner(Outline &outline, const SourceFile &source)
-      : outline_(outline), source_(source), syntax_(source.syntax()), file_(syntax_.tokens()),
+  Outliner(Outline &outline, const SourceFile &source, const Index &index)
+      : outline_(outline), source_(source), index_(index), syntax_(source.syntax()),
+        file_(syntax_.tokens()),
         flaws_(source.rules(), source.survey().own.defined, findLowerings(source)),
         functions_(syntax_.functions()), ifStatements_(findGuardingIfs(syntax_)) {}
 
@@ -200,11 +201,11 @@ private:
       definition.macro =
           std::make_unique<Macro>(macro, outline_.index, Span{directive.span.begin, wholeFile.end});
     }
+    definition.isKernel = !macro.body.empty() && macro.body.back().is("}") &&
+                          indexed(*macro.name).space == Space::Kernel;
     StatementTracker statements;
     for (Cursor at(macro.body, 0); !at.atEnd(); at.advance()) {
       statements.read(at);
-      definition.marksKernels |= at->is("__global__");
-      definition.isKernel = definition.marksKernels && macro.body.back().is("}");
       if (at->isIdentifier() && !llvm::is_contained(macro.parameters, at->text()))
         readName(at, &definition, statements.isGovernedSince(0));
     }
@@ -360,28 +361,37 @@ private:
     return body_.contains(offset) ? function_ : nullptr;
   }
 
+  /// What the index knows of the definition with this name. It leaves out files far from device
+  /// code.
+  [[nodiscard]] const musaport::Definition &indexed(const Token &name) const {
+    static const musaport::Definition hostCode;
+    const CodeMap *map = index_.mapOf(outline_.index);
+    const musaport::Definition *found =
+        map != nullptr ? map->definitionAt(name.span().begin) : nullptr;
+    return found != nullptr ? *found : hostCode;
+  }
+
   void enterFunction(const Function &function) {
     body_ = function.body;
     statementEnd_ = 0;
     function_ = &define(Kind::Function, *function.name);
-    const Cursor name(file_.code, *function.name);
-    const llvm::ArrayRef<Token> before = statementBefore(name);
-    for (const Token &token : llvm::ArrayRef(before.data(), before.size() + 1)) {
-      if (token.isIdentifier() && token.text().size() > 1 &&
-          llvm::none_of(token.text(), llvm::isLower))
-        function_->markers.push_back(keyOf(token.text()));
-      function_->isKernel |= token.is("__global__");
-      function_->isConstexpr |= token.is("constexpr");
-    }
-    function_->isImplicit =
-        !name->isIdentifier() ||
-        name[-1].isOneOf({"~", "explicit", "inline", "__device__", "__host__", "__forceinline__"});
+    const musaport::Definition &known = indexed(*function.name);
+    // In `DEFINE_KERNEL(name) { ... }`, the function seems to have the macro's name.
+    function_->isKernel =
+        known.space == Space::Kernel ||
+        llvm::any_of(index_.definitionsOf(keyOf(function_->name)), [](const auto *each) {
+          return each->isMacro() && each->space == Space::Kernel;
+        });
+    function_->isImplicit = known.isImplicit;
+    function_->isConstexpr = llvm::any_of(statementBefore(Cursor(file_.code, *function.name)),
+                                          [](const Token &token) { return token.is("constexpr"); });
     function_->deeds = deeds_;
     regionOf(function_).redefinesToolkit = flaws_.isDeviceBuiltin(function.name->text());
   }
 
   Outline &outline_;
   const SourceFile &source_;
+  const Index &index_;
   const Syntax &syntax_;
   const ScannedFile &file_;
   FlawFinder flaws_;
@@ -413,12 +423,12 @@ private:
 
 } // namespace
 
-std::unique_ptr<Outline> outlineFile(const SourceFile &file) {
+std::unique_ptr<Outline> outlineFile(const SourceFile &file, const Index &index) {
   auto outline =
       std::make_unique<Outline>(Outline{file.index(), !isCompiledAlone(file.entry().name()),
                                         file.survey().includeGraph.includesOf(file.index())});
   outline->includerCount = file.survey().includeGraph.countIncluders(file.index());
-  Outliner(*outline, file).run();
+  Outliner(*outline, file, index).run();
   return outline;
 }
 

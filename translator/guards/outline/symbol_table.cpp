@@ -38,11 +38,6 @@ SymbolTable::SymbolTable(std::vector<std::unique_ptr<Outline>> outlines,
     for (const Definition &definition : outline->definitions)
       definitions_[definition.key].push_back(&definition);
   for (const auto &outline : outlines_) {
-    for (Definition &function : outline->definitions)
-      for (const std::uint64_t marker : function.markers)
-        if (const Symbol *macro = find(marker, *outline))
-          function.isKernel |=
-              llvm::any_of(macro->definitions, std::mem_fn(&Definition::marksKernels));
     for (Region &region : outline->regions) {
       for (Use &use : region.uses) {
         Symbol *symbol = find(use.key, *outline);

@@ -24,17 +24,19 @@ void addExportedNames(const Outline &file, SoughtNames &names) {
 
 } // namespace
 
-std::vector<std::unique_ptr<Outline>> outlineTree(const Survey &survey, unsigned jobs) {
+std::vector<std::unique_ptr<Outline>> outlineTree(const Survey &survey, const Index &index,
+                                                  unsigned jobs) {
   std::vector<std::unique_ptr<Outline>> outlines(survey.files.size());
   const auto add = [&](const llvm::BitVector &wanted) {
     std::vector<unsigned> files;
-    llvm::copy_if(wanted.set_bits(), std::back_inserter(files), [&](unsigned index) {
-      return outlines[index] == nullptr && survey.tree.entries()[index].isCode();
+    llvm::copy_if(wanted.set_bits(), std::back_inserter(files), [&](unsigned file) {
+      return outlines[file] == nullptr && survey.tree.entries()[file].isCode();
     });
     mapInOrder(
         files.size(), jobs,
         [&](std::size_t i) {
-          outlines[files[i]] = outlineFile(SourceFile(survey, survey.tree.entries()[files[i]]));
+          outlines[files[i]] =
+              outlineFile(SourceFile(survey, survey.tree.entries()[files[i]]), index);
           return i;
         },
         [](std::size_t, std::size_t) {});
@@ -44,9 +46,9 @@ std::vector<std::unique_ptr<Outline>> outlineTree(const Survey &survey, unsigned
     return {};
   add(survey.includeGraph.withUnitMates(withGuards));
   SoughtNames exported;
-  for (const unsigned index : withGuards.set_bits())
-    if (outlines[index] != nullptr)
-      addExportedNames(*outlines[index], exported);
+  for (const unsigned file : withGuards.set_bits())
+    if (outlines[file] != nullptr)
+      addExportedNames(*outlines[file], exported);
   add(survey.includeGraph.withIncludes(
       survey.filesWhere([&](const FileSummary &file) { return exported.mayBeIn(file.names()); })));
   std::erase(outlines, nullptr);
