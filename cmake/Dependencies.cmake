@@ -3,6 +3,7 @@
 
 # LLVM's package accepts only an exact minor version, and 22.1 is the release series of 22.
 find_package(LLVM 22.1 REQUIRED CONFIG PATHS /usr/lib/llvm-22)
+set(MUSAPORT_LLVM_PREFIX "${LLVM_INSTALL_PREFIX}" CACHE INTERNAL "Where scripts/lint.sh finds Clang")
 find_package(Clang REQUIRED CONFIG HINTS "${LLVM_LIBRARY_DIR}/cmake/clang" NO_DEFAULT_PATH)
 find_package(cxxopts 3 REQUIRED CONFIG)
 find_package(Iconv REQUIRED)

@@ -17,7 +17,8 @@ python_tools=$toolchain/python/bin
 
 # files GLOB...: the project's own, without translation fixtures and generated headers.
 files() {
-  git ls-files -z --cached --others --exclude-standard -- "$@" ':!tests/cases' ':!tests/stored' ':!tests/fuzz/corpus' ':!tests/faults/*/*' |
+  git ls-files -z --cached --others --exclude-standard -- "$@" |
+    grep -z -v -E '^tests/(cases|stored|fuzz/corpus|faults/[^/]+)/' |
     xargs -0 grep -L --null '^/\* Generated from ' || true
 }
 
@@ -36,7 +37,7 @@ alone='-*,misc-unused-*-decls,readability-redundant-preprocessor,bugprone-suspic
 set_up_llvm
 set_up_cuda
 cmake --preset default -B build/per-file -DCMAKE_UNITY_BUILD=OFF "${cmake_options[@]}" >/dev/null
-llvm_folder=$(sed -n 's|^LLVM_DIR:.*=\(.*\)/lib/cmake/llvm$|\1|p' build/per-file/CMakeCache.txt)
+llvm_folder=$(sed -n 's/^MUSAPORT_LLVM_PREFIX:INTERNAL=//p' build/per-file/CMakeCache.txt)
 
 # parse_alone NAME HEADERS GLOB...: parses the sources after the headers, which go to NAME.pch.
 parse_alone() {
@@ -49,10 +50,11 @@ parse_alone() {
       --extra-arg={-Wno-error,-include-pch,"$precompiled",-Xclang,-fno-validate-pch}
 }
 
-common='algorithm filesystem functional map mutex optional set string thread variant vector'
-common+=' llvm/ADT/BitVector.h llvm/ADT/SetVector.h llvm/ADT/StringExtras.h llvm/ADT/StringSet.h'
+standard='algorithm filesystem functional map mutex optional set string thread variant vector'
+common="$standard llvm/ADT/BitVector.h llvm/ADT/SetVector.h llvm/ADT/StringExtras.h llvm/ADT/StringSet.h"
 common+=' llvm/Support/FormatVariadic.h llvm/Support/JSON.h'
-parse_alone common "$common" 'translator/*.cpp' 'cpu/*.cpp' 'selftest/*.cpp' ':!translator/clang'
+parse_alone standard "$standard" 'cpu/runtime/*.cpp' 'selftest/*.cpp'
+parse_alone common "$common" 'translator/*.cpp' 'cpu/*.cpp' ':!translator/clang' ':!cpu/runtime'
 parse_alone clang "$common clang/AST/ASTContext.h clang/AST/Attr.h clang/AST/ExprCXX.h clang/Lex/Preprocessor.h" \
   'translator/clang/*.cpp'
 parse_alone tests "$common gmock/gmock.h" 'tests/*.cpp'

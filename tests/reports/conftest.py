@@ -17,7 +17,9 @@ def tree(tmp_path_factory):
         + "\n" * 20
         + "void f(void *p) {\n  cudaFree(p);\n  /* \U0001f600 */ nvmlInit();\n  cudaFrob();\n}\n",
         "src/deep/clean.h": "int clean;\n",
-        "<img src=x onerror=window.hacked=1> #%.cu": f"int x = nvmlShutdown(); // {HOSTILE} @@data@@\n",
+        "<img src=x onerror=window.hacked=1> #%.cu": (
+            f"int x = nvmlShutdown(); // {HOSTILE} @@data@@\n"
+        ),
         "\udcff\n.cu": "int y = nvmlInit();\n",
     }
     for name, text in files.items():

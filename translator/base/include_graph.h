@@ -32,18 +32,18 @@ public:
   }
   /// These files, and all that they include, directly or not.
   template <typename Set>
-  [[nodiscard]] Set withIncludes(Set files) const {
-    return follow(forward_, std::move(files));
+  [[nodiscard]] Set withIncludes(const Set &files) const {
+    return follow(forward_, files);
   }
   /// These files, and all that include one of them, directly or not.
   template <typename Set>
-  [[nodiscard]] Set withIncluders(Set files) const {
-    return follow(backward_, std::move(files));
+  [[nodiscard]] Set withIncluders(const Set &files) const {
+    return follow(backward_, files);
   }
   /// These files, and all that may be compiled in one unit with one of them.
   template <typename Set>
-  [[nodiscard]] Set withUnitMates(Set files) const {
-    return withIncludes(withIncluders(std::move(files)));
+  [[nodiscard]] Set withUnitMates(const Set &files) const {
+    return withIncludes(withIncluders(files));
   }
 
 private:

@@ -24,8 +24,8 @@ public:
   Consumer(Run &run, clang::CompilerInstance &compiler) : run_(run), compiler_(compiler) {}
 
   void Initialize(clang::ASTContext &context) override {
-    collector_.emplace(run_.request, context, compiler_.getPreprocessor(), run_.listener,
-                       run_.facts);
+    collector_ = std::make_unique<Collector>(run_.request, context, compiler_.getPreprocessor(),
+                                             run_.listener, run_.facts);
   }
   bool shouldSkipFunctionBody(clang::Decl *decl) override {
     return run_.request.listsDeclarations ||
@@ -52,7 +52,7 @@ private:
 
   Run &run_;
   clang::CompilerInstance &compiler_;
-  std::optional<Collector> collector_;
+  std::unique_ptr<Collector> collector_;
 };
 
 void prepare(clang::CompilerInstance &compiler, Run &run) {

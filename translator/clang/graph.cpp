@@ -158,7 +158,7 @@ private:
     const auto *function = llvm::dyn_cast<clang::FunctionDecl>(&decl);
     const clang::FunctionDecl *pattern =
         function != nullptr ? function->getTemplateInstantiationPattern() : nullptr;
-    return pattern != nullptr ? *pattern : decl;
+    return *(pattern != nullptr ? pattern : &decl);
   }
   static clang::SourceLocation placeOf(const clang::Decl &decl) {
     return writtenFormOf(decl).getLocation();

@@ -211,7 +211,7 @@ private:
     const clang::QualType type = function.getReturnType();
     const clang::CXXRecordDecl *record = type->getAsCXXRecordDecl();
     if (written->getContainedAutoType() != nullptr || body.getRBracLoc().isMacroID() ||
-        !(type->isScalarType() || (record != nullptr && record->hasDefaultConstructor())))
+        (!type->isScalarType() && (record == nullptr || !record->hasDefaultConstructor())))
       return {};
     const auto *parameter = written->getAs<clang::TemplateTypeParmType>();
     // Unlike `{}`, this also suits void.

@@ -11,7 +11,8 @@ class OffsetMap {
 public:
   /// The edits are sorted and apart. Their offsets leave out a byte-order mark of `markSize` bytes,
   /// and so do the results.
-  explicit OffsetMap(llvm::ArrayRef<Edit> edits = {}, std::size_t markSize = 0);
+  OffsetMap() : OffsetMap(llvm::ArrayRef<Edit>()) {}
+  explicit OffsetMap(llvm::ArrayRef<Edit> edits, std::size_t markSize = 0);
 
   /// New text leads to the start of what it has replaced.
   [[nodiscard]] std::size_t toOriginal(std::size_t offset) const;

@@ -29,7 +29,7 @@ CapabilityFacts findCapabilityFacts(const Survey &survey) {
   for (const unsigned index : withPyTorch.set_bits())
     (withMusaNamespace[index] && !withCudaNamespace[index] ? forMusa : forCuda).set(index);
   forMusa.reset(forCuda);
-  facts.nearProperties = graph.withUnitMates(std::move(forCuda));
+  facts.nearProperties = graph.withUnitMates(forCuda);
   facts.forMusa = graph.withUnitMates(forMusa).reset(facts.nearProperties);
   facts.forMusa |= forMusa;
 
@@ -50,7 +50,7 @@ CapabilityFacts findCapabilityFacts(const Survey &survey) {
           }))
         declaring.set(index);
   }
-  facts.nearOwnQuery = graph.withUnitMates(std::move(declaring));
+  facts.nearOwnQuery = graph.withUnitMates(declaring);
   return facts;
 }
 

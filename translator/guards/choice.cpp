@@ -107,7 +107,7 @@ private:
       if (cause.callee == nullptr)
         files.set(static_cast<unsigned>(region->branch->file->index));
     const IncludeGraph &graph = survey_.includeGraph;
-    files = graph.withIncluders(std::move(files));
+    files = graph.withIncluders(files);
     return static_cast<unsigned>(
         llvm::count_if(files.set_bits(), [&](unsigned file) { return !graph.isIncluded(file); }));
   }

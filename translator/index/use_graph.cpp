@@ -61,10 +61,10 @@ UseGraph::Id UseGraph::addExact(const ExactGraph &graph) {
       if (used < graph.nodes.size())
         next.push_back(first + used);
     // Tokens fill in what Clang has not seen.
-    const CodeMap *map = each.place ? index_.mapOf(each.place->file) : nullptr;
-    if (map == nullptr)
+    const auto &place = each.place;
+    if (!place || index_.mapOf(place->file) == nullptr)
       continue;
-    if (const Definition *twin = map->definitionAt(each.place->span.begin))
+    if (const Definition *twin = index_.mapOf(place->file)->definitionAt(place->span.begin))
       next.push_back(idOf(*twin, graph.source, each.hasGap ? Role::Guessed : Role::Unseen));
     if (each.hasGap)
       next.push_back(meaningsOf({keyOf(each.name), 0, Use::Form::Call}, true, graph.source));

@@ -57,6 +57,7 @@ DraftPort::DraftPort(const TreeFacts &facts, unsigned jobs) : facts_(facts) {
             return writeDraft(FileView(facts, entry), needs, *output);
         } catch (const LimitError &) {
           // The port itself names such a file.
+          return {};
         }
         // A macro may name any file in an include.
         if (entry.kind == EntryKind::Link || entry.kind == EntryKind::Other)

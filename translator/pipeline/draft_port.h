@@ -20,7 +20,7 @@ public:
 
   struct File {
     const Entry *entry = nullptr;
-    OffsetMap map = OffsetMap();
+    OffsetMap map;
     bool isEdited = false;
     /// What its includes name, for those that are no file of the tree's.
     std::vector<std::string> libraryHeaders;

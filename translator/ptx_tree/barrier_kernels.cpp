@@ -106,7 +106,7 @@ private:
     for (Cursor at(macro != nullptr ? llvm::ArrayRef(macro->tokens)
                                     : read(file).syntax().codeIn(text),
                    0);
-         !at.atEnd() && !(opensAny && macro == nullptr); at.advance()) {
+         !at.atEnd() && (!opensAny || macro != nullptr); at.advance()) {
       if (macro != nullptr && at.index() > 0 && marksKernels(*at)) {
         isInHeading = true;
       } else if (at->is("(") && isInHeading) {

@@ -139,10 +139,10 @@ PtxFacts findPtxFacts(const Survey &survey, unsigned jobs) {
           facts.withBarriers.push_back(files[i]);
       });
   facts.tree.takesCarry = takers.any();
-  facts.nearTakenCarry = survey.includeGraph.withUnitMates(std::move(takers));
-  Mentions toolkitBarriers = findMentions(survey, ListId::ToolkitBarrier);
+  facts.nearTakenCarry = survey.includeGraph.withUnitMates(takers);
+  const Mentions toolkitBarriers = findMentions(survey, ListId::ToolkitBarrier);
   facts.tree.toolkitBarrier = toolkitBarriers.name;
-  facts.nearToolkitBarrier = survey.includeGraph.withUnitMates(std::move(toolkitBarriers.files));
+  facts.nearToolkitBarrier = survey.includeGraph.withUnitMates(toolkitBarriers.files);
   findOverlap();
   return facts;
 }

@@ -125,7 +125,7 @@ llvm::BitVector findWmmaEmulation(const Survey &survey) {
   // The includers of <mma.h> that must go the same way as these files.
   const auto tiedTo = [&](llvm::BitVector files) {
     llvm::BitVector tied(files.size());
-    for (files = graph.withUnitMates(std::move(files)); (files &= includers) != tied;
+    for (files = graph.withUnitMates(files); (files &= includers) != tied;
          files = graph.withUnitMates(tied))
       tied = files;
     return tied;

@@ -47,9 +47,10 @@ bool takesAddress(const Cursor &at) {
   if (at[-1].is(")"))
     return at[-2].isOneOf({"*", "long", "int"}) || at[-2].text().ends_with("_t");
   const llvm::StringRef before = at[-1].text();
-  return at[-1].is("return") ||
-         !(at[-1].isIdentifier() || at[-1].isOneOf({"]", "}", ">", "++", "--"}) ||
-           before.ends_with("'") || (!before.empty() && llvm::isDigit(before.front())));
+  const bool followsOperand =
+      at[-1].isIdentifier() || at[-1].isOneOf({"]", "}", ">", "++", "--"}) ||
+      before.ends_with("'") || (!before.empty() && llvm::isDigit(before.front()));
+  return at[-1].is("return") || !followsOperand;
 }
 
 /// Whether the member is assigned to, called, or has its address taken.

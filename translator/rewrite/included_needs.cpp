@@ -35,7 +35,7 @@ llvm::BitVector findUnitsWithOnlyOwnHalf(const TreeFacts &facts) {
         llvm::any_of(std::array{"_fp16.h", "_bf16.h", "_fp8.h", "<mma.h>", "<cublas"},
                      [&](llvm::StringRef name) { return source->text.contains(name); });
   }
-  return units.reset(graph.withIncluders(std::move(withToolkitHalf)));
+  return units.reset(graph.withIncluders(withToolkitHalf));
 }
 
 } // namespace
@@ -51,7 +51,7 @@ IncludedNeeds::IncludedNeeds(const TreeFacts &facts, unsigned jobs)
                                                        llvm::any_of(included, mayLeaveScopeOpen))
       for (const std::size_t each : included)
         asked.set(static_cast<unsigned>(each));
-  asked = graph.withIncludes(std::move(asked));
+  asked = graph.withIncludes(asked);
   const auto files = llvm::to_vector(asked.set_bits());
   mapInOrder(
       files.size(), jobs,
@@ -63,7 +63,7 @@ IncludedNeeds::IncludedNeeds(const TreeFacts &facts, unsigned jobs)
             users_.try_emplace(need.header, asked.size()).first->second.set(files[i]);
       });
   for (auto &[header, users] : users_)
-    users = graph.withIncluders(std::move(users));
+    users = graph.withIncluders(users);
 }
 
 std::vector<llvm::StringRef> IncludedNeeds::of(const FileView &file,

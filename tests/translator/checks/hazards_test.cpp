@@ -195,7 +195,7 @@ TEST_F(Hazards, AnOutsideLibraryThatLooksForNvcc) {
   const std::string source = "#include <glm/vec3.hpp>\n__global__ void k() {}\n";
   EXPECT_THAT(linesOf("unported-include", "mp_31", source), ElementsAre(1));
   EXPECT_THAT(linesOf("unported-include", "mp_31", "#include <glm/vec3.hpp>\n"), IsEmpty());
-  EXPECT_THAT(linesOf("unported-include", "mp_31", Files{{"a.cu", kernel}, {"glm/vec3.hpp", ""}}),
+  EXPECT_THAT(linesOf("unported-include", "mp_31", Files{{"a.cu", source}, {"glm/vec3.hpp", ""}}),
               IsEmpty());
 }
 
