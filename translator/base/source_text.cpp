@@ -25,6 +25,15 @@ bool isPlainAscii(llvm::StringRef bytes) {
          std::reduce(bytes.bytes_begin(), bytes.bytes_end(), 0U, std::bit_or()) < 0x80;
 }
 
+/// Compilers put up with a stray NUL, so one alone does not decide.
+bool hasManyControls(llvm::StringRef text) {
+  if (!text.contains('\0'))
+    return false;
+  const auto controls = static_cast<std::size_t>(llvm::count_if(
+      text.bytes(), [](unsigned char c) { return c < ' ' && (c < '\t' || c > '\r'); }));
+  return controls > 1 && controls * 100 > text.size();
+}
+
 } // namespace
 
 SourceText::SourceText(std::string bytes)
@@ -41,6 +50,13 @@ SourceText::SourceText(std::string bytes)
 void SourceText::maskNarrowText() {
   const llvm::StringRef text = bytes().drop_front(encoding_.byteOrderMark.size());
   view_ = text.str();
+  isBinary_ = hasManyControls(text);
+  // A tree's data files can outweigh its sources, and have no encoding to judge.
+  if (isBinary_) {
+    std::ranges::transform(view_, view_.begin(),
+                           [](char c) { return llvm::isASCII(c) ? c : letterMask; });
+    return;
+  }
   for (std::size_t begin = 0; begin < text.size();) {
     const llvm::StringRef line =
         text.drop_front(begin).take_until([](char c) { return c == '\n' || c == '\r'; });
@@ -85,15 +101,7 @@ void SourceText::maskWideText() {
     else
       view_ += isForeignSpace(unit) ? spaceMask : letterMask;
   }
-}
-
-bool SourceText::isBinary() const {
-  if (isOwnView_ || !view().contains('\0'))
-    return false;
-  // Compilers put up with a stray NUL, so one alone does not decide.
-  const auto controls = static_cast<std::size_t>(
-      llvm::count_if(view_, [](char c) { return c < ' ' && !llvm::isSpace(c); }));
-  return controls > 1 && controls * 100 > size();
+  isBinary_ = hasManyControls(view_);
 }
 
 std::size_t SourceText::find(llvm::StringRef text, std::size_t from, std::size_t to) const {

@@ -24,7 +24,7 @@ public:
   [[nodiscard]] llvm::StringRef view() const { return isOwnView_ ? bytes_ : view_; }
   [[nodiscard]] std::size_t size() const { return view().size(); }
   /// UTF-16 without a byte-order mark counts as binary too.
-  [[nodiscard]] bool isBinary() const;
+  [[nodiscard]] bool isBinary() const { return isBinary_; }
   /// Where `text`, which is not empty, next stands in the view; or npos.
   [[nodiscard]] std::size_t find(llvm::StringRef text, std::size_t from = 0,
                                  std::size_t to = llvm::StringRef::npos) const;
@@ -68,6 +68,7 @@ private:
   std::string bytes_;
   /// Plain ASCII needs no mask, and no copy.
   bool isOwnView_;
+  bool isBinary_ = false;
   Encoding encoding_;
   std::string view_;
   std::vector<std::size_t> falseBackslashes_;

@@ -84,6 +84,9 @@ void findUseOfToolkit(const SourceText &source, const Survey &survey,
     for (llvm::StringRef rest = isProse ? "" : line; !(rest = rest.drop_until(isPart)).empty();) {
       const llvm::StringRef word = rest.take_while(isPart);
       rest = rest.drop_front(word.size());
+      // A data file is mostly numbers.
+      if (llvm::none_of(word, llvm::isAlpha))
+        continue;
       if (!namesLibrary(word, line, survey.rules) && !namesToolkit(word, survey))
         continue;
       findings.push_back(

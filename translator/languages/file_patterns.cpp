@@ -109,6 +109,9 @@ void portRegex(Editor &editor, Span regex) {
   if (!editor.context().anyRenamed || !editor.isOpen(regex))
     return;
   const std::vector<Span> words = findExtensionWords(editor, regex);
+  // One that only happens to hit an extension, such as "^c" or "u", is most likely not about files.
+  if (words.empty() && !editor.text(regex).contains('.'))
+    return;
   const llvm::Regex before =
       compileCMakeRegex(patternText(editor, regex, Language::CMake, ".*", {}));
   const llvm::Regex after =
@@ -123,11 +126,8 @@ void portRegex(Editor &editor, Span regex) {
   };
   if (findChangedMatch(editor, matcher(before), matcher(before)) == nullptr)
     return;
-  // One that only happens to hit an extension, such as "^c" or "u", is most likely not about files.
-  const llvm::StringRef text = editor.text(regex);
   if (const Entry *file = findChangedMatch(editor, matcher(before), matcher(after))) {
-    if (text.contains('.') || !words.empty())
-      reportChangedMatch(editor, regex, *file);
+    reportChangedMatch(editor, regex, *file);
     return;
   }
   for (const Span word : words)
