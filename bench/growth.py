@@ -152,6 +152,8 @@ SHAPES: list[Shape] = [
     python_data,
     moved_folder,
 ]
+# These have a unit for each step of their size, and any compiler reads all of each unit's headers.
+BY_TOKENS_ALONE = [nested_includes, unresolved_includes]
 
 
 def prepare(musaport: str, shape: Shape, size: int, folder: Path) -> list[str]:
@@ -194,11 +196,11 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=3, help="of which the fastest counts")
     parser.add_argument("--no-semantic", action="store_true", help="pass it to musaport")
     given = parser.parse_args()
-    options = ["--no-semantic" if given.no_semantic else "--semantic"]
     print(f"{'':22}{'ms':>9}{'10 times':>9}{'ratio':>7}{'MB':>9}{'10 times':>9}{'ratio':>7}")
     for shape in SHAPES:
         if given.shapes and shape.__name__ not in given.shapes:
             continue
+        options = ["--no-semantic"] if given.no_semantic or shape in BY_TOKENS_ALONE else []
         small, large = (
             min(measure(given.musaport, shape, size, options) for _ in range(given.runs))
             for size in (given.size, 10 * given.size)
