@@ -27,7 +27,7 @@ TreeFacts analyse(Survey survey, unsigned jobs) {
   const std::unique_ptr<Index> index =
       indexAllBranches(survey, findSourcesNearDeviceCode(survey, survey.ptx.withBarriers), jobs);
   BarrierFacts barriers = followBarriers(survey, *index);
-  llvm::BitVector wmma = survey.options.lowersPtx ? findWmmaEmulation(survey) : llvm::BitVector();
+  llvm::BitVector wmma = findWmmaEmulation(survey);
   guards::TreeGuards guards = guards::settleGuards(survey, *index, jobs);
   CapabilityFacts capability = findCapabilityFacts(survey);
   return {std::move(survey),          std::move(pastes),

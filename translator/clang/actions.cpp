@@ -39,7 +39,7 @@ public:
     }
     for (const auto collect :
          {collectCalls, collectNames, collectEnumValues, collectSharedMemory, collectWarpSizeFlow,
-          collectMccErrors, collectUndefinedResults, collectGraph})
+          collectWmmaShapes, collectMccErrors, collectUndefinedResults, collectGraph})
       collect(collector());
     comparePasses(collector(), run_.device);
     for (const clang::FileID file : collector().usersFiles())

@@ -136,6 +136,7 @@ void collectNames(Collector &collector);
 void collectEnumValues(Collector &collector);
 void collectSharedMemory(Collector &collector);
 void collectWarpSizeFlow(Collector &collector);
+void collectWmmaShapes(Collector &collector);
 void collectMccErrors(Collector &collector);
 void collectDeclarations(Collector &collector);
 

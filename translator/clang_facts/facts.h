@@ -43,6 +43,8 @@ struct SemanticFact {
     WarpSizeUse,
     /// This `warpSize` is the user's own, and never has the built-in's value.
     OwnWarpSize,
+    /// The unit of this source has a wmma fragment of the shape `name`, such as "16x16x16".
+    WmmaShape,
     /// mcc refuses this. `name` is that of an MccErrorKind, and `detail` says what is wrong.
     MccError,
     /// Clang could not read a declaration or some host code here, and so may have missed a launch.

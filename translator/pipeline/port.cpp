@@ -3,6 +3,7 @@
 #include "base/read_file.h"
 #include "pipeline/clang_pass.h"
 #include "pipeline/write_port.h"
+#include "ptx_tree/wmma_use.h"
 #include "support_headers/support_headers.h"
 #include "workspace/released_headers.h"
 
@@ -42,8 +43,11 @@ void port(Tree &tree, const RuleSet &rules, const PortOptions &options, Output &
 
   // Analyse, and refine with Clang. After that, neither the tree nor the facts change.
   TreeFacts facts = analyse(std::move(survey), options.jobs);
-  if (options.semantic)
-    facts.semantics = runClangPass(facts, *options.semantic, options.jobs, report.stream());
+  if (options.semantic) {
+    const Semantics &seen = facts.semantics.emplace(
+        runClangPass(facts, *options.semantic, options.jobs, report.stream()));
+    facts.withEmulatedWmma = findWmmaEmulation(facts, &seen);
+  }
 
   // Plan each file and write it, and then assess the kernels.
   writePort(facts, options, output, results, report);

@@ -85,7 +85,9 @@ bool includesWmma(const Directive &directive) {
   return header != nullptr && header->text().drop_front().drop_back() == "mma.h";
 }
 
-llvm::BitVector findWmmaEmulation(const Survey &survey) {
+llvm::BitVector findWmmaEmulation(const Survey &survey, const Semantics *semantics) {
+  if (!survey.options.lowersPtx)
+    return {};
   SoughtNames sought;
   sought.insert("wmma");
   sought.insert("fragment");
@@ -101,6 +103,10 @@ llvm::BitVector findWmmaEmulation(const Survey &survey) {
       return needsEmulation(fragment, survey.options.target);
     });
   }
+  for (unsigned index = 0; semantics != nullptr && index < wanted.size(); ++index)
+    for (const SemanticFact &shape : semantics->of(index).all(SemanticFact::Kind::WmmaShape))
+      if (shape.name != survey.options.target.wmmaShape)
+        (isShapeOfCuda(shape.name) ? wanted : native).set(index);
   if (wanted.none())
     return {};
 

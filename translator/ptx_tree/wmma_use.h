@@ -1,5 +1,6 @@
 #pragma once
 
+#include "index/semantics.h"
 #include "index/source_file.h"
 
 namespace musaport {
@@ -22,6 +23,7 @@ bool includesWmma(const Directive &directive);
 /// The files that get support/wmma.h in place of <mma.h>, and those that are compiled with
 /// them. A unit cannot have both headers, so one fragment decides for all that share a unit with
 /// it. Units that are written for MUSA's own wmma too are left alone. Empty if there are none.
-llvm::BitVector findWmmaEmulation(const Survey &survey);
+/// `semantics` adds the shapes that Clang has seen.
+llvm::BitVector findWmmaEmulation(const Survey &survey, const Semantics *semantics = nullptr);
 
 } // namespace musaport

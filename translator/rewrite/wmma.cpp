@@ -25,7 +25,9 @@ void emulateWmma(const FileView &file, Draft &draft) {
               " is emulated with shuffles and plain arithmetic, far more slowly than on a tensor "
               "core, since " +
               target.name.str() + " is not known to have " +
-              (needsEmulation(fragment, target) ? "it" : "another shape that is compiled with it") +
+              (needsEmulation(fragment, target) ? "it"
+               : fragment.isShapeKnown          ? "another shape that is compiled with it"
+                                                : "one of the shapes in this unit") +
               ". Float sums can differ in their last bits");
 }
 

@@ -42,6 +42,7 @@ TESTS_COMPILER = re.compile(rb"__CUDACC__|__CUDA_ARCH__")
 # These choose among devices, or need Thrust, which the CPU toolkit lacks.
 BETTER_UNPORTED = re.compile(rb"DeviceType::CUDA|kCUDA|is_cuda|thrust::")
 BACK_END = re.compile(r"(ATen/(native/)?cuda|c10/cuda|THC)/")
+SUPPORT_NAME = re.compile(rb"\b(?:MUSAPORT|musaport)_\w+")
 API_FOLDER = "torch/csrc/api/include/"
 # PyTorch's builds turn the toolkit's operators off, since a comparison of two at::Half could mean
 # those too. torch_musa's builds do not, and compare at::Half all the same. Where they are off, as
@@ -107,6 +108,19 @@ def add_card(enum: re.Match[bytes]) -> bytes:
     return enum[1] + members + f",\n  {CARD} = CPU\n}};".encode()
 
 
+def keep_card_private(ported: Path) -> None:
+    """Renames all that tells a port's NVIDIA card. A project has its own card under those names, and
+    would otherwise get that of PyTorch's headers, which it includes first."""
+    headers = {path: path.read_bytes() for path in ported.rglob("*") if path.is_file()}
+    support = {path for path in headers if path.parent.name == "musaport_support"}
+    with_card = {p for p in support if p.name == "guards.h" or b'"guards.h"' in headers[p]}
+    names = {name for path in with_card for name in SUPPORT_NAME.findall(headers[path])}
+    for path in with_card | (headers.keys() - support):
+        path.write_bytes(
+            SUPPORT_NAME.sub(lambda name: name[0] + b"_torch" * (name[0] in names), headers[path])
+        )
+
+
 def make_overlay(include: Path, overlay: Path) -> None:
     device = "".join(f"#define {macro} {value}\n" for macro, value in MACROS.items())
     own = "musaport_cpu/torch/blocking.h" if IS_CPU else "musaport/torch.h"
@@ -135,6 +149,7 @@ def make_overlay(include: Path, overlay: Path) -> None:
         )
         if port.returncode > 1:
             raise RuntimeError(f"{include}: cannot port PyTorch's headers:\n{port.stderr[-2000:]}")
+        keep_card_private(overlay / "ported")
 
 
 def port_folders(include: Path) -> list[Path]:

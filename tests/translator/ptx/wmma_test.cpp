@@ -50,6 +50,34 @@ TEST_F(Wmma, AShapeIsEmulatedUnlessTheTargetIsKnownToHaveIt) {
       isEmulated("namespace w = mtmusa::wmma;\n" + fragmentOf("32, 8, 16, half"), "mp_31"));
 }
 
+TEST_F(Wmma, TheInstancesOfATemplateGiveItsShapes) {
+  const auto program = [](const std::string &extents) {
+    return R"(#include <mma.h>
+#include <cstdio>
+using namespace nvcuda;
+template <int M, int N> __global__ void fill(float *tile) {
+  wmma::fragment<wmma::accumulator, M, N, 16, float> sums;
+  wmma::fill_fragment(sums, 2.0f);
+  wmma::store_matrix_sync(tile, sums, N, wmma::mem_row_major);
+}
+int main() {
+  float *tile, sum = 0;
+  cudaMallocManaged(&tile, 256 * sizeof(float));
+  fill<)" + extents +
+           R"(><<<1, 32>>>(tile);
+  cudaDeviceSynchronize();
+  for (int i = 0; i < 256; ++i) sum += tile[i];
+  printf("%g", sum);
+}
+)";
+  };
+  for (const std::string extents : {"16, 16", "8, 32"}) {
+    portTree({{"a.cu", program(extents)}});
+    EXPECT_EQ(isEmulatedIn("out/a.mu"), extents == "8, 32");
+    EXPECT_EQ(buildAndRunOnCpu({"-w", "out/a.mu"}).out, "512") << extents;
+  }
+}
+
 TEST_F(Wmma, AllIncludesThatShareAUnitGoTheSameWay) {
   const std::string known = "#include <mma.h>\n" + fragmentOf("16, 16, 16, half");
   portTree(

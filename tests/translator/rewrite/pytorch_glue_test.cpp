@@ -178,6 +178,28 @@ print("function", torch.ops.both.which(torch.zeros(1)))')");
   EXPECT_THAT(outcome.out, HasSubstr("function 1"));
 }
 
+TEST_F(PyTorchExtension, KeepsItsCardAfterPyTorchsHeaders) {
+  portTree({{"card.cuh", "__global__ void ask(int *p) {\n#ifdef __CUDA_ARCH__\n"
+                         "*p = __CUDA_ARCH__;\n#endif\n}\n"},
+            {"a.cu", R"(#include <c10/macros/Macros.h>
+#include <cstdio>
+#include "card.cuh"
+int main() {
+  int *card;
+  cudaMallocManaged(&card, sizeof(int));
+  ask<<<1, 1>>>(card);
+  cudaDeviceSynchronize();
+  printf("card %d", *card);
+}
+)"}},
+           {"--like", "sm_80"});
+  const Outcome outcome = withPyTorch(R"(toolkit=$(musaport toolkit --cpu)
+"$toolkit/bin/mcc" $(python3 "$toolkit/python/torch_musa/_headers.py") out/a.mu -lmusart -o a
+./a)");
+  EXPECT_TRUE(succeeded(outcome));
+  EXPECT_THAT(outcome.out, HasSubstr("card 800"));
+}
+
 TEST_F(PyTorchExtension, VerifyFindsItsHeadersAndTheSameCode) {
   portTree({{"a.cu", "#include <c10/core/Device.h>\n#include <c10/cuda/CUDAStream.h>\n"
                      "#include <c10/util/Half.h>\n"
