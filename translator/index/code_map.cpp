@@ -30,8 +30,7 @@ std::vector<const Entry *> closestOf(std::vector<const Entry *> headers, const E
 class Mapper {
 public:
   Mapper(const SourceFile &file, const Branches &branches)
-      : file_(file), branches_(branches), reader_(file.syntax(), branches_),
-        map_{.file = file.index()} {}
+      : file_(file), branches_(branches), reader_(file, branches_), map_{.file = file.index()} {}
 
   CodeMap run() && {
     const std::vector<OuterPart> parts = findOuterParts(file_.syntax());
@@ -44,7 +43,9 @@ public:
     for (Definition &definition : map_.definitions) {
       std::ranges::sort(definition.uses);
       definition.uses.erase(llvm::unique(definition.uses), definition.uses.end());
+      definition.uses.shrink_to_fit();
     }
+    map_.definitions.shrink_to_fit();
     map_.macros = findMacros(file_.tokens(), file_.index(), [&](llvm::ArrayRef<Token> body) {
       return body.empty() || !branches_.isSkipped(body.front().span().begin);
     });

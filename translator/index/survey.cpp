@@ -157,6 +157,7 @@ Survey surveyTree(Tree &tree, const RuleSet &rules, const TranslationOptions &op
           survey.own.merge(file.own);
           survey.libraries.merge(file.libraries);
           llvm::append_range(edges, file.includes);
+          survey.macroNames.insert_range(file.summary.macros());
           survey.files[files[i]] = std::move(file.summary);
           survey.macros.add(std::move(file.macros));
           included.insert(file.includedOthers.begin(), file.includedOthers.end());

@@ -22,6 +22,8 @@ struct Survey {
   OwnNames own;
   /// Those that can form a name. It is emptied once pastes have been followed.
   MacroTable macros;
+  /// The hashes of the names of all its macros.
+  llvm::DenseSet<NameSet::Hash> macroNames;
   MacroRoles macroRoles;
   /// findPtxFacts() fills this in, from all the rest.
   PtxFacts ptx;

@@ -152,6 +152,9 @@ void UseReader::readCode(llvm::ArrayRef<Token> code, const Token *ownName, Defin
         use.form = Use::Form::Variable;
     }
     addUse(at, use, into);
+    // Most mentions are of variables, and lead nowhere unless a macro has the name.
+    if (use.form == Use::Form::Variable && !macroNames_.contains(NameSet::hashOf(at->text())))
+      into.uses.pop_back();
   }
 }
 

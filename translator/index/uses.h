@@ -7,8 +7,8 @@ namespace musaport {
 /// Reads what the tokens of one file's definitions say.
 class UseReader {
 public:
-  UseReader(const Syntax &syntax, const Branches &branches)
-      : syntax_(syntax), branches_(branches) {}
+  UseReader(const SourceFile &file, const Branches &branches)
+      : syntax_(file.syntax()), macroNames_(file.survey().macroNames), branches_(branches) {}
 
   /// Adds the uses in some code. `ownName` is the token that it defines, if any.
   void readCode(llvm::ArrayRef<Token> code, const Token *ownName, Definition &into) const;
@@ -18,6 +18,7 @@ public:
 
 private:
   const Syntax &syntax_;
+  const llvm::DenseSet<NameSet::Hash> &macroNames_;
   const Branches &branches_;
 };
 
