@@ -80,8 +80,12 @@ private:
       place(cause, *guard->second);
     else if (directive != nullptr && directive->isInclude() && !cause.isOptional)
       causes_.fatal.push_back(lastCause());
-    else
+    else {
+      // `#ifdef NVJPEGAPI` compiles without that library, and only leaves its branch out.
+      cause.isOptional |=
+          directive != nullptr && (directive->opensConditional() || directive->startsNextBranch());
       anchor(offset);
+    }
   }
 
   void place(Cause &cause, const guards::GuardFinding &guard) {

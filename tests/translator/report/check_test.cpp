@@ -71,6 +71,14 @@ TEST_F(Check, RanksWorkByTheFilesThatIncludeThem) {
   EXPECT_THAT(out, ContainsRegex("hand work: 3\n +2 errors  b.cu\n +1 error  deep.h\n"));
 }
 
+TEST_F(Check, ATestForALibraryStopsNoIncluder) {
+  writeFiles("in", {{"helper.h", "#ifdef NVJPEGAPI\nnvjpegStatus_t last;\n#endif\n"},
+                    {"a.cu", "#include \"helper.h\"\n"},
+                    {"b.cu", "#include \"helper.h\"\n"}});
+  const Outcome outcome = musaport({"check", "in"});
+  EXPECT_THAT(outcome.out + outcome.err, ContainsRegex("nvJPEG: [a-z ]+, 2 uses\n"));
+}
+
 TEST_F(Check, ColoursOnlyATerminalAndRespectsNoColor) {
   struct Terminal : llvm::raw_string_ostream {
     using raw_string_ostream::raw_string_ostream;
