@@ -109,8 +109,8 @@ def add_card(enum: re.Match[bytes]) -> bytes:
 
 
 def keep_card_private(ported: Path) -> None:
-    """Renames all that tells a port's NVIDIA card. A project has its own card under those names, and
-    would otherwise get that of PyTorch's headers, which it includes first."""
+    """Renames all that tells a port's NVIDIA card. A project has its own card under those names,
+    and would otherwise get that of PyTorch's headers, which it includes first."""
     headers = {path: path.read_bytes() for path in ported.rglob("*") if path.is_file()}
     support = {path for path in headers if path.parent.name == "musaport_support"}
     with_card = {p for p in support if p.name == "guards.h" or b'"guards.h"' in headers[p]}
