@@ -85,10 +85,7 @@ private:
     const ScannedFile tokens = scan(source);
     const std::vector<Span> optional =
         Conditionals(tokens.directives).branchesWhere([&](const Directive &opener) {
-          const bool isIncludeGuard =
-              opener.name == "ifndef" && &opener == &tokens.directives.front() &&
-              tokens.directives.size() > 1 && tokens.directives[1].name == "define";
-          return !isIncludeGuard;
+          return &opener != &tokens.directives.front() || !tokens.hasIncludeGuard();
         });
     forEachInOrder(
         tokens,

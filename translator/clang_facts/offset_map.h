@@ -9,9 +9,9 @@ namespace musaport {
 /// Leads from a byte of an edited text back to the text that the edits were made in.
 class OffsetMap {
 public:
+  OffsetMap() : OffsetMap(llvm::ArrayRef<Edit>()) {}
   /// The edits are sorted and apart. Their offsets leave out a byte-order mark of `markSize` bytes,
   /// and so do the results.
-  OffsetMap() : OffsetMap(llvm::ArrayRef<Edit>()) {}
   explicit OffsetMap(llvm::ArrayRef<Edit> edits, std::size_t markSize = 0);
 
   /// New text leads to the start of what it has replaced.

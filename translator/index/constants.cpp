@@ -3,7 +3,6 @@
 #include "preprocess/constant_expression.h"
 #include "syntax/expressions.h"
 
-#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 
 #include <limits>

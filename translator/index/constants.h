@@ -13,8 +13,6 @@ public:
 
   /// Empty unless every name in it has one known value there.
   [[nodiscard]] std::optional<std::int64_t> valueOf(llvm::ArrayRef<Token> expression) const;
-  /// The size of a built-in or toolkit type, or of a plain alias of one.
-  [[nodiscard]] std::optional<std::int64_t> sizeOf(llvm::StringRef type) const;
 
 private:
   struct Meaning {
@@ -30,6 +28,8 @@ private:
   void add(const SourceFile &file, bool takesLocals);
   /// The variable or alias that a name means at an offset of the first file, or null.
   [[nodiscard]] const Meaning *find(llvm::StringRef name, std::size_t offset) const;
+  /// The size of a built-in or toolkit type, or of a plain alias of one.
+  [[nodiscard]] std::optional<std::int64_t> sizeOf(llvm::StringRef type) const;
   [[nodiscard]] Words withMacrosExpanded(const Words &words, std::size_t offset) const;
   void substitute(const Words &written, std::size_t offset, int depth, Words &out) const;
 

@@ -22,7 +22,6 @@ public:
   Index &operator=(const Index &) = delete;
 
   [[nodiscard]] const Tree &tree() const { return tree_; }
-  [[nodiscard]] llvm::ArrayRef<CodeMap> maps() const { return maps_; }
   /// Null for a file that has no map.
   [[nodiscard]] const CodeMap *mapOf(std::size_t file) const { return byFile_.lookup(file); }
   /// The includes in the branches that the maps hold.

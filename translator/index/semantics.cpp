@@ -1,9 +1,9 @@
 #include "index/semantics.h"
 
 #include "base/embedded_files.h"
+#include "index/code_map.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/xxhash.h"
 
 #include <set>
 
@@ -66,7 +66,7 @@ void Semantics::add(const Tree &tree, std::size_t unit, std::vector<SemanticFact
     FileSemantics &file = files_[tree.indexOf(*tree.find(fact.file))];
     if (fact.kind == Kind::Parsed) {
       file.depth = std::max(file.depth, trouble.empty() ? Depth::Parsed : Depth::ParsedWithErrors);
-    } else if (seen_.insert(llvm::xxh3_64bits(formatFact(fact)) >> 1U).second) {
+    } else if (seen_.insert(keyOf(formatFact(fact))).second) {
       fact.file = std::string();
       file.facts.push_back(std::move(fact));
     }

@@ -67,6 +67,12 @@ struct ScannedFile {
     return found != directives.end() && found->span.contains(offset) ? &*found : nullptr;
   }
 
+  /// Whether the first two directives are an #ifndef and a #define.
+  [[nodiscard]] bool hasIncludeGuard() const {
+    return directives.size() > 1 && directives[0].name == "ifndef" &&
+           directives[1].name == "define";
+  }
+
   void dropCode(llvm::function_ref<bool(const Token &)> isDropped);
 
   /// Visits the identifiers that `isWanted`, of the code and then of the directives. The directive

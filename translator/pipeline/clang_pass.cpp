@@ -28,12 +28,13 @@ public:
     // Without PyTorch, each unit's own trouble names the header that it lacks.
     std::string failure;
     pyTorch_ = findPyTorch(toolkit_, units, scratch.path() / "log", failure);
+    if (!failure.empty())
+      return;
     for (const llvm::StringRef header : largeHeaders)
-      if (failure.empty())
-        includers_.push_back(
-            facts.includeGraph.withIncluders(draft.filesWhere([&](const DraftPort::File &file) {
-              return llvm::is_contained(file.libraryHeaders, header);
-            })));
+      includers_.push_back(
+          facts.includeGraph.withIncluders(draft.filesWhere([&](const DraftPort::File &file) {
+            return llvm::is_contained(file.libraryHeaders, header);
+          })));
   }
 
   [[nodiscard]] ParseRequest::Item commandsFor(const Unit &original, std::size_t file) const {

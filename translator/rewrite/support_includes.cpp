@@ -114,7 +114,7 @@ std::size_t placeFor(const FileView &file, Span uses) {
        ++i) {
     const Directive &directive = tokens.directives[i];
     const bool isIncludeGuard =
-        (i == 1 && directive.name == "define" && tokens.directives[0].name == "ifndef") ||
+        (i == 1 && tokens.hasIncludeGuard()) ||
         (directive.name == "pragma" && Cursor(directive.tokens, 0)->is("once"));
     const bool configures =
         !directive.tokens.empty() && directive.tokens[0].text().ltrim('_').starts_with("CUDA_NO_");
