@@ -40,6 +40,9 @@ struct Finding {
   llvm::StringRef advice;
 };
 
+/// The `library` of findings about what MUTLASS lacks.
+constexpr llvm::StringLiteral cutlassLibrary = "CUTLASS";
+
 llvm::StringRef spelling(Severity severity);
 llvm::StringRef spelling(FindingId id);
 llvm::ArrayRef<llvm::StringLiteral> findingIds();

@@ -38,6 +38,7 @@ struct Changes {
   std::size_t includes = 0;
   std::size_t guards = 0;
   std::size_t ptxStatements = 0;
+  bool usesMutlass = false;
   RewriteNames rewrites;
 };
 

@@ -97,7 +97,8 @@ std::string readTextFile(const fs::path &path) {
 SourceText readSource(const Entry &entry) {
   if (entry.text != nullptr)
     return SourceText(*entry.text);
-  const Reader reader(entry.path.c_str());
+  const std::string path = entry.onDisk();
+  const Reader reader(path.c_str());
   const std::size_t size = reader.size();
   if (size > largestFile)
     throw LimitError("is larger than " + std::to_string(largestFile >> 20U) + " MiB");

@@ -17,6 +17,10 @@ struct TranslationOptions {
   bool isEmbedded = false;
   bool keepExtensions = false;
   bool lowersPtx = true;
+  /// Whether PTX that has no lowering becomes a trap.
+  bool trapsUnported = false;
+  /// Whether CUTLASS keeps its names, because a copy of it is ported too.
+  bool portsCutlass = false;
   bool portsBuildFiles = true;
   /// Puts the support headers' text where their includes would stand, so that no file is added.
   bool inlinesSupport = false;

@@ -34,6 +34,14 @@ enum class EntryKind : std::uint8_t {
   Special, ///< A FIFO, socket or device, or a file past the limits: left out.
 };
 
+/// What becomes of a file in a copy of CUTLASS.
+enum class CutlassPart : std::uint8_t {
+  None,
+  Copied, ///< The port takes MUTLASS instead, or has no use for it. It counts as excluded too.
+  Excluded,
+  Ported,
+};
+
 /// A file or folder that the user named.
 struct Input : llvm::ThreadSafeRefCountedBase<Input> {
   Input(std::string asGiven, std::string absolute)
@@ -41,6 +49,8 @@ struct Input : llvm::ThreadSafeRefCountedBase<Input> {
 
   std::string given;
   std::string path;
+  /// Where its files really are, if the port only carries them at `path`. Else empty.
+  std::string origin;
 };
 
 struct LinkTargets {
@@ -58,8 +68,7 @@ struct Entry {
   std::filesystem::perms permissions = std::filesystem::perms::none;
   EntryKind kind = EntryKind::Other;
   bool excluded = false;
-  /// Part of a copy of CUTLASS, for which the port takes MUTLASS. It counts as excluded too.
-  bool vendored = false;
+  CutlassPart cutlass = CutlassPart::None;
   bool renamed = false;
   /// A support header that the way back leaves unused.
   bool dropped = false;
@@ -80,6 +89,15 @@ struct Entry {
   [[nodiscard]] std::filesystem::path source() const { return path; }
   [[nodiscard]] llvm::StringRef name() const { return llvm::StringRef(path).rsplit('/').second; }
   [[nodiscard]] std::filesystem::path input() const { return foundIn->path; }
+  /// Whether it comes from outside the inputs, and `path` is only its place in the port.
+  [[nodiscard]] bool isCarried() const { return foundIn != nullptr && !foundIn->origin.empty(); }
+  [[nodiscard]] bool isUnportedCutlass() const {
+    return cutlass == CutlassPart::Copied || cutlass == CutlassPart::Excluded;
+  }
+  /// Where its bytes are.
+  [[nodiscard]] std::string onDisk() const {
+    return isCarried() ? foundIn->origin + path.substr(foundIn->path.size()) : path;
+  }
   /// Whether it was named directly.
   [[nodiscard]] bool isInput() const { return foundIn->path.size() == path.size(); }
   [[nodiscard]] bool isCode() const {
@@ -151,6 +169,8 @@ llvm::ArrayRef<Item> Tree::nearest(llvm::ArrayRef<Item> items, const Entry &from
 
 /// The folder of the output that holds the headers of support/.
 constexpr llvm::StringLiteral supportFolderName = "musaport_support";
+/// The folder of the output that holds the port of the CUTLASS that --cutlass names.
+constexpr llvm::StringLiteral carriedCutlassFolderName = "musaport_cutlass";
 /// What ported Python files import in place of torch.utils.cpp_extension, and its file.
 constexpr llvm::StringLiteral pythonModuleName = "musaport_cpp_extension";
 constexpr llvm::StringLiteral pythonModuleFileName = "musaport_cpp_extension.py";

@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "base/read_file.h"
 #include "base/user_error.h"
+#include "pipeline/cutlass_choice.h"
 #include "pipeline/program_files.h"
 #include "report/plain_text.h"
 #include "toolchain/git_ignore.h"
@@ -46,6 +47,10 @@ RecordedOptions chooseSettings(const Options &given, const std::vector<std::stri
   options.clearsMapping |= given.isSet("clear-mapping");
   choose(options.keepExtensions, "keep-extensions");
   choose(options.lowersPtx, "lower-ptx");
+  choose(options.trapsUnported, "trap-unported");
+  if (!given.values("cutlass").empty())
+    options.cutlassFolder = given.value("cutlass");
+  options.portsCutlass = false;
   choose(options.portsBuildFiles, "build-files");
   const std::optional<bool> wantsPolyfills = given.choice("polyfill", "no-polyfill");
   options.refusesPolyfills = !wantsPolyfills.value_or(!options.refusesPolyfills);
@@ -140,6 +145,8 @@ void Job::addOptions(cxxopts::Options &described, const std::string &failLevel) 
     ("like", "The NVIDIA card that the port behaves as: sm_60 to sm_120, or auto to choose anew", textValue(), "CARD")
     ("no-polyfill", "Leave the math that MUSA's reference does not list")
     ("no-lower-ptx", "Report inline PTX, and leave it as it is")
+    ("trap-unported", "Turn PTX that has no lowering into a trap, so that the rest of its file builds")
+    ("cutlass", "A copy of CUTLASS to port and carry, if MUTLASS lacks what the tree uses", textValue(), "DIR")
     ("keep-extensions", "Keep .cu and .cuh")
     ("no-build-files", "Copy CMake files, makefiles and scripts as they are")
     ("d,direction", "c2m, or m2c for MUSA back to CUDA", textValue()->default_value("c2m"), "WAY")
@@ -150,6 +157,7 @@ void Job::addOptions(cxxopts::Options &described, const std::string &failLevel) 
     ("polyfill", "Supply the math that MUSA's reference does not list, as is the default")
     ("semantic", "Have Clang parse the code, as it does by default; -p implies it")
     ("lower-ptx", "Rewrite inline PTX in C++")
+    ("no-trap-unported", "Leave PTX that has no lowering as it is")
     ("no-keep-extensions", "Rename .cu and .cuh")
     ("build-files", "Port CMake files, makefiles and scripts")
     ("reset-options", "Keep none of the options that the output folder was made with");
@@ -183,6 +191,29 @@ Job::Job(const Options &given, const std::vector<std::string> &paths, const JobR
       options_.jobs,
       [&] { rules_ = readRules(settings_, options_.project.get(), options_.translation.target); },
       [&] { findInputs(paths, whole, request); });
+  if (!settings_.isBack && !settings_.clearsMapping && !request.forced.aliases &&
+      !request.forced.inlinesSupport)
+    chooseCutlass(paths, whole, request);
+}
+
+void Job::chooseCutlass(const std::vector<std::string> &paths,
+                        const std::vector<std::string> &whole, const JobRequest &request) {
+  if (!settings_.cutlassFolder.empty())
+    findCutlassHeaders(settings_.cutlassFolder);
+  else if (!hasCopyOfCutlass(*tree_))
+    return;
+  lackedByMutlass_ = findLackedByMutlass(std::move(*tree_), *rules_, options_);
+  if (!lackedByMutlass_.empty()) {
+    settings_.portsCutlass = options_.translation.portsCutlass = true;
+    rules_ = readRules(settings_, options_.project.get(), options_.translation.target);
+  }
+  findInputs(paths, whole, request);
+}
+
+void Job::run(Output &output, llvm::raw_ostream &results, Report &report) {
+  if (settings_.portsCutlass)
+    report.setPortedCutlass(lackedByMutlass_);
+  port(*tree_, *rules_, options_, output, results, report);
 }
 
 void Job::findInputs(const std::vector<std::string> &paths, const std::vector<std::string> &whole,
@@ -190,6 +221,7 @@ void Job::findInputs(const std::vector<std::string> &paths, const std::vector<st
   DiscoverOptions sought{settings_.excludes,        settings_.keepExtensions,
                          options_.project.get(),    {settings_.isBack},
                          settings_.portsBuildFiles, request.forced.inlinesSupport};
+  sought.cutlass = options_.cutlass();
   tree_ = std::make_unique<Tree>(discover(whole.empty() ? paths : whole, sought));
   if (request.readsOutsideHeaders)
     sought.headers = findOutsideHeaders(*tree_, options_.flags.includeFolders, options_.jobs);

@@ -37,19 +37,21 @@ public:
   /// Names the options that were kept from the last run and not given, if any.
   void printKeptOptions(llvm::raw_ostream &out) const;
 
-  void run(Output &output, llvm::raw_ostream &results, Report &report) {
-    port(*tree_, *rules_, options_, output, results, report);
-  }
+  void run(Output &output, llvm::raw_ostream &results, Report &report);
   [[nodiscard]] ExitStatus statusFor(const Report &report) const;
 
 private:
   void findInputs(const std::vector<std::string> &paths, const std::vector<std::string> &whole,
                   const JobRequest &request);
+  /// Turns to porting CUTLASS itself, if a copy is at hand and MUTLASS will not do.
+  void chooseCutlass(const std::vector<std::string> &paths, const std::vector<std::string> &whole,
+                     const JobRequest &request);
 
   std::optional<Severity> failLevel_;
   std::filesystem::path namedRoot_;
   RecordedOptions settings_;
   std::vector<std::string> keptWords_;
+  std::string lackedByMutlass_;
   PortOptions options_;
   std::unique_ptr<RuleSet> rules_;
   std::unique_ptr<Tree> tree_;

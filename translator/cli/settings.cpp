@@ -92,7 +92,8 @@ void addSharedOptions(const Options &given, const std::vector<std::string> &path
 PortOptions makePortOptions(const Options &given, RecordedOptions &options, const fs::path &root) {
   constexpr unsigned mostJobs = 1024;
   PortOptions port{.jobs = given.number("jobs", "-j", mostJobs),
-                   .project = ProjectFile::find(root)};
+                   .project = ProjectFile::find(root),
+                   .cutlassFolder = options.cutlassFolder};
   if (!options.isTargetGiven && port.project != nullptr && port.project->target)
     options.target = port.project->target;
   options.target = options.target.value_or(defaultTarget);
@@ -101,6 +102,8 @@ PortOptions makePortOptions(const Options &given, RecordedOptions &options, cons
                                                                       : port.project->like,
                       .keepExtensions = options.keepExtensions,
                       .lowersPtx = options.lowersPtx && !options.clearsMapping,
+                      .trapsUnported = options.trapsUnported,
+                      .portsCutlass = options.portsCutlass,
                       .portsBuildFiles = options.portsBuildFiles,
                       .polyfills = options.polyfills,
                       .isSemantic = options.isSemantic};
@@ -127,7 +130,8 @@ PortOptions makePortOptions(const Options &given, RecordedOptions &options, cons
 
 std::unique_ptr<RuleSet> readRules(const RecordedOptions &options, const ProjectFile *project,
                                    Target target) {
-  auto rules = std::make_unique<RuleSet>(Direction{options.isBack}, !options.clearsMapping, target);
+  auto rules = std::make_unique<RuleSet>(Direction{options.isBack}, !options.clearsMapping, target,
+                                         /*renamesCutlass=*/!options.portsCutlass);
   if (project != nullptr) {
     for (const fs::path &file : project->ruleFiles)
       rules->overlay(readTextFile(file), file.native());

@@ -88,11 +88,15 @@ Candidates IncludeResolver::filesEndingIn(const fs::path &path) const {
   return {suffix->files, suffix->renamed};
 }
 
+bool IncludeResolver::isCarried(const Include &include) const {
+  return tree_.find(tree_.root() / carriedCutlassFolderName.data() / include.path) != nullptr;
+}
+
 Candidates IncludeResolver::candidates(const Include &include, const Entry &includer) const {
   if (tree_.withFileName(include.name()).empty())
     return {};
   const std::string file = resolve(include, includer);
-  if (file.empty())
+  if (file.empty() || (tree_.find(file) == nullptr && isCarried(include)))
     return include.path.starts_with('/') ? Candidates() : filesEndingIn(include.path);
   const Entry *entry = tree_.find(file);
   const Candidates namesakes = filesEndingIn(include.name().str());

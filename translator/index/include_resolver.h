@@ -70,6 +70,8 @@ private:
   };
 
   [[nodiscard]] Candidates filesEndingIn(const std::filesystem::path &path) const;
+  /// Whether the port carries this header of CUTLASS, in place of the one on the include path.
+  [[nodiscard]] bool isCarried(const Include &include) const;
 
   const Tree &tree_;
   std::vector<std::filesystem::path> includeFolders_;

@@ -17,6 +17,8 @@ struct FileSurvey {
   LibraryUse libraries;
   std::vector<IncludeGraph::Edge> includes;
   std::vector<std::size_t> includedOthers;
+  std::vector<std::pair<std::string, HeaderMacro>> headerMacros;
+  std::vector<std::string> includingMacros;
   std::string refusal;
   std::shared_ptr<const ScannedSource> scanned;
 };
@@ -68,6 +70,13 @@ FileSurvey surveyFile(const Entry &entry, const Round &round) try {
                     findLibraryUse(syntax, round.rules, !isCompiledAlone(entry.name()))};
   for (const Directive &directive : file.directives) {
     const Cursor first(directive.tokens, 0);
+    if (directive.isInclude() && first->isIdentifier())
+      result.includingMacros.push_back(first->text().str());
+    else if (!directive.tokens.empty() &&
+             (directive.tokens.back().is(">") || first[1].kind() == TokenKind::String))
+      if (const auto header = llvm::transformOptional(parseDefine(directive), readHeaderMacro);
+          header && *header)
+        result.headerMacros.emplace_back(first->text(), **header);
     if (first->kind() != TokenKind::HeaderName)
       continue;
     const Include include = round.includes.read(*first, source);
@@ -168,6 +177,9 @@ Survey surveyTree(Tree &tree, const RuleSet &rules, const TranslationOptions &op
           for (const llvm::StringRef name : file.own.declared.keys())
             survey.declarers[name].push_back(files[i]);
           survey.libraries.merge(file.libraries);
+          for (auto &[name, header] : file.headerMacros)
+            survey.headerMacros[name].push_back(std::move(header));
+          survey.includingMacros.insert_range(file.includingMacros);
           llvm::append_range(edges, file.includes);
           survey.macroNames.insert_range(file.summary.macros());
           survey.files[files[i]] = std::move(file.summary);

@@ -7,6 +7,7 @@
 #include "index/library_use.h"
 #include "index/macro_roles.h"
 #include "index/own_names.h"
+#include "lex/macro_definition.h"
 #include "ptx/facts.h"
 #include "workspace/compile_flags.h"
 
@@ -27,6 +28,9 @@ struct Survey {
   /// The hashes of the names of all its macros.
   llvm::DenseSet<NameSet::Hash> macroNames;
   MacroRoles macroRoles;
+  /// The definitions of the macros that spell a header, and the macros that some include names.
+  llvm::StringMap<std::vector<HeaderMacro>> headerMacros;
+  llvm::StringSet<> includingMacros;
   /// findPtxFacts() fills this in, from all the rest.
   PtxFacts ptx;
   LibraryUse libraries;

@@ -68,7 +68,9 @@ private:
     const Directive *directive = file_.tokens().directiveAt(offset);
     Cause &cause = causes_.all.emplace_back(
         Cause{obstacle, map_.file,
-              obstacle.id == FindingId::Emulated ? KernelStatus::Emulated : KernelStatus::Blocked,
+              obstacle.id == FindingId::Emulated     ? KernelStatus::Emulated
+              : obstacle.severity == Severity::Error ? KernelStatus::Blocked
+                                                     : KernelStatus::Ready,
               branches_.isOptional(offset), directive != nullptr && !directive->isInclude(),
               findSpan(dead_, offset) != nullptr});
     if (obstacle.id == FindingId::Emulated && llvm::isDigit(cause.name.front()))

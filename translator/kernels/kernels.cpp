@@ -80,4 +80,18 @@ assessKernels(const TreeFacts &facts, const Obstacles &obstacles, unsigned jobs)
   return {std::move(table), std::move(work).finish()};
 }
 
+std::set<std::pair<std::size_t, Position>>
+findReachedObstacles(const TreeFacts &facts, const Obstacles &obstacles, unsigned jobs) {
+  AssessedSources sources = findSources(facts, obstacles);
+  const Index index(mapSources(facts, obstacles, sources, jobs), facts.tree);
+  WorkList work(facts.tree);
+  findStatuses(index, facts.semantics ? &*facts.semantics : nullptr, sources, work);
+  std::set<std::pair<std::size_t, Position>> reached;
+  for (const auto &[file, source] : sources)
+    for (const Cause &cause : source.causes.all)
+      if (work.isReached(cause))
+        reached.emplace(file, cause.position);
+  return reached;
+}
+
 } // namespace musaport::kernels

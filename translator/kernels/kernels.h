@@ -21,4 +21,8 @@ using Obstacles = std::map<std::size_t, std::vector<Obstacle>>;
 std::pair<KernelTable, std::vector<WorkItem>>
 assessKernels(const TreeFacts &facts, const Obstacles &obstacles, unsigned jobs);
 
+/// The places of those obstacles that some kernel reaches, by entry index. Throws UserError.
+std::set<std::pair<std::size_t, Position>>
+findReachedObstacles(const TreeFacts &facts, const Obstacles &obstacles, unsigned jobs);
+
 } // namespace musaport::kernels

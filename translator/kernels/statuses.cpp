@@ -97,6 +97,11 @@ private:
         ++id;
       }
     }
+    // A kernel of CUTLASS's becomes one of the tree's only where a unit instantiates it.
+    std::erase_if(kernels, [&](const Rooted &each) {
+      return each.instances.empty() &&
+             index_.tree().entries()[each.kernel.file].cutlass == CutlassPart::Ported;
+    });
     for (Rooted &each : kernels) {
       if (each.definition != nullptr)
         each.guess = graph_.addGuessed(*each.definition);

@@ -14,6 +14,7 @@ public:
   /// The causes that a batch of kernels reaches, each with those of the batch that do.
   using Reached = llvm::MapVector<const Cause *, KernelSet>;
   void addKernels(llvm::ArrayRef<Kernel> batch, const Reached &causes);
+  [[nodiscard]] bool isReached(const Cause &cause) const { return reached_.contains(&cause); }
   /// Call it for every cause, after the kernels. `concern` holds if no kernel reaches it.
   void addCause(const Cause &cause, Concern concern);
   std::vector<WorkItem> finish() &&;

@@ -18,4 +18,16 @@ struct MacroDefinition {
 
 std::optional<MacroDefinition> parseDefine(const Directive &directive);
 
+/// A macro whose body spells a header: `"a.h"`, `<a/b.h>`, or `<a/name>` for a parameter `name`.
+struct HeaderMacro {
+  /// Without the quotes or brackets, and without the parameter.
+  std::string path;
+  /// Where that text stands.
+  Span span;
+  bool isQuoted = false;
+  bool takesName = false;
+};
+
+std::optional<HeaderMacro> readHeaderMacro(const MacroDefinition &macro);
+
 } // namespace musaport

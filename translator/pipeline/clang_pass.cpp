@@ -183,7 +183,7 @@ Semantics runClangPass(const TreeFacts &facts, const UnitOptions &options, unsig
   parseUnits(request, facts.rules, jobs, progress, [&](std::size_t i, ParsedUnit parsed) {
     settleOwnNames(parsed.facts, draft);
     llvm::erase_if(parsed.facts, [&](SemanticFact &fact) {
-      return (fact.isOfGraph() && !facts.options.assesses) ||
+      return (fact.isOfGraph() && !facts.options.assesses && !facts.options.portsCutlass) ||
              !carryBack(fact, draft, facts.options);
     });
     semantics.add(tree, fileOf(tree, units[i]), std::move(parsed.facts), std::move(parsed.trouble));

@@ -1,8 +1,10 @@
 #include "pipeline/plan_file.h"
 
+#include "base/parallel.h"
 #include "base/read_file.h"
 #include "checks/checks.h"
 #include "edit/suppression.h"
+#include "kernels/kernels.h"
 #include "languages/build_files.h"
 #include "pipeline/plan_embedded.h"
 #include "rewrite/support_includes.h"
@@ -50,7 +52,27 @@ Planner::Planner(const TreeFacts &facts, const Output &output, unsigned jobs)
               [&facts](const Entry &holder, const std::string &text) {
                 return planEmbeddedCode(facts, holder, text);
               }),
-      includedNeeds_(facts, jobs) {}
+      includedNeeds_(facts, jobs) {
+  if (facts.options.portsCutlass)
+    findReachedInCutlass(jobs);
+}
+
+void Planner::findReachedInCutlass(unsigned jobs) {
+  const llvm::ArrayRef<Entry> entries = facts_.tree.entries();
+  kernels::Obstacles all;
+  mapInOrder(
+      entries.size(), jobs,
+      [&](std::size_t i) {
+        const bool isOfCutlass = entries[i].cutlass == CutlassPart::Ported && entries[i].isCode();
+        return isOfCutlass ? planSource(FileView(facts_, entries[i])).findings
+                           : std::vector<Finding>();
+      },
+      [&](std::size_t i, std::vector<Finding> findings) {
+        for (Finding &finding : findings)
+          all[i].push_back({std::move(finding)});
+      });
+  reachedInCutlass_ = kernels::findReachedObstacles(facts_, all, jobs);
+}
 
 std::filesystem::path Planner::supportFolderOf(const Entry &entry) const {
   return output_.supportRoot(facts_.tree, entry) / supportFolderName.data();
@@ -64,6 +86,8 @@ void Planner::plan(const Entry &entry, Take take) const {
   if (entry.isCode()) {
     const FileView file(facts_, entry);
     take(file.source().isBinary() ? planForBinary() : planSource(file), file.source());
+  } else if (entry.isCarried()) {
+    take({}, readSource(entry));
   } else if (entry.kind == EntryKind::Python) {
     const SourceText source = readSource(entry);
     FilePlan plan = source.isBinary() ? planForBinary() : build::planPython(builds_, entry, source);
@@ -111,6 +135,12 @@ FilePlan Planner::planSource(const FileView &file) const {
   plan.edits = std::move(draft.edits).finish();
   plan.findings = std::move(draft.findings).finish();
   dropExplainedParseNote(plan.findings);
+  // What Clang has met stops the build, whoever reaches it.
+  if (entry.cutlass == CutlassPart::Ported && reachedInCutlass_)
+    std::erase_if(plan.findings, [&](const Finding &finding) {
+      return finding.id != FindingId::MccError && finding.id != FindingId::ParseError &&
+             !reachedInCutlass_->contains({file.index(), finding.position});
+    });
   plan.changes = draft.changes;
   plan.uses = std::move(draft.uses);
   plan.aliases = std::move(draft.aliases);

@@ -28,11 +28,15 @@ public:
 
 private:
   [[nodiscard]] FilePlan planSource(const FileView &file) const;
+  void findReachedInCutlass(unsigned jobs);
 
   const TreeFacts &facts_;
   const Output &output_;
   build::Context builds_;
   IncludedNeeds includedNeeds_;
+  /// The places of the findings inside CUTLASS that count, by entry index. Empty while they are
+  /// being found.
+  std::optional<std::set<std::pair<std::size_t, Position>>> reachedInCutlass_;
 };
 
 } // namespace musaport

@@ -9,6 +9,7 @@
 #include "report/report.h"
 #include "rules/rule_set.h"
 #include "workspace/compile_flags.h"
+#include "workspace/cutlass_copies.h"
 #include "workspace/output.h"
 #include "workspace/project_file.h"
 
@@ -22,6 +23,10 @@ struct PortOptions {
   /// 0: one for each core.
   unsigned jobs = 0;
   std::shared_ptr<const ProjectFile> project;
+  /// The copy of CUTLASS that --cutlass names, or empty.
+  std::string cutlassFolder;
+
+  [[nodiscard]] CutlassOptions cutlass() const { return {translation.portsCutlass, cutlassFolder}; }
 };
 
 /// Throws UserError before the first write. After that, a file that fails goes to the report and

@@ -48,6 +48,7 @@ public:
 private:
   struct EntryResult {
     FilePlan plan;
+    /// What belongs on standard output, or the text of a file that the port carries.
     std::string printed;
     std::string failure;
   };
@@ -72,7 +73,7 @@ private:
     return result;
   }
 
-  /// Returns what belongs on standard output.
+  /// Returns EntryResult::printed.
   std::string write(const Entry &entry, FilePlan &plan, const SourceText &source) const {
     if (entry.finding != nullptr)
       plan.findings.insert(plan.findings.begin(), *entry.finding);
@@ -85,13 +86,18 @@ private:
     const std::string edited = plan.edits.empty() ? "" : source.apply(plan.edits);
     const llvm::StringRef ported = plan.edits.empty() ? source.bytes() : edited;
     report_.study(entry, plan, source, ported);
+    if (entry.isCarried())
+      return ported.str();
     return output_.write({entry, source.bytes(), ported, plan.changes.rewrites});
   }
 
   void take(const Entry &entry, const EntryResult &result) {
     if (entry.isContext)
       return;
-    results_ << result.printed;
+    if (!entry.isCarried())
+      results_ << result.printed;
+    else if (result.failure.empty())
+      carried_[entry.path] = result.printed;
     report_.add(entry, result.plan);
     if (!result.plan.obstacles.empty())
       obstacles_[facts_.tree.indexOf(entry)] = result.plan.obstacles;
@@ -112,6 +118,8 @@ private:
     for (const std::filesystem::path &header : supportHeaders_)
       writeSupport(header,
                    facts_.portedAs.choice.writtenInto(supportText(header.filename().native())));
+    for (const auto &[path, text] : carried_)
+      writeSupport(path, text);
     for (const std::filesystem::path &path : pythonModules_)
       writeSupport(path, planner_.pythonModule());
   }
@@ -139,6 +147,7 @@ private:
   Planner planner_;
   std::set<std::filesystem::path> supportHeaders_;
   std::set<std::filesystem::path> pythonModules_;
+  std::map<std::filesystem::path, std::string> carried_;
   kernels::Obstacles obstacles_;
 };
 

@@ -20,7 +20,7 @@ void printHtml(llvm::raw_ostream &out, const Assessment &assessment);
 void writeSummary(llvm::json::OStream &json, const Assessment &assessment);
 
 /// Its attribute "kernels", which SARIF's run holds too.
-void writeCard(llvm::json::OStream &json, const Assessment &assessment);
+void writeChoices(llvm::json::OStream &json, const Assessment &assessment);
 void writeKernelCounts(llvm::json::OStream &json, const Assessment &assessment);
 
 /// The findings that say the same, in the order of their first ones. With a baseline, only the new.

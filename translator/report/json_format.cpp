@@ -93,7 +93,9 @@ void writeKernelCounts(OStream &json, const Assessment &assessment) {
     });
 }
 
-void writeCard(OStream &json, const Assessment &assessment) {
+void writeChoices(OStream &json, const Assessment &assessment) {
+  if (!assessment.totals.cutlass.empty())
+    json.attribute("cutlass", validUtf8(assessment.totals.cutlass));
   const std::optional<PortedAs> &card = assessment.totals.portedAs;
   if (!card)
     return;
@@ -110,7 +112,7 @@ void writeSummary(OStream &json, const Assessment &assessment) {
     writeKernelCounts(json, assessment);
     json.attribute("version", MUSAPORT_VERSION);
     json.attribute("target", assessment.target.name);
-    writeCard(json, assessment);
+    writeChoices(json, assessment);
     json.attribute("files", totals.sources);
     json.attribute("errors", totals.findings[2]);
     json.attribute("warnings", totals.findings[1]);

@@ -108,6 +108,8 @@ void printMarkdown(llvm::raw_ostream &out, const Assessment &assessment) {
     out << " Against the baseline: **" << comparison->addedCount() << " new**, "
         << comparison->fixed.size() << " fixed, " << comparison->unchanged << " unchanged.";
   out << '\n';
+  if (!totals.cutlass.empty())
+    out << '\n' << code(totals.cutlass, SIZE_MAX) << '\n';
   if (totals.portedAs)
     printCard(out, *totals.portedAs);
   printRanked(out, "Work list", assessment.workList, [&](const WorkItem &item) {

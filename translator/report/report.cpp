@@ -19,9 +19,19 @@ void Report::add(const Entry &entry, const FilePlan &plan) {
   for (const auto [index, finding] : llvm::enumerate(plan.findings)) {
     if (finding.id == FindingId::MappedApi && !notedNames_.insert(finding.name).second)
       continue;
+    // One remedy serves all that MUTLASS lacks.
+    if (finding.library == cutlassLibrary && finding.severity == Severity::Error) {
+      if (std::exchange(lacksCutlass_, true))
+        continue;
+      totals_.cutlass = "CUTLASS is not ported, because MUTLASS lacks " + cite(finding.name) +
+                        " and no copy is at hand; pass --cutlass DIR";
+    }
     ++totals_.findings.at(static_cast<std::size_t>(finding.severity));
     addFinding(entry, finding, index);
   }
+  if (plan.changes.usesMutlass && totals_.cutlass.empty())
+    totals_.cutlass = "CUTLASS is renamed to MUTLASS, which has all that the tree uses; put "
+                      "MUTLASS on the include path";
   if (plan.depth)
     ++totals_.byDepth.at(static_cast<std::size_t>(*plan.depth));
   else if (!totals_.lacksSemanticPass && entry.kind == EntryKind::Source)
@@ -37,6 +47,10 @@ void Report::add(const Entry &entry, const FilePlan &plan) {
   totals_.guards += plan.changes.guards;
   totals_.lowered += plan.changes.ptxStatements;
   totals_.suppressed += plan.suppressed;
+}
+
+void Report::setPortedCutlass(llvm::StringRef lacked) {
+  totals_.cutlass = "CUTLASS itself is ported, because MUTLASS lacks " + cite(lacked);
 }
 
 void Report::addFailure(llvm::StringRef message) {

@@ -30,6 +30,8 @@ struct Totals {
   bool lacksSemanticPass = false;
   /// Empty on the way back, and where the sources were not analysed.
   std::optional<PortedAs> portedAs;
+  /// What became of CUTLASS and why, as a sentence. Empty if the tree does not use it.
+  std::string cutlass;
   std::size_t sources = 0;
   std::size_t edited = 0;
   std::size_t renamed = 0;
@@ -60,6 +62,8 @@ public:
   /// Called after all entries, and only for `check`.
   virtual void addKernels(KernelTable &&, std::vector<WorkItem> && /*workList*/) {}
   void setCard(const PortedAs &card) { totals_.portedAs = card; }
+  /// `lacked` is a name of CUTLASS's that the tree uses, and that MUTLASS does not have.
+  void setPortedCutlass(llvm::StringRef lacked);
   void addFailure(llvm::StringRef message);
 
   [[nodiscard]] virtual bool failsAt(Severity severity) const {
@@ -71,12 +75,13 @@ public:
   [[nodiscard]] llvm::raw_ostream &stream() const { return diagnostics_; }
 
 protected:
-  /// Gets the plan's finding at `index`, unless it is one that is made once for each name.
+  /// Gets the plan's finding at `index`, unless it repeats one that is made only once.
   virtual void addFinding(const Entry &, const Finding &, std::size_t /*index*/) {}
 
 private:
   llvm::raw_ostream &diagnostics_;
   llvm::StringSet<> notedNames_;
+  bool lacksCutlass_ = false;
   Totals totals_;
 };
 

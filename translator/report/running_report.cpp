@@ -40,6 +40,8 @@ void RunningReport::printSummary() const {
     out << "Checked:  " << byTokensAlone << '\n';
   if (hasFailures())
     out << "Failed:   " << counted(all.failures.size(), "file") << '\n';
+  if (!all.cutlass.empty())
+    out << "Library:  " << printable(all.cutlass) << '\n';
   printCard();
 }
 

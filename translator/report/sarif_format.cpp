@@ -106,7 +106,7 @@ void printSarif(llvm::raw_ostream &out, const Assessment &assessment) {
   const auto writeRun = [&] {
     json.attributeObject("properties", [&] {
       writeKernelCounts(json, assessment);
-      writeCard(json, assessment);
+      writeChoices(json, assessment);
     });
     json.attribute("tool", describeTool());
     json.attribute("invocations", Array{describeInvocation(assessment)});

@@ -269,6 +269,7 @@ private:
     if (!totals.failures.empty())
       out_ << "; " << totals.failures.size() << " not checked";
     out_ << '\n';
+    printWrapped(printable(totals.cutlass));
     if (totals.portedAs) {
       printWrapped(printable(totals.portedAs->sentence()));
       printWrapped(totals.portedAs->alternative);

@@ -12,6 +12,8 @@ public:
         include_(resolver_.read(token, file.source())), path_(include_.path) {}
 
   void run() {
+    if (reachCarriedCutlass())
+      return;
     const Rule *row = file_.rules().findHeader(path_);
     const Rule *rule = row != nullptr ? row : file_.rules().matchHeader(path_);
     if (file_.direction().from().hasExtensionOf(path_) && row == nullptr && followRenamedFile())
@@ -23,7 +25,8 @@ public:
       return;
     auto namesakes = resolver_.candidates(include_, file_.entry()).files.vec();
     llvm::erase_if(namesakes, [&](const Entry *entry) {
-      return entry == &file_.entry() || entry->vendored || isAliasHeader(entry->source());
+      return entry == &file_.entry() || entry->isUnportedCutlass() ||
+             isAliasHeader(entry->source());
     });
     if (row == nullptr && !namesakes.empty())
       return;
@@ -40,9 +43,23 @@ public:
   }
 
 private:
+  /// The build still has the original copy on its include path, so a path from the file must lead
+  /// to the ported one.
+  bool reachCarriedCutlass() {
+    if (!path_.starts_with("cutlass/") && !path_.starts_with("cute/"))
+      return false;
+    const Entry *carried =
+        file_.tree().find(file_.tree().root() / carriedCutlassFolderName.data() / path_);
+    if (carried == nullptr || !carried->isCarried())
+      return false;
+    const auto way = carried->source().lexically_relative(file_.entry().source().parent_path());
+    respell(file_, draft_, token_, '"' + way.native() + '"');
+    return true;
+  }
+
   [[nodiscard]] bool isVendored(const std::string &path) const {
     const Entry *entry = file_.tree().find(path);
-    return entry != nullptr ? entry->vendored
+    return entry != nullptr ? entry->isUnportedCutlass()
                             : path_.starts_with("cutlass/") || path_.starts_with("cute/");
   }
 
@@ -123,17 +140,15 @@ private:
 
 } // namespace
 
+void translateHeaderName(const FileView &file, Draft &draft, const Token &name) {
+  IncludeTranslator(file, draft, name).run();
+}
+
 void translateIncludes(const FileView &file, Draft &draft) {
-  for (const Directive &directive : file.tokens().directives) {
+  for (const Directive &directive : file.tokens().directives)
     for (const Token &token : directive.tokens)
       if (token.kind() == TokenKind::HeaderName)
-        IncludeTranslator(file, draft, token).run();
-    if (const Cursor first(directive.tokens, 0); directive.isInclude() && first->isIdentifier())
-      draft.findings.report(
-          first->span().begin, FindingId::UnportedInclude, Severity::Note, first->text(),
-          "the macro " + cite(first->text()) +
-              " names this header; change it by hand if it is the toolkit's or is renamed");
-  }
+        translateHeaderName(file, draft, token);
 }
 
 } // namespace musaport

@@ -42,6 +42,7 @@ void rewriteSource(const FileView &file, Draft &draft) {
   giveAutocastItsDevice(file, draft);
   giveCallsCuda12sForm(file, draft);
   supplyPolyfills(file, draft);
+  translateMacroIncludes(file, draft);
   translateNames(file, draft);
   reportMissingMembers(file, draft);
   emulateWmma(file, draft);

@@ -63,6 +63,9 @@ bool translateGuard(const FileView &file, Draft &draft, const Cursor &at,
 void emulateWmma(const FileView &file, Draft &draft);
 /// Toolkit headers, and includes of renamed files.
 void translateIncludes(const FileView &file, Draft &draft);
+void translateHeaderName(const FileView &file, Draft &draft, const Token &name);
+/// The same where a macro names the header.
+void translateMacroIncludes(const FileView &file, Draft &draft);
 void translateInlinePtx(const FileView &file, Draft &draft);
 /// What lowered PTX needs elsewhere: a first statement in each kernel with named barriers, and
 /// limits that leave room for emulations.

@@ -25,6 +25,7 @@ void reportRule(const FileView &file, Draft &draft, std::size_t offset, const Ru
     draft.findings.report(offset, id, severity, name, message, rule.library,
                           advises ? rule.advice : "");
   };
+  draft.changes.usesMutlass |= rule.family == "cutlass" && rule.renames();
   if (file.options().aliases && rule.renames() && rule.scopes.empty())
     (rule.isAboutHeaders() ? draft.aliases.headers : draft.aliases.names).insert(rule.cuda.str());
   else if (file.options().aliases && rule.renames())
@@ -43,7 +44,11 @@ void reportRule(const FileView &file, Draft &draft, std::size_t offset, const Ru
     add(FindingId::FrameworkApi, draft.findings.severityOfFramework(offset),
         cite(name) + " is not translated");
   else if (rule.status == Status::Unsupported)
-    add(FindingId::UnsupportedApi, Severity::Error, cite(name) + " does not port");
+    add(FindingId::UnsupportedApi, Severity::Error, 
+        cite(name) + " does not port" +
+            (rule.library == cutlassLibrary
+                 ? " to MUTLASS. Pass --cutlass DIR, so that a copy of CUTLASS itself is ported"
+                 : ""));
   else if (rule.isPattern())
     add(FindingId::UnknownName, Severity::Warning,
         cite(name) + " looks like " + file.direction().from().name.str() +

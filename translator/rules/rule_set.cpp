@@ -25,7 +25,7 @@ std::string withMusaScopes(llvm::StringRef scopes) {
 
 } // namespace
 
-RuleSet::RuleSet(Direction direction, bool hasBuiltins, Target target)
+RuleSet::RuleSet(Direction direction, bool hasBuiltins, Target target, bool renamesCutlass)
     : direction_(direction), platform_{target} {
   for (const EmbeddedFile &table : propertyTables())
     addProperties(parseRules(table.text, table.stem, table.stem));
@@ -33,7 +33,7 @@ RuleSet::RuleSet(Direction direction, bool hasBuiltins, Target target)
   names_.reserve(roomForBuiltins);
   std::vector<Rule> rows;
   for (const EmbeddedFile &table : builtinTables())
-    if (hasBuiltins || table.stem == "compiler")
+    if (hasBuiltins ? renamesCutlass || table.stem != "cutlass" : table.stem == "compiler")
       forEachTrustedRule(
           table.text, table.stem,
           [&](const Rule &row) {

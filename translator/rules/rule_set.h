@@ -25,7 +25,7 @@ class RuleSet {
 public:
   /// Without `hasBuiltins` it renames nothing, but still has the built-in properties.
   explicit RuleSet(Direction direction = {}, bool hasBuiltins = true,
-                   Target target = defaultTarget);
+                   Target target = defaultTarget, bool renamesCutlass = true);
   RuleSet(const RuleSet &) = delete;
   RuleSet &operator=(const RuleSet &) = delete;
 

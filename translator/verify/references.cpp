@@ -26,6 +26,7 @@ ReferencePorts::ReferencePorts(const VerifyOptions &options, const RuleSet &rule
   names.translation = {.target = names.translation.target,
                        .keepExtensions = keepsExtensions_,
                        .lowersPtx = false,
+                       .portsCutlass = names.translation.portsCutlass,
                        .polyfills = false,
                        .mendsCalls = false};
   names.semantic.reset();
@@ -34,7 +35,10 @@ ReferencePorts::ReferencePorts(const VerifyOptions &options, const RuleSet &rule
 
 Tree ReferencePorts::discoverOriginal() const {
   return discover({options_.original},
-                  {options_.excludes, keepsExtensions_, options_.port.project.get()});
+                  {.excludes = options_.excludes,
+                   .keepExtensions = keepsExtensions_,
+                   .project = options_.port.project.get(),
+                   .cutlass = options_.port.cutlass()});
 }
 
 std::unique_ptr<ReferencePort> ReferencePorts::make(bool lowersPtx, bool polyfills,
@@ -43,6 +47,8 @@ std::unique_ptr<ReferencePort> ReferencePorts::make(bool lowersPtx, bool polyfil
   port.translation = {.target = port.translation.target,
                       .keepExtensions = keepsExtensions_,
                       .lowersPtx = lowersPtx,
+                      .trapsUnported = lowersPtx && port.translation.trapsUnported,
+                      .portsCutlass = port.translation.portsCutlass,
                       .polyfills = polyfills,
                       .isSemantic = isSemantic};
   port.semantic.reset();

@@ -26,6 +26,8 @@ public:
     if (folder)
       only_ = addFolder(tree.root(), realPath(*folder));
     for (const Entry &entry : tree.entries()) {
+      if (entry.isCarried())
+        continue;
       if (only_ == nullptr && entry.isInput() && entry.kind == EntryKind::Folder)
         addFolder(entry.source(), realPath(defaultOutputFolder(entry.source(), tree.direction())));
       const OutputFolder *home = folderOf(entry);
@@ -69,7 +71,7 @@ public:
   }
 
   [[nodiscard]] fs::path supportRoot(const Tree &tree, const Entry &entry) const override {
-    if (only_ != nullptr)
+    if (only_ != nullptr || entry.isCarried())
       return tree.root();
     return entry.isInput() ? entry.source().parent_path() : entry.input();
   }
@@ -84,8 +86,10 @@ public:
   std::string writeSupport(const fs::path &path, llvm::StringRef bytes) override {
     // A header belongs to the input above its folder, and the Python module to any that holds it.
     const auto holds = [&](const auto &folder) {
-      return path.extension() == ".py" ? isWithin(path, folder.first)
-                                       : path.parent_path().parent_path() == folder.first;
+      return path.extension() == ".py"
+                 ? isWithin(path, folder.first)
+                 : path.parent_path().parent_path() == folder.first ||
+                       isWithin(path, folder.first / carriedCutlassFolderName.data());
     };
     if (const auto folder = llvm::find_if(folders_, holds); folder != folders_.end())
       folder->second.writeSupport(path, bytes);
@@ -127,7 +131,7 @@ private:
   OutputFolder *folderOf(const Entry &entry) {
     if (only_ != nullptr)
       return only_;
-    const auto found = folders_.find(entry.input());
+    const auto found = folders_.find(entry.isCarried() ? tree_.root() : entry.input());
     return found != folders_.end() ? &found->second : nullptr;
   }
 

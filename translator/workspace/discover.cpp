@@ -3,7 +3,6 @@
 #include "base/user_error.h"
 #include "workspace/exclude_patterns.h"
 #include "workspace/links.h"
-#include "workspace/vendored_cutlass.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/ScopeExit.h"
@@ -143,18 +142,37 @@ Tree discover(const std::vector<std::string> &paths, const DiscoverOptions &opti
   }
 
   const fs::path root = rootOf(paths);
-  Tree tree(rootOf(all), std::move(entries), options.direction);
+  const fs::path wholeRoot = rootOf(all);
+  const CutlassOptions &cutlass = options.cutlass;
+  const bool carriesCutlass =
+      cutlass.isPorted && !cutlass.folder.empty() &&
+      llvm::none_of(inputs, [&](const NamedPath &input) {
+        return isWithin(fs::canonical(findCutlassHeaders(cutlass.folder)), input.source);
+      });
+  if (carriesCutlass) {
+    // What an earlier run has carried into the inputs is made anew.
+    std::erase_if(entries, [&](const Entry &entry) {
+      return isWithin(entry.source(), wholeRoot / carriedCutlassFolderName.data());
+    });
+    std::ranges::move(listCarriedCutlass(cutlass.folder, wholeRoot), std::back_inserter(entries));
+  }
+  Tree tree(wholeRoot, std::move(entries), options.direction);
   if (!options.direction.isBack)
-    markVendoredCutlass(tree);
+    markCutlassCopies(tree, cutlass.isPorted && !carriesCutlass);
   for (Entry &entry : tree.entries()) {
+    if (entry.isCarried())
+      continue;
     entry.excluded =
-        entry.vendored ||
         (!options.excludes.empty() && (excludes.match(entry.source().lexically_relative(root)) ||
                                        excludes.matchAsTyped(entry.shown()))) ||
         (options.project != nullptr && options.project->excludes(entry.source())) ||
         entry.name() == pythonModuleFileName ||
         (!options.direction.isBack &&
          llvm::sys::path::filename(llvm::sys::path::parent_path(entry.path)) == supportFolderName);
+    // A copy of CUTLASS that the user excludes is none that the port could take.
+    if (entry.cutlass != CutlassPart::None && entry.excluded)
+      entry.cutlass = CutlassPart::Excluded;
+    entry.excluded |= entry.cutlass == CutlassPart::Copied;
     const llvm::StringRef name = withoutTemplateSuffix(entry.path);
     if ((entry.excluded && entry.hasText()) || (entry.isBuildFile() && !options.findsBuildFiles))
       entry.kind = EntryKind::Other;

@@ -6,6 +6,7 @@
 // unasked (manifest.h), or leaves a half-written file under a final name (safe_write.h).
 
 #include "base/tree.h"
+#include "workspace/cutlass_copies.h"
 #include "workspace/project_file.h"
 
 #include <string>
@@ -23,6 +24,7 @@ struct DiscoverOptions {
   bool takesNamedAsSources = false;
   /// Further files, which the inputs include. Globs still start at the root of the inputs.
   std::vector<std::string> headers;
+  CutlassOptions cutlass;
 };
 
 /// The deepest folder that holds every input. Throws UserError.

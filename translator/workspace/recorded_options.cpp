@@ -12,7 +12,7 @@ struct Switch {
   const char *word;
 };
 
-constexpr std::array<Switch, 9> switches{{
+constexpr std::array<Switch, 11> switches{{
     {"back", &RecordedOptions::isBack, "-d m2c"},
     {"keepExtensions", &RecordedOptions::keepExtensions, "--keep-extensions"},
     {"lowerPtx", &RecordedOptions::lowersPtx, "--no-lower-ptx"},
@@ -22,6 +22,8 @@ constexpr std::array<Switch, 9> switches{{
     {"semantic", &RecordedOptions::isSemantic, nullptr},
     {"noSemantic", &RecordedOptions::refusesSemantic, "--no-semantic"},
     {"clearMapping", &RecordedOptions::clearsMapping, "--clear-mapping"},
+    {"portsCutlass", &RecordedOptions::portsCutlass, nullptr},
+    {"trapUnported", &RecordedOptions::trapsUnported, "--trap-unported"},
 }};
 
 struct List {
@@ -44,8 +46,9 @@ void RecordedOptions::changePaths(
     llvm::function_ref<std::filesystem::path(const std::filesystem::path &)> change) {
   for (std::string &path : llvm::concat<std::string>(ruleFiles, mappingFiles, includeFolders))
     path = change(path);
-  if (!buildFolder.empty())
-    buildFolder = change(buildFolder);
+  for (std::string *folder : {&buildFolder, &cutlassFolder})
+    if (!folder->empty())
+      *folder = change(*folder);
 }
 
 std::vector<std::string> RecordedOptions::words() const {
@@ -62,6 +65,8 @@ std::vector<std::string> RecordedOptions::words() const {
       all.push_back(word + (" " + value));
   if (!buildFolder.empty())
     all.push_back("-p " + buildFolder);
+  if (!cutlassFolder.empty())
+    all.push_back("--cutlass " + cutlassFolder);
   return all;
 }
 
@@ -83,6 +88,8 @@ llvm::json::Value toJSON(const RecordedOptions &options) {
       fields[key] = llvm::json::Array(llvm::map_range(options.*member, toJsonText));
   if (!options.buildFolder.empty())
     fields["buildFolder"] = toJsonText(options.buildFolder);
+  if (!options.cutlassFolder.empty())
+    fields["cutlassFolder"] = toJsonText(options.cutlassFolder);
   return fields;
 }
 
@@ -92,8 +99,10 @@ bool fromJSON(const llvm::json::Value &json, RecordedOptions &options, llvm::jso
   std::string like;
   if (!fields || !fields.mapOptional("like", like) || !fields.mapOptional("target", target) ||
       !fields.mapOptional("targetIsGiven", options.isTargetGiven) ||
-      !fields.mapOptional("buildFolder", options.buildFolder))
+      !fields.mapOptional("buildFolder", options.buildFolder) ||
+      !fields.mapOptional("cutlassFolder", options.cutlassFolder))
     return false;
+  options.cutlassFolder = fromJsonText(options.cutlassFolder);
   options.buildFolder = fromJsonText(options.buildFolder);
   for (const auto &[key, member, word] : switches)
     if (!fields.mapOptional(key, options.*member))

@@ -31,6 +31,9 @@ struct RecordedOptions {
   bool isSemantic = false;
   bool refusesSemantic = false;
   bool clearsMapping = false;
+  /// Whether CUTLASS itself was ported. Each run decides that anew.
+  bool portsCutlass = false;
+  bool trapsUnported = false;
   std::vector<std::string> excludes;
   std::vector<std::string> macros;
   std::vector<std::string> ruleFiles;
@@ -38,6 +41,8 @@ struct RecordedOptions {
   std::vector<std::string> includeFolders;
   /// The folder of -p, or empty.
   std::string buildFolder;
+  /// The folder of --cutlass, or empty.
+  std::string cutlassFolder;
 
   /// Replaces each of the paths by what `change` makes of it.
   void changePaths(llvm::function_ref<std::filesystem::path(const std::filesystem::path &)> change);

@@ -115,7 +115,8 @@ void portToolkitStrings(const Script &script, bool importsModule) {
                    "stays, and has no effect on the port. Give mcc's flags as CMAKE_MUSA_FLAGS");
     else if (findsOwn)
       portPath(script, node);
-    if (text.contains("cutlass/") && text.contains("include"))
+    if (text.contains("cutlass/") && text.contains("include") &&
+        editor.rules().findName("cutlass") != nullptr)
       editor.report({node.content().begin + text.find("cutlass/"),
                      node.content().begin + text.find("cutlass/") + std::size("cutlass") - 1},
                     Severity::Warning,

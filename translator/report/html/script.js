@@ -103,7 +103,7 @@ function showVerdict() {
 function showOverview() {
   const blocked = showVerdict();
   byId("like").hidden = !summary.like;
-  byId("like").textContent = [summary.likeReason, summary.likeAlternative].filter(Boolean).map((text) => `${text}.`).join(" ");
+  byId("like").textContent = [summary.cutlass, summary.likeReason, summary.likeAlternative].filter(Boolean).map((text) => `${text}.`).join(" ");
   const largestFirst = (rows) => rows.sort(([, a], [, b]) => sum(b) - sum(a));
   for (const table of ["families", "formats"])
     chart(table, largestFirst(Object.entries(summary[table]).map(([row, counts]) =>
