@@ -27,11 +27,26 @@ struct Word<8> {
   using Type = unsigned long long;
 };
 
+/// Has a Type only if the condition holds, like std::enable_if, which NVRTC's programs lack.
+template <bool Holds, typename T>
+struct OnlyIf {};
 template <typename T>
-MUSAPORT_INLINE unsigned long long widened(T value) {
+struct OnlyIf<true, T> {
+  using Type = T;
+};
+
+template <typename T>
+MUSAPORT_INLINE typename OnlyIf<!__is_enum(T) && !__is_empty(T), unsigned long long>::Type
+widened(T value) {
   typename Word<sizeof(T)>::Type word;
   __builtin_memcpy(&word, static_cast<const void *>(&value), sizeof word);
   return word;
+}
+// An "n" operand may also be a class such as std::integral_constant, which has no bits of its own.
+template <typename T>
+MUSAPORT_INLINE typename OnlyIf<__is_enum(T) || __is_empty(T), unsigned long long>::Type
+widened(T value) {
+  return static_cast<unsigned long long>(value);
 }
 MUSAPORT_INLINE unsigned long long widened(signed char value) {
   return static_cast<unsigned long long>(value);
@@ -108,6 +123,38 @@ MUSAPORT_INLINE Bits<T> bits(T value) {
   return {value};
 }
 
+/// The integer that an instruction gives. Like an asm statement's output, it may also be assigned
+/// to an enum or a pointer.
+template <typename T>
+struct Register {
+  T value;
+  MUSAPORT_INLINE operator T() const { return value; }
+  template <typename To, typename = typename OnlyIf<__is_enum(To), To>::Type>
+  MUSAPORT_INLINE operator To() const {
+    return static_cast<To>(value);
+  }
+  template <typename To, typename = typename OnlyIf<sizeof(To *) == sizeof(T), To>::Type>
+  MUSAPORT_INLINE operator To *() const {
+    return reinterpret_cast<To *>(value);
+  }
+};
+
+template <typename T>
+MUSAPORT_INLINE T unqualified(T value) {
+  return value;
+}
+
+/// Gives one of an instruction's several outputs the bits of `value`.
+template <typename To, typename From>
+MUSAPORT_INLINE void write(To &output, From value) {
+  output = musaport::as<decltype(musaport::unqualified(output))>(value);
+}
+
+/// Takes an output that PTX drops, which it spells `_`.
+MUSAPORT_INLINE unsigned long long sink() {
+  return 0;
+}
+
 #ifdef __MUSACC__
 /// Keeps the compiler from moving, merging or dropping memory accesses. It emits no instruction.
 MUSAPORT_DEVICE void compiler_barrier() {
@@ -140,7 +187,9 @@ MUSAPORT_FORWARD(musaport_u64, musaport::u64)
 MUSAPORT_FORWARD(musaport_f32, musaport::f32)
 MUSAPORT_FORWARD(musaport_f64, musaport::f64)
 MUSAPORT_FORWARD(musaport_bits, musaport::bits)
+MUSAPORT_FORWARD(musaport_sink, musaport::sink)
 
+MUSAPORT_EXPORT_WRITING(write)
 MUSAPORT_EXPORT(compiler_barrier)
 
 #include "leave.h"

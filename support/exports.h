@@ -54,6 +54,12 @@
       -> decltype(musaport::name<Types...>(arguments...)) {                                        \
     return musaport::name<Types...>(arguments...);                                                 \
   }
+// The same for a function that writes to its arguments.
+#define MUSAPORT_EXPORT_WRITING(name)                                                              \
+  template <typename... Types, typename... Arguments>                                              \
+  MUSAPORT_INLINE void musaport_##name(Arguments &&...arguments) {                                 \
+    musaport::name<Types...>(arguments...);                                                        \
+  }
 #define MUSAPORT_TYPE(name, type) using musaport_##name##_t = type;
 #else
 // A host compiler, or nvcc's host pass, reads device functions but never calls them, so
@@ -65,6 +71,7 @@
     return musaport_lowered_ptx_needs_a_device_compiler;                                           \
   }
 #define MUSAPORT_EXPORT_TYPED(name) MUSAPORT_WRAP(musaport_##name, )
+#define MUSAPORT_EXPORT_WRITING(name) MUSAPORT_EXPORT_TYPED(name)
 #define MUSAPORT_TYPE(name, type) using musaport_##name##_t = int;
 #endif
 

@@ -19,6 +19,30 @@ MUSAPORT_INLINE T *at(unsigned long long address, long long offset = 0) {
   return (T *)((char *)address + offset);
 }
 
+/// The address `[base + bytes]`, of the same kind as `base`.
+template <typename Pointee>
+MUSAPORT_INLINE char *offset(Pointee *base, int bytes) {
+  return (char *)base + bytes;
+}
+template <typename Integer>
+MUSAPORT_INLINE typename Word<sizeof(Integer)>::Type offset(Integer base, int bytes) {
+  return musaport::as<typename Word<sizeof(Integer)>::Type>(u64(base) + u64(bytes));
+}
+
+/// An address in shared memory, which may be held in 32 bits or in 64.
+template <typename T>
+MUSAPORT_INLINE unsigned long long unsigned_bits(T address) {
+  return musaport::as<typename Word<sizeof(T)>::Type>(address);
+}
+
+/// PTX's mapa. A cluster has one block, so no other has shared memory to reach.
+template <typename T>
+MUSAPORT_DEVICE T address_in_block(T address, unsigned block) {
+  if (block != 0)
+    __trap();
+  return address;
+}
+
 // Chunk<N>::Type moves N bytes in one access. PTX reads and writes memory whatever type C++ gave
 // it, so the type may alias any other. A memcpy would do that too, but nvcc splits it into bytes.
 template <int Size>
@@ -115,6 +139,9 @@ MUSAPORT_DEVICE void atomic_store(T *address, Value value) {
 #endif
 
 MUSAPORT_EXPORT_TYPED(at)
+MUSAPORT_EXPORT(offset)
+MUSAPORT_EXPORT(unsigned_bits)
+MUSAPORT_EXPORT(address_in_block)
 MUSAPORT_EXPORT(load)
 MUSAPORT_EXPORT(store)
 MUSAPORT_EXPORT(atomic_load)

@@ -1,4 +1,4 @@
-// From musaport: PTX's 16 named barriers, as counters in shared memory. As in PTX, a barrier counts
+// From musaport: PTX's 16 named barriers, those of its warpgroups and that of a cluster of one block, as counters in shared memory. As in PTX, a barrier counts
 // whole warps, and waits for none that has exited. Shared memory starts with any values, so a
 // kernel that uses one must start with musaport_prepare_barriers(), which also notes each thread's
 // exit. The port adds that where it sees the kernel.
@@ -13,10 +13,12 @@
 
 namespace musaport {
 
-/// Its size keeps dynamic shared memory as well aligned as it is without this.
+/// Its size keeps dynamic shared memory as well aligned as it is without this. Swizzles need 1 KiB.
 struct alignas(128) NamedBarriers {
   /// Tells a forgotten preparation, unless an earlier kernel has left this value here.
   static constexpr unsigned prepared = 0x6D757361;
+  /// Where the words go on after those of the named barriers. The rest only fill the size.
+  static constexpr unsigned ofCluster = 16, ofFirstWarpgroup = 17, inUse = 25;
 
   unsigned mark;
   /// A bit for each warp that has exited, or that the block does not have.
@@ -26,7 +28,7 @@ struct alignas(128) NamedBarriers {
   /// From the lowest bit up: the number of warps that have arrived (5 bits) and their votes (10),
   /// the votes of the last complete round (11), the number of the round (6), and a bit for each
   /// warp that has arrived.
-  unsigned long long words[16];
+  unsigned long long words[123];
 };
 
 MUSAPORT_DEVICE NamedBarriers &named_barriers() {
@@ -43,7 +45,13 @@ struct BarrierUser {
   MUSAPORT_DEVICE BarrierUser() {
     if (musaport::thread_rank() == 0) {
       const unsigned lastWarp = (musaport::block_threads() - 1) / 32;
-      musaport::named_barriers() = {NamedBarriers::prepared, 0xFFFFFFFEU << lastWarp, {}, {}};
+      NamedBarriers &all = musaport::named_barriers();
+      all.mark = NamedBarriers::prepared;
+      all.goneWarps = 0xFFFFFFFEU << lastWarp;
+      for (unsigned &counts : all.exits)
+        counts = 0;
+      for (unsigned i = 0; i < NamedBarriers::inUse; ++i)
+        all.words[i] = 0;
     }
     __syncthreads();
   }
@@ -86,7 +94,7 @@ MUSAPORT_DEVICE unsigned add_warp(unsigned long long *word, unsigned threads, un
 }
 
 /// One lane arrives for its warp, once the others are there. All get the number of the round.
-MUSAPORT_DEVICE unsigned barrier_arrive(unsigned id, unsigned threads, bool vote = false) {
+MUSAPORT_DEVICE unsigned arrive_at(unsigned index, unsigned threads, bool vote = false) {
   NamedBarriers &all = musaport::named_barriers();
   if (all.mark != NamedBarriers::prepared)
     __trap();
@@ -94,20 +102,42 @@ MUSAPORT_DEVICE unsigned barrier_arrive(unsigned id, unsigned threads, bool vote
   const unsigned votes = u32(__popc(__ballot_sync(0xFFFFFFFFU, vote)));
   const unsigned leader = musaport::first_lane(0xFFFFFFFFU);
   const unsigned round =
-      lane_id() == leader ? musaport::add_warp(all.words + id % 16, threads, votes) : 0;
+      lane_id() == leader ? musaport::add_warp(all.words + index, threads, votes) : 0;
   return __shfl_sync(0xFFFFFFFFU, round, s32(leader), 32);
 }
 
 /// Gives the barrier's word once that round is over. A waiting thread ends the round itself when
 /// each warp that has not arrived has exited.
-MUSAPORT_DEVICE unsigned long long wait_for_round(unsigned id, unsigned round) {
+MUSAPORT_DEVICE unsigned long long wait_for_round(unsigned index, unsigned round) {
   NamedBarriers &all = musaport::named_barriers();
   unsigned long long word;
-  while (musaport::round_of(word = musaport::atomic_load(all.words + id % 16)) == round)
+  while (musaport::round_of(word = musaport::atomic_load(all.words + index)) == round)
     if ((u32(word >> 32) | musaport::atomic_load(&all.goneWarps)) == 0xFFFFFFFFU)
-      atomicCAS(all.words + id % 16, word, musaport::next_round(word, u32(word >> 5 & 1023)));
+      atomicCAS(all.words + index, word, musaport::next_round(word, u32(word >> 5 & 1023)));
   __threadfence_block();
   return word;
+}
+
+MUSAPORT_DEVICE void barrier_arrive(unsigned id, unsigned threads) {
+  musaport::arrive_at(id % 16, threads);
+}
+
+MUSAPORT_DEVICE void barrier_warpgroup() {
+  const unsigned index = NamedBarriers::ofFirstWarpgroup + musaport::thread_rank() / 128;
+  musaport::wait_for_round(index, musaport::arrive_at(index, 128));
+}
+
+MUSAPORT_DEVICE void barrier_cluster_arrive() {
+  musaport::arrive_at(NamedBarriers::ofCluster, musaport::block_threads());
+}
+
+/// A warp's bit stays in the word until the round that it has arrived in is over.
+MUSAPORT_DEVICE void barrier_cluster_wait() {
+  const unsigned long long word =
+      musaport::atomic_load(musaport::named_barriers().words + NamedBarriers::ofCluster);
+  if ((word >> (32 + musaport::thread_rank() / 32) & 1) != 0)
+    musaport::wait_for_round(NamedBarriers::ofCluster, musaport::round_of(word));
+  __threadfence_block();
 }
 
 // If no thread of the program arrives without waiting, a barrier for all threads is the block's
@@ -117,15 +147,15 @@ MUSAPORT_DEVICE void barrier_sync(unsigned id, unsigned threads, bool mayMeetArr
   if (!mayMeetArrivals && threads >= musaport::block_threads())
     __syncthreads();
   else
-    musaport::wait_for_round(id, musaport::barrier_arrive(id, threads));
+    musaport::wait_for_round(id % 16, musaport::arrive_at(id % 16, threads));
 }
 
 MUSAPORT_DEVICE unsigned barrier_count(unsigned id, unsigned threads, bool mayMeetArrivals,
                                        bool vote) {
   if (!mayMeetArrivals && threads >= musaport::block_threads())
     return u32(__syncthreads_count(vote));
-  const unsigned round = musaport::barrier_arrive(id, threads, vote);
-  const unsigned long long word = musaport::wait_for_round(id, round);
+  const unsigned round = musaport::arrive_at(id % 16, threads, vote);
+  const unsigned long long word = musaport::wait_for_round(id % 16, round);
   // Other warps have completed a further round meanwhile, so the votes of ours are lost.
   if (musaport::round_of(word) != (round + 1) % 64)
     __trap();
@@ -167,6 +197,9 @@ using musaport_barrier_user_t = musaport::BarrierUser;
 
 MUSAPORT_EXPORT(block_threads)
 MUSAPORT_EXPORT(barrier_arrive)
+MUSAPORT_EXPORT(barrier_warpgroup)
+MUSAPORT_EXPORT(barrier_cluster_arrive)
+MUSAPORT_EXPORT(barrier_cluster_wait)
 MUSAPORT_EXPORT(barrier_sync)
 MUSAPORT_EXPORT(barrier_count)
 MUSAPORT_EXPORT(barrier_zero)

@@ -7,12 +7,15 @@
 #include "sites.h"
 
 #include <map>
+#include <set>
 
 namespace musaport::cpu {
 
 struct DeviceKernel {
   llvm::Function *function = nullptr;
   unsigned staticSharedBytes = 0;
+  /// The names of the static shared variables that it uses.
+  std::set<std::string> sharedNames;
   /// From __launch_bounds__, or 0.
   unsigned maxThreads = 0;
   /// The array of `Region`. Null for a kernel that runs on fibers.
@@ -24,6 +27,7 @@ struct SharedVariable {
   llvm::GlobalVariable *offset;
   unsigned size;
   unsigned alignment;
+  std::string name;
 };
 
 struct DeviceModule {

@@ -163,6 +163,10 @@ private:
                                           llvm::GlobalValue::PrivateLinkage, table),
                  builder_.getInt32(kernel.staticSharedBytes), builder_.getInt32(kernel.maxThreads),
                  builder_.getInt32(device_.target.arch)});
+    for (const SharedVariable &variable : device_.sharedVariables)
+      if (kernel.sharedNames.contains(variable.name))
+        callRuntime(builder_, "musaportAddSharedUse",
+                    {&stub, variable.offset, builder_.getInt32(variable.size)});
     if (kernel.regions != nullptr)
       callRuntime(builder_, "musaportAddRegions",
                   {&stub, kernel.regions,

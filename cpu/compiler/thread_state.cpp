@@ -77,6 +77,7 @@ void countForKernels(DeviceModule &device, const llvm::GlobalVariable &variable,
                           std::to_string(total) + " bytes of shared memory, and " +
                           device.target.name + " has " + std::to_string(device.target.sharedBytes));
     kernel.staticSharedBytes = static_cast<unsigned>(total);
+    kernel.sharedNames.insert(variable.getName().str());
   }
 }
 
@@ -92,7 +93,7 @@ void lowerStaticShared(DeviceModule &device, llvm::GlobalVariable &variable) {
   if (!variable.isDeclaration())
     device.sharedVariables.push_back(
         {offset, static_cast<unsigned>(size),
-         static_cast<unsigned>(variable.getAlign().valueOrOne().value())});
+         static_cast<unsigned>(variable.getAlign().valueOrOne().value()), variable.getName().str()});
   replaceVariable(variable, [&](llvm::IRBuilder<> &builder) {
     return inSharedArena(builder, loadInvariant(builder, word, offset));
   });

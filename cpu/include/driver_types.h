@@ -225,6 +225,11 @@ struct musaFuncAttributes {
   int maxDynamicSharedSizeBytes, preferredShmemCarveout;
 };
 typedef struct MUfunc_st *musaFunction_t;
+enum musaGetDriverEntryPointFlags { musaEnableDefault };
+enum musaDriverEntryPointQueryResult {
+  musaDriverEntryPointSuccess,
+  musaDriverEntryPointSymbolNotFound
+};
 typedef enum musaLaunchAttributeID {
   musaLaunchAttributeIgnore,
   musaLaunchAttributeAccessPolicyWindow,

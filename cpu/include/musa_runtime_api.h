@@ -189,6 +189,12 @@ musaError_t musaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const voi
 musaError_t musaLaunchKernelExC(const musaLaunchConfig_t *configuration, const void *kernel,
                                 void **arguments);
 musaError_t musaGetFuncBySymbol(musaFunction_t *function, const void *kernel);
+/* Finds a function of the driver API by its name. */
+musaError_t musaGetDriverEntryPoint(const char *name, void **function, unsigned long long flags,
+                                    enum musaDriverEntryPointQueryResult *outcome MUSAPORT_CPU_DEFAULT(0));
+musaError_t musaGetDriverEntryPointByVersion(const char *name, void **function, unsigned version,
+                                    unsigned long long flags,
+                                    enum musaDriverEntryPointQueryResult *outcome MUSAPORT_CPU_DEFAULT(0));
 /* The two halves of a launch with <<< >>>. */
 unsigned __musaPushCallConfiguration(dim3 grid, dim3 block, size_t sharedBytes,
                                      musaStream_t stream);

@@ -7,6 +7,8 @@
 #include "stream.h"
 
 #include <algorithm>
+#include <cctype>
+#include <dlfcn.h>
 #include <span>
 
 using namespace musaport::cpu;
@@ -119,6 +121,25 @@ musaError_t musaLaunchKernelExC(const musaLaunchConfig_t *configuration, const v
       return remember(musaErrorNotSupported);
   }
   return launch(kernel, {grid, block, sharedBytes, stream}, arguments, isCooperative);
+}
+
+musaError_t musaGetDriverEntryPoint(const char *name, void **function, unsigned long long flags,
+                                    musaDriverEntryPointQueryResult *outcome) {
+  return onDevice([&] {
+    require(name != nullptr && flags == musaEnableDefault);
+    // The driver's names have a capital after `mu`, and the runtime's and the libraries' do not.
+    const bool isOfDriver = std::string_view(name).starts_with("mu") && std::isupper(name[2]) != 0;
+    give(function, isOfDriver ? dlsym(RTLD_DEFAULT, name) : nullptr);
+    if (outcome != nullptr)
+      *outcome =
+          *function != nullptr ? musaDriverEntryPointSuccess : musaDriverEntryPointSymbolNotFound;
+  });
+}
+
+musaError_t musaGetDriverEntryPointByVersion(const char *name, void **function, unsigned,
+                                             unsigned long long flags,
+                                             musaDriverEntryPointQueryResult *outcome) {
+  return musaGetDriverEntryPoint(name, function, flags, outcome);
 }
 
 // A function of the driver API is its kernel's stub.

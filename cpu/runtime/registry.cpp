@@ -83,6 +83,7 @@ void musaportAddKernel(const void *hostStub, const char *name, RunRow runRow,
   kernel.runRow = runRow;
   kernel.regions = {};
   kernel.isChecked = false;
+  kernel.sharedSlots.clear();
   for (kernel.parameters.clear(); parameters[0] != 0; parameters += 2)
     kernel.parameters.push_back({parameters[0], parameters[1]});
   kernel.staticSharedBytes = staticSharedBytes;
@@ -94,6 +95,10 @@ void musaportAddKernel(const void *hostStub, const char *name, RunRow runRow,
 
 void musaportAddRegions(const void *hostStub, const Region *regions, unsigned count) {
   findKernel(hostStub).regions = {regions, count};
+}
+
+void musaportAddSharedUse(const void *hostStub, const unsigned *offset, unsigned size) {
+  findKernel(hostStub).sharedSlots.push_back({*offset, size});
 }
 
 void musaportMarkChecked(const void *hostStub) {
@@ -123,7 +128,14 @@ void musaportAddShared(unsigned *offset, unsigned size, unsigned alignment) {
                          : registry.shared.back().offset + registry.shared.back().size;
   // Programs count on more alignment than they declare, since a card gives the first variable much.
   const size_t step = std::max<size_t>(alignment, 128);
-  const size_t start = (end + sharedGap + step - 1) / step * step;
+  const auto alignedFrom = [&](size_t least) { return (least + step - 1) / step * step; };
+  size_t start = alignedFrom(end + sharedGap);
+  // Where it fits, its low bits are ones that no dynamic memory has; see musaportWholeSharedAddress.
+  constexpr size_t firstFree = 196 << 10;
+  const size_t low = start % sharedAddressesOfCard;
+  if (size <= sharedAddressesOfCard - firstFree &&
+      (low < firstFree || low + size > sharedAddressesOfCard))
+    start = alignedFrom(start - low + (low < firstFree ? 0 : sharedAddressesOfCard) + firstFree);
   if (start + size + sharedGap > sharedArenaSize) {
     std::fprintf(stderr, "%s: the program's __shared__ variables take more than 1 GiB in all\n",
                  modelName);

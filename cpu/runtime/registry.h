@@ -9,6 +9,12 @@
 
 namespace musaport::cpu {
 
+/// A static shared variable's place in a block's arena.
+struct SharedSlot {
+  unsigned offset;
+  unsigned size;
+};
+
 struct Kernel {
   struct Parameter {
     unsigned size;
@@ -24,6 +30,7 @@ struct Kernel {
   RunRow runRow = nullptr;
   std::span<const Region> regions;
   std::vector<Parameter> parameters;
+  std::vector<SharedSlot> sharedSlots;
   unsigned staticSharedBytes = 0;
   unsigned maxThreads = 0;
   unsigned maxDynamicSharedBytes = 0;
@@ -36,16 +43,12 @@ struct Variable {
   size_t size;
 };
 
-/// A static shared variable's place in a block's arena.
-struct SharedSlot {
-  unsigned offset;
-  unsigned size;
-};
-
 /// Only the pages that a block touches take memory.
 constexpr size_t sharedArenaSize = size_t{1} << 30;
 /// Static variables lie from here on, past the largest dynamic shared memory.
 constexpr unsigned staticSharedOffset = 256 << 10;
+/// How many addresses a card's shared memory can have.
+constexpr unsigned sharedAddressesOfCard = 1 << 18;
 
 /// These take the address by which host code knows the thing, and throw for any other.
 Kernel &findKernel(const void *hostStub);

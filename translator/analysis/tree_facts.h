@@ -45,7 +45,7 @@ struct TreeFacts : Survey {
   /// support/.
   [[nodiscard]] std::size_t sharedBytesTaken() const {
     return (options.lowersPtx && ptx.tree.carryLeavesFunctions ? 1024 : 0) +
-           (barriers.kernels.empty() ? 0 : 256);
+           (barriers.kernels.empty() ? 0 : 1024);
   }
   /// Whether the port of one file depends on the CUDA text of another.
   [[nodiscard]] bool tiesFilesTogether() const {

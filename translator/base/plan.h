@@ -4,6 +4,7 @@
 #include "base/span.h"
 #include "base/use.h"
 
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -28,6 +29,7 @@ constexpr llvm::StringLiteral polyfill = "polyfill";
 constexpr llvm::StringLiteral olderForm = "CUDA 12's form";
 constexpr llvm::StringLiteral capturedBindings = "captured bindings";
 constexpr llvm::StringLiteral addedReturns = "added returns";
+constexpr llvm::StringLiteral owningTensors = "owning tensors";
 constexpr llvm::StringLiteral guards = "guards";
 } // namespace rewrites
 using RewriteNames = std::set<std::string>;
@@ -63,6 +65,8 @@ struct FilePlan {
   std::optional<Depth> depth;
   /// The names of the support headers that the ported file includes.
   std::set<std::string> supportHeaders;
+  /// The text of the functions that its lowered PTX calls; see instruction_headers.h.
+  std::map<std::string, std::string> instructionFunctions;
   /// Whether the ported file needs the Python module beside it.
   bool importsPythonModule = false;
 };

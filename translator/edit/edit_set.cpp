@@ -80,10 +80,15 @@ std::vector<Edit> EditSet::finish() && {
       llvm::any_of(edits_, [](const Edit &edit) { return edit.copied.size() > 0; });
   const auto replacements = llvm::filter_to_vector(
       edits_, [&](const Edit &edit) { return hasCopies && edit.span.size() > 0; });
+  std::erase_if(edits_, isMoved);
+  for (const Span span : removed_)
+    edits_.push_back({span, ""});
+  if (!removed_.empty())
+    std::ranges::stable_sort(edits_, {}, placeOf);
   std::vector<Edit> result;
   result.reserve(edits_.size());
   std::size_t done = 0;
-  for (Edit &edit : llvm::make_filter_range(edits_, std::not_fn(isMoved))) {
+  for (Edit &edit : edits_) {
     edit.span = {std::max(edit.span.begin, done), std::max(edit.span.end, done)};
     done = edit.span.end;
     appendCopy(std::move(edit), replacements, result);

@@ -37,6 +37,11 @@ public:
   void insertCopy(std::size_t offset, Span original);
   /// Marks text that stays as a comment, while parts of it are copied into new code.
   void markMoved(Span span) { moved_.push_back(span); }
+  /// The same, but the text goes.
+  void removeMoved(Span span) {
+    markMoved(span);
+    removed_.push_back(span);
+  }
 
   /// Puts `quote` on both sides of `span`, outside all insertions so far, if any edit lies in it.
   void quoteIfEdited(Span span, llvm::StringRef quote);
@@ -51,6 +56,7 @@ private:
   SpanSet claimed_;
   std::vector<Edit> edits_;
   std::vector<Span> moved_;
+  std::vector<Span> removed_;
 };
 
 } // namespace musaport

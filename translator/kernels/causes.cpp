@@ -1,6 +1,7 @@
 #include "kernels/causes.h"
 
 #include "index/vendor_branches.h"
+#include "ptx_tree/lowerings.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -15,6 +16,10 @@ public:
     // Only the first of several findings at one guard is reported.
     for (const guards::GuardFinding &each : file.guards().findings)
       guards_.try_emplace({each.offset, findingIdOf(each.family)}, &each);
+    if (file.options().trapsUnported || file.entry().cutlass == CutlassPart::Ported)
+      for (const ptx::Lowering &lowering : findLowerings(file))
+        if (lowering.isTrapped)
+          trapped_.insert(lowering.statement.span().begin);
   }
 
   FileCauses run(llvm::ArrayRef<Obstacle> obstacles) && {
@@ -73,6 +78,8 @@ private:
                                                      : KernelStatus::Ready,
               branches_.isOptional(offset), directive != nullptr && !directive->isInclude(),
               findSpan(dead_, offset) != nullptr});
+    if (cause.status == KernelStatus::Blocked && trapped_.contains(offset))
+      cause.status = KernelStatus::Traps;
     if (obstacle.id == FindingId::Emulated && llvm::isDigit(cause.name.front()))
       cause.name = "wmma " + cause.name;
     // Where only a guard skips it, it is an error still because the host pass reads it.
@@ -128,6 +135,8 @@ private:
   const Branches &branches_;
   const CodeMap &map_;
   std::vector<Span> dead_;
+  /// The offsets of the asm statements that become traps.
+  std::set<std::size_t> trapped_;
   std::map<std::pair<std::size_t, FindingId>, const guards::GuardFinding *> guards_;
   /// The indexes of the kernels that the target does not get, by the offsets of their ends.
   std::map<std::size_t, std::size_t> absentKernels_;

@@ -53,6 +53,11 @@ public:
 private:
   [[nodiscard]] const UseGraph::Node &nodeAt(Id id) const { return graph_.nodes()[id]; }
 
+  /// By names alone, any call reaches all of CUTLASS. So only Clang's edges count there.
+  [[nodiscard]] bool isInCutlass(std::size_t file) const {
+    return index_.tree().entries()[file].cutlass == CutlassPart::Ported;
+  }
+
   [[nodiscard]] NamedPlace placeOf(const ExactGraph::Node &node, const Text &name) const {
     return {node.name, name.file, sources_.at(name.file).lines.at(name.span.begin)};
   }
@@ -100,7 +105,7 @@ private:
     // A kernel of CUTLASS's becomes one of the tree's only where a unit instantiates it.
     std::erase_if(kernels, [&](const Rooted &each) {
       return each.instances.empty() &&
-             index_.tree().entries()[each.kernel.file].cutlass == CutlassPart::Ported;
+             isInCutlass(each.kernel.file);
     });
     for (Rooted &each : kernels) {
       if (each.definition != nullptr)
@@ -135,7 +140,8 @@ private:
           else
             addText(text, /*isMacro=*/false);
         }
-      } else if (node.role == Role::Guessed || node.role == Role::Unseen) {
+      } else if ((node.role == Role::Guessed || node.role == Role::Unseen) &&
+                 !isInCutlass(node.definition->place.file)) {
         const Definition &definition = *node.definition;
         if (!definition.isAbsent())
           for (const Span span : definition.texts)

@@ -2,8 +2,8 @@
 
 #include "base/limits.h"
 #include "base/parallel.h"
+#include "pipeline/support_folder.h"
 #include "rewrite/support_includes.h"
-#include "support_headers/support_headers.h"
 #include "workspace/output.h"
 
 namespace fs = std::filesystem;
@@ -14,6 +14,7 @@ namespace {
 struct DraftedFile {
   DraftPort::File file;
   std::set<std::string> supportHeaders;
+  InstructionFunctions functions;
 };
 
 DraftedFile writeDraft(const FileView &file, const IncludedNeeds &needs, Output &output) {
@@ -26,6 +27,7 @@ DraftedFile writeDraft(const FileView &file, const IncludedNeeds &needs, Output 
       includeSupport(file, draft, needs,
                      {[&] { return file.tree().root() / supportFolderName.data(); }, true,
                       []() -> const Entry * { return nullptr; }});
+  drafted.functions = std::move(draft.instructionFunctions);
   const std::vector<Edit> edits = std::move(draft.edits).finish();
   output.write({file.entry(), source.bytes(), source.apply(edits), {}});
   // Clang reads no wide encoding, so a byte-order mark is all that parts bytes from the view.
@@ -45,9 +47,9 @@ DraftPort::DraftPort(const TreeFacts &facts, unsigned jobs) : facts_(facts) {
   const std::unique_ptr<Output> output = makeMirrorOutput(facts.tree, root_);
   const IncludedNeeds needs(facts, jobs);
   // An alias header has this one's text, and no source includes it.
-  std::set<std::string> supportHeaders;
+  SupportFolder support;
   if (facts.options.aliases)
-    supportHeaders.insert("guards.h");
+    support.addHeaders({"guards.h"});
   mapInOrder(
       entries.size(), jobs,
       [&](std::size_t i) -> DraftedFile {
@@ -65,14 +67,15 @@ DraftPort::DraftPort(const TreeFacts &facts, unsigned jobs) : facts_(facts) {
         return {};
       },
       [&](std::size_t i, DraftedFile drafted) {
-        supportHeaders.merge(drafted.supportHeaders);
+        support.addHeaders(drafted.supportHeaders);
+        support.addFunctions(drafted.functions);
         if (drafted.file.entry != nullptr)
           files_[counterpartOf(entries[i].source()).lexically_normal().native()] =
               std::move(drafted.file);
       });
-  for (const std::string &header : withTheirIncludes(supportHeaders))
-    output->writeSupport(facts.tree.root() / supportFolderName.data() / header,
-                         facts.portedAs.choice.writtenInto(supportText(header)));
+  const fs::path folder = facts.tree.root() / supportFolderName.data();
+  for (const auto &[name, text] : support.texts(folder, facts.portedAs.choice))
+    output->writeSupport(folder / name, text);
 }
 
 /// It starts with a dot, so that no file's name can pass for an option.

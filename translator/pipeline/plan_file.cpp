@@ -142,6 +142,8 @@ FilePlan Planner::planSource(const FileView &file) const {
              !reachedInCutlass_->contains({file.index(), finding.position});
     });
   plan.changes = draft.changes;
+  if (!file.options().inlinesSupport)
+    plan.instructionFunctions = std::move(draft.instructionFunctions);
   plan.uses = std::move(draft.uses);
   plan.aliases = std::move(draft.aliases);
   if (facts_.semantics)

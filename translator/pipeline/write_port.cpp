@@ -4,8 +4,11 @@
 #include "base/parallel.h"
 #include "kernels/kernels.h"
 #include "pipeline/plan_file.h"
+#include "pipeline/support_folder.h"
 #include "report/plain_text.h"
 #include "support_headers/support_headers.h"
+
+namespace fs = std::filesystem;
 
 namespace musaport {
 namespace {
@@ -101,30 +104,48 @@ private:
     report_.add(entry, result.plan);
     if (!result.plan.obstacles.empty())
       obstacles_[facts_.tree.indexOf(entry)] = result.plan.obstacles;
-    if (!result.plan.supportHeaders.empty())
-      for (const std::string &header : withTheirIncludes(result.plan.supportHeaders))
-        supportHeaders_.insert(planner_.supportFolderOf(entry) / header);
+    if (!result.plan.supportHeaders.empty() || !result.plan.instructionFunctions.empty()) {
+      SupportFolder &folder = supportFolders_[planner_.supportFolderOf(entry)];
+      folder.addHeaders(result.plan.supportHeaders);
+      folder.addFunctions(result.plan.instructionFunctions);
+    }
+    // Lowered PTX replaces the only text from which its functions can be made.
+    if (!result.plan.instructionFunctions.empty())
+      output_.expectInterlockedFiles();
     if (result.plan.importsPythonModule)
       pythonModules_.insert(entry.source().parent_path() / pythonModuleFileName.data());
     if (!result.failure.empty())
       report_.addFailure(result.failure);
   }
 
+  void writeSupportFolder(const fs::path &path, const SupportFolder &folder) {
+    const auto texts = folder.texts({path, output_.placeOf(path)}, facts_.portedAs.choice);
+    for (const auto &[name, text] : texts)
+      writeSupport(path / name, text);
+    for (const std::string &header : folder.headers())
+      if (!texts.contains(header))
+        report_.addFailure((path / header).native() +
+                           ": is missing, and only the asm statements that it replaced can give "
+                           "its functions; restore it, or port the original again");
+  }
+
   void writeSupportFiles() {
-    for (const std::filesystem::path &other : output_.otherSupportHeaders(supportHeaders_))
-      if (!supportText(other.filename().native()).empty())
-        for (const std::string &header : withTheirIncludes({other.filename()}))
-          supportHeaders_.insert(other.parent_path() / header);
-    for (const std::filesystem::path &header : supportHeaders_)
-      writeSupport(header,
-                   facts_.portedAs.choice.writtenInto(supportText(header.filename().native())));
+    std::set<fs::path> needed;
+    for (const auto &[path, folder] : supportFolders_)
+      for (const std::string &header : folder.headers())
+        needed.insert(path / header);
+    for (const fs::path &other : output_.otherSupportHeaders(needed))
+      if (isSupportHeader(other.filename().native()))
+        supportFolders_[other.parent_path()].addHeaders({other.filename()});
+    for (const auto &[path, folder] : supportFolders_)
+      writeSupportFolder(path, folder);
     for (const auto &[path, text] : carried_)
       writeSupport(path, text);
-    for (const std::filesystem::path &path : pythonModules_)
+    for (const fs::path &path : pythonModules_)
       writeSupport(path, planner_.pythonModule());
   }
 
-  void writeSupport(const std::filesystem::path &path, llvm::StringRef text) try {
+  void writeSupport(const fs::path &path, llvm::StringRef text) try {
     results_ << output_.writeSupport(path, text);
   } catch (const std::runtime_error &error) {
     report_.addFailure(error.what());
@@ -145,9 +166,9 @@ private:
   llvm::raw_ostream &results_;
   Report &report_;
   Planner planner_;
-  std::set<std::filesystem::path> supportHeaders_;
-  std::set<std::filesystem::path> pythonModules_;
-  std::map<std::filesystem::path, std::string> carried_;
+  std::map<fs::path, SupportFolder> supportFolders_;
+  std::set<fs::path> pythonModules_;
+  std::map<fs::path, std::string> carried_;
   kernels::Obstacles obstacles_;
 };
 

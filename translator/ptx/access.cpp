@@ -5,20 +5,22 @@
 namespace musaport::ptx {
 
 void emitFence(Instruction &ins, llvm::StringRef scope) {
-  ins.registers().evaluate(call(llvm::StringSwitch<llvm::StringRef>(scope)
+  ins.body().evaluate(call(llvm::StringSwitch<llvm::StringRef>(scope)
                                     .Case("cta", "__threadfence_block")
                                     .Case("sys", "__threadfence_system")
                                     .Default("__threadfence")),
                            cxx::Ordering::Fence);
 }
 
-Access::Access(Instruction &ins, std::size_t addressIndex, Spaces spaces)
+Access::Access(Instruction &ins, std::size_t addressIndex)
     : order(ins.takeOneOf({"weak", "volatile", "relaxed", "acquire", "release", "acq_rel"})),
       scope(ins.takeOneOf({"cta", "cluster", "gpu", "sys"})), ins_(ins) {
+  // A cluster has one block, so its shared memory is that block's.
   const llvm::StringRef space =
-      spaces == Spaces::WithCluster
-          ? ins.takeOneOf({"global", "shared", "shared::cta", "shared::cluster"})
-          : ins.takeOneOf({"global", "shared", "shared::cta"});
+      ins.takeOneOf({"global", "shared", "shared::cta", "shared::cluster"});
+  if (space == "shared::cluster" && llvm::is_contained({"ld", "st", "atom", "red"}, ins.opcode()))
+    ins.emulated(forClustersOfOne.str());
+  ins.accessesMemory();
   isShared = space.starts_with("shared");
   // Hints about eviction and prefetching change no value.
   if (ins.take("L2::cache_hint"))
@@ -30,16 +32,13 @@ Access::Access(Instruction &ins, std::size_t addressIndex, Spaces spaces)
 
 Access Access::inSameSpace(std::size_t addressIndex) const {
   Access other = *this;
-  other.offset_.reset();
   other.readAddress(ins_[addressIndex]);
   return other;
 }
 
 Expression Access::pointer(const cxx::TypeName &type, unsigned further) const {
   std::vector arguments{base_};
-  if (offset_)
-    arguments.push_back(further == 0 ? *offset_ : *offset_ + number(further));
-  else if (further != 0)
+  if (further != 0)
     arguments.push_back(number(further));
   return cxx::typedCall("at", {type}, arguments);
 }
@@ -56,20 +55,9 @@ void Access::fenceAfter() const {
 
 void Access::readAddress(const Argument &address) {
   Instruction::require(address.kind == Argument::Kind::Address);
-  const Argument &base = address.parts.front();
-  Registers &registers = ins_.registers();
+  base_ = ins_.readAddress(address, isShared);
   if (isShared)
-    base_ =
-        call("__cvta_shared_to_generic",
-             {ins_.read(base, integerType(false, registers.widthOf(base.text) == 64 ? 64 : 32))});
-  else
-    base_ = registers.readAddress(base.text);
-  if (address.parts.size() == 1)
-    return;
-  const Argument &offset = address.parts.back();
-  Instruction::require(offset.kind == Argument::Kind::Constant ||
-                       registers.isImmediate(offset.text));
-  offset_ = ins_.read(offset, typeNamed("s32"));
+    base_ = call("__cvta_shared_to_generic", {call("unsigned_bits", {base_})});
 }
 
 } // namespace musaport::ptx

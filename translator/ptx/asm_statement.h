@@ -20,6 +20,13 @@ struct AsmOperand {
   [[nodiscard]] bool isOutput() const {
     return constraint.find_first_of("=+") != std::string::npos;
   }
+  /// Whether it is an input that shares the register of an output, as "0" does.
+  [[nodiscard]] bool isTied() const {
+    return constraint.find_first_not_of("0123456789") == std::string::npos;
+  }
+  [[nodiscard]] bool isSpeltLike(const AsmOperand &other) const {
+    return std::ranges::equal(expression, other.expression, {}, &Token::text, &Token::text);
+  }
 };
 
 /// A macro that stands for the keyword, as `#define ASM asm volatile` does, or that hands its

@@ -26,7 +26,10 @@ struct BarrierOperands {
                                                  : ins.tree().arrivesAtBarriers),
         dependsOnId(mayMeetArrivals && !ins.literal(first) && !ins.tree().arrivesAtBarrierZero),
         // Only a thread that arrives and goes on needs to know which barrier the block waits at.
-        isSyncThreads(!isCounted && !mayMeetArrivals) {}
+        isSyncThreads(!isCounted && !mayMeetArrivals) {
+    if (mayMeetArrivals)
+      ins.nameVariant(dependsOnId ? "with_arrivals_unless_0" : "with_arrivals");
+  }
 
   Expression id;
   Expression threads;
@@ -52,6 +55,7 @@ void lowerReducingBarrier(Instruction &ins, const BarrierOperands &barrier) {
   const std::string operation = ins.requireOneOf({"popc", "and", "or"}).str();
   const Type &type = ins.takeType({operation == "popc" ? "u32" : "pred"});
   const Expression vote = ins.read(ins.size() - 1, typeNamed("pred"));
+  ins.accessesMemory();
   if (barrier.isSyncThreads) {
     const Expression result =
         call("__syncthreads_" + (operation == "popc" ? "count" : operation), {vote});
@@ -63,8 +67,15 @@ void lowerReducingBarrier(Instruction &ins, const BarrierOperands &barrier) {
                       : cxx::binary(count, operation == "and" ? "==" : "!=", number(0)));
 }
 
+void lowerClusterBarrier(Instruction &ins) {
+  const llvm::StringRef step = ins.requireOneOf({"arrive", "wait"});
+  ins.takeOneOf({"release", "relaxed", "acquire"});
+  ins.body().evaluate(call("barrier_cluster_" + step), cxx::Ordering::Barrier);
+  ins.emulated(forClustersOfOne.str());
+}
+
 Expression barrierObject(Instruction &ins, std::size_t index) {
-  return Access(ins, index, Access::Spaces::WithCluster).pointer({"u64"});
+  return Access(ins, index).pointer({"u64"});
 }
 
 void lowerArrival(Instruction &ins, bool drops) {
@@ -95,22 +106,28 @@ void lowerTestOfPhase(Instruction &ins) {
 void lowerBarrier(Instruction &ins) {
   if (ins.take("warp")) {
     ins.requireOneOf({"sync"});
-    return ins.registers().evaluate(call("__syncwarp", {ins.read(0, typeNamed("b32"))}),
+    return ins.body().evaluate(call("__syncwarp", {ins.read(0, typeNamed("b32"))}),
                                     cxx::Ordering::Barrier);
   }
   ins.take("cta");
+  ins.omitFromName({"cta", "aligned"});
   // Without .aligned, the threads of a warp may reach different barrier instructions.
   if (ins.opcode() != "bar" && !ins.take("aligned"))
     ins.remark("becomes a barrier that all threads of a warp must reach together");
-  const llvm::StringRef kind = ins.requireOneOf({"sync", "arrive", "red"});
+  if (ins.take("cluster"))
+    return lowerClusterBarrier(ins);
+  if (ins.take("arrive")) {
+    noteNamedBarrier(ins);
+    const Type &word = typeNamed("u32");
+    return ins.body().evaluate(call("barrier_arrive", {ins.read(0, word), ins.read(1, word)}),
+                               cxx::Ordering::Barrier);
+  }
+  const llvm::StringRef kind = ins.requireOneOf({"sync", "red"});
   if (kind == "red")
     return lowerReducingBarrier(ins, BarrierOperands(ins, 1, ins.size() > 3));
-  const BarrierOperands barrier(ins, 0, kind == "arrive" || ins.size() > 1);
-  if (kind == "arrive")
-    noteNamedBarrier(ins);
-  ins.registers().evaluate(kind == "arrive" ? call("barrier_arrive", {barrier.id, barrier.threads})
-                           : barrier.isSyncThreads ? call("__syncthreads")
-                                                   : waitAtNamedBarrier(ins, barrier, std::nullopt),
+  const BarrierOperands barrier(ins, 0, ins.size() > 1);
+  ins.body().evaluate(barrier.isSyncThreads ? call("__syncthreads")
+                                            : waitAtNamedBarrier(ins, barrier, std::nullopt),
                            cxx::Ordering::Barrier);
 }
 
@@ -137,7 +154,7 @@ void lowerMemoryBarrier(Instruction &ins) {
     barrierObject(ins, 0);
   } else {
     const Expression object = barrierObject(ins, 0);
-    ins.registers().evaluate(call("mbarrier_" + operation, {object, ins.read(1, word)}));
+    ins.body().evaluate(call("mbarrier_" + operation, {object, ins.read(1, word)}));
   }
   ins.emulated("with atomic operations on shared memory. " + spinning.str());
 }

@@ -15,7 +15,7 @@ bool endsBlock(const Statement &statement) {
 
 } // namespace
 
-Branches::Branches(const Program &program, Registers &registers) : registers_(registers) {
+Branches::Branches(const Program &program, Registers &registers) : body_(registers.body()) {
   if (llvm::none_of(program, isBranch))
     return;
   std::size_t last = 0;
@@ -29,9 +29,9 @@ Branches::Branches(const Program &program, Registers &registers) : registers_(re
   }
   next_ = registers.newVariable(typeNamed("s32"), "block");
   if (loops_) {
-    registers.beginWhile(cxx::binary(*next_, "<=", number(last)));
+    registers.body().beginWhile(cxx::binary(*next_, "<=", number(last)));
     // The loop may wait for memory to change, so each round must read it anew.
-    registers.evaluate(call("compiler_barrier"), cxx::Ordering::CompilerBarrier);
+    registers.body().evaluate(call("compiler_barrier"), cxx::Ordering::CompilerBarrier);
   }
   beginBlock();
 }
@@ -39,29 +39,29 @@ Branches::Branches(const Program &program, Registers &registers) : registers_(re
 void Branches::beginBlock() {
   if (!next_)
     return;
-  registers_.beginIf(cxx::binary(*next_, "==", number(begun_)));
-  registers_.assign(*next_, number(++begun_));
+  body_.beginIf(cxx::binary(*next_, "==", number(begun_)));
+  body_.assign(*next_, number(++begun_));
 }
 
 void Branches::jump(const Statement &branch) {
   const auto target = labels_.find(branch.arguments);
   if (target == labels_.end() || !next_)
     throw Refusal("the label " + cite(branch.arguments) + " is not in this statement");
-  registers_.assign(*next_, number(target->second));
+  body_.assign(*next_, number(target->second));
 }
 
 void Branches::passed(const Statement &statement) {
   if (!next_ || !endsBlock(statement))
     return;
-  registers_.endGuard();
+  body_.endGuard();
   beginBlock();
 }
 
 void Branches::finish() {
   if (next_)
-    registers_.endGuard();
+    body_.endGuard();
   if (loops_)
-    registers_.endGuard();
+    body_.endGuard();
 }
 
 } // namespace musaport::ptx

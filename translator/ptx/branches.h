@@ -19,11 +19,12 @@ public:
   /// Starts the next block if the statement has ended one.
   void passed(const Statement &statement);
   void finish();
+  [[nodiscard]] bool hasAny() const { return next_.has_value(); }
 
 private:
   void beginBlock();
 
-  Registers &registers_;
+  Body &body_;
   /// The number of the block that each label starts.
   llvm::StringMap<std::size_t> labels_;
   /// Empty if the program has no branch.

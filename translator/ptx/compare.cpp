@@ -67,10 +67,7 @@ void combine(Instruction &ins, std::vector<Expression> &truths) {
   const llvm::StringRef logic = ins.takeOneOf({"and", "or", "xor"});
   if (logic.empty())
     return;
-  // The first result may go to the register that the second still needs.
-  const Expression other = truths.size() > 1
-                               ? ins.let(predicate(), "other", ins.read(3, predicate()))
-                               : ins.read(3, predicate());
+  const Expression other = ins.read(3, predicate());
   for (Expression &truth : truths)
     truth = logicOfTruths(logic, truth, other);
 }
@@ -135,11 +132,8 @@ void lowerSelect(Instruction &ins) {
   if (ins.opcode() == "selp")
     return ins.write(type, cxx::conditional(ins.read(3, predicate()), first, second));
   const Type &tested = ins.takeType({"s32", "f32"});
-  // Both are evaluated, whichever is chosen.
-  const Expression a = ins.let(type, "a", first);
-  const Expression b = ins.let(type, "b", second);
   const Expression sign = flushed(ins.read(3, tested), tested.is("f32") && ins.take("ftz"));
-  ins.write(type, cxx::conditional(cxx::binary(sign, ">=", number(0)), a, b));
+  ins.write(type, cxx::conditional(cxx::binary(sign, ">=", number(0)), first, second));
 }
 
 void lowerTest(Instruction &ins) {

@@ -34,7 +34,7 @@ Expression integerLiteral(std::uint64_t bits, const Type &type, bool isHex) {
   const std::int64_t value = llvm::SignExtend64(bits, type.width);
   const std::string digits = isHex ? "0x" + llvm::utohexstr(bits) : std::to_string(bits);
   if (type.width < 32)
-    return bitsAs(type, literal(digits));
+    return literal(digits);
   const std::string suffix = type.width == 64 ? "ll" : "";
   if (!type.isSigned())
     return literal(digits + "u" + suffix);

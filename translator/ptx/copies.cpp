@@ -16,12 +16,13 @@ void lowerCopy(Instruction &ins) {
   const Expression size = ins.read(2, word);
   Expression present = size;
   // The fourth operand is the source's size, or a predicate that says to ignore the source.
-  if (operands > 3 && ins.registers().has(ins[3].text) && ins.registers().widthOf(ins[3].text) == 1)
+  if (operands > 3 && ins.registers().has(ins[3].text) && ins.registers().widthOf(ins[3].text) == 1) {
+    ins.nameVariant("unless");
     present = cxx::conditional(ins.read(3, typeNamed("pred")), literal("0u"), size);
-  else if (operands > 3)
+  } else if (operands > 3) {
     present = ins.read(3, word);
-  ins.effects().hasWeakAccess = true;
-  ins.registers().evaluate(
+  }
+  ins.body().evaluate(
       call("copy_async", {to.pointer({"u8"}), from.pointer({"u8"}), size, present}));
   ins.emulated("with a plain copy, so it no longer overlaps other work");
 }
@@ -29,15 +30,14 @@ void lowerCopy(Instruction &ins) {
 void lowerBulkCopy(Instruction &ins) {
   const bool signals =
       ins.requireOneOf({"mbarrier::complete_tx::bytes", "bulk_group"}) != "bulk_group";
-  const Access to(ins, 0, Access::Spaces::WithCluster);
+  const Access to(ins, 0);
   const Access from(ins, 1);
   Instruction::require(signals ? to.isShared : !to.isShared && from.isShared);
   const Expression size = ins.read(2, typeNamed("u32"));
-  ins.effects().hasWeakAccess = true;
-  ins.registers().evaluate(call("copy_bulk", {to.pointer({"u8"}), from.pointer({"u8"}), size}));
+  ins.body().evaluate(call("copy_bulk", {to.pointer({"u8"}), from.pointer({"u8"}), size}));
   if (signals) {
     requireOwnBarrierObjects(ins);
-    ins.registers().evaluate(
+    ins.body().evaluate(
         call("mbarrier_complete_tx", {to.inSameSpace(3).pointer({"u64"}), size}));
   }
   ins.emulated("with a plain copy by this one thread, so it no longer overlaps other work");
@@ -50,8 +50,8 @@ void lowerArrivalOfCopies(Instruction &ins) {
   ins.requireOneOf({"arrive"});
   ins.takeType({"b64"});
   const Expression count = literal(ins.take("noinc") ? "1u" : "0u");
-  ins.registers().evaluate(call("wait_for_copies"), cxx::Ordering::CompilerBarrier);
-  ins.registers().evaluate(call(
+  ins.body().evaluate(call("wait_for_copies"), cxx::Ordering::CompilerBarrier);
+  ins.body().evaluate(call(
       "mbarrier_arrive", {Access(ins, 0).pointer({"u64"}), count, literal("0u"), truth(false)}));
   ins.emulated("with atomic operations on shared memory");
 }
@@ -59,7 +59,7 @@ void lowerArrivalOfCopies(Instruction &ins) {
 } // namespace
 
 void lowerAsyncCopy(Instruction &ins) {
-  if (!ins.take("async") || ins.has("reduce"))
+  if (!ins.take("async") || (ins.has("reduce") && !ins.has("tensor")))
     throw Refusal("it has no portable form");
   ins.effects().keepsAsmOnNvidia = true;
   if (ins.take("mbarrier"))
@@ -67,6 +67,8 @@ void lowerAsyncCopy(Instruction &ins) {
   const bool isBulk = ins.take("bulk");
   if (isBulk && ins.has("prefetch"))
     return lowerHint(ins);
+  if (isBulk && ins.take("tensor"))
+    return lowerTensorCopy(ins);
   const llvm::StringRef wait = ins.takeOneOf({"commit_group", "wait_group", "wait_all"});
   if (wait.empty())
     return isBulk ? lowerBulkCopy(ins) : lowerCopy(ins);
@@ -75,7 +77,7 @@ void lowerAsyncCopy(Instruction &ins) {
     ins.read(0, typeNamed("u32"));
   if (isBulk)
     ins.take("read");
-  ins.registers().evaluate(
+  ins.body().evaluate(
       call(isBulk || wait == "commit_group" ? "compiler_barrier" : "wait_for_copies"),
       cxx::Ordering::CompilerBarrier);
 }

@@ -137,18 +137,10 @@ Ordering Statement::ordering() const {
   return evaluation != nullptr ? evaluation->ordering : Ordering::None;
 }
 
-std::size_t countUses(llvm::ArrayRef<Statement> statements, std::size_t operand) {
-  std::size_t uses = 0;
-  forEachExpression(statements, [&](const Expression &part) {
-    uses += static_cast<std::size_t>(part.kind == Kind::Operand && part.operand == operand);
-  });
-  return uses;
-}
-
-bool hasFence(llvm::ArrayRef<Statement> statements) {
+bool usesVariable(llvm::ArrayRef<Statement> statements, llvm::StringRef name) {
   bool isFound = false;
-  forEachStatement(statements, [&](const Statement &statement) {
-    isFound |= statement.ordering() == Ordering::Fence;
+  forEachExpression(statements, [&](const Expression &part) {
+    isFound |= part.kind == Kind::Variable && part.text == name;
   });
   return isFound;
 }

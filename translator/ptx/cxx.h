@@ -4,7 +4,8 @@
 // other code asks it what it does, and print.h turns it into text last.
 //
 // The tree holds no name that a user's program could define or hide. Each function and type is one
-// that the support headers export as musaport_NAME, and each variable starts with __ptx_.
+// that the support headers export as musaport_NAME. In the user's file, each variable starts with
+// __ptx_.
 
 #include "base/span.h"
 
@@ -47,6 +48,8 @@ struct Expression {
   std::size_t operand = 0;
   /// Whether an operand of the user's binds as tightly as a name does.
   bool isPrimary = true;
+  /// Whether it may stand before `=` as it is.
+  bool isSimplePlace = false;
 };
 
 Expression literal(std::string spelling);
@@ -142,10 +145,26 @@ struct Statement {
   [[nodiscard]] Ordering ordering() const;
 };
 
-/// How often the user's expression for an operand is written.
-std::size_t countUses(llvm::ArrayRef<Statement> statements, std::size_t operand);
-/// Whether any of them, guarded or not, is a fence.
-bool hasFence(llvm::ArrayRef<Statement> statements);
+/// The function that stands for one form of an instruction.
+struct Function {
+  /// Each has a type of its own, since a register may be any integer, enum or pointer.
+  struct Parameter {
+    std::string name;
+    bool isWritten = false;
+  };
+
+  /// Without musaport_.
+  std::string name;
+  std::string instruction;
+  std::vector<Parameter> parameters;
+  /// If so, it has one pack of parameters, `operands`.
+  bool takesPack = false;
+  std::vector<Statement> body;
+  /// The variable of the body that it returns.
+  std::optional<Expression> result;
+};
+
+bool usesVariable(llvm::ArrayRef<Statement> statements, llvm::StringRef name);
 /// By their own names: "ftz", "__hadd".
 std::set<std::string> calledFunctions(llvm::ArrayRef<Statement> statements);
 /// The names that they need from the support headers: "musaport_hadd", "musaport_u32_t".

@@ -17,6 +17,8 @@ struct PtxFacts {
   std::vector<std::size_t> withBarriers;
   /// Whether some statement or call waits for an earlier kernel, which its lowering does not.
   bool waitsForEarlierKernels = false;
+  /// Whether some lowering is right only in a cluster of one block.
+  bool assumesLoneBlocks = false;
   /// By entry index.
   std::map<std::size_t, ptx::Fillings> fillings;
   /// The macros whose asm statements are PTX once filled in, and the macros that call those.
@@ -24,7 +26,7 @@ struct PtxFacts {
 
   [[nodiscard]] ptx::TreeContext seenFrom(std::size_t file) const;
   [[nodiscard]] bool tiesFilesTogether() const {
-    return tree.takesCarry || tree.carryLeavesFunctions || waitsForEarlierKernels ||
+    return tree.takesCarry || tree.carryLeavesFunctions || waitsForEarlierKernels || assumesLoneBlocks ||
            !withBarriers.empty() || !fillings.empty();
   }
 };

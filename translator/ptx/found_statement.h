@@ -38,6 +38,6 @@ struct FoundStatement {
 };
 
 /// Fills in the statement's lowering, or its refusal.
-void lowerStatement(FoundStatement &found, const ScannedFile &file, const TreeContext &tree);
+void lowerStatement(FoundStatement &found, const ScannedFile &file, const FileContext &context);
 
 } // namespace musaport::ptx

@@ -63,7 +63,8 @@ constexpr std::array rows{
     Row{"elect", lowerElect},
     Row{"bar barrier", lowerBarrier},
     Row{"mbarrier", lowerMemoryBarrier},
-    Row{"bra", lowerBranch},
+    Row{"wgmma", lowerWarpgroupMma},
+    Row{"mapa getctarank", lowerClusterAddress},
     Row{"activemask", lowerActiveMask},
     Row{"trap brkpt", lowerTrap},
     Row{"exit", lowerExit},
@@ -100,24 +101,19 @@ auto *findRow(const Table &table, const Statement &statement) {
   return found != table.end() ? &*found : nullptr;
 }
 
-bool usesTensorMap(const Statement &statement) {
-  return statement.hasModifier("tensor") ||
-         (llvm::StringRef(statement.name).contains("tensormap") &&
-          statement.opcode() != "prefetch");
+/// Whether it changes a tensor map, or uses one in another way than by tiles.
+bool usesOtherTensorMode(const Statement &statement) {
+  const llvm::StringRef name = statement.name;
+  return statement.opcode() == "tensormap" ||
+         (!name.contains("prefetch") && (name.contains(".im2col") || name.contains(".tile::")));
 }
 
-/// Whether it reaches or asks about other blocks. Without these instructions, the scope .cluster
-/// only means the thread's own block, and so does the space .shared::cluster of a copy or an
-/// mbarrier.
-bool usesCluster(const Statement &statement) {
+/// Whether it makes sense only in a cluster of several blocks.
+bool usesLargerCluster(const Statement &statement) {
   const llvm::StringRef name = statement.name;
-  const llvm::StringRef arguments = statement.arguments;
-  const bool spellsOwnBlockSo = llvm::is_contained({"cp", "mbarrier", "fence"}, statement.opcode());
-  return (name.contains("shared::cluster") && !spellsOwnBlockSo) ||
-         llvm::is_contained({"mapa", "getctarank", "clusterlaunchcontrol"}, statement.opcode()) ||
-         name.starts_with("barrier.cluster") || name.starts_with("st.async") ||
+  return statement.opcode() == "clusterlaunchcontrol" || name.starts_with("st.async") ||
          name.starts_with("red.async") || name.contains("multicast") ||
-         arguments.contains("%cluster") || arguments.contains("%ncluster");
+         (name.starts_with("cp.") && name.contains("cta_group::2"));
 }
 
 } // namespace
@@ -140,19 +136,19 @@ Lower findLowering(const Statement &statement) {
 llvm::StringRef whyNoLowering(const Statement &statement) {
   if (!statement.isInstruction())
     return {};
-  if (usesTensorMap(statement))
-    return "tensor maps have no portable form";
-  if (usesCluster(statement))
-    return "clusters have no portable form";
-  if (findRow(rows, statement) != nullptr)
+  if (usesOtherTensorMode(statement))
+    return "tensor maps are emulated only as the host encodes them, and only for tiles";
+  if (usesLargerCluster(statement))
+    return "clusters of several blocks have no portable form";
+  if (statement.opcode() == "bra" || findRow(rows, statement) != nullptr)
     return {};
   return findRow(advice, statement) != nullptr ? "it has no portable form" : "it has no lowering";
 }
 
 llvm::StringRef adviceFor(const Statement &statement) {
-  if (usesTensorMap(statement))
+  if (usesOtherTensorMode(statement))
     return "Use TME, the tensor memory engine of mp_31, as through MuTe's make_tme_copy";
-  if (usesCluster(statement))
+  if (usesLargerCluster(statement))
     return "MUSA is not known to have them: exchange the data through global memory, with atomic "
            "functions and __threadfence";
   if (statement.opcode() == "cvt" && llvm::StringRef(statement.name).contains(".rs"))

@@ -56,6 +56,7 @@ void lowerFromSmallFloats(Instruction &, const Type &to, const Type &from);
 // move.cpp
 void lowerMove(Instruction &);
 void lowerConvertAddress(Instruction &);
+void lowerClusterAddress(Instruction &);
 // memory.cpp
 void lowerLoad(Instruction &);
 void lowerStore(Instruction &);
@@ -70,6 +71,14 @@ void lowerMma(Instruction &);
 void lowerLoadMatrix(Instruction &);
 void lowerStoreMatrix(Instruction &);
 void lowerMoveMatrix(Instruction &);
+/// Takes the two modifiers that every matrix instruction has.
+void takeSyncAligned(Instruction &);
+/// The registers of a vector argument. Refuses unless there are `count`.
+std::vector<Argument> registersOf(Instruction &ins, std::size_t index, std::size_t count);
+// warpgroup.cpp
+void lowerWarpgroupMma(Instruction &);
+// tensor_copies.cpp
+void lowerTensorCopy(Instruction &);
 // warp.cpp
 void lowerShuffle(Instruction &);
 void lowerVote(Instruction &);
@@ -79,7 +88,6 @@ void lowerElect(Instruction &);
 void lowerActiveMask(Instruction &);
 void lowerTrap(Instruction &);
 void lowerExit(Instruction &);
-void lowerBranch(Instruction &);
 // barriers.cpp
 void lowerBarrier(Instruction &);
 void lowerMemoryBarrier(Instruction &);

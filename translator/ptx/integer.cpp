@@ -28,12 +28,12 @@ Expression withCarry(Instruction &ins, const Expression &a, const Expression &b,
   if (!reads && !writes)
     return subtracts ? a - b : a + b;
   Instruction::require(type.width >= 32);
-  const Expression in = reads ? ins.registers().carry() : truth(subtracts);
+  const Expression in = reads ? ins.carry() : truth(subtracts);
   const Expression added = subtracts ? ~b : b;
   if (!writes)
     return a + added + in;
   return cxx::typedCall("add_carrying", {unsignedTwin(type).cxxType()},
-                        {a, added, in, cxx::unary("&", ins.registers().carry())});
+                        {a, added, in, cxx::unary("&", ins.carry())});
 }
 
 Expression highProduct(Instruction &ins, const Type &type) {
@@ -148,8 +148,7 @@ void lowerDot(Instruction &ins) {
                                         {integerType(a.isSigned(), isFour ? 8 : 16).cxxType(),
                                          integerType(b.isSigned(), 8).cxxType()},
                                         sources);
-  // Inside a call, the comma between the types cannot split the arguments of a macro.
-  ins.write(a, call("u32", {sum}));
+  ins.write(a, sum);
 }
 
 void lowerPackedInteger(Instruction &ins) {

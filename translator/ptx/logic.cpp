@@ -1,6 +1,5 @@
 #include "ptx/instructions.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 
 namespace musaport::ptx {
@@ -23,8 +22,6 @@ std::string selectorsOfMode(llvm::StringRef mode) {
 
 /// A bit count of shf, bmsk or szext, which is at most 32.
 Expression limitedCount(Instruction &ins, std::size_t index, bool clamps) {
-  if (const auto count = ins.literal(index))
-    return number(clamps ? std::min<std::uint64_t>(*count & 0xFFFFFFFF, 32) : *count % 32);
   const Expression count = ins.read(index, word());
   return clamps ? call("min", {count, literal("32u")}) : count % number(32);
 }
@@ -56,22 +53,8 @@ void lowerNot(Instruction &ins) {
 void lowerLop3(Instruction &ins) {
   ins.takeType({"b32"});
   const auto [a, b, c] = ins.sources<3>(word());
-  const auto table = ins.literal(4);
-  if (!table) {
-    Instruction::require(ins.registers().isImmediate(ins[4].text));
-    return ins.write(word(), call("lop3", {a, b, c, ins.read(4, word())}));
-  }
-  switch (*table & 0xFF) {
-  case 0xEA:
-    return ins.write(word(), (a & b) | c);
-  case 0x6A:
-    return ins.write(word(), (a & b) ^ c);
-  case 0x96:
-    return ins.write(word(), a ^ b ^ c);
-  default:
-    return ins.write(word(),
-                     call("lop3", {a, b, c, literal("0x" + llvm::utohexstr(*table & 0xFF) + "u")}));
-  }
+  Instruction::require(ins.literal(4) || ins.registers().isImmediate(ins[4].text));
+  ins.write(word(), call("lop3", {a, b, c, ins.read(4, word())}));
 }
 
 void lowerShift(Instruction &ins) {
@@ -80,8 +63,6 @@ void lowerShift(Instruction &ins) {
       isLeft ? ins.takeType({"b16", "b32", "b64"})
              : ins.takeType({"b16", "b32", "b64", "u16", "u32", "u64", "s16", "s32", "s64"});
   const Expression value = ins.read(1, type);
-  if (const auto count = ins.literal(2); count && *count < type.width)
-    return ins.write(type, isLeft ? value << number(*count) : value >> number(*count));
   ins.write(type, call(ins.opcode(), {value, ins.read(2, word())}));
 }
 
@@ -101,9 +82,7 @@ void lowerPermute(Instruction &ins) {
     const Expression chosen = literal(selectorsOfMode(mode)) >> (c % number(4) * number(16));
     return ins.write(word(), call("__byte_perm", {a, b, call("u16", {chosen})}));
   }
-  const auto selectors = ins.literal(3);
-  const bool copiesSigns = !selectors || (*selectors & 0x8888) != 0;
-  ins.write(word(), call(copiesSigns ? "prmt" : "__byte_perm", {a, b, c}));
+  ins.write(word(), call("prmt", {a, b, c}));
 }
 
 void lowerBitCount(Instruction &ins) {

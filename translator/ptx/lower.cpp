@@ -85,8 +85,26 @@ std::vector<FoundStatement> findStatements(const Syntax &syntax, const FileConte
 
 } // namespace
 
+std::set<std::string> Lowering::calledFunctions() const {
+  std::set<std::string> names = cxx::calledFunctions(code);
+  for (const cxx::Function &function : functions)
+    names.erase(function.name);
+  for (const cxx::Function &function : functions)
+    names.merge(cxx::calledFunctions(function.body));
+  return names;
+}
+
+std::set<std::string> Lowering::neededNames() const {
+  std::set<std::string> names = cxx::exportedNames(code);
+  for (const cxx::Function &function : functions)
+    names.erase(cxx::exportedName(function.name));
+  for (const cxx::Function &function : functions)
+    names.merge(cxx::exportedNames(function.body));
+  return names;
+}
+
 bool Lowering::usesSharedAddress() const {
-  return cxx::calledFunctions(code).contains("__cvta_shared_to_generic");
+  return calledFunctions().contains("__cvta_shared_to_generic");
 }
 
 bool letsCarryLeaveFunctions(const Syntax &syntax, const FileContext &context) {
@@ -99,7 +117,7 @@ std::vector<Lowering> lowerFile(const Syntax &syntax, const FileContext &context
   followSharedRegisters(statements, syntax, !context.tree.carryLeavesFunctions);
   std::vector<Lowering> lowerings;
   for (FoundStatement &found : statements) {
-    lowerStatement(found, syntax.tokens(), context.tree);
+    lowerStatement(found, syntax.tokens(), context);
     lowerings.push_back(std::move(found.lowering));
   }
   keepAsmForWholeGroups(lowerings);

@@ -2,14 +2,16 @@
 
 // Inline PTX becomes C++ in four steps. findAsmStatements (asm_statement.h) reads the C++ side of
 // an asm statement, and parseProgram (program.h) its template. Each instruction then goes to its
-// row of the table (instructions.h), which reads and writes registers (registers.h) and so builds a
-// tree of C++ statements (cxx.h). That tree is printed last (print.h).
+// row of the table (instructions.h), which builds the body of a function (instruction.h) as a tree
+// of C++ statements (cxx.h). The asm statement becomes calls of those functions, which read and
+// write its registers (registers.h). Both are printed last (print.h).
 //
 // Statements are not always independent. Those of one function may share registers
 // (shared_registers.h), and any in the tree may share the carry flag (carry.h) or a barrier.
 
 #include "ptx/asm_statement.h"
 #include "ptx/cxx.h"
+#include "ptx/operand_facts.h"
 #include "syntax/syntax.h"
 
 #include <functional>
@@ -64,6 +66,7 @@ struct FileContext {
   const AsmAliases *aliases = nullptr;
   const Fillings *fillings = nullptr;
   TreeContext tree;
+  MacroTest isMacro;
 };
 
 /// A variable that several statements share. It is declared just after the brace at `brace`.
@@ -82,7 +85,11 @@ struct Lowering {
   std::string instruction;
   /// Why it stays, and what to use instead. Empty if it is lowered.
   std::string refusal;
+  /// Whether it stays only for nvcc, and `code` is a trap.
+  bool isTrapped = false;
   std::vector<cxx::Statement> code;
+  /// Those that the code calls, one for each instruction.
+  std::vector<cxx::Function> functions;
   std::vector<Remark> remarks;
   /// Whether nvcc should still get the asm, since the lowering is much slower, or drops a wait or a
   /// hint that the asm of other statements needs.
@@ -97,6 +104,11 @@ struct Lowering {
   [[nodiscard]] bool isEmulated() const {
     return std::ranges::count(remarks, Remark::Kind::Emulation, &Remark::kind) > 0;
   }
+  /// The functions of the support headers and of the toolkit that the code and its functions call,
+  /// by their own names: "ftz", "__hadd".
+  [[nodiscard]] std::set<std::string> calledFunctions() const;
+  /// The names that those need from the support headers: "musaport_hadd", "musaport_u32_t".
+  [[nodiscard]] std::set<std::string> neededNames() const;
   /// Whether it turns a 32-bit address of shared memory into a pointer.
   [[nodiscard]] bool usesSharedAddress() const;
 };

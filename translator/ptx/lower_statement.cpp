@@ -3,6 +3,7 @@
 #include "ptx/carry.h"
 #include "ptx/found_statement.h"
 #include "ptx/instructions.h"
+#include "ptx/operand_plan.h"
 #include "ptx/print.h"
 #include "syntax/brackets.h"
 
@@ -17,10 +18,10 @@ using Code = std::vector<cxx::Statement>;
 class VariantLowerer {
 public:
   VariantLowerer(FoundStatement &found, const FoundStatement::Variant &variant,
-                 const ScannedFile &file, const TreeContext &tree)
+                 const ScannedFile &file, const FileContext &context)
       : found_(found), result_(found.lowering), statement_(result_.statement),
-        program_(variant.program), file_(file), tree_(tree), carry_(carryUseOf(program_)),
-        storesCarry_(tree.carryLeavesFunctions ? carry_.leaves || (carry_.sets && tree.takesCarry)
+        program_(variant.program), file_(file), tree_(context.tree), isMacro_(context.isMacro), carry_(carryUseOf(program_)),
+        storesCarry_(tree_.carryLeavesFunctions ? carry_.leaves || (carry_.sets && tree_.takesCarry)
                                                : carry_.sets && !found.carryVariable.empty()),
         loadsCarry_(carry_.takes || (storesCarry_ && !carry_.alwaysSets)) {}
 
@@ -42,7 +43,8 @@ public:
       current_ = leading;
       for (Remark &remark : effects_.remarks)
         result_.remarks.push_back(std::move(remark));
-      result_.keepsAsmOnNvidia |= effects_.keepsAsmOnNvidia;
+      std::ranges::move(effects_.functions, std::back_inserter(result_.functions));
+      result_.keepsAsmOnNvidia |= effects_.keepsAsmOnNvidia || program_.empty();
     } catch (const Refusal &refusal) {
       result_.refusal =
           refusal.what() + (". " + adviceFor(current_ != nullptr ? *current_ : Statement()).str());
@@ -65,7 +67,7 @@ private:
       throw Refusal("its operands could not be read");
     if (!found_.entanglement.empty())
       throw Refusal(found_.entanglement);
-    if (current_ == nullptr && !found_.isInGroup)
+    if (current_ == nullptr && !program_.empty() && !found_.isInGroup)
       throw Refusal("it only serves other statements");
     if (carry_.takes && !tree_.setsCarry)
       throw Refusal("it takes the carry flag, which no statement of the inputs sets");
@@ -84,65 +86,23 @@ private:
     }
   }
 
-  /// Lets operands stand for themselves where that evaluates each just once, and in time.
+  /// Lets operands stand for themselves, and then gives a variable to each that cannot.
   void lower() {
-    facts_ = findOperandFacts(statement_, file_, result_.macro);
-    const auto &operands = statement_.operands;
-    const auto isTied = [](const AsmOperand &operand) {
-      return llvm::all_of(operand.constraint, llvm::isDigit);
-    };
-    const bool isSingle =
-        llvm::count_if(program_, std::mem_fn(&Statement::isInstruction)) == 1 &&
-        llvm::none_of(operands, isTied) &&
-        llvm::all_of(program_, [](const Statement &part) { return part.predicate.text.empty(); });
-    Registers::Plan plan;
-    for (std::size_t i = 0; i < operands.size(); ++i)
-      if (!isSingle && !canRepeat(i))
-        plan.copied.insert(i);
-    for (bool isSettled = false; !isSettled;) {
+    facts_ = findOperandFacts(statement_, file_, result_.macro, isMacro_);
+    const OperandPlan first = planTiedOperands(statement_, facts_);
+    const OperandPlan plan = generate(first);
+    if (plan.copied != first.copied || !plan.referenced.empty())
       generate(plan);
-      isSettled = true;
-      for (std::size_t i = 0; i < operands.size(); ++i)
-        if (needsVariable(i))
-          isSettled &= !(operands[i].isOutput() ? plan.referenced : plan.copied).insert(i).second;
-    }
   }
 
-  [[nodiscard]] bool canRepeat(std::size_t index) const {
-    const AsmOperand &operand = statement_.operands[index];
-    return operand.constraint == "n" || (!operand.isOutput() && facts_[index].isStable);
-  }
-
-  [[nodiscard]] bool needsVariable(std::size_t index) const {
-    const std::size_t uses = cxx::countUses(code_, index);
-    const AsmOperand &operand = statement_.operands[index];
-    // An input's expression may write what a release must follow, or set the carry flag.
-    const bool mustComeFirst = cxx::hasFence(code_) || loadsCarry_;
-    if (!operand.isOutput() && mustComeFirst && !facts_[index].isPlain && !canRepeat(index))
-      return true;
-    if (!operand.isOutput())
-      return uses != 1 && !canRepeat(index) && (uses > 1 || !facts_[index].isPlain);
-    const auto isOtherOutput = [&](const AsmOperand &other) {
-      return other.isOutput() && &other != &operand;
-    };
-    if (!facts_[index].isPlain)
-      return uses != 1 || llvm::any_of(statement_.operands, isOtherOutput);
-    // `p[0]` must be found before `p` is written.
-    return operand.expression.size() > 1 &&
-           llvm::any_of(statement_.operands, [&](const AsmOperand &other) {
-             return isOtherOutput(other) && other.expression.size() < operand.expression.size() &&
-                    std::ranges::equal(other.expression,
-                                       operand.expression.take_front(other.expression.size()), {},
-                                       &Token::text, &Token::text);
-           });
-  }
-
-  void generate(const Registers::Plan &plan) {
+  /// Returns the plan that the operands' uses call for.
+  OperandPlan generate(const OperandPlan &plan) {
     Registers registers(statement_, facts_, plan);
     effects_ = {};
-    const std::string &variable = found_.carryVariable;
-    if (loadsCarry_)
-      registers.carry(variable.empty() ? call("carry_flag") : cxx::variable(variable));
+    if (!found_.carryVariable.empty())
+      registers.setCarry(cxx::variable(found_.carryVariable));
+    else if (loadsCarry_)
+      registers.carry(call("carry_flag"));
     Branches branches(program_, registers);
     for (const Statement &statement : program_) {
       if (statement.isInstruction())
@@ -156,13 +116,21 @@ private:
       branches.passed(statement);
     }
     branches.finish();
-    if (storesCarry_ && variable.empty())
-      registers.evaluate(call("set_carry_flag", {registers.carry()}));
-    else if (storesCarry_)
-      registers.assign(cxx::variable(variable), registers.carry());
-    const bool isFixedInPlace =
-        statement_.clobbersMemory || (statement_.isVolatile && effects_.hasWeakAccess);
-    code_ = std::move(registers).finish(isFixedInPlace);
+    if (storesCarry_ && found_.carryVariable.empty())
+      registers.body().evaluate(call("set_carry_flag", {registers.carry()}));
+    OperandPlan needed =
+        planOperands(statement_, facts_, registers.uses(),
+                     branches.hasAny() || (loadsCarry_ && found_.carryVariable.empty()));
+    code_ = std::move(registers).finish(statement_.clobbersMemory);
+    return needed;
+  }
+
+  /// Among several instructions, those that reach memory keep the order by themselves.
+  [[nodiscard]] Fixity fixity() const {
+    if (statement_.clobbersMemory &&
+        llvm::count_if(program_, std::mem_fn(&Statement::isInstruction)) == 1)
+      return Fixity::ClobbersMemory;
+    return statement_.isVolatile || statement_.clobbersMemory ? Fixity::Volatile : Fixity::Free;
   }
 
   static void declare(const Statement &statement, Registers &registers) {
@@ -181,20 +149,25 @@ private:
         shared != found_.sharedRegisters.end())
       for (const auto &[name, type, variable] : shared->second)
         registers.declareShared(name, *type, variable);
-    Instruction instruction(statement, registers, effects_, tree_);
-    const bool isPredicated = !statement.predicate.text.empty();
-    if (isPredicated)
-      registers.beginIf(instruction.read(statement.predicate, typeNamed("pred")));
-    if (statement.opcode() == "bra")
+    const Argument &predicate = statement.predicate;
+    if (!predicate.text.empty()) {
+      const Expression holds = registers.read(predicate.text, typeNamed("pred"), false);
+      registers.body().beginIf(predicate.isNegated ? !holds : holds);
+    }
+    if (statement.opcode() == "bra") {
       branches.jump(statement);
-    findLowering(statement)(instruction);
-    instruction.finish();
-    if (isPredicated)
-      registers.endGuard();
+    } else {
+      Instruction instruction(statement, registers, effects_, tree_);
+      findLowering(statement)(instruction);
+      if ((loadsCarry_ || storesCarry_) && found_.carryVariable.empty() &&
+          !effects_.keepsAsmOnNvidia)
+        instruction.emulated("with a carry flag in shared memory, since other functions share "
+                             "it. That takes 1 KiB in each block");
+      instruction.finish(fixity());
+    }
+    if (!predicate.text.empty())
+      registers.body().endGuard();
     registers.closeScope();
-    if ((loadsCarry_ || storesCarry_) && found_.carryVariable.empty() && !effects_.keepsAsmOnNvidia)
-      instruction.emulated("with a carry flag in shared memory, since other functions share "
-                           "it. That takes 1 KiB in each block");
   }
 
   const FoundStatement &found_;
@@ -203,6 +176,7 @@ private:
   const Program &program_;
   const ScannedFile &file_;
   const TreeContext &tree_;
+  const MacroTest &isMacro_;
   CarryUse carry_;
   bool storesCarry_;
   bool loadsCarry_;
@@ -264,10 +238,10 @@ Code chooseByBranch(const FoundStatement &found, std::vector<Code> codes) {
 
 } // namespace
 
-void lowerStatement(FoundStatement &found, const ScannedFile &file, const TreeContext &tree) {
+void lowerStatement(FoundStatement &found, const ScannedFile &file, const FileContext &context) {
   std::vector<Code> codes;
   for (const FoundStatement::Variant &variant : found.variants) {
-    codes.push_back(VariantLowerer(found, variant, file, tree).run());
+    codes.push_back(VariantLowerer(found, variant, file, context).run());
     if (!found.lowering.isLowered())
       return;
   }

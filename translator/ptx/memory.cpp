@@ -40,10 +40,8 @@ cxx::TypeName vectorType(const Type &type, std::size_t count) {
 }
 
 /// How many elements one access moves. C++ has no vector of more than 16 bytes or 4 elements.
-std::size_t elementsAtOnce(Instruction &ins, Access &access, const Type &type, std::size_t count) {
+std::size_t elementsAtOnce(Instruction &ins, const Access &access, const Type &type, std::size_t count) {
   const std::size_t most = std::min({count, std::size_t{4}, std::size_t{128 / type.width}});
-  if (most < count)
-    access.holdAddress();
   if (access.isAtomic() && count * type.width > 64)
     ins.remark("moves more than 8 bytes, which MUSA is not known to do at once. PTX does not "
                "promise that either, but check any protocol that needs it");
@@ -75,8 +73,7 @@ std::string atomicFunction(Instruction &ins, const Type &type) {
 void lowerBulkClear(Instruction &ins) {
   const Access access(ins, 0);
   Instruction::require(ins.literal(2) == 0U);
-  ins.effects().hasWeakAccess = true;
-  ins.registers().evaluate(
+  ins.body().evaluate(
       call("clear_bulk", {access.pointer({"u8"}), ins.read(1, typeNamed("u64"))}));
   ins.emulated("with plain stores by this one thread");
 }
@@ -84,7 +81,7 @@ void lowerBulkClear(Instruction &ins) {
 } // namespace
 
 void lowerLoad(Instruction &ins) {
-  Access access(ins, 1);
+  const Access access(ins, 1);
   const std::vector<Argument> elements = takeElements(ins, 0);
   const Type &type = takeStoredType(ins);
   std::string function = "__ld" + ins.takeOneOf({"ca", "cg", "cs", "lu", "cv"}).str();
@@ -94,7 +91,8 @@ void lowerLoad(Instruction &ins) {
     function = "load";
   else if (function == "__ldlu") // Unlisted, and the same as .cs for global memory.
     function = "__ldcs";
-  ins.effects().hasWeakAccess |= !access.isAtomic();
+  if (!access.isAtomic())
+    ins.onlyLoads();
 
   const std::size_t step = elementsAtOnce(ins, access, type, elements.size());
   const cxx::TypeName moved = vectorType(type, step);
@@ -103,7 +101,7 @@ void lowerLoad(Instruction &ins) {
     Expression value = call(access.isAtomic() ? "atomic_load" : function,
                             {access.pointer(moved, bytesOf(type, first))});
     if (elements.size() > 1)
-      value = ins.registers().let(moved, "loaded", value);
+      value = ins.body().let(moved, "loaded", value);
     for (std::size_t i = 0; i < step; ++i)
       values.push_back(step == 1 ? value : call(members.at(i), {value}));
   }
@@ -115,12 +113,11 @@ void lowerLoad(Instruction &ins) {
 void lowerStore(Instruction &ins) {
   if (ins.take("bulk"))
     return lowerBulkClear(ins);
-  Access access(ins, 0);
+  const Access access(ins, 0);
   const std::vector<Argument> elements = takeElements(ins, 1);
   const Type &type = takeStoredType(ins);
   const llvm::StringRef cache = ins.takeOneOf({"wb", "cg", "cs", "wt"});
   const std::string function = cache.empty() || access.isShared ? "store" : "__st" + cache.str();
-  ins.effects().hasWeakAccess |= !access.isAtomic();
 
   std::vector<Expression> values;
   values.reserve(elements.size());
@@ -133,7 +130,7 @@ void lowerStore(Instruction &ins) {
     const Expression value =
         step == 1 ? values[first]
                   : call("make_" + moved.name, llvm::ArrayRef(values).slice(first, step));
-    ins.registers().evaluate(call(access.isAtomic() ? "atomic_store" : function,
+    ins.body().evaluate(call(access.isAtomic() ? "atomic_store" : function,
                                   {access.pointer(moved, bytesOf(type, first)), value}));
   }
 }
@@ -141,7 +138,7 @@ void lowerStore(Instruction &ins) {
 void lowerAtomic(Instruction &ins) {
   const bool returns = ins.opcode() == "atom";
   const std::size_t address = returns ? 1 : 0;
-  Access access(ins, address);
+  const Access access(ins, address);
   const Type &type = ins.takeType();
   std::string function = atomicFunction(ins, type);
   const bool isSwap = function == "atomicCAS";
@@ -152,8 +149,6 @@ void lowerAtomic(Instruction &ins) {
   }
   const std::vector<Argument> elements = takeElements(ins, address + 1);
   Instruction::require(elements.size() == 1 || !returns);
-  if (elements.size() > 1)
-    access.holdAddress();
   access.fenceBefore();
   for (std::size_t i = 0; i < elements.size(); ++i) {
     std::vector arguments{access.pointer(type.cxxType(), bytesOf(type, i)),
@@ -163,7 +158,7 @@ void lowerAtomic(Instruction &ins) {
     if (returns)
       ins.write(type, call(function, arguments));
     else
-      ins.registers().evaluate(call(function, arguments));
+      ins.body().evaluate(call(function, arguments));
   }
   access.fenceAfter();
 }
@@ -171,10 +166,12 @@ void lowerAtomic(Instruction &ins) {
 void lowerFence(Instruction &ins) {
   // These order a thread's accesses with those of NVIDIA's copy unit, whose work the port does with
   // plain accesses.
-  if (ins.has("mbarrier_init") || (ins.has("proxy") && ins.takeAll("async"))) {
+  const bool isOfMap = ins.takeAll("tensormap");
+  if (isOfMap || ins.has("mbarrier_init") || (ins.has("proxy") && ins.takeAll("async"))) {
+    const llvm::StringRef scope = isOfMap ? ins.takeOneOf({"cta", "cluster", "gpu", "sys"}) : "cta";
     ins.ignoreRest();
     ins.effects().keepsAsmOnNvidia = true;
-    return emitFence(ins, "cta");
+    return emitFence(ins, scope);
   }
   if (ins.take("proxy"))
     throw Refusal(

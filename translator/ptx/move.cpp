@@ -10,6 +10,7 @@ const Type &partType(const Type &whole, const Argument &vector) {
 }
 
 void lowerPack(Instruction &ins, const Type &type) {
+  ins.nameVariant("pack");
   const Type &part = partType(type, ins[1]);
   const std::vector<Argument> &parts = ins[1].parts;
   Expression whole = ins.read(parts[0], part);
@@ -19,23 +20,20 @@ void lowerPack(Instruction &ins, const Type &type) {
 }
 
 void lowerUnpack(Instruction &ins, const Type &type) {
+  ins.nameVariant("unpack");
   const Type &part = partType(type, ins[0]);
-  const Expression whole = ins.let(type, "whole", ins.read(1, type));
+  const Expression whole = ins.read(1, type);
   unsigned shift = 0;
   for (const Argument &argument : ins[0].parts) {
-    if (argument.text != "_")
-      ins.write(argument, part, bitsAs(part, shift == 0 ? whole : whole >> number(shift)));
+    ins.write(argument, part, bitsAs(part, shift == 0 ? whole : whole >> number(shift)));
     shift += part.width;
   }
 }
 
 void lowerVectorMove(Instruction &ins, const Type &type, std::size_t count) {
   Instruction::require(ins[0].parts.size() == count && ins[1].parts.size() == count);
-  std::vector<Expression> values;
-  for (const Argument &argument : ins[1].parts)
-    values.push_back(ins.let(type, "value", ins.read(argument, type)));
   for (std::size_t i = 0; i < count; ++i)
-    ins.write(ins[0].parts[i], type, values[i]);
+    ins.write(ins[0].parts[i], type, ins.read(ins[1].parts[i], type));
 }
 
 } // namespace
@@ -55,7 +53,7 @@ void lowerMove(Instruction &ins) {
 
 void lowerConvertAddress(Instruction &ins) {
   const bool isFromGeneric = ins.take("to");
-  const bool isShared = ins.requireOneOf({"global", "shared", "shared::cta"}) != "global";
+  const bool isShared = ins.requireOneOf({"global", "shared", "shared::cta", "shared::cluster"}) != "global";
   const Type &type = ins.takeType({"u64"});
   // A global address is a generic one.
   if (!isShared)
@@ -63,9 +61,20 @@ void lowerConvertAddress(Instruction &ins) {
   else if (isFromGeneric)
     ins.write(type,
               call("__cvta_generic_to_shared",
-                   {cxx::typedCall("at", {{"u8"}}, {ins.registers().readAddress(ins[1].text)})}));
+                   {cxx::typedCall("at", {{"u8"}}, {ins.readAddress(ins[1], false)})}));
   else
     ins.write(type, bitsAs(type, call("__cvta_shared_to_generic", {ins.read(1, type)})));
+}
+
+void lowerClusterAddress(Instruction &ins) {
+  ins.take("shared::cluster");
+  const Type &type = ins.takeType({"u32", "u64"});
+  const Expression address = ins.read(1, type);
+  if (ins.opcode() == "mapa")
+    ins.write(type, call("address_in_block", {address, ins.read(2, typeNamed("u32"))}));
+  else
+    ins.write(typeNamed("u32"), literal("0u"));
+  ins.emulated(forClustersOfOne.str());
 }
 
 } // namespace musaport::ptx

@@ -1,4 +1,6 @@
 #include "ptx/operand_facts.h"
+
+#include "lex/macro_definition.h"
 #include "syntax/brackets.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -35,6 +37,7 @@ struct Declaration {
   /// Null if it is no standard type.
   const Type *type = nullptr;
   bool isReference = false;
+  bool isVolatile = false;
   /// How many subscripts lead to that type: two for `float *a[2]`.
   std::size_t levels = 0;
   std::size_t offset = 0;
@@ -67,6 +70,8 @@ std::optional<Declaration> readDeclaration(llvm::ArrayRef<Token> run, Cursor at,
   }
   at.advance(-1);
   declaration.type = readTypeBackwards(at);
+  for (; at->isIdentifier() || at->isOneOf({"*", "&", "::"}); at.advance(-1))
+    declaration.isVolatile |= at->is("volatile");
   return declaration;
 }
 
@@ -112,9 +117,8 @@ bool endsBranchBetween(const ScannedFile &file, std::size_t begin, std::size_t e
   return false;
 }
 
-OperandFacts readShape(llvm::ArrayRef<Token> expression) {
-  const bool startsWithName = expression.front().isIdentifier();
-  OperandFacts facts{.isPlain = startsWithName, .isPrimary = startsWithName};
+void readShape(llvm::ArrayRef<Token> expression, OperandFacts &facts) {
+  facts.isPlain = facts.isPrimary = expression.front().isIdentifier();
   for (Cursor at(expression, 1); !at.atEnd(); at.advance()) {
     if (at->isOneOf({".", "->", "::"}) && at[1].isIdentifier()) {
       facts.isPlain &= !at->is("->");
@@ -123,24 +127,58 @@ OperandFacts readShape(llvm::ArrayRef<Token> expression) {
       facts.isPlain &= at->is("[") && isNumber(at[1]) && at[2].is("]");
       at = Cursor(expression, findClosing(expression, at.index()));
     } else {
-      return {};
+      facts.isPlain = facts.isPrimary = false;
     }
   }
-  return facts;
+}
+
+bool namesBuiltInType(const Token &word) {
+  return word.text().ends_with("_t") ||
+         word.isOneOf({"bool", "char", "short", "int", "long", "unsigned", "float", "double"});
+}
+
+/// Whether the parenthesis at the cursor calls a function, and is no cast.
+bool opensCall(Cursor at) {
+  if (at[-1].isIdentifier())
+    return !at[-1].is("sizeof") && !namesBuiltInType(at[-1]);
+  if (at[-1].is(")"))
+    return !at[-2].isOneOf({"*", "&"}) && !namesBuiltInType(at[-2]);
+  if (!at[-1].isOneOf({">", ">>"}))
+    return at[-1].is("]");
+  while (at.index() > 0 && !at->is("<"))
+    at.advance(-1);
+  return !at[-1].text().ends_with("_cast");
+}
+
+bool isPure(llvm::ArrayRef<Token> expression, const MacroTest &isMacro) {
+  for (Cursor at(expression, 0); !at.atEnd(); at.advance()) {
+    const bool assigns = at->text().ends_with("=") && !at->isOneOf({"==", "!=", "<=", ">="});
+    if (assigns || at->isOneOf({"++", "--", "{", "volatile"}) || (at->is("(") && opensCall(at)) ||
+        (at->isIdentifier() && isMacro(at->text())))
+      return false;
+  }
+  return true;
 }
 
 } // namespace
 
 std::vector<OperandFacts> findOperandFacts(const AsmStatement &statement, const ScannedFile &file,
-                                           const Directive *macro) {
+                                           const Directive *macro, const MacroTest &isMacro) {
+  const auto definition = macro != nullptr ? parseDefine(*macro) : std::nullopt;
+  const MacroTest mayExpand = [&](llvm::StringRef name) {
+    return !isMacro || isMacro(name) ||
+           (definition && llvm::is_contained(definition->parameters, name));
+  };
   std::vector<OperandFacts> all;
   for (const AsmOperand &operand : statement.operands) {
     const llvm::ArrayRef<Token> expression = operand.expression;
     OperandFacts &facts = all.emplace_back();
     if (expression.size() == 1 && isNumber(expression.front())) {
-      facts = {.isPlain = true, .isStable = true, .isPrimary = true};
+      facts = {.isPlain = true, .isPure = true, .isConstant = true, .isStable = true, .isPrimary = true};
       continue;
     }
+    facts.isPure = isPure(expression, mayExpand);
+    facts.isConstant = operand.constraint == "n";
     // In a macro, any name can stand for any expression.
     if (macro != nullptr)
       continue;
@@ -149,7 +187,8 @@ std::vector<OperandFacts> findOperandFacts(const AsmStatement &statement, const 
     const auto found = findDeclaration(file.code, start, expression.front().text());
     if (!found)
       continue;
-    facts = readShape(expression);
+    readShape(expression, facts);
+    facts.isPure &= !found->isVolatile;
     const auto [subscripts, end] = countSubscripts(expression, 0);
     if (facts.isPrimary && end == expression.size() && subscripts == found->levels &&
         !endsBranchBetween(file, found->offset, statement.span().begin)) {

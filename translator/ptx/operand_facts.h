@@ -4,6 +4,8 @@
 #include "ptx/asm_statement.h"
 #include "ptx/type.h"
 
+#include <functional>
+
 namespace musaport::ptx {
 
 /// What the tokens show about an operand's C++ expression.
@@ -12,14 +14,21 @@ struct OperandFacts {
   const Type *declared = nullptr;
   /// A name with only members and literal subscripts: naming it twice has no effect of its own.
   bool isPlain = false;
+  /// Evaluating it has no effect: it has no call, assignment, macro or volatile read.
+  bool isPure = false;
+  /// A number, or an operand with the constraint "n".
+  bool isConstant = false;
   /// A local that nothing else can reach, or a literal.
   bool isStable = false;
   /// It needs no parentheses.
   bool isPrimary = false;
 };
 
+/// Whether the tree may define a name as a macro. Without a test, any name may be one.
+using MacroTest = std::function<bool(llvm::StringRef)>;
+
 /// `macro` is the #define that holds the statement, or null.
 std::vector<OperandFacts> findOperandFacts(const AsmStatement &statement, const ScannedFile &file,
-                                           const Directive *macro);
+                                           const Directive *macro, const MacroTest &isMacro);
 
 } // namespace musaport::ptx

@@ -1,6 +1,7 @@
 #include "ptx/print.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace musaport::ptx::cxx {
 namespace {
@@ -22,7 +23,60 @@ public:
     return std::move(lines_);
   }
 
+  std::vector<Line> print(const Function &function) && {
+    std::vector<std::string> types;
+    std::vector<Expression> parameters;
+    for (const auto &[name, isWritten] : function.parameters) {
+      const std::string type = llvm::toUpper(name.front()) + name.substr(1);
+      types.push_back("typename " + type);
+      parameters.push_back(literal(type + (isWritten                           ? " &&" + name
+                                           : usesVariable(function.body, name) ? " " + name
+                                                                               : "")));
+    }
+    if (function.takesPack) {
+      types = {"typename... Operands"};
+      parameters = {literal("Operands &&...operands")};
+    }
+    startLine("// " + function.instruction);
+    if (!types.empty()) {
+      startLine("template <");
+      llvm::interleave(types, [&](const std::string &type) { write(type); }, [&] { writeComma(); });
+      write(">");
+    }
+    llvm::ArrayRef<Statement> body = function.body;
+    const Declaration *result = findResult(function);
+    const bool isInteger = result != nullptr && !llvm::is_contained({"pred", "f32", "f64"}, result->type->name);
+    const std::string type = result != nullptr ? exportedName(*result->type) : "void";
+    startLine("MUSAPORT_INLINE " + (isInteger ? "::musaport::Register<" + type + ">" : type) + " " +
+              exportedName(function.name));
+    writeArguments(parameters);
+    write(" {");
+    const bool returnsLast =
+        result != nullptr && result == std::get_if<Declaration>(&body.back().form);
+    writeIndented(body.drop_back(returnsLast ? 1 : 0));
+    if (result != nullptr) {
+      startLine(isInteger ? "  return {" : "  return ");
+      writeWhole(returnsLast ? *result->value : *function.result);
+      write(isInteger ? "};" : ";");
+    }
+    startLine("}");
+    return std::move(lines_);
+  }
+
 private:
+  static const Declaration *findResult(const Function &function) {
+    for (const Statement &statement : function.body)
+      if (const auto *declaration = std::get_if<Declaration>(&statement.form);
+          function.result && declaration != nullptr && declaration->name == function.result->text)
+        return declaration;
+    return nullptr;
+  }
+
+  void writeComma() {
+    write(",");
+    lines_.back().push_back({.followsComma = true});
+  }
+
   /// A lone declaration would leak its name, and a lone `if` would take the user's `else`.
   static bool isOneSimpleStatement(llvm::ArrayRef<Statement> statements) {
     return statements.size() == 1 && !std::holds_alternative<Declaration>(statements[0].form) &&
@@ -66,7 +120,10 @@ private:
     if (const auto *declaration = std::get_if<Declaration>(&statement.form)) {
       writeDeclaration(*declaration);
     } else if (const auto *assignment = std::get_if<Assignment>(&statement.form)) {
-      writeTightly(assignment->place);
+      if (assignment->place.isSimplePlace)
+        writeWhole(assignment->place);
+      else
+        writeTightly(assignment->place);
       write(" = ");
       writeWhole(assignment->value);
     } else if (const auto *assertion = std::get_if<Assertion>(&statement.form)) {
@@ -93,7 +150,7 @@ private:
   void writeArguments(llvm::ArrayRef<Expression> arguments) {
     write("(");
     llvm::interleave(
-        arguments, [&](const Expression &argument) { writeWhole(argument); }, [&] { write(", "); });
+        arguments, [&](const Expression &argument) { writeWhole(argument); }, [&] { writeComma(); });
     write(")");
   }
 
@@ -166,6 +223,23 @@ private:
 
 std::vector<Line> print(llvm::ArrayRef<Statement> statements, bool endsInSemicolon) {
   return Printer().print(statements, endsInSemicolon);
+}
+
+std::string print(const Function &function) {
+  constexpr std::size_t width = 100;
+  std::string text;
+  for (const Line &line : Printer().print(function)) {
+    std::size_t start = text.size();
+    for (const Piece &piece : line) {
+      if (piece.followsComma && text.size() - start + piece.text.size() >= width) {
+        text += "\n     ";
+        start = text.rfind('\n') + 1;
+      }
+      text += (piece.followsComma ? " " : "") + piece.text;
+    }
+    text += '\n';
+  }
+  return text;
 }
 
 } // namespace musaport::ptx::cxx

@@ -13,6 +13,8 @@ struct Piece {
   bool isMacroText = false;
   /// Or else, the user's text of a directive.
   std::optional<Span> directive;
+  /// Whether it starts an argument, so that a space or a line break goes before it.
+  bool followsComma = false;
 
   bool operator==(const Piece &) const = default;
 };
@@ -22,5 +24,7 @@ using Line = std::vector<Piece>;
 /// Prints statements as one C++ statement, which can stand wherever the asm stood. Without
 /// `endsInSemicolon` it still needs one, as the body of a macro often does.
 std::vector<Line> print(llvm::ArrayRef<Statement> statements, bool endsInSemicolon);
+
+std::string print(const Function &function);
 
 } // namespace musaport::ptx::cxx

@@ -80,6 +80,12 @@ Argument parseArgument(llvm::StringRef text) {
     argument.kind = Argument::Kind::Vector;
     for (const llvm::StringRef part : splitAtCommas(text.drop_front().drop_back()))
       argument.parts.push_back(parseScalar(part));
+  } else if (text.starts_with("[") && text.ends_with("]") && text.contains(',')) {
+    const auto [map, coordinates] = text.drop_front().drop_back().split(',');
+    argument.kind = Argument::Kind::Tensor;
+    argument.parts.push_back(parseScalar(map));
+    for (const llvm::StringRef part : splitAtCommas(coordinates.trim().ltrim('{').rtrim('}')))
+      argument.parts.push_back(parseScalar(part));
   } else if (text.starts_with("[") && text.ends_with("]")) {
     argument.kind = Argument::Kind::Address;
     const llvm::StringRef inside = text.drop_front().drop_back();

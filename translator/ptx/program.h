@@ -23,12 +23,15 @@ struct Argument {
     Vector,   ///< `{a, b}`
     Pair,     ///< `p|q`
     Address,  ///< `[base + offset]`
+    Tensor,   ///< `[map, {x, y}]`, whose parts are the map and the coordinates
   };
 
   Kind kind = Kind::Name;
   std::string text;
   bool isNegated = false;
   std::vector<Argument> parts;
+  /// Which parameter of the instruction's function it is. Instruction sets that.
+  std::size_t slot = 0;
 };
 
 /// One instruction, declaration or brace.

@@ -38,8 +38,11 @@ bool readsAsPtx(llvm::StringRef text) {
 
 bool isPtx(const AsmStatement &statement, llvm::ArrayRef<Statement> program, bool isInDeviceBody,
            bool isInCudaFile) {
+  // An empty statement only binds the compiler. Any takes "r", but the other letters are NVIDIA's.
   if (program.empty() && statement.isLiteral)
-    return false;
+    return isInDeviceBody && llvm::any_of(statement.operands, [](const AsmOperand &operand) {
+             return operand.constraint.find_first_of("hlfd") != std::string::npos;
+           });
   const auto *first = llvm::find_if(program, std::mem_fn(&Statement::isInstruction));
   const llvm::StringRef name = first != program.end() ? llvm::StringRef(first->name) : "";
   if (isAmdOpcode(name) ||

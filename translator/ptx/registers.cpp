@@ -33,32 +33,31 @@ Expression assigned(const Expression &value, const Type &type, const Type *place
                                                     : reinterpreted(value, &type, *placeType);
 }
 
-/// A barrier or a fence binds the compiler by itself.
-bool needsCompilerBarrier(const cxx::Statement &neighbour) {
-  return neighbour.ordering() == cxx::Ordering::None;
-}
-
 } // namespace
 
 Registers::Registers(const AsmStatement &statement, llvm::ArrayRef<OperandFacts> facts,
-                     const Plan &plan) {
+                     const OperandPlan &plan)
+    : statement_(statement), facts_(facts) {
   for (const Token &token : statement.tokens)
-    usedNames_.insert(token.text());
+    if (token.text().starts_with(Body::registerPrefix))
+      body_.avoidName(token.text());
   for (std::size_t i = 0; i < statement.operands.size(); ++i)
-    addOperand(i, statement.operands[i], facts[i], plan);
+    addOperand(i, plan);
 }
 
-void Registers::addOperand(std::size_t index, const AsmOperand &operand, const OperandFacts &facts,
-                           const Plan &plan) {
+void Registers::addOperand(std::size_t index, const OperandPlan &plan) {
+  const AsmOperand &operand = statement_.operands[index];
   const std::string number = std::to_string(index);
-  Expression users = cxx::operand(index, facts.isPrimary);
+  Expression users = cxx::operand(index, facts_[index].isPrimary);
+  users.isSimplePlace =
+      facts_[index].isPure &&
+      llvm::none_of(operand.expression, [](const Token &token) { return token.is("?"); });
   const auto define = [&](Register &reg, const Type *from) {
-    head_.push_back({cxx::Declaration{
-        reg.isReadOnly ? DeclarationKind::Constant : DeclarationKind::Variable, reg.type->cxxType(),
-        reg.value.text, reinterpreted(users, from, *reg.type)}});
+    head_.push_back({cxx::Declaration{DeclarationKind::Variable, reg.type->cxxType(),
+                                      reg.value.text, reinterpreted(users, from, *reg.type)}});
     reg.isDeclared = true;
   };
-  if (llvm::all_of(operand.constraint, llvm::isDigit)) {
+  if (operand.isTied()) {
     Register *output = find("%" + operand.constraint);
     if (output == nullptr || output->isDeclared)
       throw Refusal("its constraint \"" + operand.constraint + "\" names no output");
@@ -68,37 +67,35 @@ void Registers::addOperand(std::size_t index, const AsmOperand &operand, const O
   }
 
   const Type &type = typeOfConstraint(operand.constraint);
-  const Type *known = type.isInteger() ? facts.declared : &type;
-  Register &reg = registers_.emplace_back(Register{
-      .type = &type, .isImmediate = operand.constraint == "n", .isReadOnly = !operand.isOutput()});
+  const Type *known = type.isInteger() ? facts_[index].declared : &type;
+  Register &reg = registers_.emplace_back(Register{.type = &type,
+                                                   .operand = index,
+                                                   .isImmediate = operand.constraint == "n",
+                                                   .isReadOnly = !operand.isOutput()});
   scopes_.front()["%" + number] = &reg;
   if (known != nullptr && known->width != type.width && !reg.isImmediate)
     throw Refusal("operand %" + number + " is " + known->reportedName() +
                   ", which does not fit \"" + operand.constraint + "\"");
+  const bool isCopied = plan.copied.contains(index);
   if (plan.referenced.contains(index)) {
-    const std::string name = freshName("place" + number, usedNames_);
+    const std::string name = body_.takeName((isCopied ? "to" : "") + number);
     head_.push_back({cxx::Declaration{DeclarationKind::Reference, std::nullopt, name, users}});
     users = cxx::variable(name);
   }
-  if (!plan.copied.contains(index)) {
-    reg.value = users;
-    reg.held = known;
+  reg.value = isCopied ? cxx::variable(body_.takeName(number)) : users;
+  reg.held = known;
+  if (!isCopied)
     return;
-  }
-  reg.value = cxx::variable(freshName((operand.isOutput() ? "out" : "in") + number, usedNames_));
-  reg.held = &type;
-  if (!operand.isOutput() && type.is("b64")) {
+  if (!operand.isOutput()) {
     // A pointer stays one, so that the compiler still knows what it points into.
     head_.push_back(
         {cxx::Declaration{DeclarationKind::Constant, std::nullopt, reg.value.text, users}});
-    reg.held = known;
     return;
   }
+  reg.held = &type;
   reg.isDeclared = false;
-  if (operand.isOutput()) {
-    reg.place = users;
-    reg.placeType = known;
-  }
+  reg.place = users;
+  reg.placeType = known;
   if (!llvm::StringRef(operand.constraint).contains('='))
     define(reg, known);
 }
@@ -116,7 +113,7 @@ void Registers::declareShared(llvm::StringRef name, const Type &type, const std:
 void Registers::declare(llvm::StringRef name, const Type &type) {
   scopes_.back()[name] =
       &registers_.emplace_back(Register{.type = &type,
-                                        .value = cxx::variable(freshName(name, usedNames_)),
+                                        .value = cxx::variable(body_.takeName(name)),
                                         .held = &type,
                                         .isDeclared = false});
 }
@@ -136,6 +133,19 @@ unsigned Registers::widthOf(llvm::StringRef name) const {
   if (!has(name))
     throw Refusal(cite(name) + " is not a register of this statement");
   return find(name)->type->width;
+}
+
+bool Registers::areSame(llvm::StringRef output, llvm::StringRef input) const {
+  const Register *one = find(output);
+  const Register *other = find(input);
+  if (one == nullptr || other == nullptr || one == other)
+    return one != nullptr && one == other;
+  // After an earlier instruction, the output may no longer hold what the input did.
+  return uses_.size() == 1 && one->value.kind == Expression::Kind::Operand &&
+         other->value.kind == Expression::Kind::Operand && one->type == other->type &&
+         facts_[other->value.operand].isPure &&
+         statement_.operands[one->value.operand].isSpeltLike(
+             statement_.operands[other->value.operand]);
 }
 
 Registers::Register &Registers::checked(llvm::StringRef name, const Type &type, bool allowsWider) {
@@ -159,34 +169,49 @@ void Registers::ensureDeclared(Register &reg) {
   head_.push_back({std::move(declaration)});
 }
 
-Expression Registers::read(llvm::StringRef name, const Type &type, const Type &readAs,
-                           bool allowsWider) {
-  Register &reg = checked(name, type, allowsWider);
-  if (reg.isImmediate && (reg.held == nullptr || reg.held->heldAs != readAs.heldAs))
-    return cxx::cast(readAs.cxxType(), reg.value);
-  ensureDeclared(reg);
-  return reinterpreted(reg.value, reg.held, readAs);
+Expression Registers::read(llvm::StringRef name, const Type &type, bool allowsWider) {
+  checked(name, type, allowsWider);
+  return readAsItIs(name);
 }
 
-Expression Registers::readAddress(llvm::StringRef name) {
-  Register &reg = checked(name, typeNamed("u64"), false);
+Expression Registers::readAsItIs(llvm::StringRef name) {
+  Register &reg = *find(name);
   ensureDeclared(reg);
+  if (reg.operand)
+    uses_.back().read.push_back(*reg.operand);
   return reg.value;
 }
 
-void Registers::write(llvm::StringRef name, const Type &type, const Expression &value,
-                      bool allowsWider) {
-  Register &reg = checked(name, type, allowsWider);
-  if (reg.isReadOnly)
+void Registers::checkWrite(llvm::StringRef name, const Type &type, bool allowsWider) {
+  if (checked(name, type, allowsWider).isReadOnly)
     throw Refusal("it writes to " + cite(name) + ", which is an input");
-  if (!guards_.empty())
+}
+
+Registers::Register &Registers::noteWrite(llvm::StringRef name) {
+  Register &reg = *find(name);
+  if (reg.operand)
+    uses_.back().written.push_back(*reg.operand);
+  return reg;
+}
+
+void Registers::write(llvm::StringRef name, const Type &type, const Expression &value) {
+  Register &reg = noteWrite(name);
+  if (body_.isGuarded())
     ensureDeclared(reg);
-  Expression converted = assigned(value, type, reg.held);
+  // An integer result converts to an enum or a pointer by itself; see Register in support/bits.h.
+  Expression converted =
+      reg.held == nullptr && type.isInteger() ? value : assigned(value, type, reg.held);
   if (std::exchange(reg.isDeclared, true))
-    emit({cxx::Assignment{reg.value, std::move(converted)}});
+    body_.assign(reg.value, std::move(converted));
   else
-    emit({cxx::Declaration{DeclarationKind::Variable, reg.type->cxxType(), reg.value.text,
-                           std::move(converted)}});
+    body_.emit({cxx::Declaration{DeclarationKind::Variable, reg.type->cxxType(), reg.value.text,
+                                 std::move(converted)}});
+}
+
+Expression Registers::place(llvm::StringRef name) {
+  Register &reg = noteWrite(name);
+  ensureDeclared(reg);
+  return reg.value;
 }
 
 Expression Registers::carry(std::optional<Expression> initial) {
@@ -197,66 +222,26 @@ Expression Registers::carry(std::optional<Expression> initial) {
 
 Expression Registers::newVariable(const Type &type, llvm::StringRef hint,
                                   std::optional<Expression> value) {
-  const std::string name = freshName(hint, usedNames_);
+  const std::string name = body_.takeName(hint);
   head_.push_back(
       {cxx::Declaration{DeclarationKind::Variable, type.cxxType(), name, std::move(value)}});
   return cxx::variable(name);
 }
 
-void Registers::assign(Expression variable, Expression value) {
-  emit({cxx::Assignment{std::move(variable), std::move(value)}});
+void Registers::endInstruction(bool touchesMemory, bool isFixed) {
+  uses_.back().touchesMemory = touchesMemory;
+  uses_.back().isGuarded = body_.isGuarded();
+  uses_.emplace_back();
+  hasFixedInstruction_ |= isFixed && !body_.isGuarded();
 }
 
-std::string freshName(llvm::StringRef hint, llvm::StringSet<> &used) {
-  std::string stem = "__ptx_";
-  llvm::copy_if(hint.ltrim("_%$"), std::back_inserter(stem),
-                [](char c) { return llvm::isAlnum(c) || c == '_'; });
-  std::string name = stem;
-  for (std::size_t i = 2; !used.insert(name).second; ++i)
-    name = stem + "_" + std::to_string(i);
-  return name;
-}
-
-Expression Registers::let(std::optional<cxx::TypeName> type, llvm::StringRef hint,
-                          Expression value) {
-  const std::string name = freshName(hint, usedNames_);
-  emit({cxx::Declaration{DeclarationKind::Constant, std::move(type), name, std::move(value)}});
-  return cxx::variable(name);
-}
-
-void Registers::evaluate(Expression value, cxx::Ordering ordering) {
-  emit({cxx::Evaluation{std::move(value), ordering}});
-}
-
-void Registers::emit(cxx::Statement statement) {
-  (guards_.empty() ? body_ : guards_.back().body).push_back(std::move(statement));
-}
-
-void Registers::beginIf(Expression condition) {
-  guards_.push_back({.condition = std::move(condition)});
-}
-
-void Registers::beginWhile(Expression condition) {
-  guards_.push_back({.condition = std::move(condition), .repeats = true});
-}
-
-void Registers::endGuard() {
-  cxx::Guarded guarded = std::move(guards_.back());
-  guards_.pop_back();
-  emit({std::move(guarded)});
-}
-
-std::vector<cxx::Statement> Registers::finish(bool isFixedInPlace) && {
-  const cxx::Statement barrier{
-      cxx::Evaluation{call("compiler_barrier"), cxx::Ordering::CompilerBarrier}};
-  if (isFixedInPlace && !body_.empty() && needsCompilerBarrier(body_.front()))
-    head_.push_back(barrier);
-  if (isFixedInPlace && (body_.empty() || needsCompilerBarrier(body_.back())))
-    emit(barrier);
+std::vector<cxx::Statement> Registers::finish(bool clobbersMemory) && {
+  if (clobbersMemory && !hasFixedInstruction_)
+    body_.fixInPlace();
   for (const Register &reg : registers_)
     if (reg.place && reg.isDeclared)
-      emit({cxx::Assignment{*reg.place, assigned(reg.value, *reg.type, reg.placeType)}});
-  llvm::append_range(head_, body_);
+      body_.assign(*reg.place, assigned(reg.value, *reg.type, reg.placeType));
+  llvm::append_range(head_, body_.statements());
   return std::move(head_);
 }
 

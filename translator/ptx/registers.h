@@ -1,27 +1,38 @@
 #pragma once
 
+#include "ptx/body.h"
 #include "ptx/operand_facts.h"
 
 #include "llvm/ADT/StringMap.h"
-#include "llvm/ADT/StringSet.h"
 
 #include <deque>
 #include <set>
 
 namespace musaport::ptx {
 
-/// The registers of one asm statement as C++ variables, and the C++ statements so far.
+/// Which operands go through a variable, because their own expressions cannot stand in the calls.
+struct OperandPlan {
+  std::set<std::size_t> copied;
+  /// Outputs whose place is found once, before anything is written.
+  std::set<std::size_t> referenced;
+};
+
+/// What one instruction does with the statement's operands, by their numbers.
+struct OperandUses {
+  std::vector<std::size_t> read;
+  std::vector<std::size_t> written;
+  bool isGuarded = false;
+  bool touchesMemory = false;
+};
+
+/// The registers of one asm statement as C++ expressions, and the C++ statements so far.
 /// Everything throws Refusal.
 class Registers {
 public:
-  /// Which operands go through a variable, because their own expressions cannot stand in.
-  struct Plan {
-    std::set<std::size_t> copied;
-    /// Outputs whose place is found once, before anything is written.
-    std::set<std::size_t> referenced;
-  };
+  Registers(const AsmStatement &statement, llvm::ArrayRef<OperandFacts> facts,
+            const OperandPlan &plan);
 
-  Registers(const AsmStatement &statement, llvm::ArrayRef<OperandFacts> facts, const Plan &plan);
+  [[nodiscard]] Body &body() { return body_; }
 
   void openScope() { scopes_.emplace_back(); }
   /// The scope may be one that an earlier statement has opened.
@@ -34,33 +45,31 @@ public:
   /// Whether it is an operand with the constraint "n".
   [[nodiscard]] bool isImmediate(llvm::StringRef name) const;
   [[nodiscard]] unsigned widthOf(llvm::StringRef name) const;
+  /// Whether an output and an input are one register, or the same expression of the user's.
+  [[nodiscard]] bool areSame(llvm::StringRef output, llvm::StringRef input) const;
 
-  /// Checks the register against `type`, and gives its bits as `readAs`.
-  Expression read(llvm::StringRef name, const Type &type, const Type &readAs, bool allowsWider);
-  /// A pointer, or an integer that holds an address.
-  Expression readAddress(llvm::StringRef name);
-  /// `value` has the C++ type of `type`, or for an integer of the register's width, any integer
-  /// type.
-  void write(llvm::StringRef name, const Type &type, const Expression &value, bool allowsWider);
+  /// Checks the register against `type`, and gives it with whatever type C++ has for it.
+  Expression read(llvm::StringRef name, const Type &type, bool allowsWider);
+  Expression readAsItIs(llvm::StringRef name);
+  void checkWrite(llvm::StringRef name, const Type &type, bool allowsWider);
+  /// Assigns the result of an instruction's function, which returns a `type`.
+  void write(llvm::StringRef name, const Type &type, const Expression &value);
+  /// The register for a function to write to.
+  Expression place(llvm::StringRef name);
 
-  /// The variable for the carry flag. It is made at the first call, with the value `initial`.
+  /// The carry flag. Unless it was set, this makes a variable for it, with the value `initial`.
   Expression carry(std::optional<Expression> initial = std::nullopt);
+  void setCarry(Expression variable) { carry_ = std::move(variable); }
   /// A variable for the whole statement. No value means zero.
   Expression newVariable(const Type &type, llvm::StringRef hint,
                          std::optional<Expression> value = std::nullopt);
-  void assign(Expression variable, Expression value);
 
-  /// Evaluates `value` now, and returns the variable that holds it. No type means `auto`.
-  Expression let(std::optional<cxx::TypeName> type, llvm::StringRef hint, Expression value);
-  void evaluate(Expression value, cxx::Ordering ordering = cxx::Ordering::None);
-  /// What is emitted between these runs only if `condition` holds. They nest.
-  void beginIf(Expression condition);
-  void beginWhile(Expression condition);
-  void endGuard();
+  /// `isFixed` says that the compiler keeps other accesses on their sides of the instruction.
+  void endInstruction(bool touchesMemory, bool isFixed);
+  [[nodiscard]] llvm::ArrayRef<OperandUses> uses() const { return llvm::ArrayRef(uses_).drop_back(); }
 
-  /// With `isFixedInPlace`, compiler barriers go around the instructions, inside the copying of
-  /// operands.
-  std::vector<cxx::Statement> finish(bool isFixedInPlace) &&;
+  /// With `clobbersMemory`, compiler barriers go around the instructions unless one has its own.
+  std::vector<cxx::Statement> finish(bool clobbersMemory) &&;
 
 private:
   struct Register {
@@ -69,6 +78,8 @@ private:
     Expression value;
     /// The C++ type of `value`. Null if only its size is known.
     const Type *held = nullptr;
+    /// The number of the operand that it is, if any.
+    std::optional<std::size_t> operand;
     bool isImmediate = false;
     bool isReadOnly = false;
     bool isDeclared = true;
@@ -77,24 +88,22 @@ private:
     const Type *placeType = nullptr;
   };
 
-  void addOperand(std::size_t index, const AsmOperand &operand, const OperandFacts &facts,
-                  const Plan &plan);
+  void addOperand(std::size_t index, const OperandPlan &plan);
   [[nodiscard]] Register *find(llvm::StringRef name) const;
   Register &checked(llvm::StringRef name, const Type &type, bool allowsWider);
   void ensureDeclared(Register &reg);
-  void emit(cxx::Statement statement);
+  Register &noteWrite(llvm::StringRef name);
 
+  const AsmStatement &statement_;
+  llvm::ArrayRef<OperandFacts> facts_;
   std::deque<Register> registers_;
   std::vector<llvm::StringMap<Register *>> scopes_{1};
-  llvm::StringSet<> usedNames_;
   std::vector<cxx::Statement> head_;
-  std::vector<cxx::Statement> body_;
+  Body body_{Body::registerPrefix};
   std::optional<Expression> carry_;
-  /// Those that have begun and not ended, outermost first.
-  std::vector<cxx::Guarded> guards_;
+  /// The last is that of the instruction that has not ended.
+  std::vector<OperandUses> uses_{1};
+  bool hasFixedInstruction_ = false;
 };
-
-/// A name for a variable that is not among `used`, to which it is added.
-std::string freshName(llvm::StringRef hint, llvm::StringSet<> &used);
 
 } // namespace musaport::ptx

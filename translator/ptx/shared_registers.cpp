@@ -2,7 +2,7 @@
 
 #include "base/finding.h"
 #include "ptx/carry.h"
-#include "ptx/registers.h"
+#include "ptx/body.h"
 #include "llvm/ADT/DenseMap.h"
 
 #include "llvm/ADT/IntEqClasses.h"
@@ -171,7 +171,7 @@ private:
     }
     if (isLeft || !isTaken)
       return !isLeft;
-    const std::string variable = freshName("shared_carry", usedNames_);
+    const std::string variable = Body::freshName("carry", usedNames_);
     statements_[chain.front()].lowering.sharedVariables.push_back(
         {brace_->span().begin, typeNamed("pred").cxxType(), variable});
     for (const unsigned index : chain) {
@@ -250,7 +250,7 @@ private:
     if (llvm::all_of(declared.uses, [&](auto use) { return use.first == declared.statement; }))
       return;
     const std::string variable =
-        freshName("shared_" + llvm::StringRef(name).ltrim("%$_").str(), usedNames_);
+        Body::freshName("shared_" + llvm::StringRef(name).ltrim("%$_").str(), usedNames_);
     statements_[declared.statement].lowering.sharedVariables.push_back(
         {brace_->span().begin, declared.type->cxxType(), variable});
     for (const auto &[index, instruction] : declared.uses) {

@@ -33,8 +33,8 @@ void lowerShuffle(Instruction &ins) {
                               .Case("idx", "__shfl")
                               .Case("bfly", "__shfl_xor")
                               .Default("__shfl_" + mode.str());
-    const auto lanes = ins.literal(2);
-    const Expression distance = lanes ? number(*lanes % 32) : ins.read(2, word) % number(32);
+    ins.nameVariant("whole_warp");
+    const Expression distance = ins.read(2, word) % number(32);
     return ins.write(word, call(function + "_sync", {mask, value, distance, number(32)}));
   }
   const Expression source =
@@ -99,17 +99,11 @@ void lowerActiveMask(Instruction &ins) {
 }
 
 void lowerTrap(Instruction &ins) {
-  ins.registers().evaluate(call("__" + ins.opcode()), cxx::Ordering::Barrier);
+  ins.body().evaluate(call("__" + ins.opcode()), cxx::Ordering::Barrier);
 }
 
 void lowerExit(Instruction &ins) {
-  ins.registers().evaluate(call("exit_thread"), cxx::Ordering::Barrier);
-}
-
-/// Branches (branches.h) has emitted the jump, since only it knows the labels.
-void lowerBranch(Instruction &ins) {
-  ins.take("uni");
-  ins[0];
+  ins.body().evaluate(call("exit_thread"), cxx::Ordering::Barrier);
 }
 
 } // namespace musaport::ptx

@@ -29,12 +29,11 @@ public:
     for (const std::size_t file : survey_.ptx.withBarriers)
       for (const ptx::Lowering &lowering : findLowerings(read(file)))
         if (lowering.isLowered() &&
-            llvm::any_of(ptx::cxx::exportedNames(lowering.code), isBarrierFunction))
+            llvm::any_of(lowering.neededNames(), isBarrierFunction))
           reach(file, lowering.statement.span().begin);
     // An earlier port may have lowered some.
-    for (const char *name :
-         {"sync", "count", "arrive", "zero", "zero_count", "zero_and", "zero_or"}) {
-      const Key key = keyOf(std::string("musaport_barrier_") + name);
+    for (const std::string &name : findEarlierCalls()) {
+      const Key key = keyOf(name);
       for (const Definition *each : index_.all())
         if (std::ranges::binary_search(each->uses, key, {}, &Use::name))
           reaching_.insert(each);
@@ -47,6 +46,25 @@ public:
   }
 
 private:
+  /// The names in the sources that call a named barrier.
+  [[nodiscard]] std::set<std::string> findEarlierCalls() const {
+    std::set<std::string> names;
+    if (survey_.tree.withFileName("named_barriers.h").empty() &&
+        survey_.filesWhere([](const FileSummary &file) {
+          return file.names().mayHave("MUSAPORT_SUPPORT_NAMED_BARRIERS_H");
+        }).none())
+      return names;
+    for (const Entry &entry : survey_.tree.entries())
+      if (entry.isCode())
+        survey_.read(entry)->tokens.forEachName(
+            [](const Token &token) {
+              return isBarrierFunction(token.text()) || token.text().starts_with("musaport_bar_") ||
+                     token.is("musaport_wgmma_wait_group");
+            },
+            [&](const Cursor &at, const Directive *) { names.insert(at->text().str()); });
+    return names;
+  }
+
   const SourceFile &read(std::size_t file) {
     return files_.try_emplace(file, survey_, survey_.tree.entries()[file]).first->second;
   }

@@ -14,6 +14,8 @@ struct FileUse {
   bool setsCarry = false;
   bool takesCarry = false;
   bool hasBarrier = false;
+  /// Whether a lowering takes each block for a cluster by itself.
+  bool assumesLoneBlocks = false;
   bool arrives = false;
   bool arrivesAtZero = false;
   bool waitsForEarlierKernels = false;
@@ -41,7 +43,11 @@ struct FileUse {
     for (const ptx::Statement &statement : program) {
       const bool isBarrier = llvm::is_contained({"bar", "barrier"}, statement.opcode()) &&
                              !statement.hasModifier("cluster");
-      hasBarrier |= isBarrier;
+      const llvm::StringRef name = statement.name;
+      hasBarrier |= isBarrier || name.starts_with("barrier.cluster") || name.starts_with("wgmma.wait");
+      assumesLoneBlocks |= name.starts_with("barrier.cluster") || name.contains("shared::cluster") ||
+                           name.starts_with("mapa") || name.starts_with("getctarank") ||
+                           llvm::StringRef(statement.arguments).contains("cluster");
       if (isBarrier && statement.hasModifier("arrive")) {
         arrives = true;
         arrivesAtZero |=
@@ -131,7 +137,10 @@ PtxFacts findPtxFacts(const Survey &survey, unsigned jobs) {
         takers[files[i]] = use.takesCarry;
         facts.tree.setsCarry |= use.setsCarry;
         facts.tree.arrivesAtBarriers |= use.arrives;
-        facts.tree.arrivesAtBarrierZero |= use.arrivesAtZero;
+        // CUTLASS's NamedBarrier takes any number, and keeps 0 for __syncthreads.
+        facts.tree.arrivesAtBarrierZero |=
+            use.arrivesAtZero && survey.tree.entries()[files[i]].cutlass == CutlassPart::None;
+        facts.assumesLoneBlocks |= use.assumesLoneBlocks && survey.options.lowersPtx;
         if (!facts.tree.carryLeavesFunctions && (use.setsCarry || use.takesCarry))
           facts.tree.carryLeavesFunctions = letsCarryLeave(survey, files[i], facts);
         facts.waitsForEarlierKernels |= use.waitsForEarlierKernels && survey.options.lowersPtx;

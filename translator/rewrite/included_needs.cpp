@@ -12,7 +12,8 @@ std::vector<SupportNeed> needsOf(const TreeFacts &facts, const Entry &entry) {
   const std::size_t index = facts.tree.indexOf(entry);
   if (!entry.isCode() ||
       !(facts.mayNeedPolyfill(index) || facts.sharedBytesTaken() > 0 || facts.emulatesWmma(index) ||
-        mayHaveAsm(facts.macroRoles, facts.files[index]) || mayReadCapability(facts.files[index])))
+        mayHaveAsm(facts.macroRoles, facts.files[index]) || mayReadCapability(facts.files[index]) ||
+        facts.files[index].names().mayHave("CUtensorMap")))
     return {};
   const FileView file(facts, entry);
   Draft draft(file);

@@ -37,6 +37,10 @@ void rewriteSource(const FileView &file, Draft &draft) {
   else
     showCardToHost(file, draft);
   turnOffKernelOverlap(file, draft);
+  if (!isBack && file.options().lowersPtx) {
+    findTensorMapEncoders(file, draft);
+    keepClustersToOneBlock(file, draft);
+  }
   useOlderPyTorchNames(file, draft);
   translatePyTorchDevices(file, draft);
   giveAutocastItsDevice(file, draft);
@@ -54,6 +58,7 @@ void rewriteSource(const FileView &file, Draft &draft) {
     return;
   translateInlinePtx(file, draft);
   mendSyntax(file, draft);
+  returnOwningTensors(file, draft);
   mendMccErrors(file, draft);
 }
 

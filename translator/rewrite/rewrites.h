@@ -7,6 +7,7 @@
 
 #include "edit/edit_set.h"
 #include "edit/finding_sink.h"
+#include "support_headers/instruction_headers.h"
 
 namespace musaport {
 
@@ -23,6 +24,7 @@ struct Draft {
   EditSet edits;
   FindingSink findings;
   std::vector<SupportNeed> needs;
+  InstructionFunctions instructionFunctions;
   Changes changes;
   Uses uses;
   Aliases aliases;
@@ -73,6 +75,12 @@ void prepareNamedBarriers(const FileView &file, Draft &draft);
 void lowerSharedLimits(const FileView &file, Draft &draft);
 /// MUSA has no dependent launch, so its calls do nothing and kernels do not overlap.
 void turnOffKernelOverlap(const FileView &file, Draft &draft);
+/// Lets the driver's lookup find the emulated encoder of tensor maps.
+void findTensorMapEncoders(const FileView &file, Draft &draft);
+/// Drops clusters of one block, and refuses larger ones where lowered PTX would be wrong in them.
+void keepClustersToOneBlock(const FileView &file, Draft &draft);
+/// Mends a function that returns a CuTe tensor over one of its own locals.
+void returnOwningTensors(const FileView &file, Draft &draft);
 
 /// Gives a token a new spelling, around its line splices. False if the text is claimed or must
 /// stay; the latter is reported.

@@ -1,6 +1,7 @@
 #include "rewrite/rewrites.h"
 #include "rules/families.h"
 #include "rules/questions.h"
+#include "support_headers/support_headers.h"
 #include "toolchain/own_toolkits.h"
 
 namespace musaport {
@@ -25,6 +26,17 @@ void reportRule(const FileView &file, Draft &draft, std::size_t offset, const Ru
     draft.findings.report(offset, id, severity, name, message, rule.library,
                           advises ? rule.advice : "");
   };
+  if (rule.status == Status::Unsupported && file.options().lowersPtx && !file.isKept(offset) &&
+      isTensorMapName(name)) {
+    draft.needs.push_back({tensorMapHeader, offset});
+    if (name == "cuTensorMapEncodeTiled")
+      draft.findings.report(offset, FindingId::Emulated, Severity::Warning, name,
+                            cite(name) + " is emulated, and its maps serve only lowered PTX. MUSA's "
+                                         "own feature is TME, with MUtensorDescriptor");
+    // The header has this one only so that code which never calls it compiles.
+    if (name != "cuTensorMapEncodeIm2col")
+      return;
+  }
   draft.changes.usesMutlass |= rule.family == "cutlass" && rule.renames();
   if (file.options().aliases && rule.renames() && rule.scopes.empty())
     (rule.isAboutHeaders() ? draft.aliases.headers : draft.aliases.names).insert(rule.cuda.str());

@@ -15,7 +15,7 @@ std::string supportHeaderIn(const Directive &directive) {
     return {};
   const fs::path path = header->text().drop_front().drop_back().str();
   const bool isOurs = path.parent_path().filename() == supportFolderName.data() &&
-                      !supportText(path.filename().native()).empty();
+                      isSupportHeader(path.filename().native());
   return isOurs ? path.filename().native() : "";
 }
 
@@ -169,7 +169,7 @@ std::set<std::string> includeSupport(const FileView &file, Draft &draft,
     return headers;
   const std::size_t place = placeFor(file, uses);
   if (file.options().inlinesSupport) {
-    draft.edits.insert(place, inlinedSupport(missing, file.facts().portedAs.choice,
+    draft.edits.insert(place, inlinedSupport(missing, draft.instructionFunctions, file.facts().portedAs.choice,
                                              file.source().lineEndAt(place)));
     if (const PortedAs &card = file.facts().portedAs;
         !file.options().isEmbedded && !file.options().like &&

@@ -75,7 +75,7 @@ void removeCardHeaders(const FileView &file, Draft &draft) {
   const CardChoice cards = CardChoice::readFrom(source.view()).value_or(CardChoice());
   // The others come with guards.h, and so go first.
   for (const llvm::StringRef header : cardHeaders) {
-    const std::string inlined = inlinedSupport({header.str()}, cards, source.lineEndAt(0));
+    const std::string inlined = inlinedSupport({header.str()}, {}, cards, source.lineEndAt(0));
     if (const std::size_t at = source.view().find(inlined); at != llvm::StringRef::npos)
       claim(draft, {at, at + inlined.size()}, "");
   }

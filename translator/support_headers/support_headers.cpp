@@ -5,7 +5,7 @@
 #include "syntax/functions.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <map>
@@ -44,13 +44,42 @@ constexpr llvm::StringLiteral toolkitWords =
     "ptr raw res result ret retval round sat shift sign src storage sub temp1 temp2 tmp v1 v2 val "
     "value var width x2";
 
+bool includesToolkit(const ScannedFile &file) {
+  return llvm::any_of(file.directives, [](const Directive &directive) {
+    return directive.isInclude() && Cursor(directive.tokens, 0)->text().starts_with("<musa_");
+  });
+}
+
+/// Adds the names in a header that a program's macros could change.
+void addHidable(llvm::StringRef header, llvm::StringRef text, std::set<std::string> &names) {
+  // The others, such as guards.h, do not read enter.h, and so have no names of that kind.
+  if (!text.contains("#include \"enter.h\"") && header != "exports.h" && header != "enter.h")
+    return;
+  const SourceText source(text.str());
+  const ScannedFile file = scan(source);
+  const auto add = [&](llvm::ArrayRef<Token> tokens) {
+    for (Cursor at(tokens, 0); !at.atEnd(); at.advance()) {
+      if (at->isIdentifier() && isHidable(at->text()))
+        names.insert(at->text().str());
+      if (at->is("MUSAPORT_VECTOR"))
+        names.insert("make_" + at[2].text().str());
+    }
+  };
+  add(file.code);
+  // The macros of other headers are expanded in the program's own text.
+  for (const Directive &directive : file.directives)
+    if (const auto macro = parseDefine(directive); macro && header == "exports.h")
+      add(macro->body);
+  if (includesToolkit(file))
+    for (const llvm::StringRef word : llvm::split(toolkitWords, ' '))
+      names.insert(word.str());
+}
+
 /// Read from the headers themselves, so that no second list can disagree with them.
 struct Index {
   struct Header {
     std::vector<std::string> includes;
     bool includesToolkit = false;
-    /// The names in it that a program's macros could change.
-    std::set<std::string> hidable;
   };
 
   Index() {
@@ -62,18 +91,12 @@ struct Index {
     const SourceText source(text.str());
     const ScannedFile file = scan(source);
     Header &header = headers[name];
-    addHidable(file.code, header);
+    header.includesToolkit = includesToolkit(file);
     for (const Directive &directive : file.directives) {
-      if (directive.isInclude() && directive.tokens[0].text().starts_with("\"")) {
+      if (directive.isInclude() && directive.tokens[0].text().starts_with("\""))
         header.includes.push_back(directive.tokens[0].text().trim('"').str());
-      } else if (directive.isInclude()) {
-        header.includesToolkit |= directive.tokens[0].text().starts_with("<musa_");
-      } else if (const auto macro = parseDefine(directive)) {
+      else if (const auto macro = parseDefine(directive))
         homes[macro->name->text()] = name;
-        // The constants and guards are expanded in the program's own text.
-        if (name == "exports.h")
-          addHidable(macro->body, header);
-      }
     }
     for (const Function &function : findFunctions(file))
       if (name != hostPolyfillHeader)
@@ -81,24 +104,20 @@ struct Index {
     for (Cursor at(file.code, 0); !at.atEnd(); at.advance()) {
       if (at->is("using") && at[1].text().starts_with("musaport_"))
         homes[at[1].text()] = exporters[at[1].text()] = name;
-      if (at->is("MUSAPORT_VECTOR"))
-        header.hidable.insert("make_" + at[2].text().str());
+      if (name == tensorMapHeader && at->text().contains_insensitive("cu") &&
+          at->text().contains_insensitive("tensor"))
+        tensorMapNames.insert(at->text());
       if (at[1].is("("))
         for (const std::string &exported : namesExportedBy(at->text(), at[2].text()))
           exporters[exported] = name;
     }
   }
 
-  static void addHidable(llvm::ArrayRef<Token> tokens, Header &header) {
-    for (const Token &token : tokens)
-      if (token.isIdentifier() && isHidable(token.text()))
-        header.hidable.insert(token.text().str());
-  }
-
   /// Where each function and macro is defined.
   llvm::StringMap<std::string> homes;
   llvm::StringMap<std::string> exporters;
   std::map<std::string, Header> headers;
+  llvm::StringSet<> tensorMapNames;
 };
 
 const Index &index() {
@@ -106,60 +125,45 @@ const Index &index() {
   return built;
 }
 
-llvm::StringRef embeddedText(llvm::StringRef header) {
+std::string withList(llvm::StringRef header, const std::string &list) {
+  constexpr llvm::StringLiteral marker = "// The hidden names:\n";
+  const auto [before, after] = supportText(header).split(marker);
+  return (before + marker + list + after).str();
+}
+
+} // namespace
+
+Shield::Shield(const std::map<std::string, std::string> &headers) {
+  std::set<std::string> names;
+  for (const auto &[header, text] : headers)
+    addHidable(header, text, names);
+  std::string hiding;
+  std::string restoring;
+  for (const std::string &name : names) {
+    hiding += llvm::formatv("#pragma push_macro(\"{0}\")\n#undef {0}\n", name);
+    restoring += llvm::formatv("#pragma pop_macro(\"{0}\")\n", name);
+  }
+  enter = withList("enter.h", hiding);
+  leave = withList("leave.h", restoring);
+}
+
+llvm::StringRef supportText(llvm::StringRef header) {
   for (const EmbeddedFile &embedded : supportFiles())
     if (header == std::string(embedded.stem) + ".h")
       return embedded.text;
   return {};
 }
 
-/// enter.h and leave.h, with the pragmas that hide a program's macros from these headers.
-struct Shield {
-  explicit Shield(const std::set<std::string> &headers) {
-    std::set<std::string> names;
-    for (const std::string &name : headers) {
-      const Index::Header &header = index().headers.at(name);
-      names.insert(header.hidable.begin(), header.hidable.end());
-      if (header.includesToolkit)
-        for (const llvm::StringRef word : llvm::split(toolkitWords, ' '))
-          names.insert(word.str());
-    }
-    std::string hiding;
-    std::string restoring;
-    for (const std::string &name : names) {
-      hiding += llvm::formatv("#pragma push_macro(\"{0}\")\n#undef {0}\n", name);
-      restoring += llvm::formatv("#pragma pop_macro(\"{0}\")\n", name);
-    }
-    enter = withList("enter.h", hiding);
-    leave = withList("leave.h", restoring);
-  }
-
-  static std::string withList(llvm::StringRef header, const std::string &list) {
-    constexpr llvm::StringLiteral marker = "// The hidden names:\n";
-    const auto [before, after] = embeddedText(header).split(marker);
-    return (before + marker + list + after).str();
-  }
-
-  std::string enter;
-  std::string leave;
-};
-
-} // namespace
-
-llvm::StringRef supportText(llvm::StringRef header) {
-  if (header != "enter.h" && header != "leave.h")
-    return embeddedText(header);
-  static const Shield shield([] {
-    const auto all = llvm::make_first_range(index().headers);
-    return std::set<std::string>(all.begin(), all.end());
-  }());
-  return header == "enter.h" ? shield.enter : shield.leave;
+bool isSupportHeader(llvm::StringRef header) {
+  return isInstructionHeader(header) || !supportText(header).empty();
 }
 
 std::set<std::string> withTheirIncludes(std::set<std::string> headers) {
   for (std::vector<std::string> pending(headers.begin(), headers.end()); !pending.empty();) {
     const std::string header = std::move(pending.back());
     pending.pop_back();
+    if (isInstructionHeader(header))
+      continue;
     for (const std::string &included : index().headers.at(header).includes)
       if (headers.insert(included).second)
         pending.push_back(included);
@@ -167,7 +171,7 @@ std::set<std::string> withTheirIncludes(std::set<std::string> headers) {
   return headers;
 }
 
-std::string inlinedSupport(const std::set<std::string> &headers, const CardChoice &cards,
+std::string inlinedSupport(const std::set<std::string> &headers, const InstructionFunctions &functions, const CardChoice &cards,
                            llvm::StringRef lineEnd) {
   std::set<std::string> all = withTheirIncludes(headers);
   std::string text;
@@ -183,15 +187,19 @@ std::string inlinedSupport(const std::set<std::string> &headers, const CardChoic
     append("/* MUSIFY_EXCL_STOP */");
   }
   // These need no shield, and serve C too.
-  for (const char *header :
-       {"card.h", "dependent_launch.h", "polyfill_constants.h", "unread_index.h"})
+  for (const char *header : {"card.h", "dependent_launch.h", "polyfill_constants.h", "unread_index.h"})
     if (all.erase(header) != 0)
       append(supportText(header));
   if (all.empty())
     return text;
   // One shield serves them all. A header includes fewer than any that includes it, so the order
   // puts it first.
-  const Shield shield(all);
+  std::map<std::string, std::string> texts;
+  for (const std::string &header : all)
+    texts[header] = supportText(header);
+  if (!functions.empty())
+    texts["ptx.h"] = instructionHeaderText(functions);
+  const Shield shield(texts);
   all.erase("enter.h");
   all.erase("leave.h");
   auto ordered = llvm::to_vector(all);
@@ -201,6 +209,8 @@ std::string inlinedSupport(const std::set<std::string> &headers, const CardChoic
   append(shield.enter);
   for (const std::string &header : ordered)
     append(supportText(header));
+  if (!functions.empty())
+    append(guardedFunctions(functions));
   append(shield.leave);
   append("#endif");
   return text;
@@ -211,10 +221,17 @@ llvm::StringRef headerExporting(llvm::StringRef name) {
   return found != index().exporters.end() ? llvm::StringRef(found->second) : "";
 }
 
+bool isTensorMapName(llvm::StringRef name) {
+  return name.contains_insensitive("tensor") && index().tensorMapNames.contains(name);
+}
+
+bool includesToolkitFormat(const std::string &header) {
+  return isInstructionHeader(header) ? header != "ptx.h"
+                                     : index().headers.at(header).includesToolkit;
+}
+
 bool bringsToolkitHalf(llvm::StringRef header) {
-  return llvm::any_of(withTheirIncludes({header.str()}), [](const std::string &each) {
-    return index().headers.at(each).includesToolkit;
-  });
+  return llvm::any_of(withTheirIncludes({header.str()}), includesToolkitFormat);
 }
 
 llvm::StringRef headerDefining(llvm::StringRef name) {

@@ -6,6 +6,7 @@
 // from them.
 
 #include "base/card.h"
+#include "support_headers/instruction_headers.h"
 
 #include <set>
 #include <string>
@@ -21,17 +22,36 @@ constexpr llvm::StringLiteral constantsPolyfillHeader = "polyfill_constants.h";
 constexpr llvm::StringLiteral hostPolyfillHeader = "polyfill_host.h";
 
 /// The text of these headers and of those that they include, to stand in place of their includes.
-std::string inlinedSupport(const std::set<std::string> &headers, const CardChoice &cards,
+std::string inlinedSupport(const std::set<std::string> &headers, const InstructionFunctions &functions, const CardChoice &cards,
                            llvm::StringRef lineEnd);
 
 /// The text of a header of support/, such as "guards.h". Empty if there is none.
 llvm::StringRef supportText(llvm::StringRef header);
 
+/// Whether it is one of those, or one that musaport writes for lowered PTX.
+bool isSupportHeader(llvm::StringRef header);
+
+/// enter.h and leave.h, with the pragmas that hide a program's macros from some headers.
+struct Shield {
+  /// Takes each header's text by its name.
+  explicit Shield(const std::map<std::string, std::string> &headers);
+
+  std::string enter;
+  std::string leave;
+};
+
+/// A header for lowered PTX counts as including nothing, since that depends on the port.
 std::set<std::string> withTheirIncludes(std::set<std::string> headers);
 
 /// The header that gives lowered PTX a name, such as "musaport_hadd". Empty if none does.
 llvm::StringRef headerExporting(llvm::StringRef name);
 
+/// The header that gives host code CUDA's names for tensor maps.
+constexpr llvm::StringLiteral tensorMapHeader = "tensor_map_api.h";
+bool isTensorMapName(llvm::StringRef name);
+
+/// Whether it includes the toolkit's header for a number format itself.
+bool includesToolkitFormat(const std::string &header);
 /// Whether it includes the toolkit's fp16 header, directly or through that of another format.
 bool bringsToolkitHalf(llvm::StringRef header);
 

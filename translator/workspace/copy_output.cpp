@@ -83,6 +83,11 @@ public:
     return others;
   }
 
+  [[nodiscard]] fs::path placeOf(const fs::path &path) const override {
+    const auto folder = folders_.find(path.parent_path());
+    return folder != folders_.end() ? folder->second.placeOf(path) : path;
+  }
+
   std::string writeSupport(const fs::path &path, llvm::StringRef bytes) override {
     // A header belongs to the input above its folder, and the Python module to any that holds it.
     const auto holds = [&](const auto &folder) {

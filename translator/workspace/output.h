@@ -55,6 +55,10 @@ public:
   otherSupportHeaders(const std::set<std::filesystem::path> & /*needed*/) {
     return {};
   }
+  /// Where a path among the inputs is in the output, as far as that has been written.
+  [[nodiscard]] virtual std::filesystem::path placeOf(const std::filesystem::path &path) const {
+    return path;
+  }
   /// Called on one thread, after all entries. `path` is where the header would be among the inputs.
   virtual std::string writeSupport(const std::filesystem::path &path, llvm::StringRef bytes) = 0;
   /// False if writeSupport() leaves the headers out.

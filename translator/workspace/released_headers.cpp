@@ -7,6 +7,7 @@
 #include "workspace/support_users.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace musaport {
 namespace {
@@ -60,6 +61,17 @@ bool isReleased(llvm::StringRef bytes) {
   return llvm::is_contained(digests, digestOfBytes(bytes));
 }
 
+/// A header without what depends on the port: its cards, and the names that it hides.
+std::string withoutChoices(llvm::StringRef header) {
+  if (!header.contains("// The hidden names:"))
+    return CardChoice().writtenInto(header);
+  std::string rest;
+  for (const llvm::StringRef line : llvm::split(header, '\n'))
+    if (!line.starts_with("#pragma p") && !line.starts_with("#undef "))
+      rest += line;
+  return rest;
+}
+
 } // namespace
 
 std::string keepingCalledFunctions(const std::filesystem::path &path, llvm::StringRef bytes) {
@@ -96,13 +108,16 @@ std::string withOwnDigest(llvm::StringRef module) {
 bool isUneditedSupport(llvm::StringRef present, llvm::StringRef todays) {
   if (present.contains(digestStart))
     return withOwnDigest(present) == present;
-  return CardChoice().writtenInto(present) == CardChoice().writtenInto(todays) ||
+  return withoutChoices(present) == withoutChoices(todays) ||
          isReleased(present);
 }
 
 void addSupportHeader(const std::filesystem::path &path, llvm::StringRef bytes, bool force) {
   const std::string present = isFile(path) ? readFile(path) : "";
   const llvm::StringRef ours = llvm::StringRef(present).split(keptPartStart).first;
+  // A file of a carried CUTLASS may lie several folders deep.
+  std::error_code reportedBelow;
+  std::filesystem::create_directories(path.parent_path().parent_path(), reportedBelow);
   addFile(path, keepingCalledFunctions(path, bytes), force || isUneditedSupport(ours, bytes));
 }
 

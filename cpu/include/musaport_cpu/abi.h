@@ -100,6 +100,8 @@ void musaportAddKernel(const void *hostStub, const char *name, musaport::cpu::Ru
 void musaportAddVariable(const void *hostShadow, void *storage, unsigned long size);
 /// Gives a static shared variable its place in every block's arena, unless `*offset` has one.
 void musaportAddShared(unsigned *offset, unsigned size, unsigned alignment);
+/// Notes that a kernel uses the variable with this offset, which must have its place already.
+void musaportAddSharedUse(const void *hostStub, const unsigned *offset, unsigned size);
 
 /// These follow each such access on fibers, so that a loop that waits lets the others run.
 void musaportAfterVolatile(const void *address, unsigned long value);
@@ -132,6 +134,9 @@ __device__ void musaportDeviceFree(void *pointer);
 __device__ long long musaportClock(void);
 __device__ char *musaportSharedArena(void);
 __device__ int musaportIsShared(const void *pointer);
+/// A card's shared addresses have 18 bits, and a matrix descriptor keeps no more. The model's have
+/// more, so this finds the one in the running kernel's memory that ends in these bits.
+__device__ unsigned musaportWholeSharedAddress(unsigned lowBits);
 
 /// `mode` is a musaRoundMode.
 __device__ float musaportRoundedFloat(musaport::cpu::Operation operation, int mode, float a,

@@ -134,6 +134,8 @@ typedef enum MUdevice_attribute_enum {
 } MUdevice_attribute;
 #undef MUSAPORT_CPU_NAMED
 
+typedef uint32_t muuint32_t;
+typedef uint64_t muuint64_t;
 typedef int MUdevice;
 typedef unsigned long long MUdeviceptr;
 typedef struct MUctx_st *MUcontext;

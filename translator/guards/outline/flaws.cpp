@@ -2,6 +2,7 @@
 
 #include "base/finding.h"
 #include "ptx/program.h"
+#include "support_headers/support_headers.h"
 
 namespace musaport::guards {
 namespace {
@@ -47,7 +48,7 @@ Flaw flawOf(const ptx::Lowering &lowering, const RuleSet &rules) {
       hasOnlyInstructionsOf(lowering.statement.text, rules.list(ListId::AsyncWait)) ||
       hasOnlyInstructionsOf(lowering.statement.text, rules.list(ListId::SpeedHint));
   if (!lowering.isLowered())
-    return {.harm = Harm::Blocked, .what = what, .isWait = isWait};
+    return {.harm = lowering.isTrapped ? Harm::Trap : Harm::Blocked, .what = what, .isWait = isWait};
   if (lowering.instruction == "trap" || lowering.instruction == "brkpt")
     return {Harm::Trap, what};
   if (isWait)
@@ -98,7 +99,7 @@ Flaw FlawFinder::ofName(const Cursor &at) const {
     return {};
   const std::string what = cite(rule->isPattern() ? at->text() : rule->cuda);
   const bool isHint = rules_.list(ListId::SpeedHint).contains(at->text());
-  if (rule->status == Status::Unsupported)
+  if (rule->status == Status::Unsupported && !isTensorMapName(at->text()))
     return {Harm::Blocked, what, rule->evidence == "other-library", isHint};
   if (isHint)
     return {.isWait = true};

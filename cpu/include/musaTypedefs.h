@@ -1,0 +1,2 @@
+/* The types of pointers to the functions of the driver API are not modelled. */
+#include <musa.h>
