@@ -28,6 +28,8 @@ struct SharedVariable {
   unsigned size;
   unsigned alignment;
   std::string name;
+  /// What its offset must end in, or 0.
+  unsigned lowBits = 0;
 };
 
 struct DeviceModule {

@@ -99,6 +99,25 @@ void lowerStaticShared(DeviceModule &device, llvm::GlobalVariable &variable) {
   });
 }
 
+/// Lays each kernel's variables out downwards from the end of a card's addresses, apart from each
+/// other and from dynamic memory. So the low bits of an address tell which variable it is in.
+void chooseLowBits(DeviceModule &device) {
+  std::map<std::string, unsigned> lowestByKernel;
+  for (SharedVariable &variable : device.sharedVariables) {
+    std::vector<unsigned *> floors;
+    unsigned end = sharedAddressesOfCard;
+    for (const auto &[name, kernel] : device.kernels)
+      if (kernel.sharedNames.contains(variable.name))
+        end = std::min(end, *floors.emplace_back(
+                                &lowestByKernel.try_emplace(name, sharedAddressesOfCard).first->second));
+    // Programs count on more alignment than they declare, and swizzles need this much.
+    const unsigned alignment = std::max(variable.alignment, variable.size >= 1024 ? 1024U : 128U);
+    variable.lowBits = (end - std::min(end, variable.size)) / alignment * alignment;
+    for (unsigned *floor : floors)
+      *floor = variable.lowBits;
+  }
+}
+
 } // namespace
 
 bool isDynamicShared(const llvm::GlobalValue &value) {
@@ -130,6 +149,8 @@ void lowerThreadState(DeviceModule &device) {
     else if (variable.getAddressSpace() == sharedAddressSpace)
       lowerStaticShared(device, variable);
   }
+  if (device.module->getFunction("musaportWholeSharedAddress") != nullptr)
+    chooseLowBits(device);
 }
 
 } // namespace musaport::cpu

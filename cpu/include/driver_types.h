@@ -212,7 +212,8 @@ enum musaSharedMemConfig {
 };
 enum musaFuncAttribute {
   musaFuncAttributeMaxDynamicSharedMemorySize = 8,
-  musaFuncAttributePreferredSharedMemoryCarveout
+  musaFuncAttributePreferredSharedMemoryCarveout,
+  musaFuncAttributeNonPortableClusterSizeAllowed = 14
 };
 enum musaSharedCarveout {
   musaSharedmemCarveoutDefault = -1,
@@ -225,6 +226,8 @@ struct musaFuncAttributes {
   int maxDynamicSharedSizeBytes, preferredShmemCarveout;
 };
 typedef struct MUfunc_st *musaFunction_t;
+#define musaOccupancyDefault 0
+#define musaOccupancyDisableCachingOverride 1
 enum musaGetDriverEntryPointFlags { musaEnableDefault };
 enum musaDriverEntryPointQueryResult {
   musaDriverEntryPointSuccess,
@@ -236,14 +239,15 @@ typedef enum musaLaunchAttributeID {
   musaLaunchAttributeCooperative,
   musaLaunchAttributeClusterDimension = 4,
   musaLaunchAttributeProgrammaticStreamSerialization = 6,
-  musaLaunchAttributePriority = 8
+  musaLaunchAttributePriority = 8,
+  musaLaunchAttributePreferredClusterDimension = 11
 } musaLaunchAttributeID;
 typedef union musaLaunchAttributeValue {
   struct musaAccessPolicyWindow accessPolicyWindow;
   int cooperative, programmaticStreamSerializationAllowed, priority;
   struct {
     unsigned int x, y, z;
-  } clusterDim;
+  } clusterDim, preferredClusterDim;
 } musaLaunchAttributeValue;
 typedef struct musaLaunchAttribute_st {
   musaLaunchAttributeID id;

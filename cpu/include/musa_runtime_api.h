@@ -186,6 +186,10 @@ musaError_t musaFuncSetAttribute(const void *kernel, enum musaFuncAttribute attr
 musaError_t musaFuncSetCacheConfig(const void *kernel, enum musaFuncCache preference);
 musaError_t musaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *kernel,
                                                           int blockSize, size_t sharedBytes);
+musaError_t musaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, const void *kernel,
+                                                          int blockSize, size_t sharedBytes, unsigned int flags);
+/* A cluster has one block. */
+musaError_t musaOccupancyMaxActiveClusters(int *clusters, const void *kernel, const musaLaunchConfig_t *configuration);
 musaError_t musaLaunchKernelExC(const musaLaunchConfig_t *configuration, const void *kernel,
                                 void **arguments);
 musaError_t musaGetFuncBySymbol(musaFunction_t *function, const void *kernel);

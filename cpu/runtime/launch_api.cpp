@@ -74,6 +74,14 @@ musaError_t launch(const void *hostStub, const Configuration &wanted, void **arg
   });
 }
 
+bool hasLargerClusters(const musaLaunchConfig_t &configuration) {
+  return std::ranges::any_of(
+      std::span(configuration.attrs, configuration.numAttrs), [](const musaLaunchAttribute &each) {
+        return each.id == musaLaunchAttributeClusterDimension &&
+               each.val.clusterDim.x * each.val.clusterDim.y * each.val.clusterDim.z != 1;
+      });
+}
+
 } // namespace
 
 unsigned __musaPushCallConfiguration(dim3 grid, dim3 block, size_t sharedBytes,
@@ -111,15 +119,13 @@ musaError_t musaLaunchKernelExC(const musaLaunchConfig_t *configuration, const v
                                 void **arguments) {
   if (configuration == nullptr)
     return remember(musaErrorInvalidValue);
+  if (hasLargerClusters(*configuration))
+    return remember(musaErrorNotSupported);
   const auto &[grid, block, sharedBytes, stream, attributes, count] = *configuration;
   bool isCooperative = false;
   // The other attributes only allow more speed.
-  for (const auto &[id, value] : std::span(attributes, count)) {
+  for (const auto &[id, value] : std::span(attributes, count))
     isCooperative |= id == musaLaunchAttributeCooperative && value.cooperative != 0;
-    if (id == musaLaunchAttributeClusterDimension &&
-        value.clusterDim.x * value.clusterDim.y * value.clusterDim.z != 1)
-      return remember(musaErrorNotSupported);
-  }
   return launch(kernel, {grid, block, sharedBytes, stream}, arguments, isCooperative);
 }
 
@@ -167,6 +173,9 @@ musaError_t musaFuncSetAttribute(const void *kernel, musaFuncAttribute attribute
       require(value >= musaSharedmemCarveoutDefault && value <= musaSharedmemCarveoutMaxShared);
       return;
     }
+    // It only allows larger clusters, whose launch fails all the same.
+    if (attribute == musaFuncAttributeNonPortableClusterSizeAllowed)
+      return;
     require(attribute == musaFuncAttributeMaxDynamicSharedMemorySize && value >= 0 &&
             static_cast<unsigned>(value) <= sharedBytesOn(found.arch) - found.staticSharedBytes);
     found.maxDynamicSharedBytes = static_cast<unsigned>(value);
@@ -186,5 +195,20 @@ musaError_t musaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const voi
     require(blockSize > 0);
     give(blocks, blocksPerMultiprocessor(deviceProperties(), findKernel(kernel),
                                          static_cast<size_t>(blockSize), sharedBytes));
+  });
+}
+
+// The flags choose a cache's policy, which the model does not have.
+musaError_t musaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, const void *kernel,
+                                                          int blockSize, size_t sharedBytes, unsigned) {
+  return musaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, kernel, blockSize, sharedBytes);
+}
+
+musaError_t musaOccupancyMaxActiveClusters(int *clusters, const void *kernel,
+                                           const musaLaunchConfig_t *configuration) {
+  return onDevice([&] {
+    require(configuration != nullptr && volumeOf(configuration->blockDim) > 0);
+    require(!hasLargerClusters(*configuration), musaErrorNotSupported);
+    give(clusters, static_cast<int>(workerCount() * blocksPerMultiprocessor(deviceProperties(), findKernel(kernel), volumeOf(configuration->blockDim), configuration->dynamicSmemBytes)));
   });
 }

@@ -118,7 +118,7 @@ void musaportAddVariable(const void *hostShadow, void *storage, unsigned long si
   registry.variables.insert_or_assign(hostShadow, variable);
 }
 
-void musaportAddShared(unsigned *offset, unsigned size, unsigned alignment) {
+void musaportAddShared(unsigned *offset, unsigned size, unsigned alignment, unsigned lowBits) {
   auto &registry = lasting<Registry>();
   const std::scoped_lock lock(registry.mutex);
   if (*offset != 0)
@@ -128,14 +128,9 @@ void musaportAddShared(unsigned *offset, unsigned size, unsigned alignment) {
                          : registry.shared.back().offset + registry.shared.back().size;
   // Programs count on more alignment than they declare, since a card gives the first variable much.
   const size_t step = std::max<size_t>(alignment, 128);
-  const auto alignedFrom = [&](size_t least) { return (least + step - 1) / step * step; };
-  size_t start = alignedFrom(end + sharedGap);
-  // Where it fits, its low bits are ones that no dynamic memory has; see musaportWholeSharedAddress.
-  constexpr size_t firstFree = 196 << 10;
-  const size_t low = start % sharedAddressesOfCard;
-  if (size <= sharedAddressesOfCard - firstFree &&
-      (low < firstFree || low + size > sharedAddressesOfCard))
-    start = alignedFrom(start - low + (low < firstFree ? 0 : sharedAddressesOfCard) + firstFree);
+  size_t start = (end + sharedGap + step - 1) / step * step;
+  if (lowBits != 0)
+    start += (lowBits - start) % sharedAddressesOfCard;
   if (start + size + sharedGap > sharedArenaSize) {
     std::fprintf(stderr, "%s: the program's __shared__ variables take more than 1 GiB in all\n",
                  modelName);

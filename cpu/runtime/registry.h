@@ -47,8 +47,6 @@ struct Variable {
 constexpr size_t sharedArenaSize = size_t{1} << 30;
 /// Static variables lie from here on, past the largest dynamic shared memory.
 constexpr unsigned staticSharedOffset = 256 << 10;
-/// How many addresses a card's shared memory can have.
-constexpr unsigned sharedAddressesOfCard = 1 << 18;
 
 /// These take the address by which host code knows the thing, and throw for any other.
 Kernel &findKernel(const void *hostStub);

@@ -44,7 +44,10 @@ std::string IncludeResolver::resolve(const Include &include, const Entry &includ
     std::string beside = include.path.starts_with('/')
                              ? include.path
                              : from.substr(0, from.rfind('/') + 1) + include.path;
-    if (struct stat status{}; ::stat(beside.c_str(), &status) == 0 && S_ISREG(status.st_mode))
+    if (includer.isCarried())
+      beside = fs::path(beside).lexically_normal();
+    if (struct stat status{}; includer.isCarried() ? tree_.find(beside) != nullptr
+                                  : ::stat(beside.c_str(), &status) == 0 && S_ISREG(status.st_mode))
       return beside;
   }
   for (const fs::path &folder : includeFolders_)
@@ -107,11 +110,15 @@ Candidates IncludeResolver::candidates(const Include &include, const Entry &incl
 std::vector<const Entry *> IncludeResolver::nearest(const Include &include,
                                                     const Entry &includer) const {
   constexpr std::size_t most = 16;
-  return tree_
-      .nearest(
-          candidates(include, includer).files, includer,
-          [&](const Entry *entry) { return tree_.indexOf(*entry); }, most)
-      .vec();
+  std::vector<const Entry *> found = tree_.nearest(
+      candidates(include, includer).files, includer,
+      [&](const Entry *entry) { return tree_.indexOf(*entry); }, most);
+  // No build has the folders inside CUTLASS on its include path, so <mma.h> is not its arch/mma.h.
+  if (!llvm::is_contained(include.path, '/'))
+    std::erase_if(found, [&](const Entry *entry) {
+      return entry->cutlass != CutlassPart::None && resolve(include, includer).empty();
+    });
+  return found;
 }
 
 } // namespace musaport

@@ -23,6 +23,7 @@ bool readOperand(Cursor &at, llvm::ArrayRef<Token> run, AsmStatement &statement)
   if (!at->is("(") || close == run.size() || close == at.index() + 1)
     return false;
   operand.expression = run.slice(at.index() + 1, close - at.index() - 1);
+  operand.printedAs = statement.operands.size();
   statement.operands.push_back(std::move(operand));
   at = Cursor(run, close + 1);
   return true;
@@ -70,13 +71,37 @@ std::string AsmStatement::textWith(const Filling &filling) const {
   return whole;
 }
 
-std::size_t directivesWithin(const AsmStatement &statement, const ScannedFile &file) {
+AsmStatement AsmStatement::inBranch(llvm::function_ref<bool(const Token &)> isRead) {
+  std::vector<const Token *> originals;
+  std::vector<Token> run;
+  for (const Token &token : tokens.drop_back())
+    if (token.span().begin > open && isRead(token))
+      run.push_back(*originals.emplace_back(&token));
+  AsmStatement branch{.tokens = tokens, .open = open, .alias = alias, .isVolatile = isVolatile};
+  readParts(run, branch);
+  branch.parts.clear();
+  const auto originalOf = [&](const Token &token) {
+    return originals[static_cast<std::size_t>(&token - run.data())];
+  };
+  for (AsmOperand &operand : branch.operands) {
+    const std::size_t size = operand.expression.size();
+    operand.expression = {originalOf(operand.expression.front()),
+                          originalOf(operand.expression.back()) + 1};
+    branch.isWellFormed &= operand.expression.size() == size && operand.constraintMacro == nullptr;
+    operand.constraintMacro = nullptr;
+    operand.printedAs = operands.size();
+    operands.push_back(operand);
+  }
+  return branch;
+}
+
+llvm::ArrayRef<Directive> directivesWithin(const AsmStatement &statement, const ScannedFile &file) {
   const auto firstAfter = [&](std::size_t offset) {
     return std::ranges::upper_bound(file.directives, offset, {},
                                     [](const Directive &each) { return each.span.begin; });
   };
-  return static_cast<std::size_t>(firstAfter(statement.span().end - 1) -
-                                  firstAfter(statement.span().begin));
+  return {std::to_address(firstAfter(statement.span().begin)),
+          std::to_address(firstAfter(statement.span().end - 1))};
 }
 
 bool isAsmKeyword(llvm::StringRef word) {

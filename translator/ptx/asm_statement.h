@@ -16,6 +16,8 @@ struct AsmOperand {
   /// The macro that stands for the constraint, or null. It is taken to give "l"; see
   /// checkStatement().
   const Token *constraintMacro = nullptr;
+  /// Its index in the list that a lowering's text refers to; see AsmStatement::inBranch().
+  std::size_t printedAs = 0;
 
   [[nodiscard]] bool isOutput() const {
     return constraint.find_first_of("=+") != std::string::npos;
@@ -83,6 +85,9 @@ struct AsmStatement {
   }
   /// The whole template, once macros have filled it in.
   [[nodiscard]] std::string textWith(const Filling &filling) const;
+  /// The statement as it reads without some of its tokens, as one branch of a conditional inside it
+  /// gives it. Its operands are added to this one's.
+  AsmStatement inBranch(llvm::function_ref<bool(const Token &)> isRead);
   /// Makes `text` the whole template.
   void fillIn(const Filling &filling) {
     text = textWith(filling);
@@ -98,7 +103,7 @@ void forEachAsmStatement(
     const ScannedFile &file, const AsmAliases &aliases,
     llvm::function_ref<void(AsmStatement, llvm::ArrayRef<Token>, const Directive *)> visit);
 
-std::size_t directivesWithin(const AsmStatement &statement, const ScannedFile &file);
+llvm::ArrayRef<Directive> directivesWithin(const AsmStatement &statement, const ScannedFile &file);
 
 bool isAsmKeyword(llvm::StringRef word);
 /// Whether a word between the keyword and the parenthesis may mean `volatile`, as a macro may.

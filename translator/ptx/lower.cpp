@@ -19,34 +19,27 @@ std::vector<FoundStatement::Variant> variantsOf(const AsmStatement &statement,
   return variants;
 }
 
-/// One for each branch, where all the directives in a statement make one conditional among the
-/// literals of its template. Otherwise none.
-std::vector<FoundStatement::Variant> branchesOf(const AsmStatement &statement,
-                                                const Syntax &syntax) {
-  if (!statement.isLiteral || statement.parts.empty())
-    return {};
-  const llvm::ArrayRef<Token> literals = statement.parts.front().tokens;
-  const Span text{statement.open, literals.end()->span().begin};
+/// One for each branch, where all the directives in a statement make one conditional. Otherwise
+/// none.
+std::vector<FoundStatement::Variant> branchesOf(AsmStatement &statement, const Syntax &syntax) {
   const auto all = syntax.conditionals().all();
   const auto *conditional = std::ranges::upper_bound(
-      all, text.begin, {}, [](const Conditionals::Conditional &each) { return each.span().begin; });
-  if (conditional == all.end() || !text.contains(conditional->span().end) ||
-      directivesWithin(statement, syntax.tokens()) != conditional->branches.size() + 1)
+      all, statement.open, {},
+      [](const Conditionals::Conditional &each) { return each.span().begin; });
+  if (conditional == all.end() || !statement.span().contains(conditional->span().end) ||
+      directivesWithin(statement, syntax.tokens()).size() != conditional->branches.size() + 1)
     return {};
-  const auto programWith = [&](Span branch) {
-    std::string chosen;
-    for (const Token &literal : literals)
-      if (branch.contains(literal.span().begin) ||
-          !conditional->span().contains(literal.span().begin))
-        chosen += literalText(literal);
-    return parseProgram(chosen);
-  };
   std::vector<FoundStatement::Variant> variants;
-  variants.reserve(conditional->branches.size() + 1);
+  const auto add = [&](Span body, const Directive *opener) {
+    AsmStatement branch = statement.inBranch([&](const Token &token) {
+      return body.contains(token.span().begin) || !conditional->span().contains(token.span().begin);
+    });
+    variants.push_back({nullptr, parseProgram(branch.text), opener, std::move(branch)});
+  };
   for (const Conditionals::Branch &branch : conditional->branches)
-    variants.push_back({.program = programWith(branch.body), .opener = branch.opener});
+    add(branch.body, branch.opener);
   if (variants.back().opener->name != "else")
-    variants.push_back({.program = programWith({})});
+    add({}, nullptr);
   return variants;
 }
 

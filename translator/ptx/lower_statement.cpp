@@ -19,7 +19,7 @@ class VariantLowerer {
 public:
   VariantLowerer(FoundStatement &found, const FoundStatement::Variant &variant,
                  const ScannedFile &file, const FileContext &context)
-      : found_(found), result_(found.lowering), statement_(result_.statement),
+      : found_(found), result_(found.lowering), statement_(variant.inBranch ? *variant.inBranch : result_.statement),
         program_(variant.program), file_(file), tree_(context.tree), isMacro_(context.isMacro), carry_(carryUseOf(program_)),
         storesCarry_(tree_.carryLeavesFunctions ? carry_.leaves || (carry_.sets && tree_.takesCarry)
                                                : carry_.sets && !found.carryVariable.empty()),
@@ -44,7 +44,7 @@ public:
       for (Remark &remark : effects_.remarks)
         result_.remarks.push_back(std::move(remark));
       std::ranges::move(effects_.functions, std::back_inserter(result_.functions));
-      result_.keepsAsmOnNvidia |= effects_.keepsAsmOnNvidia || program_.empty();
+      result_.keepsAsmOnNvidia |= effects_.keepsAsmOnNvidia || (program_.empty() && found_.variants.size() == 1);
     } catch (const Refusal &refusal) {
       result_.refusal =
           refusal.what() + (". " + adviceFor(current_ != nullptr ? *current_ : Statement()).str());
@@ -60,9 +60,8 @@ private:
     if (statement_.alias != nullptr && statement_.alias->isAmbiguous)
       throw Refusal("the macro " + cite(statement_.tokens.front().text()) +
                     " stands for asm in only some of its definitions");
-    if (found_.variants[0].opener == nullptr && directivesWithin(statement_, file_) > 0)
-      throw Refusal("a preprocessor directive stands inside it, and not as one conditional among "
-                    "the strings of its text");
+    if (found_.variants[0].opener == nullptr && !directivesWithin(statement_, file_).empty())
+      throw Refusal("a preprocessor directive stands inside it, and not as one whole conditional");
     if (!statement_.isWellFormed)
       throw Refusal("its operands could not be read");
     if (!found_.entanglement.empty())

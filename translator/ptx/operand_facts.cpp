@@ -189,6 +189,7 @@ std::vector<OperandFacts> findOperandFacts(const AsmStatement &statement, const 
       continue;
     readShape(expression, facts);
     facts.isPure &= !found->isVolatile;
+    facts.isVariable = facts.isPure && expression.size() == 1 && !found->isReference;
     const auto [subscripts, end] = countSubscripts(expression, 0);
     if (facts.isPrimary && end == expression.size() && subscripts == found->levels &&
         !endsBranchBetween(file, found->offset, statement.span().begin)) {

@@ -18,6 +18,8 @@ struct OperandFacts {
   bool isPure = false;
   /// A number, or an operand with the constraint "n".
   bool isConstant = false;
+  /// A lone name that is declared nearby, and not as a reference.
+  bool isVariable = false;
   /// A local that nothing else can reach, or a literal.
   bool isStable = false;
   /// It needs no parentheses.

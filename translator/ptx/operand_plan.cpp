@@ -84,7 +84,7 @@ private:
   [[nodiscard]] bool mayOverlap(std::size_t output, std::size_t other) const {
     if (facts_[other].isConstant || (!operands_[other].isOutput() && !staysTheSame(other)))
       return false;
-    if (facts_[output].isStable && facts_[other].isStable)
+    if (facts_[output].isVariable && facts_[other].isVariable)
       return operands_[output].isSpeltLike(operands_[other]);
     // Elements of one array differ, such as r[0] and r[1].
     const llvm::ArrayRef<Token> one = operands_[output].expression;

@@ -48,7 +48,7 @@ Registers::Registers(const AsmStatement &statement, llvm::ArrayRef<OperandFacts>
 void Registers::addOperand(std::size_t index, const OperandPlan &plan) {
   const AsmOperand &operand = statement_.operands[index];
   const std::string number = std::to_string(index);
-  Expression users = cxx::operand(index, facts_[index].isPrimary);
+  Expression users = cxx::operand(operand.printedAs, facts_[index].isPrimary);
   users.isSimplePlace =
       facts_[index].isPure &&
       llvm::none_of(operand.expression, [](const Token &token) { return token.is("?"); });
@@ -141,11 +141,10 @@ bool Registers::areSame(llvm::StringRef output, llvm::StringRef input) const {
   if (one == nullptr || other == nullptr || one == other)
     return one != nullptr && one == other;
   // After an earlier instruction, the output may no longer hold what the input did.
-  return uses_.size() == 1 && one->value.kind == Expression::Kind::Operand &&
-         other->value.kind == Expression::Kind::Operand && one->type == other->type &&
-         facts_[other->value.operand].isPure &&
-         statement_.operands[one->value.operand].isSpeltLike(
-             statement_.operands[other->value.operand]);
+  return uses_.size() == 1 && one->operand && other->operand && one->type == other->type &&
+         one->value.kind == Expression::Kind::Operand &&
+         other->value.kind == Expression::Kind::Operand && facts_[*other->operand].isPure &&
+         statement_.operands[*one->operand].isSpeltLike(statement_.operands[*other->operand]);
 }
 
 Registers::Register &Registers::checked(llvm::StringRef name, const Type &type, bool allowsWider) {

@@ -95,6 +95,13 @@ Mentions findMentions(const Survey &survey, ListId id) {
     sought.insert(name);
   Mentions found{
       "", survey.filesWhere([&](const FileSummary &file) { return sought.mayBeIn(file.names()); })};
+  // Most of CUTLASS is never read by a tree that holds it.
+  if (found.files.any() && survey.options.portsCutlass) {
+    llvm::BitVector own;
+    for (const Entry &entry : survey.tree.entries())
+      own.push_back(entry.cutlass == CutlassPart::None);
+    found.files &= survey.includeGraph.withIncludes(own);
+  }
   for (const unsigned index : llvm::to_vector(found.files.set_bits())) {
     found.files.reset(index);
     survey.read(survey.tree.entries()[index])

@@ -28,7 +28,14 @@ std::string whyUntouched(const SourceFile &file, const ptx::Lowering &lowering,
 
 /// A statement outside any function cannot trap, and one without its end cannot be set aside.
 void turnIntoTrap(const SourceFile &file, ptx::Lowering &lowering) {
-  if (!lowering.statement.tokens.back().is(")") ||
+  int depth = 0;
+  for (const Directive &directive : ptx::directivesWithin(lowering.statement, file.tokens())) {
+    if (depth == 0 && (directive.startsNextBranch() || directive.name == "endif"))
+      return;
+    depth += static_cast<int>(directive.opensConditional()) -
+             static_cast<int>(directive.name == "endif");
+  }
+  if (depth != 0 || !lowering.statement.tokens.back().is(")") ||
       (lowering.macro == nullptr &&
        file.syntax().functionAt(lowering.statement.span().begin) == nullptr))
     return;
@@ -58,7 +65,7 @@ std::vector<ptx::Lowering> findLowerings(const SourceFile &file) {
   const PtxFacts &facts = file.survey().ptx;
   const auto fillings = facts.fillings.find(file.index());
   auto lowerings =
-      ptx::lowerFile(file.syntax(), {hasCudaExtension(file.entry().source()), &roles.asmAliases,
+      ptx::lowerFile(file.syntax(), {hasCudaExtension(file.entry().source()) || file.entry().cutlass == CutlassPart::Ported, &roles.asmAliases,
                                      fillings != facts.fillings.end() ? &fillings->second : nullptr,
                                      facts.seenFrom(file.index()),
                                      [&](llvm::StringRef name) {

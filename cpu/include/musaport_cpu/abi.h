@@ -12,6 +12,8 @@ constexpr unsigned lanesPerGroup = 32;
 constexpr unsigned maxBlockThreads = 1024;
 /// Where dynamic shared memory starts in a block's arena. A sanitizer watches the bytes before it.
 constexpr unsigned dynamicSharedOffset = 1024;
+/// How many addresses a card's shared memory can have.
+constexpr unsigned sharedAddressesOfCard = 1 << 18;
 
 struct alignas(16) ThreadPosition {
   uint3 index;
@@ -99,7 +101,8 @@ void musaportAddKernel(const void *hostStub, const char *name, musaport::cpu::Ru
                        unsigned arch);
 void musaportAddVariable(const void *hostShadow, void *storage, unsigned long size);
 /// Gives a static shared variable its place in every block's arena, unless `*offset` has one.
-void musaportAddShared(unsigned *offset, unsigned size, unsigned alignment);
+/// Its offset ends in `lowBits`, unless they are 0; see musaportWholeSharedAddress.
+void musaportAddShared(unsigned *offset, unsigned size, unsigned alignment, unsigned lowBits);
 /// Notes that a kernel uses the variable with this offset, which must have its place already.
 void musaportAddSharedUse(const void *hostStub, const unsigned *offset, unsigned size);
 

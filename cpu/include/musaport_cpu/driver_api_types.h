@@ -136,6 +136,10 @@ typedef enum MUdevice_attribute_enum {
 
 typedef uint32_t muuint32_t;
 typedef uint64_t muuint64_t;
+/* CUTLASS keeps these in an array. The model has no launch of the driver's that takes them. */
+typedef struct MUlaunchAttribute_st {
+  uint64_t opaque[9];
+} MUlaunchAttribute;
 typedef int MUdevice;
 typedef unsigned long long MUdeviceptr;
 typedef struct MUctx_st *MUcontext;
