@@ -196,11 +196,12 @@ void Compilation::turnIntoHostCode(DeviceModule &device, llvm::Module &host) con
   if (device.isChecked)
     checkArithmetic(module, sites);
   retargetFunctions(module, host, command_);
-  inlineWhatAsksForIt(module);
   // A debugger and AddressSanitizer show a thread's frames, which only a fiber has.
   const bool usesLoops =
       !command_.wantsFibers && !command_.debugsVariables && !command_.sanitizesAddresses;
-  if (usesLoops || device.isChecked)
+  const bool simplifies = usesLoops || device.isChecked;
+  inlineWhatAsksForIt(module, simplifies);
+  if (simplifies)
     tidyFunctions(module);
   if (device.isChecked) {
     checkAccesses(module);

@@ -74,8 +74,10 @@ void checkArithmetic(llvm::Module &module, Sites &sites);
 // retarget.cpp
 /// Makes the functions the host processor's, with a card's answers where C++ has none.
 void retargetFunctions(llvm::Module &module, const llvm::Module &host, const CommandLine &command);
+
+// inlining.cpp
 /// Inlines the toolkit's small functions, whose waits and accesses then stand at the user's lines.
-void inlineWhatAsksForIt(llvm::Module &module);
+void inlineWhatAsksForIt(llvm::Module &module, bool simplifies);
 
 // passes/loops.cpp
 void tidyFunctions(llvm::Module &module);

@@ -5,7 +5,6 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/TargetParser/Host.h"
-#include "llvm/Transforms/IPO/AlwaysInliner.h"
 
 namespace musaport::cpu {
 namespace {
@@ -185,11 +184,6 @@ void retargetFunctions(llvm::Module &module, const llvm::Module &host, const Com
   const llvm::AttrBuilder processor = processorOf(command, module.getContext());
   for (llvm::Function &function : module)
     retargetFunction(function, processor, command);
-}
-
-void inlineWhatAsksForIt(llvm::Module &module) {
-  Analyses analyses;
-  llvm::AlwaysInlinerPass().run(module, analyses.modules);
 }
 
 void separateFromHost(DeviceModule &device, const CommandLine &command) {

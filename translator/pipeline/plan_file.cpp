@@ -135,10 +135,10 @@ FilePlan Planner::planSource(const FileView &file) const {
   plan.edits = std::move(draft.edits).finish();
   plan.findings = std::move(draft.findings).finish();
   dropExplainedParseNote(plan.findings);
-  // What Clang has met stops the build, whoever reaches it.
+  // What Clang cannot parse stops the build, whoever reaches it.
   if (entry.cutlass == CutlassPart::Ported && reachedInCutlass_)
     std::erase_if(plan.findings, [&](const Finding &finding) {
-      return finding.id != FindingId::MccError && finding.id != FindingId::ParseError &&
+      return (finding.id != FindingId::MccError || finding.name != mcc::other.name) &&
              !reachedInCutlass_->contains({file.index(), finding.position});
     });
   plan.changes = draft.changes;

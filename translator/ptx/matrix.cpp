@@ -128,7 +128,7 @@ struct BlockScales {
     arguments.push_back(number(blocks));
     // Each of A and B has a register of scales, and then which byte and which thread count.
     for (const std::size_t first : {4U, 6U}) {
-      std::vector parts{ins.read(first, typeNamed("b32"))};
+      std::vector parts{ins.read(registersOf(ins, first, 1)[0], typeNamed("b32"))};
       for (const Argument &selector : registersOf(ins, first + 1, 2))
         parts.push_back(ins.read(selector, typeNamed("u16")));
       arguments.push_back(call("scales", parts));
