@@ -36,15 +36,21 @@ struct OnlyIf<true, T> {
 };
 
 template <typename T>
-MUSAPORT_INLINE typename OnlyIf<!__is_enum(T) && !__is_empty(T), unsigned long long>::Type
+struct Kind {
+  static constexpr bool isEnum = __is_enum(T);
+  /// An "n" operand may be a class such as std::integral_constant, which has no bits of its own.
+  static constexpr bool isCast = isEnum || __is_empty(T);
+};
+
+template <typename T>
+MUSAPORT_INLINE typename OnlyIf<!Kind<T>::isCast, unsigned long long>::Type
 widened(T value) {
   typename Word<sizeof(T)>::Type word;
   __builtin_memcpy(&word, static_cast<const void *>(&value), sizeof word);
   return word;
 }
-// An "n" operand may also be a class such as std::integral_constant, which has no bits of its own.
 template <typename T>
-MUSAPORT_INLINE typename OnlyIf<__is_enum(T) || __is_empty(T), unsigned long long>::Type
+MUSAPORT_INLINE typename OnlyIf<Kind<T>::isCast, unsigned long long>::Type
 widened(T value) {
   return static_cast<unsigned long long>(value);
 }
@@ -129,7 +135,7 @@ template <typename T>
 struct Register {
   T value;
   MUSAPORT_INLINE operator T() const { return value; }
-  template <typename To, typename = typename OnlyIf<__is_enum(To), To>::Type>
+  template <typename To, typename = typename OnlyIf<Kind<To>::isEnum, To>::Type>
   MUSAPORT_INLINE operator To() const {
     return static_cast<To>(value);
   }

@@ -103,6 +103,18 @@ __device__ void worksInMacros(bool isFalse) {
   EXPECT(low == 1 && high == 5);
 }
 
+__device__ void takesEachBranchsOwnOperands(unsigned a, unsigned b) {
+  unsigned x = 0;
+  asm(
+#ifdef NOT_DEFINED
+      "add.u32 %0, %1, %2;" : "=r"(x) : "r"(a),
+#else
+      "sub.u32 %0, %1, %2;" : "=r"(x) : "r"(b),
+#endif
+      "n"(1));
+  EXPECT(x == b - 1 && a != b);
+}
+
 __device__ void takesEnumsAndPointers(unsigned *memory) {
   State state;
   unsigned *next;
@@ -256,6 +268,7 @@ __global__ void checkAll(bool isFalse) {
   evaluatesOperandsOnce();
   readsInputsBeforeWriting();
   keepsUsersNamesApart();
+  takesEachBranchsOwnOperands(3, 9);
   obeysPredicates(buffer);
   worksInMacros(isFalse);
   takesEnumsAndPointers(buffer);

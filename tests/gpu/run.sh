@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # run.sh [PATTERN]: builds and runs the checks that scripts/gpu_check.sh has packed beside it, or
 # those whose names in checks.txt match, and prints a table. Their messages go to results/.
-# ARCH names the card (default: 90). The forms of sm_100 run as asm only with ARCH=100a or later.
+# ARCH names the card (default: 90). The forms of sm_100 run as asm only with ARCH=100a or later,
+# wgmma only with 90 or 90a, and fp6 and fp4 in mma only with 120a. Elsewhere their asm is compiled.
 # After DEADLINE seconds (default: 520) it stops, so checks.txt has the most important first.
 # REHEARSE names the CPU toolkit's folder, to run all but the asm without nvcc or a card.
 # Exit status: 0 passed, 1 failed or ran out of time, 77 all built and there is no GPU.
@@ -37,11 +38,15 @@ forms() {
 # A program that checks itself: as it was written, as NVIDIA gets its port, and as MUSA does.
 # AS_WRITTEN leaves out what only a lowering does.
 program() {
-  local form status=0 builds=(lowered)
+  local form status=0 builds=(lowered) own=$arch
+  case $1 in
+  warpgroups) own=90a ;;
+  narrow) own=120a ;;
+  esac
   if [[ -z ${REHEARSE:-} ]]; then
-    builds=(asm port lowered)
-    mcc -DAS_WRITTEN "cuda/$1/$1.cu" -o "$2-asm" && mcc -DAS_WRITTEN "musa/$1/$1.mu" -o "$2-port" ||
-      return
+    [[ ${own%a} != "${arch%a}" ]] || builds=(asm port lowered)
+    arch=$own mcc -DAS_WRITTEN "cuda/$1/$1.cu" -o "$2-asm" &&
+      arch=$own mcc -DAS_WRITTEN "musa/$1/$1.mu" -o "$2-port" || return
   fi
   mcc -DMUSAPORT_AS=310 "musa/$1/$1.mu" -o "$2-lowered" || return
   for form in "${builds[@]}"; do

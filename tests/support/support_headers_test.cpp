@@ -90,11 +90,47 @@ TEST_F(SupportHeaders, APatchAndASecondRunEqualAPortInPlace) {
   EXPECT_EQ(readFiles("patched"), readFiles("direct"));
   EXPECT_EQ(musaport({"translate", "direct", "--diff"}).out, "");
 
-  fs::remove_all("direct/musaport_support");
+  for (const char *header : {"guards.h", "fp16.h", "enter.h"})
+    fs::remove(fs::path("direct/musaport_support") / header);
   EXPECT_EQ(musaport({"translate", "direct", "-i"}).status, 0);
-  EXPECT_EQ(readFiles("patched"), readFiles("direct")) << "a run that was cut short is finished";
+  EXPECT_EQ(readFiles("patched"), readFiles("direct")) << "headers that are lost come back";
   EXPECT_EQ(musaport({"translate", "direct", "-o", "again"}).status, 0);
   EXPECT_EQ(readFiles("again"), readFiles("direct"));
+}
+
+std::string withInstruction(const std::string &ptx) {
+  return "inline __device__ void f(int &x) { asm(\"" + ptx + ";\" : \"+r\"(x)); }\n";
+}
+
+TEST_F(SupportHeaders, AFolderHoldsOnlyWhatItsPortNeeds) {
+  portTree({{"a.cu", withInstruction("lop3.b32 %0, %0, 1, 2, 0xEA")}});
+  const Files folder = readFiles("out/musaport_support");
+  EXPECT_THAT(llvm::to_vector(llvm::make_first_range(folder)),
+              ElementsAre("bits.h", "enter.h", "exports.h", "integers.h", "leave.h", "ptx.h"));
+  EXPECT_THAT(folder.at("enter.h"), HasSubstr("#undef table\n"));
+  EXPECT_THAT(folder.at("enter.h"), Not(HasSubstr("#undef mantissa\n")));
+  EXPECT_EQ(llvm::StringRef(folder.at("ptx.h")).count("MUSAPORT_INLINE"), 1U);
+}
+
+TEST_F(SupportHeaders, TheFunctionsOfInstructionsLastAsLongAsAFileCallsThem) {
+  const auto functions = [] { return readFile("in/musaport_support/ptx.h"); };
+  writeFiles("in", {{"a.h", withInstruction("not.b32 %0, %0")}});
+  ASSERT_TRUE(succeeded(musaport({"translate", "in", "-i"})));
+  writeFiles("in", {{"b.h", withInstruction("brev.b32 %0, %0")}});
+  ASSERT_TRUE(succeeded(musaport({"translate", "in/b.h", "-i"})));
+  EXPECT_THAT(functions(), testing::AllOf(HasSubstr("musaport_not_b32"), HasSubstr("musaport_brev_b32")));
+  fs::remove("in/a.h");
+  ASSERT_TRUE(succeeded(musaport({"translate", "in", "-i"})));
+  EXPECT_THAT(functions(), testing::AllOf(Not(HasSubstr("not_b32")), HasSubstr("musaport_brev_b32")));
+
+  // Its asm is the only source of a function, so that stays while the header cannot be written.
+  writeFiles("in", {{"musaport_support/ptx.h", functions() + "// mine\n"},
+                    {"c.h", withInstruction("not.b32 %0, %0")}});
+  EXPECT_THAT(musaport({"translate", "in", "-i"}).err, HasSubstr("ptx.h: exists with other"));
+  EXPECT_EQ(readFile("in/c.h"), withInstruction("not.b32 %0, %0"));
+  fs::remove("in/c.h");
+  fs::remove("in/musaport_support/ptx.h");
+  EXPECT_THAT(musaport({"translate", "in", "-i"}).err, HasSubstr("ptx.h: is missing"));
 }
 
 TEST_F(SupportHeaders, AnEditedOneIsNotOverwritten) {

@@ -73,7 +73,10 @@ void EmbeddedCode::carryBack(FilePlan plan, const SourceText &file, EditSet &edi
   }
   for (const Edit &edit : plan.edits) {
     const Span origin = originOf(edit.span);
-    if (origin.size() > 0)
+    // Text that goes may still be copied, as the operands of an asm statement are.
+    if (origin.size() > 0 && edit.text.empty())
+      edits.removeMoved(origin);
+    else if (origin.size() > 0)
       edits.replace(origin, edit.text);
     else
       edits.insert(origin.begin, edit.text);

@@ -82,13 +82,14 @@ void lowerProduct(Instruction &ins) {
 
 void lowerWarpgroupMma(Instruction &ins) {
   takeSyncAligned(ins);
-  ins.effects().keepsAsmOnNvidia = true;
   const llvm::StringRef step =
       ins.requireOneOf({"mma_async", "fence", "commit_group", "wait_group"});
   if (step == "mma_async")
     return lowerProduct(ins);
-  if (step != "wait_group")
+  if (step != "wait_group") {
+    ins.emulated("as nothing, since each product is over when its call returns" + musasOwn.str());
     return ins.body().evaluate(call("compiler_barrier"), cxx::Ordering::CompilerBarrier);
+  }
   // A product is over when its call returns, but for this thread alone. After the wait, one thread
   // may hand the operands' memory on for all four warps.
   ins.read(0, typeNamed("u32"));

@@ -76,7 +76,7 @@ public:
       for (const Entry &entry : tree_.entries())
         ::unlink(stagingPath(entry.ported()).c_str());
       failures.push_back(
-          "no source is changed, because guards or pasting macros tie them together");
+          "no source is changed, because guards, lowered PTX or pasting macros tie them together");
       return;
     }
     std::string journal = journalFormat.str() + '\0';

@@ -93,7 +93,7 @@ private:
     const auto work = [&] { return llvm::formatv(statement, random_() % 1000).str() + "\n"; };
     const int top = level();
     const std::string newest =
-        pick<std::string>({"", "", "asm volatile(\"wgmma.fence.sync.aligned;\");\n"});
+        pick<std::string>({"", "", "asm volatile(\"tcgen05.wait::ld.sync.aligned;\");\n"});
     const std::string first =
         random_() % 4 == 0 && newest.empty()
             ? llvm::formatv("CUDART_VERSION >= {0}", pick({11040, 12000, 13000})).str()

@@ -11,7 +11,7 @@ using testing::ContainsRegex;
 using testing::StartsWith;
 
 /// No MUSA card has this instruction, and nothing emulates it.
-constexpr const char *blockingPtx = "asm volatile(\"wgmma.fence.sync.aligned;\");";
+constexpr const char *blockingPtx = "asm volatile(\"tcgen05.wait::ld.sync.aligned;\");";
 constexpr const char *emulatedPtx =
     "unsigned r; asm volatile(\"ldmatrix.sync.aligned.m8n8.x1.shared.b16 {%0}, [%1];\" : "
     "\"=r\"(r) : \"r\"(0));";
@@ -121,7 +121,7 @@ TEST_F(Kernels, TheChainLeadsThroughHeadersAndMacrosToTheCause) {
   EXPECT_THAT(rowsOf(kernels, {"status"}), ElementsAre("blocked", "ready"));
   EXPECT_THAT(
       rowsOf(*kernels[0].getAsObject()->getArray("chain"), {"name", "file", "line"}),
-      ElementsAre("sync mid.cuh 2", "FENCE deep.cuh 1", "wgmma.fence.sync.aligned deep.cuh 1"));
+      ElementsAre("sync mid.cuh 2", "FENCE deep.cuh 1", "tcgen05.wait::ld.sync.aligned deep.cuh 1"));
 }
 
 TEST_F(Kernels, OnlyTheTargetsBranchesCount) {
@@ -445,7 +445,7 @@ __device__ void unused() { nppsFree(); nppsFree(); nppsFree(); }
 __global__ void a() { timer(); }
 __global__ void b() { timer(); fence(); }
 __global__ void c() { fence(); }
-__global__ void d() { asm volatile("wgmma.commit_group.sync.aligned;"); }
+__global__ void d() { asm volatile("tcgen05.wait::st.sync.aligned;"); }
 __global__ void e() { EMULATES }
 void host() { nvmlInit(); }
 )"},
@@ -455,7 +455,7 @@ void host() { nvmlInit(); }
        {"third_party/v.cpp", "void v() { nvjpegCreate(); }\n"}});
   EXPECT_THAT(
       rowsOf(*report.getArray("workList"), {"name", "concern", "frees", "affects", "file", "line"}),
-      ElementsAre("wgmma kernels 2 3 a.cu 1", "mov.u64 kernels 1 2 a.cu 2", "NVML host 0 0 a.cu 9",
+      ElementsAre("tcgen05 kernels 2 3 a.cu 1", "mov.u64 kernels 1 2 a.cu 2", "NVML host 0 0 a.cu 9",
                   "-lcutensor build 0 0 Makefile 1",
                   "ldmatrix.sync.aligned.m8n8.x1.shared.b16 speed 1 1 a.cu 8",
                   "NPP unused 0 0 a.cu 3", "cuTENSOR tests 2 2 tests/t.cu 1",
@@ -474,7 +474,7 @@ TEST_F(Kernels, EveryFormatOpensItsSummaryWithTheCounts) {
   EXPECT_THAT(print("text"),
               HasSubstr("\n\nKernels: " + counts + "  Ready means that nothing known"));
   EXPECT_THAT(print("text"), HasSubstr("in/a.cu:14: kernel 'fences': blocked\n"
-                                       "      through fence at in/a.cu:3\n      because of wgmma"));
+                                       "      through fence at in/a.cu:3\n      because of tcgen05"));
   EXPECT_THAT(print("markdown"), StartsWith("## musaport: kernels: " + counts));
   EXPECT_THAT(print("json"), HasSubstr("\"summary\": {\n  \"kernels\": {\n   \"ready\": 1,"));
   EXPECT_THAT(print("sarif"),

@@ -50,7 +50,7 @@ TEST_F(AliasHeaderWithNvcc, DoesNoHarmUnderNvccOrTheStandIn) {
 
 TEST_F(AliasHeader, ReportsWhatAHeaderCannotDo) {
   writeFiles("in", {{"a.cu", "__device__ void f(int x) {\n#if __CUDA_ARCH__ >= "
-                             "530\nasm(\"wgmma.fence;\");\n#else\ng();\n#endif\n"
+                             "530\nasm(\"tcgen05.fence;\");\n#else\ng();\n#endif\n"
                              "asm(\"add.s32 %0, %0, 1;\" : \"+r\"(x)); nvmlInit(); }\n"}});
   const Outcome outcome = musaport({"header", "in", "-o", "a.h", "--fail-on", "error"});
   EXPECT_EQ(outcome.status, 1);

@@ -1,5 +1,5 @@
 #include "base/read_file.h"
-#include "harness/scratch.h"
+#include "harness/cpu_toolkit.h"
 
 namespace musaport::test {
 namespace {
@@ -18,47 +18,58 @@ protected:
   }
 };
 
-TEST_F(InlinePtx, BecomesPlainCppUnderItsOwnText) {
-  const Outcome port = portCode(
-      inFunction("  asm volatile(\"xor.b32 %0, %1, 0xff;\" : \"=r\"(a) : \"r\"(b)); // why"));
-  EXPECT_EQ(port.out, inFunction("  /* asm volatile(\"xor.b32 %0, %1, 0xff;\" : \"=r\"(a) : "
-                                 "\"r\"(b)); */\n  a = b ^ 0xFFu; // why"));
-  EXPECT_THAT(port.findings(), IsEmpty());
-  EXPECT_FALSE(fs::exists("out/musaport_support"));
+TEST_F(InlinePtx, OneInstructionBecomesOneCallThatIsNamedAfterIt) {
+  const Files calls{
+      {R"(asm volatile("xor.b32 %0, %1, 0xff;" : "=r"(a) : "r"(b)); // why)",
+       "a = musaport_xor_b32(b, 0xFFu); // why"},
+      {R"(asm("abs.f32 %0, %0;" : "+f"(*(float *)p));)", "*(float *)p = musaport_abs_f32(*(float *)p);"},
+      {R"(asm("neg.f32 %0, %1;" : "=r"(p[a]) : "f"(float(*(__nv_bfloat16 *)p)));)",
+       "p[a] = musaport_s32(musaport_neg_f32(float(*(__mt_bfloat16 *)p)));"},
+      {"asm volatile(\"ld.global.v2.u32 {%0, %1}, [%2 + 8];\"\n: \"=r\"(a), \"=r\"(b) : \"l\"(p));",
+       "musaport_ld_global_v2_u32(a, b, musaport_offset(p, 8));"},
+  };
+  for (const auto &[statement, call] : calls) {
+    const Outcome port = portWords(inFunction(statement));
+    EXPECT_EQ(port.out, "#include \"musaport_support/ptx.h\"\n" + inFunction(call));
+    EXPECT_THAT(port.findings(), IsEmpty());
+  }
 }
 
-TEST_F(InlinePtx, OperandsAreTranslatedButTheCommentIsNot) {
+TEST_F(InlinePtx, AMatrixInstructionTakesItsSumsOnceAndKeepsItsAsm) {
   const std::string statement =
-      "asm(\"neg.f32 %0, %1;\" : \"=f\"(x) : \"f\"(float(*(__nv_bfloat16 *)p)));";
-  EXPECT_THAT(portCode(inFunction(statement)).out,
-              HasSubstr("/* " + statement + " */\nx = -(float(*(__mt_bfloat16 *)p));"));
+      R"(asm("mma.sync.aligned.m8n8k16.row.col.s32.s8.s8.s32 {%0, %1}, {%2}, {%3}, {%4, %5};" )"
+      R"(: "=r"(p[0]), "=r"(p[1]) : "r"(a), "r"(b), "r"(p[0]), "r"(p[1]));)";
+  EXPECT_THAT(portWords(inFunction(statement)).out,
+              HasSubstr("MUSAPORT_ON_NVIDIA_OR_ELSE(" + statement +
+                        ")\nmusaport_mma_m8n8k16_s32_s8_s8_s32(p[0], p[1], a, b);\n"));
+}
+
+TEST_F(InlinePtx, SeveralInstructionsAndCommentsStayAboveTheCallsUntranslated) {
+  const std::string several =
+      R"(asm("{ .reg .u32 t; not.b32 t, %1; shr.u32 %0, t, 1; }" : "=r"(a) : "r"(*(cuuint32_t *)p));)";
+  EXPECT_THAT(portWords(inFunction(several)).out,
+              HasSubstr("/* " + several +
+                        " */\n{\n  musaport_u32_t __ptx_t = musaport_not_b32(*(muuint32_t *)p);\n"
+                        "  a = musaport_shr_u32(__ptx_t, 1u);\n}"));
+  EXPECT_THAT(portWords(inFunction("asm(\"not.b32 %0, %0;\" // why\n: \"+r\"(a));")).out,
+              HasSubstr("// why\n: \"+r\"(a)); */\na = musaport_not_b32(a);"));
 }
 
 TEST_F(InlinePtx, KeepsTheEncodingAndLineEnds) {
-  EXPECT_THAT(portCode("__device__ void f(float \xC3\xA9) {\r\n\tasm(\"neg.f32 %0, %0;\" : "
+  EXPECT_THAT(portCode("__device__ void f(float \xC3\xA9) {\r\n\tasm(\"neg.f32 %0, %0; abs.f32 %0, %0;\" : "
                        "\"+f\"(\xC3\xA9));\r\n}\r\n")
                   .out,
-              HasSubstr("*/\r\n\t\xC3\xA9 = -\xC3\xA9;\r\n}"));
+              HasSubstr("*/\r\n\t{\r\n\t  \xC3\xA9 = musaport_neg_f32(\xC3\xA9);\r\n"));
 }
 
-TEST_F(InlinePtx, AShadowedOrConditionalDeclarationGivesNoType) {
-  const std::string shift = "asm(\"shr.u32 %0, %1, 1;\" : \"=r\"(a) : \"r\"(b));";
-  EXPECT_THAT(portCode(inFunction(shift)).out, HasSubstr("a = b >> 1;"));
-  for (const std::string before :
-       {"{ T b = 0;", "{ int b = 0;", "{ int c = 1, b = 0;", "{ auto [c, b] = g();",
-        "for (int b : v) {", "{\n#if A\nint b;\n#else\nunsigned b;\n#endif\n"})
-    EXPECT_THAT(portCode(inFunction(before + shift + "}")).out, HasSubstr("musaport_u32(b) >> 1"))
-        << before;
-}
-
-TEST_F(InlinePtx, AnOperandThatMayBeAMacroIsParenthesisedAndReadOnce) {
-  EXPECT_THAT(
-      portCode(inFunction("asm(\"mul.lo.u32 %0, %1, 3;\" : \"=r\"(a) : \"n\"(width));")).out,
-      HasSubstr("static_cast<musaport_u32_t>(width) * 3u"));
-  EXPECT_THAT(portCode(inFunction("asm(\"mul.f32 %0, %1, %1;\" : \"=f\"(x) : \"f\"(next));")).out,
-              HasSubstr("__ptx_in1 = next;"));
-  EXPECT_THAT(portCode(inFunction("asm(\"neg.f32 %0, %1;\" : \"=f\"(x) : \"f\"(sum));")).out,
-              HasSubstr("x = -(sum);"));
+TEST_F(InlinePtx, AnOperandThatMayHaveAnEffectIsReadOnce) {
+  const auto squared = [](const std::string &before, const std::string &operand) {
+    return portWords(before + inFunction("asm(\"mul.f32 %0, %1, %1;\" : \"=f\"(x) : \"f\"(" + operand + "));")).out;
+  };
+  EXPECT_THAT(squared("", "next"), HasSubstr("x = musaport_mul_f32(next, next);"));
+  EXPECT_THAT(squared("#define next draw()\n", "next"), HasSubstr("__ptx_1 = next;"));
+  for (const std::string operand : {"g(a)", "(*g)(a)", "g<1>(a)", "x++", "x += 1", "*(volatile float *)p"})
+    EXPECT_THAT(squared("", operand), HasSubstr("__ptx_1 = " + operand + ";"));
 }
 
 TEST_F(InlinePtx, AMacroForAsmIsLoweredWhereItIsUsed) {
@@ -67,7 +78,7 @@ TEST_F(InlinePtx, AMacroForAsmIsLoweredWhereItIsUsed) {
         "#define KEYWORD asm\n#define PTX KEYWORD volatile\n"}) {
     const Outcome port =
         portTree({{"m.h", macros}, {"a.cu", inFunction("PTX(\"not.b32 %0, %0;\" : \"+r\"(a));")}});
-    EXPECT_THAT(readFile("out/a.mu"), HasSubstr("*/\na = ~a;")) << macros;
+    EXPECT_THAT(readFile("out/a.mu"), HasSubstr("{\na = musaport_not_b32(a);")) << macros;
     EXPECT_THAT(port.findings(), IsEmpty());
   }
 }
@@ -91,22 +102,24 @@ TEST_F(InlinePtx, PtxThatBecomesAStringStaysAndIsReported) {
       portCode("#define S(...) #__VA_ARGS__\n#define T(n, ...) auto n = S(__VA_ARGS__)\nT(text, " +
                inFunction(statement) + ");\n");
   EXPECT_THAT(port.findings(), ElementsAre("3:1 api-in-string", "4:1 inline-ptx"));
-  EXPECT_THAT(port.out, Not(HasSubstr("~a")));
+  EXPECT_THAT(port.out, Not(HasSubstr("musaport_not")));
   EXPECT_THAT(portCode("auto text = R\"(" + statement + ")\";").findings(),
               ElementsAre("1:13 api-in-string"));
   // An assertion's argument is code first.
   EXPECT_THAT(portCode("#define RUN(x) puts(#x); x\n" + inFunction("RUN(" + statement + ")")).out,
-              HasSubstr("a = ~a;"));
+              HasSubstr("a = musaport_not_b32(a);"));
 }
 
 TEST_F(InlinePtx, OrderingBecomesFencesOnTheRightSide) {
   const auto lowered = [](const std::string &statement) {
-    return llvm::StringRef(portCode(inFunction(statement)).out).split("*/").second.str();
+    fs::remove_all("out");
+    portCode(inFunction(statement));
+    return readFile("out/musaport_support/ptx.h");
   };
   EXPECT_THAT(lowered("asm(\"ld.acquire.sys.u32 %0, [%1];\" : \"=r\"(a) : \"l\"(p));"),
               testing::ContainsRegex("atomic_load.*musaport_threadfence_system"));
   EXPECT_THAT(lowered("asm(\"st.release.gpu.u32 [%0], %1;\" :: \"l\"(p), \"r\"(g()));"),
-              testing::ContainsRegex("g\\(\\).*musaport_threadfence\\(\\).*atomic_store"));
+              testing::ContainsRegex("musaport_threadfence\\(\\).*atomic_store"));
   EXPECT_THAT(lowered("asm(\"atom.acq_rel.cta.add.u32 %0, [%1], 1;\" : \"=r\"(a) : \"l\"(p));"),
               testing::ContainsRegex("fence_block.*atomicAdd.*fence_block"));
   EXPECT_THAT(lowered("asm volatile(\"ld.cg.u32 %0, [%1];\" : \"=r\"(a) : \"l\"(p));"),
@@ -140,8 +153,9 @@ TEST_F(InlinePtx, WhatIsNotUnderstoodStays) {
   expectStays("asm(\"add.u32 %0, %0, %5;\" : \"+r\"(a));", "'%5' is not a register");
   expectStays("asm(\"mov.u32 %1, %0;\" : \"=r\"(a) : \"r\"(b));", "is an input");
   expectStays("asm(\"ld\" HINT \".u32 %0, [%1];\" : \"=r\"(a) : \"l\"(p));", "macros");
-  expectStays("asm(\"mov.u32 %0, 1;\"\n#if A\n: \"=r\"(a)\n#else\n: \"=r\"(b)\n#endif\n);",
-              "directive");
+  expectStays("asm(\"mov.u32 %0, 1;\" : \"=r\"(p[\n#if A\na\n#else\nb\n#endif\n]));",
+              "could not be read");
+  expectStays("asm(\"mov.u32 %0, 1;\"\n#pragma nothing\n: \"=r\"(a));", "directive");
   expectStays("asm(\"mov.u32 %0, %1;\" : \"=r\"(a) : WORD(b));", "not a pointer's");
   expectStays("asm(\"mov.u32 %0, 1;\" : \"=r\"((int)a));", "cast");
   expectStays("asm(\"mov.u32 %0, 1;\" : \"=r\"(a) junk);", "could not be read");
@@ -167,6 +181,35 @@ TEST_F(InlinePtx, NoLowerPtxAndKeptTextLeaveItAsItIs) {
   EXPECT_THAT(portTree({{"b.mu", code}}).err,
               HasSubstr("b.mu:2:1: error: inline PTX 'not.b32' stays"));
   EXPECT_EQ(readFile("out/b.mu"), code);
+}
+
+TEST_F(InlinePtx, WhatStaysCanBecomeATrapThatPrintsItsPlace) {
+  const Files tree{{"a.cu", R"(#include <cstdio>
+__global__ void good(int *p) { *p = 7; }
+__global__ void bad(int *p) {
+  if (*p == 7) asm volatile("tcgen05.wait::ld.sync.aligned;"); else *p = 1;
+}
+int main(int count, char **) {
+  int *p;
+  cudaMallocManaged(&p, 4);
+  good<<<1, 1>>>(p);
+  if (count > 1) bad<<<1, 1>>>(p);
+  return cudaDeviceSynchronize() == cudaSuccess ? *p : 1;
+}
+)"}};
+  portTree(tree);
+  EXPECT_NE(cpuMcc({"out/a.mu"}).status, 0);
+  EXPECT_THAT(portTree(tree, {"--trap-unported"}).err,
+              HasSubstr("a.cu:4:16: error: inline PTX 'tcgen05.wait::ld.sync.aligned' becomes a trap"));
+  EXPECT_EQ(buildAndRunOnCpu({"out/a.mu"}).status, 7);
+  const Outcome run = execute({"./program", "bad"});
+  EXPECT_EQ(run.status, 1);
+  EXPECT_THAT(run.out, HasSubstr("out/a.mu:6: the PTX 'tcgen05.wait::ld.sync.aligned' has no port"));
+  const Outcome check = musaport({"check", "in", "--trap-unported"});
+  EXPECT_EQ(check.status, 1);
+  EXPECT_THAT(check.out, HasSubstr("1 ready, 0 emulated, 1 traps, 0 blocked"));
+  // The folder keeps the option.
+  EXPECT_THAT(musaport({"translate", "in", "-o", "out"}).err, HasSubstr("Kept:     --trap-unported"));
 }
 
 TEST_F(InlinePtx, OtherAssemblyIsLeftAlone) {

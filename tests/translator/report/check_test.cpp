@@ -196,9 +196,9 @@ protected:
 TEST_F(Baselines, SurviveMovedLinesAndReformatting) {
   const Outcome outcome =
       compare("#include <nvml.h>\nvoid f() { if (a) nvmlInit(1,2); nvmlInit(1,2); }\n"
-              "__device__ void g() { asm volatile(\"wgmma.wait_group 1;\"); }\n#define M "
+              "__device__ void g() { asm volatile(\"tcgen05.wait_group 1;\"); }\n#define M "
               "nvmlShutdown(x)\n",
-              "\r\n// New.\r\n__device__ void g() {\r\n  asm volatile(\"wgmma.\"\r\n "
+              "\r\n// New.\r\n__device__ void g() {\r\n  asm volatile(\"tcgen05.\"\r\n "
               "\"wait_group 1;\");\r\n}\r\n"
               "#  include <nvml.h> // why\r\nvoid f()\r\n{\r\n\tif (a) {\r\n nvmlInit(1, /* one "
               "*/\r\n 2);\r\n}\r\n"
@@ -222,7 +222,7 @@ TEST_F(Baselines, ACopyOfAKnownLineIsNew) {
 }
 
 TEST_F(Baselines, AFindingThatGrowsMoreSevereIsNew) {
-  const std::string wait = "asm volatile(\"wgmma.fence;\");\n";
+  const std::string wait = "asm volatile(\"tcgen05.fence;\");\n";
   EXPECT_EQ(compare("__device__ void f() {\n#if __CUDA_ARCH__ >= 800\n" + wait +
                         "#else\ng();\n#endif\n}\n",
                     "__device__ void f() {\n" + wait + "}\n")

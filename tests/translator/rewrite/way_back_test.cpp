@@ -77,7 +77,7 @@ std::string randomCode(std::mt19937 &random, const std::vector<std::string> &nam
          "RT(Malloc);",
          "#if __CUDA_ARCH__ >= 800 && CUDART_VERSION > 11000" + end + name + ";" + end + "#endif",
          "#ifdef __CUDA_ARCH__" + end + "#endif",
-         "#if __CUDA_ARCH__ >= 800" + end + "asm(\"wgmma.fence;\");" + end + "#else" + end +
+         "#if __CUDA_ARCH__ >= 800" + end + "asm(\"tcgen05.fence;\");" + end + "#else" + end +
              "g();" + end + "#endif"});
   };
   for (int i = 0; i < 25; ++i)

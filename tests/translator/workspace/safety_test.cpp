@@ -26,7 +26,7 @@ Files interlockedTree() {
   for (int i = 0; i < 30; ++i)
     files[std::to_string(i) + (i % 2 == 0 ? ".cu" : "/b.cpp")] =
         "#include \"z.cuh\"\n__device__ void f() { RT(Free)(0);\n#ifdef FAST\n"
-        "asm(\"wgmma.fence;\");\n#else\ng();\n#endif\n}\n";
+        "asm(\"tcgen05.fence;\");\n#else\ng();\n#endif\n}\n";
   return files;
 }
 
