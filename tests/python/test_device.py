@@ -52,6 +52,32 @@ class Device(unittest.TestCase):
     def check(self, script):
         return self.run_under_toolkit("-c", "import torch_musa, torch\n" + textwrap.dedent(script))
 
+    def test_an_operator_runs_the_function_of_its_tensors_device(self):
+        self.check("""
+            @torch.library.custom_op("own::shift", mutates_args=(), device_types="cuda")
+            def shift(x: torch.Tensor) -> torch.Tensor:
+                assert x.is_cuda
+                return x + torch.ones(1, device=x.device)
+
+            host = torch.zeros(1)
+            assert shift(host.cuda()).item() == 1 and shift(host.cuda()).is_cuda
+            try:
+                shift(host)
+                raise SystemExit("it ran for a host tensor")
+            except NotImplementedError as error:
+                assert "own::shift" in str(error)
+            shift.register_kernel("cpu", lambda x: x + 2)
+            assert shift(host).item() == 2 and not shift(host).is_cuda
+            assert shift(host.cuda()).item() == 1
+
+            @torch.library.custom_op("own::anywhere", mutates_args=())
+            def anywhere(x: torch.Tensor) -> torch.Tensor:
+                return x + 3
+
+            anywhere.register_kernel("cuda", lambda x: x + 4)
+            assert anywhere(host).item() == 3 and anywhere(host.cuda()).item() == 4
+        """)
+
     def test_tensors_know_where_they_are(self):
         result = self.check("""
             import copy, numpy, torchada

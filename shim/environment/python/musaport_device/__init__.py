@@ -8,7 +8,7 @@ def activate() -> None:
     import torch
     from torch_musa import _headers
 
-    from . import card_module, tensors
+    from . import card_module, operators, tensors
 
     torch.Tensor.musa = lambda self, *args, **kwargs: self.cuda(*args, **kwargs)
     torch.Tensor.is_musa = property(lambda self: self.is_cuda)
@@ -16,5 +16,6 @@ def activate() -> None:
     if _headers.IS_CPU:
         card_module.install()
         tensors.install()
+        operators.install()
     else:
         tensors.MusaIsCuda().__enter__()
