@@ -283,6 +283,15 @@ def _host_flags(cxx: list[Any]) -> list[str]:
     return [*map(_renamed, cxx), *_TORCH_MUSA_MACROS, *_standard_unless_in(cxx)]
 
 
+def _leave_limited_api(extension: Any) -> None:
+    """torch_musa's headers include pybind11, which Python's limited API rules out. So an extension
+    for the card is built for this Python alone."""
+    flags = extension.extra_compile_args
+    extension.define_macros = [m for m in extension.define_macros if m[0] != "Py_LIMITED_API"]
+    for key, words in flags.items():
+        flags[key] = [word for word in words if word.partition("=")[0] != "-DPy_LIMITED_API"]
+
+
 def _compile_args(given: Any, has_kernels: bool = True) -> dict[str, list[str]]:
     """PyTorch also takes one list for both compilers. torch_musa does not."""
     args = given if isinstance(given, dict) else {"cxx": given or [], "nvcc": given or []}
@@ -346,9 +355,9 @@ def CUDAExtension(name: str, sources: Iterable[Any], *args: Any, **kwargs: Any) 
     lists = {key: [*map(twin, kwargs.get(key) or [])] for key, twin in _LIST_ITEMS.items()}
     lists["libraries"].append("musart")
     flags = _compile_args(given, _has_kernels(sources))
-    extension = _torch_musa().MUSAExtension(
-        name, sources, *args, **{**kwargs, **lists, "extra_compile_args": flags}
-    )
+    # See _leave_limited_api. The extension's file is named before that runs.
+    own = {"extra_compile_args": flags, "py_limited_api": False}
+    extension = _torch_musa().MUSAExtension(name, sources, *args, **{**kwargs, **lists, **own})
     extension.musaport_device_link = flags.get("mcc_dlink", [])
     # As under PyTorch, the extension holds the script's own lists, and sees later changes to them.
     extension.extra_compile_args = given
@@ -371,6 +380,8 @@ def _for_torch_musa(extension: Any) -> Any:
         setattr(ported, key, [*getattr(model, key, []), *map(twin, getattr(extension, key))])
     given = extension.extra_compile_args
     ported.extra_compile_args = _compile_args(given, has_kernels)
+    if hasattr(extension, "musaport_device_link"):
+        _leave_limited_api(ported)
     link = getattr(extension, "musaport_device_link", [])
     own = given.get("nvcc_dlink", []) if isinstance(given, dict) else []
     if link or own:
@@ -403,6 +414,9 @@ class BuildExtension(_Command):  # type: ignore[misc]
                 _refuse_lost_kernels(extension.name, own, built)
             if isinstance(given, dict):
                 extension.extra_compile_args = {"nvcc": [], **given}
+            if is_for_card and (wheel := self.distribution.command_obj.get("bdist_wheel")):
+                # The wheel's tag must not promise other Pythons. See _leave_limited_api.
+                wheel.py_limited_api = False
         super().build_extensions()
 
     def build_extension(self, extension: Any) -> None:

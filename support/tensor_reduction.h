@@ -1,5 +1,5 @@
-// From musaport: PTX's tiled reductions, which join a box in shared memory into a tensor. Other
-// blocks may do so at the same time, so each element changes atomically. See tensor_copy.h.
+// From musaport: PTX's bulk reductions, which join shared memory into a tensor or a plain array.
+// Other blocks may do so at the same time, so each element changes atomically. See tensor_copy.h.
 #if defined(__cplusplus) && !defined(MUSAPORT_SUPPORT_TENSOR_REDUCTION_H)
 #define MUSAPORT_SUPPORT_TENSOR_REDUCTION_H
 
@@ -95,6 +95,29 @@ MUSAPORT_DEVICE void reduce_tile(Tile tile, unsigned char *box) {
   musaport::visit_tile(tile, box, JoinElement{How::join, tile.map->type});
 }
 
+template <TensorType Type, typename Bits>
+struct BulkElement {
+  static constexpr TensorType type = Type;
+  typedef Bits Storage;
+};
+typedef BulkElement<TensorType::f16, unsigned short> BulkF16;
+typedef BulkElement<TensorType::bf16, unsigned short> BulkBf16;
+/// The ISA says that these sums flush subnormal numbers.
+typedef BulkElement<TensorType::f32Flushed, unsigned> BulkF32;
+typedef BulkElement<TensorType::f64, unsigned long long> BulkF64;
+typedef BulkElement<TensorType::u32, unsigned> BulkU32;
+typedef BulkElement<TensorType::s32, unsigned> BulkS32;
+typedef BulkElement<TensorType::u64, unsigned long long> BulkU64;
+typedef BulkElement<TensorType::s64, unsigned long long> BulkS64;
+
+template <typename How, typename Element>
+MUSAPORT_DEVICE void reduce_bulk(unsigned char *to, unsigned char *from, unsigned size) {
+  typedef typename Element::Storage Storage;
+  const JoinElement join{How::join, Element::type};
+  for (unsigned done = 0; done < size; done += sizeof(Storage))
+    join(reinterpret_cast<Storage *>(from + done), reinterpret_cast<Storage *>(to + done));
+}
+
 } // namespace musaport
 
 #endif
@@ -107,7 +130,16 @@ MUSAPORT_TYPE(tile_dec, musaport::Joining<musaport::Join::dec>)
 MUSAPORT_TYPE(tile_and, musaport::Joining<musaport::Join::bitAnd>)
 MUSAPORT_TYPE(tile_or, musaport::Joining<musaport::Join::bitOr>)
 MUSAPORT_TYPE(tile_xor, musaport::Joining<musaport::Join::bitXor>)
+MUSAPORT_TYPE(bulk_f16, musaport::BulkF16)
+MUSAPORT_TYPE(bulk_bf16, musaport::BulkBf16)
+MUSAPORT_TYPE(bulk_f32, musaport::BulkF32)
+MUSAPORT_TYPE(bulk_f64, musaport::BulkF64)
+MUSAPORT_TYPE(bulk_u32, musaport::BulkU32)
+MUSAPORT_TYPE(bulk_s32, musaport::BulkS32)
+MUSAPORT_TYPE(bulk_u64, musaport::BulkU64)
+MUSAPORT_TYPE(bulk_s64, musaport::BulkS64)
 MUSAPORT_EXPORT_TYPED(reduce_tile)
+MUSAPORT_EXPORT_TYPED(reduce_bulk)
 
 #include "leave.h"
 #endif

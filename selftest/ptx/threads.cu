@@ -193,6 +193,62 @@ __global__ void bulkPipeline() {
            (threadIdx.x < 60 ? item(rounds - 1, threadIdx.x) : 0));
 }
 
+/// Joins 16 bytes of `given` into 16 bytes of `old`. The element after them must stay.
+#define EXPECT_JOINED(Type, form, old, given, wanted)                                              \
+  {                                                                                                \
+    Type *const to = reinterpret_cast<Type *>(target[blockIdx.x]);                                 \
+    Type *const from = reinterpret_cast<Type *>(box);                                              \
+    const unsigned count = 16 / sizeof(Type);                                                      \
+    for (unsigned i = 0; i <= count; ++i) {                                                        \
+      to[i] = old;                                                                                 \
+      from[i] = given;                                                                             \
+    }                                                                                              \
+    asm volatile("fence.proxy.async;\n"                                                            \
+                 "cp.reduce.async.bulk.global.shared::cta.bulk_group." form " [%0], [%1], 16;\n"   \
+                 "cp.async.bulk.commit_group; cp.async.bulk.wait_group 0;" ::"l"(to),              \
+                 "r"(inShared(box))                                                                \
+                 : "memory");                                                                      \
+    EXPECT(to[0] == Type(wanted) && to[count - 1] == Type(wanted) && to[count] == Type(old));      \
+  }
+
+__global__ void bulkReductions() {
+  __shared__ __align__(16) unsigned long long box[4];
+  __shared__ __align__(16) unsigned sums[4];
+  __shared__ MemoryBarrier barrier;
+  if (threadIdx.x != 0)
+    return;
+  EXPECT_JOINED(float, "add.f32", 1.5f, 2.0f, 3.5f)
+  // Two subnormal numbers, which fp32 flushes and fp16 keeps.
+  EXPECT_JOINED(unsigned, "add.f32", 3, 4, 0)
+  EXPECT_JOINED(unsigned short, "add.noftz.f16", 3, 4, 7)
+  // 1 + 2 = 3, and the lesser of 1 and -2.
+  EXPECT_JOINED(unsigned short, "add.noftz.bf16", 0x3F80, 0x4000, 0x4040)
+  EXPECT_JOINED(unsigned short, "min.f16", 0x3C00, 0xC000, 0xC000)
+  EXPECT_JOINED(double, "add.f64", 1.0, 0x1p-40, 1 + 0x1p-40)
+  EXPECT_JOINED(int, "min.s32", 1, -2, -2)
+  EXPECT_JOINED(unsigned, "max.u32", 1, ~0u, ~0u)
+  EXPECT_JOINED(unsigned, "inc.u32", 5, 5, 0)
+  EXPECT_JOINED(unsigned, "dec.u32", 0, 5, 5)
+  EXPECT_JOINED(long long, "max.s64", -1, 1, 1)
+  EXPECT_JOINED(unsigned long long, "add.u64", 0xFFFFFFFF, 1, 1ull << 32)
+  EXPECT_JOINED(unsigned, "and.b32", 6, 3, 2)
+  EXPECT_JOINED(unsigned, "or.b32", 6, 3, 7)
+  EXPECT_JOINED(unsigned long long, "xor.b64", 6, 3, 5)
+
+  for (unsigned i = 0; i < 4; ++i) {
+    sums[i] = i;
+    reinterpret_cast<unsigned *>(box)[i] = 10;
+  }
+  barrier.start(1);
+  asm volatile("mbarrier.arrive.expect_tx.shared.b64 _, [%2], 16;\n"
+               "cp.reduce.async.bulk.shared::cluster.shared::cta.mbarrier::complete_tx::bytes"
+               ".add.u32 [%0], [%1], 16, [%2];" ::"r"(inShared(sums)),
+               "r"(inShared(box)), "r"(inShared(&barrier))
+               : "memory");
+  barrier.wait(0);
+  EXPECT(sums[0] == 10 && sums[3] == 13);
+}
+
 __global__ void copiesThatArrive() {
   __shared__ unsigned slots[2][64];
   __shared__ MemoryBarrier barrier;
@@ -274,6 +330,7 @@ int main() {
   run("bulkPipeline", bulkPipeline, 96);
   run("afterEarlierKernels", afterEarlierKernels, 1);
   run("copiesThatArrive", copiesThatArrive, 64);
+  run("bulkReductions", bulkReductions, 32);
   run("warpWide", warpWide, 160);
   std::puts("passed");
 }

@@ -62,6 +62,23 @@ class Module(BuildTest):
         self.assertNotIn("NO_HALF_OPERATORS", text)
         self.assertIn("-mllvm -t", text)
 
+    def test_an_extension_for_the_card_is_built_for_one_python(self):
+        extension = (
+            "CUDAExtension('a', ['k.cu', 'b.cpp'], py_limited_api=True, "
+            "define_macros=[('Py_LIMITED_API', '3')], "
+            "extra_compile_args={'cxx': ['-DPy_LIMITED_API=0x03090000', '-DKEPT']})"
+        )
+        more = "py_modules=[], options={'bdist_wheel': {'py_limited_api': 'cp39'}}"
+        self.port({"setup.py": setup_script(extension, more=more), "b.cpp": ""})
+        subprocess.run(
+            [sys.executable, "setup.py", "bdist_wheel"], cwd="out", check=True, capture_output=True
+        )
+        commands = self.commands()
+        self.assertIn("-DKEPT", command_with("b.cpp", commands))
+        self.assertNotIn("LIMITED", str(commands))
+        (wheel,) = Path("out/dist").iterdir()
+        self.assertNotIn("abi3", wheel.name)
+
     def test_a_device_link_gets_the_architecture(self):
         commands = self.build(
             "CUDAExtension('a', ['k.cu'], dlink=True, extra_compile_args={'nvcc': ['-rdc=true']})"

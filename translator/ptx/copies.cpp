@@ -27,6 +27,19 @@ void lowerCopy(Instruction &ins) {
   ins.emulated("with a plain copy, so it no longer overlaps other work");
 }
 
+/// The call that does the work of cp.reduce.async.bulk.
+Expression bulkReduction(Instruction &ins, std::vector<Expression> arguments) {
+  const llvm::StringRef operation =
+      ins.requireOneOf({"add", "min", "max", "inc", "dec", "and", "or", "xor"});
+  const llvm::StringRef type =
+      ins.requireOneOf({"f16", "bf16", "f32", "f64", "b32", "u32", "s32", "b64", "u64", "s64"});
+  ins.take("noftz");
+  const std::string element = type.starts_with("b") && type != "bf16" ? "u" + type.substr(1).str()
+                                                                      : type.str();
+  return cxx::typedCall("reduce_bulk", {{"tile_" + operation.str()}, {"bulk_" + element}},
+                        std::move(arguments));
+}
+
 void lowerBulkCopy(Instruction &ins) {
   const bool signals =
       ins.requireOneOf({"mbarrier::complete_tx::bytes", "bulk_group"}) != "bulk_group";
@@ -34,7 +47,9 @@ void lowerBulkCopy(Instruction &ins) {
   const Access from(ins, 1);
   Instruction::require(signals ? to.isShared : !to.isShared && from.isShared);
   const Expression size = ins.read(2, typeNamed("u32"));
-  ins.body().evaluate(call("copy_bulk", {to.pointer({"u8"}), from.pointer({"u8"}), size}));
+  const std::vector arguments{to.pointer({"u8"}), from.pointer({"u8"}), size};
+  ins.body().evaluate(ins.take("reduce") ? bulkReduction(ins, arguments)
+                                         : call("copy_bulk", arguments));
   if (signals) {
     requireOwnBarrierObjects(ins);
     ins.body().evaluate(
@@ -59,7 +74,7 @@ void lowerArrivalOfCopies(Instruction &ins) {
 } // namespace
 
 void lowerAsyncCopy(Instruction &ins) {
-  if (!ins.take("async") || (ins.has("reduce") && !ins.has("tensor")))
+  if (!ins.take("async"))
     throw Refusal("it has no portable form");
   ins.effects().keepsAsmOnNvidia = true;
   if (ins.take("mbarrier"))

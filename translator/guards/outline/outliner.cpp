@@ -375,6 +375,8 @@ private:
     statementEnd_ = 0;
     function_ = &define(Kind::Function, *function.name);
     const musaport::Definition &known = indexed(*function.name);
+    if (!function.name->isIdentifier())
+      function_->name = known.place.name;
     // In `DEFINE_KERNEL(name) { ... }`, the function seems to have the macro's name.
     function_->isKernel =
         known.space == Space::Kernel ||
