@@ -43,15 +43,13 @@ struct Kind {
 };
 
 template <typename T>
-MUSAPORT_INLINE typename OnlyIf<!Kind<T>::isCast, unsigned long long>::Type
-widened(T value) {
+MUSAPORT_INLINE typename OnlyIf<!Kind<T>::isCast, unsigned long long>::Type widened(T value) {
   typename Word<sizeof(T)>::Type word;
   __builtin_memcpy(&word, static_cast<const void *>(&value), sizeof word);
   return word;
 }
 template <typename T>
-MUSAPORT_INLINE typename OnlyIf<Kind<T>::isCast, unsigned long long>::Type
-widened(T value) {
+MUSAPORT_INLINE typename OnlyIf<Kind<T>::isCast, unsigned long long>::Type widened(T value) {
   return static_cast<unsigned long long>(value);
 }
 MUSAPORT_INLINE unsigned long long widened(signed char value) {

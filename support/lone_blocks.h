@@ -1,5 +1,5 @@
-// From musaport: this port's PTX takes each block for a cluster by itself. So a launch that asks for
-// larger clusters gets no configuration, and fails. NVIDIA's cards keep their clusters.
+// From musaport: this port's PTX takes each block for a cluster by itself. So a launch that asks
+// for larger clusters gets no configuration, and fails. NVIDIA's cards keep their clusters.
 #if defined(__cplusplus) && !defined(MUSAPORT_SUPPORT_LONE_BLOCKS_H)
 #define MUSAPORT_SUPPORT_LONE_BLOCKS_H
 

@@ -20,7 +20,8 @@ struct NarrowFormat {
     const unsigned bits = word >> (Room * i + Lowest);
     const unsigned exponent = bits >> FractionBits & ((1U << ExponentBits) - 1);
     const unsigned fraction = bits & ((1U << FractionBits) - 1);
-    const unsigned units = exponent == 0 ? 2 * fraction : (fraction | 1U << FractionBits) << exponent;
+    const unsigned units =
+        exponent == 0 ? 2 * fraction : (fraction | 1U << FractionBits) << exponent;
     const float size = static_cast<float>(units) * (1.0F / (1 << (bias + FractionBits)));
     return (bits >> (ExponentBits + FractionBits) & 1) != 0 ? -size : size;
   }
@@ -64,8 +65,10 @@ MUSAPORT_DEVICE Fragment<float, 4> mma_scaled(Fragment<unsigned, 4> a, Fragment<
   unsigned columns[2];
 #pragma unroll
   for (unsigned i = 0; i < 2; ++i) {
-    rows[i] = musaport::from_lane(ofA.word, lane_id() - place + 2 * ofA.holder + i) >> 8 * ofA.firstByte;
-    columns[i] = musaport::from_lane(ofB.word, 4 * (2 * place + i) + ofB.holder) >> 8 * ofB.firstByte;
+    rows[i] =
+        musaport::from_lane(ofA.word, lane_id() - place + 2 * ofA.holder + i) >> 8 * ofA.firstByte;
+    columns[i] =
+        musaport::from_lane(ofB.word, 4 * (2 * place + i) + ofB.holder) >> 8 * ofB.firstByte;
   }
   for (unsigned block = 0; block < blocks; ++block) {
     // Only fp4 has several blocks, and it has no NaN that a zero could not cancel.
@@ -76,9 +79,9 @@ MUSAPORT_DEVICE Fragment<float, 4> mma_scaled(Fragment<unsigned, 4> a, Fragment<
     const Fragment<float, 4> products = musaport::mma<A, B>(a, part, Fragment<float, 4>{});
 #pragma unroll
     for (unsigned i = 0; i < 4; ++i)
-      sums.registers[i] += static_cast<float>(Scale::of(u8(rows[i / 2] >> 8 * block)) *
-                                              Scale::of(u8(columns[i % 2] >> 8 * block)) *
-                                              products.registers[i]);
+      sums.registers[i] +=
+          static_cast<float>(Scale::of(u8(rows[i / 2] >> 8 * block)) *
+                             Scale::of(u8(columns[i % 2] >> 8 * block)) * products.registers[i]);
   }
   return sums;
 }

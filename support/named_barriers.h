@@ -1,7 +1,8 @@
-// From musaport: PTX's 16 named barriers, those of its warpgroups and that of a cluster of one block, as counters in shared memory. As in PTX, a barrier counts
-// whole warps, and waits for none that has exited. Shared memory starts with any values, so a
-// kernel that uses one must start with musaport_prepare_barriers(), which also notes each thread's
-// exit. The port adds that where it sees the kernel.
+// From musaport: PTX's 16 named barriers, those of its warpgroups and that of a cluster of one
+// block, as counters in shared memory. As in PTX, a barrier counts whole warps, and waits for none
+// that has exited. Shared memory starts with any values, so a kernel that uses one must start with
+// musaport_prepare_barriers(), which also notes each thread's exit. The port adds that where it
+// sees the kernel.
 #if defined(__cplusplus) && !defined(MUSAPORT_SUPPORT_NAMED_BARRIERS_H)
 #define MUSAPORT_SUPPORT_NAMED_BARRIERS_H
 

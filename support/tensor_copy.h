@@ -40,7 +40,8 @@ __device__ unsigned for_each_element(const Tile &tile, unsigned char *box, const
     unsigned long long address = map.address;
     bool isRowInside = true;
     for (unsigned i = 1, rest = row; i < map.rank; rest /= map.counts[i++]) {
-      const unsigned long long index = u64(s64(tile.corner[i]) + rest % map.counts[i] * map.steps[i]);
+      const unsigned long long index =
+          u64(s64(tile.corner[i]) + rest % map.counts[i] * map.steps[i]);
       isRowInside &= index < map.sizes[i];
       address += index * map.strides[i];
     }

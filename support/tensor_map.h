@@ -60,7 +60,8 @@ enum class Encoding { done, invalid, notEmulated };
 template <typename Long, typename Short>
 Encoding encode_tensor_map(void *place, unsigned type, unsigned rank, void *address,
                            const Long *sizes, const Long *strides, const Short *box,
-                           const Short *steps, unsigned interleave, unsigned swizzle, unsigned fill) {
+                           const Short *steps, unsigned interleave, unsigned swizzle,
+                           unsigned fill) {
   constexpr unsigned char widths[]{1, 2, 4, 4, 8, 8, 2, 4, 8, 2, 4, 4, 4};
   if (type >= sizeof widths || interleave != 0 || swizzle > 3)
     return Encoding::notEmulated;

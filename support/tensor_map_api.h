@@ -82,18 +82,16 @@ inline MUresult musaport_refuse_tensor_map() {
   return MUSA_ERROR_NOT_SUPPORTED;
 }
 
-inline MUresult
-cuTensorMapEncodeTiled(CUtensorMap *musaport_map, CUtensorMapDataType musaport_type,
-                       muuint32_t musaport_rank, void *musaport_address,
-                       const muuint64_t *musaport_sizes, const muuint64_t *musaport_strides,
-                       const muuint32_t *musaport_box, const muuint32_t *musaport_steps,
-                       CUtensorMapInterleave musaport_interleave,
-                       CUtensorMapSwizzle musaport_swizzle, CUtensorMapL2promotion,
-                       CUtensorMapFloatOOBfill musaport_fill) {
-  const musaport::Encoding musaport_outcome = musaport::encode_tensor_map(
-      musaport_map, musaport_type, musaport_rank, musaport_address, musaport_sizes,
-      musaport_strides, musaport_box, musaport_steps, musaport_interleave, musaport_swizzle,
-      musaport_fill);
+inline MUresult cuTensorMapEncodeTiled(
+    CUtensorMap *musaport_map, CUtensorMapDataType musaport_type, muuint32_t musaport_rank,
+    void *musaport_address, const muuint64_t *musaport_sizes, const muuint64_t *musaport_strides,
+    const muuint32_t *musaport_box, const muuint32_t *musaport_steps,
+    CUtensorMapInterleave musaport_interleave, CUtensorMapSwizzle musaport_swizzle,
+    CUtensorMapL2promotion, CUtensorMapFloatOOBfill musaport_fill) {
+  const musaport::Encoding musaport_outcome =
+      musaport::encode_tensor_map(musaport_map, musaport_type, musaport_rank, musaport_address,
+                                  musaport_sizes, musaport_strides, musaport_box, musaport_steps,
+                                  musaport_interleave, musaport_swizzle, musaport_fill);
   return musaport_outcome == musaport::Encoding::notEmulated ? musaport_refuse_tensor_map()
          : musaport_outcome == musaport::Encoding()          ? MUSA_SUCCESS
                                                              : MUSA_ERROR_INVALID_VALUE;

@@ -110,8 +110,8 @@ __device__ __attribute__((noinline)) void add_line_products(unsigned *sums, unsi
       const Line line = b.line(column + side);
       for (unsigned row = 0; row < 2; ++row)
         for (unsigned i = 0; i < 8; ++i)
-          products[2 * row + side] = musaport::add_products(A(), B(), rows[row].words[i],
-                                                            line.words[i], products[2 * row + side]);
+          products[2 * row + side] = musaport::add_products(
+              A(), B(), rows[row].words[i], line.words[i], products[2 * row + side]);
     }
     for (Product &product : products)
       product = options.negates ? Product() - product : product;
@@ -154,9 +154,9 @@ MUSAPORT_DEVICE void wgmma(unsigned count, bool isAInRegisters, Operands &&...op
     rows[0] = a.line(row);
     rows[1] = a.line(row + 8);
   }
-  musaport::add_line_products<A, B, Sums>(
-      sums, count, rows, SharedMatrix(rest[0], rest[isAInRegisters ? 4 : 5] != 0),
-      {rest[1] != 0, (s32(rest[2]) < 0) != (s32(rest[3]) < 0)});
+  musaport::add_line_products<A, B, Sums>(sums, count, rows,
+                                          SharedMatrix(rest[0], rest[isAInRegisters ? 4 : 5] != 0),
+                                          {rest[1] != 0, (s32(rest[2]) < 0) != (s32(rest[3]) < 0)});
   unsigned index = 0;
   const int inOrder[]{(musaport::write_sum(operands, sums, index++, count), 0)...};
   static_cast<void>(inOrder);

@@ -125,9 +125,9 @@ public:
   }
 
   void addShared(const SharedVariable &variable) {
-    callRuntime(
-        builder_, "musaportAddShared",
-        {variable.offset, builder_.getInt32(variable.size), builder_.getInt32(variable.alignment), builder_.getInt32(variable.lowBits)});
+    callRuntime(builder_, "musaportAddShared",
+                {variable.offset, builder_.getInt32(variable.size),
+                 builder_.getInt32(variable.alignment), builder_.getInt32(variable.lowBits)});
   }
 
   /// `onHost` is a kernel's stub or a variable's shadow. The device pass may have left it out.

@@ -93,7 +93,8 @@ void lowerStaticShared(DeviceModule &device, llvm::GlobalVariable &variable) {
   if (!variable.isDeclaration())
     device.sharedVariables.push_back(
         {offset, static_cast<unsigned>(size),
-         static_cast<unsigned>(variable.getAlign().valueOrOne().value()), variable.getName().str()});
+         static_cast<unsigned>(variable.getAlign().valueOrOne().value()),
+         variable.getName().str()});
   replaceVariable(variable, [&](llvm::IRBuilder<> &builder) {
     return inSharedArena(builder, loadInvariant(builder, word, offset));
   });
@@ -108,8 +109,9 @@ void chooseLowBits(DeviceModule &device) {
     unsigned end = sharedAddressesOfCard;
     for (const auto &[name, kernel] : device.kernels)
       if (kernel.sharedNames.contains(variable.name))
-        end = std::min(end, *floors.emplace_back(
-                                &lowestByKernel.try_emplace(name, sharedAddressesOfCard).first->second));
+        end = std::min(end,
+                       *floors.emplace_back(
+                           &lowestByKernel.try_emplace(name, sharedAddressesOfCard).first->second));
     // Programs count on more alignment than they declare, and swizzles need this much.
     const unsigned alignment = std::max(variable.alignment, variable.size >= 1024 ? 1024U : 128U);
     variable.lowBits = (end - std::min(end, variable.size)) / alignment * alignment;

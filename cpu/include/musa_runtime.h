@@ -149,10 +149,11 @@ musaError_t musaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, T kernel,
 }
 
 template <typename T>
-musaError_t musaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, T kernel, int blockSize,
-                                                          size_t sharedBytes, unsigned int flags) {
-  return musaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, (const void *)kernel, blockSize,
-                                                       sharedBytes, flags);
+musaError_t
+musaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, T kernel, int blockSize,
+                                                       size_t sharedBytes, unsigned int flags) {
+  return musaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, (const void *)kernel,
+                                                                blockSize, sharedBytes, flags);
 }
 
 /// Gives the largest of the block sizes that keep the most threads resident.

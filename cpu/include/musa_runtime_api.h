@@ -187,18 +187,22 @@ musaError_t musaFuncSetCacheConfig(const void *kernel, enum musaFuncCache prefer
 musaError_t musaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *kernel,
                                                           int blockSize, size_t sharedBytes);
 musaError_t musaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, const void *kernel,
-                                                          int blockSize, size_t sharedBytes, unsigned int flags);
+                                                                   int blockSize,
+                                                                   size_t sharedBytes,
+                                                                   unsigned int flags);
 /* A cluster has one block. */
-musaError_t musaOccupancyMaxActiveClusters(int *clusters, const void *kernel, const musaLaunchConfig_t *configuration);
+musaError_t musaOccupancyMaxActiveClusters(int *clusters, const void *kernel,
+                                           const musaLaunchConfig_t *configuration);
 musaError_t musaLaunchKernelExC(const musaLaunchConfig_t *configuration, const void *kernel,
                                 void **arguments);
 musaError_t musaGetFuncBySymbol(musaFunction_t *function, const void *kernel);
 /* Finds a function of the driver API by its name. */
-musaError_t musaGetDriverEntryPoint(const char *name, void **function, unsigned long long flags,
-                                    enum musaDriverEntryPointQueryResult *outcome MUSAPORT_CPU_DEFAULT(0));
-musaError_t musaGetDriverEntryPointByVersion(const char *name, void **function, unsigned version,
-                                    unsigned long long flags,
-                                    enum musaDriverEntryPointQueryResult *outcome MUSAPORT_CPU_DEFAULT(0));
+musaError_t
+musaGetDriverEntryPoint(const char *name, void **function, unsigned long long flags,
+                        enum musaDriverEntryPointQueryResult *outcome MUSAPORT_CPU_DEFAULT(0));
+musaError_t musaGetDriverEntryPointByVersion(
+    const char *name, void **function, unsigned version, unsigned long long flags,
+    enum musaDriverEntryPointQueryResult *outcome MUSAPORT_CPU_DEFAULT(0));
 /* The two halves of a launch with <<< >>>. */
 unsigned __musaPushCallConfiguration(dim3 grid, dim3 block, size_t sharedBytes,
                                      musaStream_t stream);

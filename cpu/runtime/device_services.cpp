@@ -130,13 +130,17 @@ unsigned musaportWholeSharedAddress(unsigned lowBits) {
   unsigned found = lowBits;
   unsigned matches = lowBits - dynamicSharedOffset < launch.dynamicSharedBytes ? 1 : 0;
   for (const SharedSlot &slot : launch.kernel->sharedSlots) {
-    if (const unsigned inside = (lowBits - slot.offset) % sharedAddressesOfCard; inside < slot.size) {
+    if (const unsigned inside = (lowBits - slot.offset) % sharedAddressesOfCard;
+        inside < slot.size) {
       found = slot.offset + inside;
       ++matches;
     }
   }
   if (matches != 1) {
-    std::fprintf(stderr, "%s: the address in a matrix descriptor fits %u of the kernel's shared arrays, and must fit one\n", modelName, matches);
+    std::fprintf(stderr,
+                 "%s: the address in a matrix descriptor fits %u of the kernel's shared arrays, "
+                 "and must fit one\n",
+                 modelName, matches);
     musaportTrap();
   }
   return found;

@@ -200,7 +200,8 @@ musaError_t musaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const voi
 
 // The flags choose a cache's policy, which the model does not have.
 musaError_t musaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, const void *kernel,
-                                                          int blockSize, size_t sharedBytes, unsigned) {
+                                                                   int blockSize,
+                                                                   size_t sharedBytes, unsigned) {
   return musaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, kernel, blockSize, sharedBytes);
 }
 
@@ -209,6 +210,9 @@ musaError_t musaOccupancyMaxActiveClusters(int *clusters, const void *kernel,
   return onDevice([&] {
     require(configuration != nullptr && volumeOf(configuration->blockDim) > 0);
     require(!hasLargerClusters(*configuration), musaErrorNotSupported);
-    give(clusters, static_cast<int>(workerCount() * blocksPerMultiprocessor(deviceProperties(), findKernel(kernel), volumeOf(configuration->blockDim), configuration->dynamicSmemBytes)));
+    give(clusters, static_cast<int>(workerCount() *
+                                    blocksPerMultiprocessor(deviceProperties(), findKernel(kernel),
+                                                            volumeOf(configuration->blockDim),
+                                                            configuration->dynamicSmemBytes)));
   });
 }

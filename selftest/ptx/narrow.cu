@@ -1,6 +1,6 @@
 // mma with fp6, fp4 and block scales, as asm for sm_120a or ported. The layouts follow from the
-// ISA's text, and the values come from the toolkit's conversions. tests/cutlass/ checks both against
-// CUTLASS's. Scales are near 1, so every sum is exact.
+// ISA's text, and the values come from the toolkit's conversions. tests/cutlass/ checks both
+// against CUTLASS's. Scales are near 1, so every sum is exact.
 
 #include "self_check.h"
 
@@ -95,10 +95,17 @@ __global__ void unscaled() {
 
 __global__ void scaled() {
   constexpr Scales one{1, false, 3, 1, 2}, two{2, false, 2, 0, 3}, four{4, true, 0, 1, 1};
-  CHECK(e2m3, e2m1, one, "m16n8k32.row.col.kind::mxf8f6f4.block_scale.scale_vec::1X.f32.e2m3.e2m1.f32.ue8m0" MATRICES SCALES)
-  CHECK(packedE2m1, packedE2m1, two, "m16n8k64.row.col.kind::mxf4.block_scale.f32.e2m1.e2m1.f32.ue8m0" MATRICES SCALES)
-  CHECK(packedE2m1, packedE2m1, two, "m16n8k64.row.col.kind::mxf4nvf4.block_scale.scale_vec::2X.f32.e2m1.e2m1.f32.ue8m0" MATRICES SCALES)
-  CHECK(packedE2m1, packedE2m1, four, "m16n8k64.row.col.kind::mxf4nvf4.block_scale.scale_vec::4X.f32.e2m1.e2m1.f32.ue4m3" MATRICES SCALES)
+  CHECK(e2m3, e2m1, one,
+        "m16n8k32.row.col.kind::mxf8f6f4.block_scale.scale_vec::1X.f32.e2m3.e2m1.f32.ue8m0" MATRICES
+            SCALES)
+  CHECK(packedE2m1, packedE2m1, two,
+        "m16n8k64.row.col.kind::mxf4.block_scale.f32.e2m1.e2m1.f32.ue8m0" MATRICES SCALES)
+  CHECK(packedE2m1, packedE2m1, two,
+        "m16n8k64.row.col.kind::mxf4nvf4.block_scale.scale_vec::2X.f32.e2m1.e2m1.f32.ue8m0" MATRICES
+            SCALES)
+  CHECK(packedE2m1, packedE2m1, four,
+        "m16n8k64.row.col.kind::mxf4nvf4.block_scale.scale_vec::4X.f32.e2m1.e2m1.f32.ue4m3" MATRICES
+            SCALES)
 }
 
 int main() {

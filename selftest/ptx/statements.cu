@@ -107,11 +107,15 @@ __device__ void takesEachBranchsOwnOperands(unsigned a, unsigned b) {
   unsigned x = 0;
   asm(
 #ifdef NOT_DEFINED
-      "add.u32 %0, %1, %2;" : "=r"(x) : "r"(a),
+      "add.u32 %0, %1, %2;"
+      : "=r"(x)
+      : "r"(a),
 #else
-      "sub.u32 %0, %1, %2;" : "=r"(x) : "r"(b),
+      "sub.u32 %0, %1, %2;"
+      : "=r"(x)
+      : "r"(b),
 #endif
-      "n"(1));
+        "n"(1));
   EXPECT(x == b - 1 && a != b);
 }
 

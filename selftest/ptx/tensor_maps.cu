@@ -176,14 +176,9 @@ T joined(Step step, T a, T b) {
 
 template <>
 unsigned joined(Step step, unsigned a, unsigned b) {
-  const unsigned results[]{a + b,
-                           std::min(a, b),
-                           std::max(a, b),
-                           a >= b ? 0 : a + 1,
-                           a == 0 || a > b ? b : a - 1,
-                           a & b,
-                           a | b,
-                           a ^ b};
+  const unsigned results[]{
+      a + b, std::min(a, b), std::max(a, b), a >= b ? 0 : a + 1, a == 0 || a > b ? b : a - 1,
+      a & b, a | b,          a ^ b};
   return results[int(step) - int(Step::add)];
 }
 
@@ -236,11 +231,13 @@ void checkShapes(Step step) {
 }
 
 void checkTypes(Step step) {
-  check<__half, float>(__LINE__, step, {CU_TENSOR_MAP_DATA_TYPE_FLOAT16, 2, {40, 9}, {32, 8}, {16, 4}, 64});
+  check<__half, float>(__LINE__, step,
+                       {CU_TENSOR_MAP_DATA_TYPE_FLOAT16, 2, {40, 9}, {32, 8}, {16, 4}, 64});
   if (step == Step::add)
     check<float>(__LINE__, step, {CU_TENSOR_MAP_DATA_TYPE_FLOAT32, 4, {12, 9}, {8, 8}, {8, 4}});
   check<int>(__LINE__, step, {CU_TENSOR_MAP_DATA_TYPE_INT32, 4, {12, 9}, {8, 8}, {8, 4}});
-  check<unsigned long long>(__LINE__, step, {CU_TENSOR_MAP_DATA_TYPE_UINT64, 8, {12, 9}, {8, 8}, {8, 4}});
+  check<unsigned long long>(__LINE__, step,
+                            {CU_TENSOR_MAP_DATA_TYPE_UINT64, 8, {12, 9}, {8, 8}, {8, 4}});
 }
 
 int main() {
@@ -260,10 +257,14 @@ int main() {
   constexpr auto u32 = CU_TENSOR_MAP_DATA_TYPE_UINT32;
   for (const Step step : {Step::inc, Step::dec, Step::bitAnd, Step::bitOr, Step::bitXor})
     check<unsigned>(__LINE__, step, {u32, 4, {12, 9}, {8, 8}, {8, 4}});
-  check<unsigned char>(__LINE__, Step::load, {CU_TENSOR_MAP_DATA_TYPE_UINT8, 1, {144, 9}, {128, 12}, {32, 0}, 128});
+  check<unsigned char>(__LINE__, Step::load,
+                       {CU_TENSOR_MAP_DATA_TYPE_UINT8, 1, {144, 9}, {128, 12}, {32, 0}, 128});
   check<unsigned>(__LINE__, Step::load, {u32, 4, {8, 20, 9}, {8, 8, 7}, {0, 14, 1}, 0, {1, 2, 3}});
-  check<float>(__LINE__, Step::load, {CU_TENSOR_MAP_DATA_TYPE_FLOAT32, 4, {12, 9}, {8, 8}, {8, 4}, 0, {1, 1}, true});
-  check<__half, float>(__LINE__, Step::load, {CU_TENSOR_MAP_DATA_TYPE_FLOAT16, 2, {16, 9}, {16, 8}, {8, 4}, 0, {1, 1}, true});
+  check<float>(__LINE__, Step::load,
+               {CU_TENSOR_MAP_DATA_TYPE_FLOAT32, 4, {12, 9}, {8, 8}, {8, 4}, 0, {1, 1}, true});
+  check<__half, float>(
+      __LINE__, Step::load,
+      {CU_TENSOR_MAP_DATA_TYPE_FLOAT16, 2, {16, 9}, {16, 8}, {8, 4}, 0, {1, 1}, true});
 
   // An address that is not aligned, a row of less than 16 bytes, one longer than its swizzle, and
   // NaN for an integer.

@@ -1,5 +1,6 @@
 // wgmma and clusters of one block, as asm or ported. The layouts follow from the ISA's text;
-// tests/cutlass/ checks them against CuTe's. Elements are small whole numbers, so all sums are exact.
+// tests/cutlass/ checks them against CuTe's. Elements are small whole numbers, so all sums are
+// exact.
 
 #include "self_check.h"
 
@@ -21,7 +22,10 @@ struct Operand {
   }
   __device__ int value(unsigned line, unsigned k) const {
     const int drawn = noise(seed + 1000 * line + k) >> 8 & 255;
-    return format == b1 ? drawn % 2 : format == u8 ? drawn : format == s8 ? drawn - 128 : drawn % 7 - 3;
+    return format == b1   ? drawn % 2
+           : format == u8 ? drawn
+           : format == s8 ? drawn - 128
+                          : drawn % 7 - 3;
   }
   __device__ unsigned encoded(unsigned line, unsigned k) const {
     const float x = value(line, k);
@@ -48,8 +52,9 @@ struct Operand {
       const unsigned line = i / 16, byte = i % 16 * 2, k = i % 16, perRow = span / 2;
       const unsigned plain =
           !isTransposed ? line / 8 * stride + line % 8 * span + byte / span * leading + byte % span
-          : span == 16  ? line / 8 * stride + k / 8 * leading + k % 8 * 16 + line % 8 * 2
-                        : line / perRow * leading + k / 8 * stride + k % 8 * span + line % perRow * 2;
+          : span == 16
+              ? line / 8 * stride + k / 8 * leading + k % 8 * 16 + line % 8 * 2
+              : line / perRow * leading + k / 8 * stride + k % 8 * span + line % perRow * 2;
       *reinterpret_cast<unsigned short *>(memory + (plain ^ plain / 128 % (span / 16) * 16)) =
           word(line, byte & ~3) >> 8 * (byte & 2);
     }
@@ -178,7 +183,8 @@ __global__ void waitsForAllWarps() {
                : "l"(p.ofA), "l"(p.ofB)
                : "memory");
   if (threadIdx.x % 96 == 0)
-    asm volatile("st.volatile.shared.u32 [%0], 0x55555555;" ::"r"(p.addressOfB + threadIdx.x / 96 * 16));
+    asm volatile(
+        "st.volatile.shared.u32 [%0], 0x55555555;" ::"r"(p.addressOfB + threadIdx.x / 96 * 16));
   for (unsigned i = 0; i < 4; ++i)
     EXPECT(d[i] == p.plain(i));
 }

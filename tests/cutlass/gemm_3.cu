@@ -1,5 +1,5 @@
-// A GEMM of CUTLASS 3 for sm_90, as its builders make it: warps that load by tensor maps, warps that
-// multiply, and a pipeline of mbarriers between them.
+// A GEMM of CUTLASS 3 for sm_90, as its builders make it: warps that load by tensor maps, warps
+// that multiply, and a pipeline of mbarriers between them.
 
 #include "product.h"
 
@@ -18,10 +18,11 @@ int main() {
       arch::Sm90, arch::OpClassTensorOp, Tile, Cluster, epilogue::collective::EpilogueTileAuto,
       float, float, half_t, layout::RowMajor, 8, half_t, layout::RowMajor, 8,
       epilogue::TmaWarpSpecializedCooperative>::CollectiveOp;
-  using Loop = gemm::collective::CollectiveBuilder<
-      arch::Sm90, arch::OpClassTensorOp, half_t, layout::RowMajor, 8, half_t, layout::ColumnMajor,
-      8, float, Tile, Cluster, gemm::collective::StageCount<2>,
-      gemm::KernelTmaWarpSpecializedCooperative>::CollectiveOp;
+  using Loop =
+      gemm::collective::CollectiveBuilder<arch::Sm90, arch::OpClassTensorOp, half_t,
+                                          layout::RowMajor, 8, half_t, layout::ColumnMajor, 8,
+                                          float, Tile, Cluster, gemm::collective::StageCount<2>,
+                                          gemm::KernelTmaWarpSpecializedCooperative>::CollectiveOp;
   using Gemm = gemm::device::GemmUniversalAdapter<
       gemm::kernel::GemmUniversal<cute::Shape<int, int, int>, Loop, Epilogue>>;
 

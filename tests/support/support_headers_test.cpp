@@ -118,10 +118,12 @@ TEST_F(SupportHeaders, TheFunctionsOfInstructionsLastAsLongAsAFileCallsThem) {
   ASSERT_TRUE(succeeded(musaport({"translate", "in", "-i"})));
   writeFiles("in", {{"b.h", withInstruction("brev.b32 %0, %0")}});
   ASSERT_TRUE(succeeded(musaport({"translate", "in/b.h", "-i"})));
-  EXPECT_THAT(functions(), testing::AllOf(HasSubstr("musaport_not_b32"), HasSubstr("musaport_brev_b32")));
+  EXPECT_THAT(functions(),
+              testing::AllOf(HasSubstr("musaport_not_b32"), HasSubstr("musaport_brev_b32")));
   fs::remove("in/a.h");
   ASSERT_TRUE(succeeded(musaport({"translate", "in", "-i"})));
-  EXPECT_THAT(functions(), testing::AllOf(Not(HasSubstr("not_b32")), HasSubstr("musaport_brev_b32")));
+  EXPECT_THAT(functions(),
+              testing::AllOf(Not(HasSubstr("not_b32")), HasSubstr("musaport_brev_b32")));
 
   // Its asm is the only source of a function, so that stays while the header cannot be written.
   writeFiles("in", {{"musaport_support/ptx.h", functions() + "// mine\n"},

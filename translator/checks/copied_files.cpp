@@ -120,7 +120,8 @@ void findRenamedIncludes(const SourceText &source, const Survey &survey, const E
 std::vector<Finding> checkCopiedFile(const Survey &survey, const Entry &entry) try {
   constexpr std::uintmax_t largest = 4U << 20U;
   const EntryKind byName = kindOfFile(entry.name());
-  const bool isExcludedSource = entry.excluded && entry.cutlass == CutlassPart::None && byName == EntryKind::Source;
+  const bool isExcludedSource =
+      entry.excluded && entry.cutlass == CutlassPart::None && byName == EntryKind::Source;
   const bool mayBeCode = !entry.excluded &&
                          (byName == EntryKind::Other || byName == EntryKind::Python) &&
                          !isDocument(entry.name());

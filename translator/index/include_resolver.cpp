@@ -46,7 +46,8 @@ std::string IncludeResolver::resolve(const Include &include, const Entry &includ
                              : from.substr(0, from.rfind('/') + 1) + include.path;
     if (includer.isCarried())
       beside = fs::path(beside).lexically_normal();
-    if (struct stat status{}; includer.isCarried() ? tree_.find(beside) != nullptr
+    if (struct stat status{}; includer.isCarried()
+                                  ? tree_.find(beside) != nullptr
                                   : ::stat(beside.c_str(), &status) == 0 && S_ISREG(status.st_mode))
       return beside;
   }

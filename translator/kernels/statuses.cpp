@@ -104,8 +104,7 @@ private:
     }
     // A kernel of CUTLASS's becomes one of the tree's only where a unit instantiates it.
     std::erase_if(kernels, [&](const Rooted &each) {
-      return each.instances.empty() &&
-             isInCutlass(each.kernel.file);
+      return each.instances.empty() && isInCutlass(each.kernel.file);
     });
     for (Rooted &each : kernels) {
       if (each.definition != nullptr)

@@ -56,9 +56,8 @@ std::map<std::string, std::string> SupportFolder::texts(llvm::ArrayRef<fs::path>
       keepCalledFunctions(folder / header, functions);
     for (const std::string &definition : llvm::make_second_range(functions))
       plain.merge(headersNeededBy(definition));
-    if (!functions.empty() || llvm::any_of(present, [&](const fs::path &folder) {
-          return isFile(folder / header);
-        }))
+    if (!functions.empty() ||
+        llvm::any_of(present, [&](const fs::path &folder) { return isFile(folder / header); }))
       texts[header] = withOwnDigest(instructionHeaderText(functions));
   }
   if (!texts.empty())

@@ -6,10 +6,10 @@ namespace musaport::ptx {
 
 void emitFence(Instruction &ins, llvm::StringRef scope) {
   ins.body().evaluate(call(llvm::StringSwitch<llvm::StringRef>(scope)
-                                    .Case("cta", "__threadfence_block")
-                                    .Case("sys", "__threadfence_system")
-                                    .Default("__threadfence")),
-                           cxx::Ordering::Fence);
+                               .Case("cta", "__threadfence_block")
+                               .Case("sys", "__threadfence_system")
+                               .Default("__threadfence")),
+                      cxx::Ordering::Fence);
 }
 
 Access::Access(Instruction &ins, std::size_t addressIndex)

@@ -107,7 +107,7 @@ void lowerBarrier(Instruction &ins) {
   if (ins.take("warp")) {
     ins.requireOneOf({"sync"});
     return ins.body().evaluate(call("__syncwarp", {ins.read(0, typeNamed("b32"))}),
-                                    cxx::Ordering::Barrier);
+                               cxx::Ordering::Barrier);
   }
   ins.take("cta");
   ins.omitFromName({"cta", "aligned"});
@@ -128,7 +128,7 @@ void lowerBarrier(Instruction &ins) {
   const BarrierOperands barrier(ins, 0, ins.size() > 1);
   ins.body().evaluate(barrier.isSyncThreads ? call("__syncthreads")
                                             : waitAtNamedBarrier(ins, barrier, std::nullopt),
-                           cxx::Ordering::Barrier);
+                      cxx::Ordering::Barrier);
 }
 
 void requireOwnBarrierObjects(Instruction &ins) {

@@ -16,7 +16,8 @@ void lowerCopy(Instruction &ins) {
   const Expression size = ins.read(2, word);
   Expression present = size;
   // The fourth operand is the source's size, or a predicate that says to ignore the source.
-  if (operands > 3 && ins.registers().has(ins[3].text) && ins.registers().widthOf(ins[3].text) == 1) {
+  if (operands > 3 && ins.registers().has(ins[3].text) &&
+      ins.registers().widthOf(ins[3].text) == 1) {
     ins.nameVariant("unless");
     present = cxx::conditional(ins.read(3, typeNamed("pred")), literal("0u"), size);
   } else if (operands > 3) {
@@ -34,8 +35,8 @@ Expression bulkReduction(Instruction &ins, std::vector<Expression> arguments) {
   const llvm::StringRef type =
       ins.requireOneOf({"f16", "bf16", "f32", "f64", "b32", "u32", "s32", "b64", "u64", "s64"});
   ins.take("noftz");
-  const std::string element = type.starts_with("b") && type != "bf16" ? "u" + type.substr(1).str()
-                                                                      : type.str();
+  const std::string element =
+      type.starts_with("b") && type != "bf16" ? "u" + type.substr(1).str() : type.str();
   return cxx::typedCall("reduce_bulk", {{"tile_" + operation.str()}, {"bulk_" + element}},
                         std::move(arguments));
 }
@@ -52,8 +53,7 @@ void lowerBulkCopy(Instruction &ins) {
                                          : call("copy_bulk", arguments));
   if (signals) {
     requireOwnBarrierObjects(ins);
-    ins.body().evaluate(
-        call("mbarrier_complete_tx", {to.inSameSpace(3).pointer({"u64"}), size}));
+    ins.body().evaluate(call("mbarrier_complete_tx", {to.inSameSpace(3).pointer({"u64"}), size}));
   }
   ins.emulated("with a plain copy by this one thread, so it no longer overlaps other work");
 }
@@ -66,8 +66,8 @@ void lowerArrivalOfCopies(Instruction &ins) {
   ins.takeType({"b64"});
   const Expression count = literal(ins.take("noinc") ? "1u" : "0u");
   ins.body().evaluate(call("wait_for_copies"), cxx::Ordering::CompilerBarrier);
-  ins.body().evaluate(call(
-      "mbarrier_arrive", {Access(ins, 0).pointer({"u64"}), count, literal("0u"), truth(false)}));
+  ins.body().evaluate(call("mbarrier_arrive",
+                           {Access(ins, 0).pointer({"u64"}), count, literal("0u"), truth(false)}));
   ins.emulated("with atomic operations on shared memory");
 }
 

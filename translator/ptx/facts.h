@@ -26,8 +26,8 @@ struct PtxFacts {
 
   [[nodiscard]] ptx::TreeContext seenFrom(std::size_t file) const;
   [[nodiscard]] bool tiesFilesTogether() const {
-    return tree.takesCarry || tree.carryLeavesFunctions || waitsForEarlierKernels || assumesLoneBlocks ||
-           !withBarriers.empty() || !fillings.empty();
+    return tree.takesCarry || tree.carryLeavesFunctions || waitsForEarlierKernels ||
+           assumesLoneBlocks || !withBarriers.empty() || !fillings.empty();
   }
 };
 

@@ -19,8 +19,8 @@ struct FoundStatement {
     /// Null if the template is literal, or if what its macros give is unknown.
     const Filling *filling = nullptr;
     Program program;
-    /// The #if, #elif or #else inside the statement whose branch this is. Null if there is none, and
-    /// for the case that no branch holds.
+    /// The #if, #elif or #else inside the statement whose branch this is. Null if there is none,
+    /// and for the case that no branch holds.
     const Directive *opener = nullptr;
     /// The statement as that branch gives it.
     std::optional<AsmStatement> inBranch;

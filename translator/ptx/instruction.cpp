@@ -43,7 +43,8 @@ llvm::StringRef Instruction::takeStartingWith(llvm::StringRef prefix) {
 }
 
 void Instruction::omitFromName(std::initializer_list<llvm::StringRef> modifiers) {
-  std::erase_if(name_, [&](const std::string &word) { return llvm::is_contained(modifiers, word); });
+  std::erase_if(name_,
+                [&](const std::string &word) { return llvm::is_contained(modifiers, word); });
 }
 
 bool Instruction::takeAll(llvm::StringRef prefix) {

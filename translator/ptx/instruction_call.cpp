@@ -83,7 +83,8 @@ Expression Instruction::passedAddress(const Argument &address, bool isShared) {
   const bool hasBrackets = address.kind == Argument::Kind::Address;
   const Argument &base = hasBrackets ? address.parts.front() : address;
   const bool isNarrow = isShared && registers_.widthOf(base.text) != 64;
-  const Expression value = registers_.read(base.text, integerType(false, isNarrow ? 32 : 64), false);
+  const Expression value =
+      registers_.read(base.text, integerType(false, isNarrow ? 32 : 64), false);
   if (!hasBrackets || address.parts.size() == 1)
     return value;
   const Argument &offset = address.parts.back();
@@ -196,8 +197,9 @@ void Instruction::finish(Fixity fixity) {
   if (llvm::is_contained(isUsed_, false))
     throw Refusal("it has too many operands");
 
-  if (llvm::any_of(body_.statements(),
-                   [](const cxx::Statement &each) { return each.ordering() != cxx::Ordering::None; }))
+  if (llvm::any_of(body_.statements(), [](const cxx::Statement &each) {
+        return each.ordering() != cxx::Ordering::None;
+      }))
     accessesMemory();
   if (memory_ == Memory::Loaded && fixity == Fixity::Free)
     nameVariant("movable");
@@ -219,7 +221,10 @@ void Instruction::finish(Fixity fixity) {
     registers_.write(result->text, returnedAs(*slots_.front().written), called);
   else
     registers_.body().evaluate(called);
-  registers_.endInstruction(/*touchesMemory=*/memory_ != Memory::Untouched, isFixed);
+  const llvm::StringRef name = statement_.name;
+  const Reach reach = name.contains(".global") || name.contains(".shared") ? Reach::GlobalOrShared
+                                                                           : Reach::Anything;
+  registers_.endInstruction(memory_ == Memory::Untouched ? Reach::Nothing : reach, isFixed);
   // The support headers have `trap` and `brkpt` under those names already.
   if (!llvm::is_contained({"trap", "brkpt"}, function.name))
     effects_.functions.push_back(std::move(function));

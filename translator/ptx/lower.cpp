@@ -23,9 +23,10 @@ std::vector<FoundStatement::Variant> variantsOf(const AsmStatement &statement,
 /// none.
 std::vector<FoundStatement::Variant> branchesOf(AsmStatement &statement, const Syntax &syntax) {
   const auto all = syntax.conditionals().all();
-  const auto *conditional = std::ranges::upper_bound(
-      all, statement.open, {},
-      [](const Conditionals::Conditional &each) { return each.span().begin; });
+  const auto *conditional =
+      std::ranges::upper_bound(all, statement.open, {}, [](const Conditionals::Conditional &each) {
+        return each.span().begin;
+      });
   if (conditional == all.end() || !statement.span().contains(conditional->span().end) ||
       directivesWithin(statement, syntax.tokens()).size() != conditional->branches.size() + 1)
     return {};

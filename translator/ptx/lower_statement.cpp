@@ -19,10 +19,12 @@ class VariantLowerer {
 public:
   VariantLowerer(FoundStatement &found, const FoundStatement::Variant &variant,
                  const ScannedFile &file, const FileContext &context)
-      : found_(found), result_(found.lowering), statement_(variant.inBranch ? *variant.inBranch : result_.statement),
-        program_(variant.program), file_(file), tree_(context.tree), isMacro_(context.isMacro), carry_(carryUseOf(program_)),
+      : found_(found), result_(found.lowering),
+        statement_(variant.inBranch ? *variant.inBranch : result_.statement),
+        program_(variant.program), file_(file), tree_(context.tree), isMacro_(context.isMacro),
+        carry_(carryUseOf(program_)),
         storesCarry_(tree_.carryLeavesFunctions ? carry_.leaves || (carry_.sets && tree_.takesCarry)
-                                               : carry_.sets && !found.carryVariable.empty()),
+                                                : carry_.sets && !found.carryVariable.empty()),
         loadsCarry_(carry_.takes || (storesCarry_ && !carry_.alwaysSets)) {}
 
   /// Adds all but the code to the statement's lowering.
@@ -44,7 +46,8 @@ public:
       for (Remark &remark : effects_.remarks)
         result_.remarks.push_back(std::move(remark));
       std::ranges::move(effects_.functions, std::back_inserter(result_.functions));
-      result_.keepsAsmOnNvidia |= effects_.keepsAsmOnNvidia || (program_.empty() && found_.variants.size() == 1);
+      result_.keepsAsmOnNvidia |=
+          effects_.keepsAsmOnNvidia || (program_.empty() && found_.variants.size() == 1);
     } catch (const Refusal &refusal) {
       result_.refusal =
           refusal.what() + (". " + adviceFor(current_ != nullptr ? *current_ : Statement()).str());

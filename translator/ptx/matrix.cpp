@@ -53,8 +53,8 @@ struct MmaForm {
         isAByRows(ins.requireOneOf({"row", "col"}) == "row"),
         isBByColumns(ins.requireOneOf({"row", "col"}) == "col") {
     for (llvm::StringRef *format : {&d, &a, &b, &c})
-      *format = ins.requireOneOf({"f16", "bf16", "tf32", "f32", "f64", "e4m3", "e5m2", "e3m2", "e2m3", "e2m1", "s8", "u8",
-                                  "s4", "u4", "b1", "s32"});
+      *format = ins.requireOneOf({"f16", "bf16", "tf32", "f32", "f64", "e4m3", "e5m2", "e3m2",
+                                  "e2m3", "e2m1", "s8", "u8", "s4", "u4", "b1", "s32"});
     const auto *family = llvm::find_if(mmaFamilies, [&](const MmaFamily &each) {
       return isAmong(a, each.formats) && isAmong(b, each.formats) &&
              isAmong(shape, isSparse ? each.sparseShapes : each.shapes) && isAmong(d, each.sums) &&
@@ -100,8 +100,7 @@ Expression readFragment(Instruction &ins, std::size_t index, std::size_t count, 
   std::vector<Expression> values;
   for (const Argument &part : registersOf(ins, index, count))
     values.push_back(ins.read(part, type));
-  return ins.body().let(std::nullopt, "operand",
-                             typedCall("fragment", {type.cxxType()}, values));
+  return ins.body().let(std::nullopt, "operand", typedCall("fragment", {type.cxxType()}, values));
 }
 
 void writeFragment(Instruction &ins, std::size_t count, const Type &type, Expression value) {
@@ -118,12 +117,14 @@ void noteShuffles(Instruction &ins, std::size_t count, const std::string &more =
 struct BlockScales {
   BlockScales(Instruction &ins, llvm::StringRef kind) {
     ins.requireOneOf({"block_scale"});
-    const llvm::StringRef vector = ins.takeOneOf({"scale_vec::1X", "scale_vec::2X", "scale_vec::4X"});
+    const llvm::StringRef vector =
+        ins.takeOneOf({"scale_vec::1X", "scale_vec::2X", "scale_vec::4X"});
     blocks = vector.empty() ? (kind == "mxf8f6f4" ? 1 : 2)
                             : static_cast<unsigned>(vector.drop_back().back() - '0');
     const llvm::StringRef scale = ins.requireOneOf({"ue8m0", "ue4m3"});
-    Instruction::require(kind == "mxf4nvf4" ? !vector.empty() && blocks > 1
-                                            : scale == "ue8m0" && blocks == (kind == "mxf4" ? 2 : 1));
+    Instruction::require(kind == "mxf4nvf4"
+                             ? !vector.empty() && blocks > 1
+                             : scale == "ue8m0" && blocks == (kind == "mxf4" ? 2 : 1));
     format = {"mma_" + scale.str()};
     arguments.push_back(number(blocks));
     // Each of A and B has a register of scales, and then which byte and which thread count.

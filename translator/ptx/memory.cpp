@@ -40,7 +40,8 @@ cxx::TypeName vectorType(const Type &type, std::size_t count) {
 }
 
 /// How many elements one access moves. C++ has no vector of more than 16 bytes or 4 elements.
-std::size_t elementsAtOnce(Instruction &ins, const Access &access, const Type &type, std::size_t count) {
+std::size_t elementsAtOnce(Instruction &ins, const Access &access, const Type &type,
+                           std::size_t count) {
   const std::size_t most = std::min({count, std::size_t{4}, std::size_t{128 / type.width}});
   if (access.isAtomic() && count * type.width > 64)
     ins.remark("moves more than 8 bytes, which MUSA is not known to do at once. PTX does not "
@@ -73,8 +74,7 @@ std::string atomicFunction(Instruction &ins, const Type &type) {
 void lowerBulkClear(Instruction &ins) {
   const Access access(ins, 0);
   Instruction::require(ins.literal(2) == 0U);
-  ins.body().evaluate(
-      call("clear_bulk", {access.pointer({"u8"}), ins.read(1, typeNamed("u64"))}));
+  ins.body().evaluate(call("clear_bulk", {access.pointer({"u8"}), ins.read(1, typeNamed("u64"))}));
   ins.emulated("with plain stores by this one thread");
 }
 
@@ -131,7 +131,7 @@ void lowerStore(Instruction &ins) {
         step == 1 ? values[first]
                   : call("make_" + moved.name, llvm::ArrayRef(values).slice(first, step));
     ins.body().evaluate(call(access.isAtomic() ? "atomic_store" : function,
-                                  {access.pointer(moved, bytesOf(type, first)), value}));
+                             {access.pointer(moved, bytesOf(type, first)), value}));
   }
 }
 

@@ -53,15 +53,15 @@ void lowerMove(Instruction &ins) {
 
 void lowerConvertAddress(Instruction &ins) {
   const bool isFromGeneric = ins.take("to");
-  const bool isShared = ins.requireOneOf({"global", "shared", "shared::cta", "shared::cluster"}) != "global";
+  const bool isShared =
+      ins.requireOneOf({"global", "shared", "shared::cta", "shared::cluster"}) != "global";
   const Type &type = ins.takeType({"u64"});
   // A global address is a generic one.
   if (!isShared)
     ins.write(type, ins.read(1, type));
   else if (isFromGeneric)
-    ins.write(type,
-              call("__cvta_generic_to_shared",
-                   {cxx::typedCall("at", {{"u8"}}, {ins.readAddress(ins[1], false)})}));
+    ins.write(type, call("__cvta_generic_to_shared",
+                         {cxx::typedCall("at", {{"u8"}}, {ins.readAddress(ins[1], false)})}));
   else
     ins.write(type, bitsAs(type, call("__cvta_shared_to_generic", {ins.read(1, type)})));
 }

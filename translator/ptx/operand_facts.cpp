@@ -5,6 +5,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/Regex.h"
 
 namespace musaport::ptx {
 namespace {
@@ -37,11 +38,34 @@ struct Declaration {
   /// Null if it is no standard type.
   const Type *type = nullptr;
   bool isReference = false;
+  bool isPointer = false;
   bool isVolatile = false;
   /// How many subscripts lead to that type: two for `float *a[2]`.
   std::size_t levels = 0;
   std::size_t offset = 0;
+  /// From the start of the declaration up to the name.
+  llvm::ArrayRef<Token> head;
 };
+
+/// Earlier declarators may have initialisers, as in `uint4 a = {}, b`.
+llvm::ArrayRef<Token> headBefore(llvm::ArrayRef<Token> run, std::size_t name, bool isParameter) {
+  std::size_t start = name;
+  for (int depth = 0; start > 0; --start) {
+    const Token &before = run[start - 1];
+    const bool endsBlock = before.is("}") && !run[start].is(",");
+    if (depth == 0 &&
+        (before.isOneOf({";", "{", "("}) || endsBlock || (isParameter && before.is(","))))
+      break;
+    depth -= bracketStep(before);
+  }
+  return run.slice(start, name - start);
+}
+
+bool declaresVector(const Declaration &declaration) {
+  static const llvm::Regex vector("^(u?(short|int|longlong)|float|double)[1-4]$");
+  return !declaration.isReference && !declaration.isPointer && declaration.levels == 0 &&
+         !declaration.head.empty() && vector.match(declaration.head.front().text());
+}
 
 /// The subscripts that follow a name, and the index of what follows them.
 std::pair<std::size_t, std::size_t> countSubscripts(llvm::ArrayRef<Token> run, std::size_t name) {
@@ -56,12 +80,13 @@ std::pair<std::size_t, std::size_t> countSubscripts(llvm::ArrayRef<Token> run, s
 std::optional<Declaration> readDeclaration(llvm::ArrayRef<Token> run, Cursor at,
                                            bool isInParentheses) {
   Declaration declaration{.levels = countSubscripts(run, at.index()).first,
-                          .offset = at->span().begin};
+                          .offset = at->span().begin,
+                          .head = headBefore(run, at.index(), isInParentheses)};
   if (at[-1].is(",") && !isInParentheses) {
     while (at[-1].is(",") && at[-2].isIdentifier())
       at.advance(-2);
   } else if (at[-1].isOneOf({"&", "*"})) {
-    declaration.isReference = true;
+    (at[-1].is("*") ? declaration.isPointer : declaration.isReference) = true;
     declaration.levels += static_cast<std::size_t>(at[-1].is("*"));
     at.advance(-1);
   } else if (!at[-1].isOneOf({">", ">>", "&&", ")", "}", "[", "..."}) &&
@@ -174,7 +199,8 @@ std::vector<OperandFacts> findOperandFacts(const AsmStatement &statement, const 
     const llvm::ArrayRef<Token> expression = operand.expression;
     OperandFacts &facts = all.emplace_back();
     if (expression.size() == 1 && isNumber(expression.front())) {
-      facts = {.isPlain = true, .isPure = true, .isConstant = true, .isStable = true, .isPrimary = true};
+      facts = {
+          .isPlain = true, .isPure = true, .isConstant = true, .isStable = true, .isPrimary = true};
       continue;
     }
     facts.isPure = isPure(expression, mayExpand);
@@ -189,12 +215,23 @@ std::vector<OperandFacts> findOperandFacts(const AsmStatement &statement, const 
       continue;
     readShape(expression, facts);
     facts.isPure &= !found->isVolatile;
-    facts.isVariable = facts.isPure && expression.size() == 1 && !found->isReference;
+    const bool isComponent =
+        expression.size() == 3 && expression[1].is(".") && declaresVector(*found);
+    facts.isVariable =
+        facts.isPure && (expression.size() == 1 || isComponent) && !found->isReference;
+    // The name of any other type may stand for a reference.
+    const bool isOfKnownType = isComponent || found->isPointer || found->type != nullptr;
+    facts.isAutomatic =
+        facts.isVariable && isOfKnownType && llvm::none_of(found->head, [&](const Token &word) {
+          return word.isOneOf({"static", "extern", "__shared__", "__device__", "__managed__"}) ||
+                 (word.isIdentifier() && mayExpand(word.text()));
+        });
     const auto [subscripts, end] = countSubscripts(expression, 0);
     if (facts.isPrimary && end == expression.size() && subscripts == found->levels &&
         !endsBranchBetween(file, found->offset, statement.span().begin)) {
       facts.declared = found->type;
-      facts.isStable = found->type != nullptr && !found->isReference && subscripts == 0;
+      facts.isStable =
+          found->type != nullptr && !found->isReference && !found->isPointer && subscripts == 0;
     }
   }
   return all;

@@ -18,8 +18,11 @@ struct OperandFacts {
   bool isPure = false;
   /// A number, or an operand with the constraint "n".
   bool isConstant = false;
-  /// A lone name that is declared nearby, and not as a reference.
+  /// A lone name that is declared nearby, and not as a reference; or a component of a local vector,
+  /// such as `v.x`. Two of these overlap only if they are spelt alike.
   bool isVariable = false;
+  /// Such a variable in the thread's own frame, so that no global or shared address reaches it.
+  bool isAutomatic = false;
   /// A local that nothing else can reach, or a literal.
   bool isStable = false;
   /// It needs no parentheses.

@@ -19,8 +19,9 @@ public:
       }
       for (const std::size_t operand : use.written)
         timings_[operand].firstWrite = std::min(timings_[operand].firstWrite, step);
-      if (use.touchesMemory)
-        firstAccess_ = std::min(firstAccess_, step);
+      for (const auto [operand, timing] : llvm::enumerate(timings_))
+        if (mayReach(use, operand))
+          timing.firstAccess = std::min(timing.firstAccess, step);
     }
   }
 
@@ -49,8 +50,15 @@ private:
     std::size_t count = 0;
     std::size_t last = 0;
     std::size_t firstWrite = SIZE_MAX;
+    /// The first instruction that may reach the operand through memory.
+    std::size_t firstAccess = SIZE_MAX;
     bool isGuarded = false;
   };
+
+  [[nodiscard]] bool mayReach(const OperandUses &use, std::size_t index) const {
+    return use.reach == Reach::Anything ||
+           (use.reach == Reach::GlobalOrShared && !facts_[index].isAutomatic);
+  }
 
   /// Whether the expression has the same effects and value in the calls as before the statement,
   /// given that no output changes it early.
@@ -62,7 +70,7 @@ private:
       return timing.count == 1 && timing.last == 0 && !timing.isGuarded && !mayRepeatOrSkip_;
     if (operands_[index].isOutput() && facts_[index].isPlain)
       return true;
-    return mayRepeatOrSkip_ ? firstAccess_ == SIZE_MAX : timing.last <= firstAccess_;
+    return mayRepeatOrSkip_ ? timing.firstAccess == SIZE_MAX : timing.last <= timing.firstAccess;
   }
 
   /// Whether a later instruction, or another operand that it has, could see the output's new value.
@@ -72,7 +80,7 @@ private:
       return false;
     const auto isLater = [&](std::size_t step) { return mayRepeatOrSkip_ || step > written; };
     for (const auto [step, use] : llvm::enumerate(uses_))
-      if (use.touchesMemory && isLater(step) && uses_.size() > 1 && !facts_[index].isStable)
+      if (mayReach(use, index) && isLater(step) && uses_.size() > 1 && !facts_[index].isStable)
         return true;
     for (const auto [other, timing] : llvm::enumerate(timings_))
       if (other != index && timing.count > 0 && isLater(timing.last) && uses_.size() > 1 &&
@@ -116,8 +124,6 @@ private:
   bool mayRepeatOrSkip_;
   OperandPlan plan_;
   std::vector<Timing> timings_;
-  /// The first instruction that touches memory.
-  std::size_t firstAccess_ = SIZE_MAX;
 };
 
 } // namespace

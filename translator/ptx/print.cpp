@@ -45,7 +45,8 @@ public:
     }
     llvm::ArrayRef<Statement> body = function.body;
     const Declaration *result = findResult(function);
-    const bool isInteger = result != nullptr && !llvm::is_contained({"pred", "f32", "f64"}, result->type->name);
+    const bool isInteger =
+        result != nullptr && !llvm::is_contained({"pred", "f32", "f64"}, result->type->name);
     const std::string type = result != nullptr ? exportedName(*result->type) : "void";
     startLine("MUSAPORT_INLINE " + (isInteger ? "::musaport::Register<" + type + ">" : type) + " " +
               exportedName(function.name));
@@ -150,7 +151,8 @@ private:
   void writeArguments(llvm::ArrayRef<Expression> arguments) {
     write("(");
     llvm::interleave(
-        arguments, [&](const Expression &argument) { writeWhole(argument); }, [&] { writeComma(); });
+        arguments, [&](const Expression &argument) { writeWhole(argument); },
+        [&] { writeComma(); });
     write(")");
   }
 

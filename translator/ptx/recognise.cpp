@@ -15,9 +15,28 @@ bool isPtxOpcode(llvm::StringRef name) {
   const auto isPtxModifier = [](llvm::StringRef part) {
     const bool isType =
         part.size() >= 2 && llvm::StringRef("usfb").contains(part[0]) && llvm::isDigit(part[1]);
-    return isType || llvm::is_contained({"global", "shared", "sync", "async", "aligned", "gl",
-                                         "sys", "cta", "gpu", "pred", "arrive", "bf16", "bf16x2",
-                                         "proxy", "launch_dependents", "mbarrier_init", "tensormap", "cluster", "L1", "L2", "local", "const"},
+    return isType || llvm::is_contained({"global",
+                                         "shared",
+                                         "sync",
+                                         "async",
+                                         "aligned",
+                                         "gl",
+                                         "sys",
+                                         "cta",
+                                         "gpu",
+                                         "pred",
+                                         "arrive",
+                                         "bf16",
+                                         "bf16x2",
+                                         "proxy",
+                                         "launch_dependents",
+                                         "mbarrier_init",
+                                         "tensormap",
+                                         "cluster",
+                                         "L1",
+                                         "L2",
+                                         "local",
+                                         "const"},
                                         part.split(':').first);
   };
   return name.starts_with("griddepcontrol") ||
@@ -40,8 +59,10 @@ bool isPtx(const AsmStatement &statement, llvm::ArrayRef<Statement> program, boo
            bool isInCudaFile) {
   // An empty statement only binds the compiler. Any takes "r", but the other letters are NVIDIA's.
   if (program.empty() && statement.isLiteral)
-    return (isInDeviceBody || isInCudaFile) && llvm::any_of(statement.operands, [&](const AsmOperand &operand) {
-             return operand.constraint.find_first_of(isInDeviceBody ? "hlfd" : "hlf") != std::string::npos;
+    return (isInDeviceBody || isInCudaFile) &&
+           llvm::any_of(statement.operands, [&](const AsmOperand &operand) {
+             return operand.constraint.find_first_of(isInDeviceBody ? "hlfd" : "hlf") !=
+                    std::string::npos;
            });
   const auto *first = llvm::find_if(program, std::mem_fn(&Statement::isInstruction));
   const llvm::StringRef name = first != program.end() ? llvm::StringRef(first->name) : "";

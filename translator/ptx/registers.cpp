@@ -227,8 +227,8 @@ Expression Registers::newVariable(const Type &type, llvm::StringRef hint,
   return cxx::variable(name);
 }
 
-void Registers::endInstruction(bool touchesMemory, bool isFixed) {
-  uses_.back().touchesMemory = touchesMemory;
+void Registers::endInstruction(Reach reach, bool isFixed) {
+  uses_.back().reach = reach;
   uses_.back().isGuarded = body_.isGuarded();
   uses_.emplace_back();
   hasFixedInstruction_ |= isFixed && !body_.isGuarded();

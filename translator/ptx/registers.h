@@ -17,12 +17,15 @@ struct OperandPlan {
   std::set<std::size_t> referenced;
 };
 
+/// The memory that an instruction may touch.
+enum class Reach : std::uint8_t { Nothing, GlobalOrShared, Anything };
+
 /// What one instruction does with the statement's operands, by their numbers.
 struct OperandUses {
   std::vector<std::size_t> read;
   std::vector<std::size_t> written;
   bool isGuarded = false;
-  bool touchesMemory = false;
+  Reach reach = Reach::Nothing;
 };
 
 /// The registers of one asm statement as C++ expressions, and the C++ statements so far.
@@ -65,8 +68,10 @@ public:
                          std::optional<Expression> value = std::nullopt);
 
   /// `isFixed` says that the compiler keeps other accesses on their sides of the instruction.
-  void endInstruction(bool touchesMemory, bool isFixed);
-  [[nodiscard]] llvm::ArrayRef<OperandUses> uses() const { return llvm::ArrayRef(uses_).drop_back(); }
+  void endInstruction(Reach reach, bool isFixed);
+  [[nodiscard]] llvm::ArrayRef<OperandUses> uses() const {
+    return llvm::ArrayRef(uses_).drop_back();
+  }
 
   /// With `clobbersMemory`, compiler barriers go around the instructions unless one has its own.
   std::vector<cxx::Statement> finish(bool clobbersMemory) &&;

@@ -1,8 +1,8 @@
 #include "ptx/shared_registers.h"
 
 #include "base/finding.h"
-#include "ptx/carry.h"
 #include "ptx/body.h"
+#include "ptx/carry.h"
 #include "llvm/ADT/DenseMap.h"
 
 #include "llvm/ADT/IntEqClasses.h"

@@ -27,15 +27,16 @@ struct WarpgroupForm {
   explicit WarpgroupForm(Instruction &ins) {
     const auto [n, k] = ins.takeStartingWith("m64n").substr(4).split('k');
     for (llvm::StringRef *format : {&d, &a, &b})
-      *format = ins.requireOneOf({"f16", "bf16", "tf32", "f32", "e4m3", "e5m2", "s8", "u8", "b1", "s32"});
+      *format =
+          ins.requireOneOf({"f16", "bf16", "tf32", "f32", "e4m3", "e5m2", "s8", "u8", "b1", "s32"});
     const auto has = [](llvm::StringRef words, llvm::StringRef word) {
       return llvm::is_contained(llvm::split(words, ' '), word);
     };
-    Instruction::require(
-        !n.getAsInteger(10, columns) && columns % 8 == 0 && columns > 0 && columns <= 256 &&
-        llvm::any_of(families, [&](const Family &each) {
-          return has(each.formats, a) && has(each.formats, b) && each.k == k && has(each.sums, d);
-        }));
+    Instruction::require(!n.getAsInteger(10, columns) && columns % 8 == 0 && columns > 0 &&
+                         columns <= 256 && llvm::any_of(families, [&](const Family &each) {
+                           return has(each.formats, a) && has(each.formats, b) && each.k == k &&
+                                  has(each.sums, d);
+                         }));
     if (a == "b1") {
       Instruction::require(ins.take("and") && ins.take("popc"));
       a = b = "and";
@@ -70,9 +71,9 @@ void lowerProduct(Instruction &ins) {
   const std::string kind = form.d == "s32" && ins.take("satfinite") ? "saturated" : form.d.str();
   const Expression operands = ins.packParameters();
   ins.accessesMemory();
-  ins.body().evaluate(cxx::typedCall(
-      "wgmma", {{"mma_" + form.a.str()}, {"mma_" + form.b.str()}, {"sums_" + kind}},
-      {number(sums), truth(isAInRegisters), operands}));
+  ins.body().evaluate(
+      cxx::typedCall("wgmma", {{"mma_" + form.a.str()}, {"mma_" + form.b.str()}, {"sums_" + kind}},
+                     {number(sums), truth(isAInRegisters), operands}));
   ins.emulated("with plain arithmetic by each thread, far more slowly than on a tensor core" +
                std::string(form.d == "s32" ? "" : ". Its sums can differ in their last bits") +
                musasOwn.str());

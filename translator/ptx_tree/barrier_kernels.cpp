@@ -28,8 +28,7 @@ public:
   BarrierFacts run() && {
     for (const std::size_t file : survey_.ptx.withBarriers)
       for (const ptx::Lowering &lowering : findLowerings(read(file)))
-        if (lowering.isLowered() &&
-            llvm::any_of(lowering.neededNames(), isBarrierFunction))
+        if (lowering.isLowered() && llvm::any_of(lowering.neededNames(), isBarrierFunction))
           reach(file, lowering.statement.span().begin);
     // An earlier port may have lowered some.
     for (const std::string &name : findEarlierCalls()) {
@@ -50,9 +49,11 @@ private:
   [[nodiscard]] std::set<std::string> findEarlierCalls() const {
     std::set<std::string> names;
     if (survey_.tree.withFileName("named_barriers.h").empty() &&
-        survey_.filesWhere([](const FileSummary &file) {
-          return file.names().mayHave("MUSAPORT_SUPPORT_NAMED_BARRIERS_H");
-        }).none())
+        survey_
+            .filesWhere([](const FileSummary &file) {
+              return file.names().mayHave("MUSAPORT_SUPPORT_NAMED_BARRIERS_H");
+            })
+            .none())
       return names;
     for (const Entry &entry : survey_.tree.entries())
       if (entry.isCode())

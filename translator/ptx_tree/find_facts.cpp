@@ -44,9 +44,11 @@ struct FileUse {
       const bool isBarrier = llvm::is_contained({"bar", "barrier"}, statement.opcode()) &&
                              !statement.hasModifier("cluster");
       const llvm::StringRef name = statement.name;
-      hasBarrier |= isBarrier || name.starts_with("barrier.cluster") || name.starts_with("wgmma.wait");
-      assumesLoneBlocks |= name.starts_with("barrier.cluster") || name.contains("shared::cluster") ||
-                           name.starts_with("mapa") || name.starts_with("getctarank") ||
+      hasBarrier |=
+          isBarrier || name.starts_with("barrier.cluster") || name.starts_with("wgmma.wait");
+      assumesLoneBlocks |= name.starts_with("barrier.cluster") ||
+                           name.contains("shared::cluster") || name.starts_with("mapa") ||
+                           name.starts_with("getctarank") ||
                            llvm::StringRef(statement.arguments).contains("cluster");
       if (isBarrier && statement.hasModifier("arrive")) {
         arrives = true;

@@ -15,8 +15,9 @@ std::string whyUntouched(const SourceFile &file, const ptx::Lowering &lowering,
                : "of --no-lower-ptx. Without that option it becomes C++";
   if (llvm::any_of(lowering.statement.tokens,
                    [&](const Token &token) { return file.isKept(token.span().begin); }) ||
-      llvm::any_of(lowering.sharedVariables,
-                   [&](const ptx::SharedVariable &variable) { return file.isKept(variable.brace); }))
+      llvm::any_of(lowering.sharedVariables, [&](const ptx::SharedVariable &variable) {
+        return file.isKept(variable.brace);
+      }))
     return "this text is not edited. Rewrite it in C++ or with Math API calls";
   if (llvm::any_of(strings, [&](const StringizedSource &source) {
         return source.text.contains(lowering.statement.span().begin);
@@ -64,13 +65,13 @@ std::vector<ptx::Lowering> findLowerings(const SourceFile &file) {
     return {};
   const PtxFacts &facts = file.survey().ptx;
   const auto fillings = facts.fillings.find(file.index());
-  auto lowerings =
-      ptx::lowerFile(file.syntax(), {hasCudaExtension(file.entry().source()) || file.entry().cutlass == CutlassPart::Ported, &roles.asmAliases,
-                                     fillings != facts.fillings.end() ? &fillings->second : nullptr,
-                                     facts.seenFrom(file.index()),
-                                     [&](llvm::StringRef name) {
-                                       return file.survey().macroNames.contains(NameSet::hashOf(name));
-                                     }});
+  auto lowerings = ptx::lowerFile(
+      file.syntax(),
+      {hasCudaExtension(file.entry().source()) || file.entry().cutlass == CutlassPart::Ported,
+       &roles.asmAliases, fillings != facts.fillings.end() ? &fillings->second : nullptr,
+       facts.seenFrom(file.index()), [&](llvm::StringRef name) {
+         return file.survey().macroNames.contains(NameSet::hashOf(name));
+       }});
   const auto strings =
       lowerings.empty() ? std::vector<StringizedSource>() : findStringizedSource(file);
   const bool traps = file.options().trapsUnported || file.entry().cutlass == CutlassPart::Ported;

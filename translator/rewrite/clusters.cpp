@@ -11,8 +11,9 @@ namespace {
 void dropLoneBlockAttribute(Draft &draft, const Cursor &at) {
   const std::size_t close = findClosing(at.run(), at.index() + 1);
   if (at[1].is("(") && close < at.run().size() &&
-      llvm::all_of(at.run().slice(at.index() + 2, close - at.index() - 2),
-                   [](const Token &token) { return token.isOneOf({"1", ","}); }))
+      llvm::all_of(
+          at.run().slice(at.index() + 2, close - at.index() - 2),
+          [](const Token &token) { return token.isOneOf({"1", ","}); }))
     claim(draft, {at->span().begin, at.run()[close].span().end}, "");
 }
 
@@ -28,7 +29,9 @@ void checkLaunch(Draft &draft, const Cursor &at) {
   const Cursor end = endOfFirstArgument(at);
   if (!at[1].is("(") || !end->is(",") || at[2].text().ends_with("_IN_LONE_BLOCKS"))
     return;
-  draft.edits.insert(at[2].span().begin, at->is("cuLaunchKernelEx") ? "MUSAPORT_DRIVER_IN_LONE_BLOCKS(" : "MUSAPORT_IN_LONE_BLOCKS(");
+  draft.edits.insert(at[2].span().begin, at->is("cuLaunchKernelEx")
+                                             ? "MUSAPORT_DRIVER_IN_LONE_BLOCKS("
+                                             : "MUSAPORT_IN_LONE_BLOCKS(");
   draft.edits.insert(end[-1].span().end, ")");
   draft.needs.push_back({"lone_blocks.h", at->span().begin});
 }

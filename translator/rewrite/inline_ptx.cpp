@@ -144,10 +144,11 @@ void accountForNames(const FileView &file, Draft &draft, const ptx::Lowering &lo
   const std::size_t offset = lowering.statement.span().begin;
   std::set<std::string> covered;
   for (const ptx::cxx::Function &function : lowering.functions) {
-    const std::string &text = draft.instructionFunctions
-                                  .try_emplace(function.name + "_" + std::to_string(function.parameters.size()),
-                                               ptx::cxx::print(function))
-                                  .first->second;
+    const std::string &text =
+        draft.instructionFunctions
+            .try_emplace(function.name + "_" + std::to_string(function.parameters.size()),
+                         ptx::cxx::print(function))
+            .first->second;
     if (file.options().inlinesSupport) {
       draft.needs.push_back({"bits.h", offset});
       continue;

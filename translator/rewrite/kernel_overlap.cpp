@@ -64,7 +64,7 @@ void turnOffKernelOverlap(const FileView &file, Draft &draft) {
   ignoreOverlapAttribute(file, draft);
   for (const WrappedCall &call : dependentLaunchCalls())
     if (file.mayMention(call.cuda) && file.rules().findName(call.cuda) != nullptr &&
-        !file.facts().own.defined.contains(call.cuda))
+        !file.facts().isOwnIn(file.index(), call.cuda))
       file.tokens().forEachName(
           [&](const Token &token) { return token.is(call.cuda); },
           [&](const Cursor &at, const Directive *) { dropCall(file, draft, at, call); });

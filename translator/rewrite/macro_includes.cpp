@@ -28,7 +28,8 @@ void translateDefinition(const FileView &file, Draft &draft, const MacroDefiniti
     return;
   if (header->takesName) {
     const llvm::StringRef folder = renamedFolder(file.rules(), withoutCcclFolder(header->path));
-    if (!folder.empty() && folder != header->path && draft.edits.replace(header->span, folder.str()))
+    if (!folder.empty() && folder != header->path &&
+        draft.edits.replace(header->span, folder.str()))
       ++draft.changes.includes;
   } else if (file.survey().includingMacros.contains(macro.name->text())) {
     const std::string spelling =

@@ -66,7 +66,8 @@ void mend(const FileView &file, Draft &draft, const Cursor &start) {
   draft.edits.insert(end->span().end, ")");
   draft.needs.push_back({"owning_tensor.h", start->span().begin});
   draft.changes.rewrites.emplace(rewrites::owningTensors);
-  draft.findings.report(start->span().begin, FindingId::MccError, Severity::Note, mcc::localAddress.name,
+  draft.findings.report(start->span().begin, FindingId::MccError, Severity::Note,
+                        mcc::localAddress.name,
                         "this tensor points at the local " + cite(name->text()) +
                             ", which only nvcc keeps alive; the port returns a copy of its values");
 }

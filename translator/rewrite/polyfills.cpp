@@ -125,7 +125,7 @@ private:
   }
 
   [[nodiscard]] bool isOwn(const Cursor &at) const {
-    return file_.facts().own.defined.contains(at->text());
+    return file_.facts().isOwnIn(file_.index(), at->text());
   }
 
   [[nodiscard]] bool isAlsoForHost(Span deviceBody) const {

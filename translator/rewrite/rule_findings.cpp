@@ -31,8 +31,9 @@ void reportRule(const FileView &file, Draft &draft, std::size_t offset, const Ru
     draft.needs.push_back({tensorMapHeader, offset});
     if (name == "cuTensorMapEncodeTiled")
       draft.findings.report(offset, FindingId::Emulated, Severity::Warning, name,
-                            cite(name) + " is emulated, and its maps serve only lowered PTX. MUSA's "
-                                         "own feature is TME, with MUtensorDescriptor");
+                            cite(name) +
+                                " is emulated, and its maps serve only lowered PTX. MUSA's "
+                                "own feature is TME, with MUtensorDescriptor");
     // The header has this one only so that code which never calls it compiles.
     if (name != "cuTensorMapEncodeIm2col")
       return;
@@ -56,7 +57,7 @@ void reportRule(const FileView &file, Draft &draft, std::size_t offset, const Ru
     add(FindingId::FrameworkApi, draft.findings.severityOfFramework(offset),
         cite(name) + " is not translated");
   else if (rule.status == Status::Unsupported)
-    add(FindingId::UnsupportedApi, Severity::Error, 
+    add(FindingId::UnsupportedApi, Severity::Error,
         cite(name) + " does not port" +
             (rule.library == cutlassLibrary
                  ? " to MUTLASS. Pass --cutlass DIR, so that a copy of CUTLASS itself is ported"

@@ -169,7 +169,8 @@ std::set<std::string> includeSupport(const FileView &file, Draft &draft,
     return headers;
   const std::size_t place = placeFor(file, uses);
   if (file.options().inlinesSupport) {
-    draft.edits.insert(place, inlinedSupport(missing, draft.instructionFunctions, file.facts().portedAs.choice,
+    draft.edits.insert(place, inlinedSupport(missing, draft.instructionFunctions,
+                                             file.facts().portedAs.choice,
                                              file.source().lineEndAt(place)));
     if (const PortedAs &card = file.facts().portedAs;
         !file.options().isEmbedded && !file.options().like &&

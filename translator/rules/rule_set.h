@@ -24,8 +24,8 @@ namespace musaport {
 class RuleSet {
 public:
   /// Without `hasBuiltins` it renames nothing, but still has the built-in properties.
-  explicit RuleSet(Direction direction = {}, bool hasBuiltins = true,
-                   Target target = defaultTarget, bool renamesCutlass = true);
+  explicit RuleSet(Direction direction = {}, bool hasBuiltins = true, Target target = defaultTarget,
+                   bool renamesCutlass = true);
   RuleSet(const RuleSet &) = delete;
   RuleSet &operator=(const RuleSet &) = delete;
 

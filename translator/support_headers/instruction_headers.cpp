@@ -30,7 +30,8 @@ bool isInstructionHeader(llvm::StringRef name) {
 std::set<std::string> headersNeededBy(llvm::StringRef definition) {
   std::set<std::string> headers{"bits.h"};
   for (std::size_t at = 0; (at = definition.find("musaport_", at)) != llvm::StringRef::npos; ++at)
-    if (const llvm::StringRef header = headerExporting(definition.substr(at).take_while(isNamePart));
+    if (const llvm::StringRef header =
+            headerExporting(definition.substr(at).take_while(isNamePart));
         !header.empty())
       headers.insert(header.str());
   return headers;
@@ -62,7 +63,8 @@ std::string instructionHeaderText(const InstructionFunctions &functions) {
     needed.merge(headersNeededBy(definition));
   std::string text =
       "/* From musaport: a function for each PTX instruction that this port uses. Its arguments\n"
-      "   stand for registers, and so are read by their bits. The digest shows a later run whether\n"
+      "   stand for registers, and so are read by their bits. The digest shows a later run "
+      "whether\n"
       "   anyone has edited this file.\n"
       "_DIGEST = \"\" */\n"
       "#pragma once\n#ifdef __cplusplus\n\n";

@@ -171,7 +171,8 @@ std::set<std::string> withTheirIncludes(std::set<std::string> headers) {
   return headers;
 }
 
-std::string inlinedSupport(const std::set<std::string> &headers, const InstructionFunctions &functions, const CardChoice &cards,
+std::string inlinedSupport(const std::set<std::string> &headers,
+                           const InstructionFunctions &functions, const CardChoice &cards,
                            llvm::StringRef lineEnd) {
   std::set<std::string> all = withTheirIncludes(headers);
   std::string text;
@@ -187,7 +188,8 @@ std::string inlinedSupport(const std::set<std::string> &headers, const Instructi
     append("/* MUSIFY_EXCL_STOP */");
   }
   // These need no shield, and serve C too.
-  for (const char *header : {"card.h", "dependent_launch.h", "polyfill_constants.h", "unread_index.h"})
+  for (const char *header :
+       {"card.h", "dependent_launch.h", "polyfill_constants.h", "unread_index.h"})
     if (all.erase(header) != 0)
       append(supportText(header));
   if (all.empty())

@@ -22,7 +22,8 @@ constexpr llvm::StringLiteral constantsPolyfillHeader = "polyfill_constants.h";
 constexpr llvm::StringLiteral hostPolyfillHeader = "polyfill_host.h";
 
 /// The text of these headers and of those that they include, to stand in place of their includes.
-std::string inlinedSupport(const std::set<std::string> &headers, const InstructionFunctions &functions, const CardChoice &cards,
+std::string inlinedSupport(const std::set<std::string> &headers,
+                           const InstructionFunctions &functions, const CardChoice &cards,
                            llvm::StringRef lineEnd);
 
 /// The text of a header of support/, such as "guards.h". Empty if there is none.

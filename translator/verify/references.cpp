@@ -34,11 +34,10 @@ ReferencePorts::ReferencePorts(const VerifyOptions &options, const RuleSet &rule
 }
 
 Tree ReferencePorts::discoverOriginal() const {
-  return discover({options_.original},
-                  {.excludes = options_.excludes,
-                   .keepExtensions = keepsExtensions_,
-                   .project = options_.port.project.get(),
-                   .cutlass = options_.port.cutlass()});
+  return discover({options_.original}, {.excludes = options_.excludes,
+                                        .keepExtensions = keepsExtensions_,
+                                        .project = options_.port.project.get(),
+                                        .cutlass = options_.port.cutlass()});
 }
 
 std::unique_ptr<ReferencePort> ReferencePorts::make(bool lowersPtx, bool polyfills,

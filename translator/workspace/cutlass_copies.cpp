@@ -48,7 +48,8 @@ std::vector<Entry> listCarriedCutlass(const fs::path &folder, const fs::path &ro
   const fs::path checkout = (include / "..").lexically_normal();
   std::vector<Entry> entries;
   const auto add = [&](const fs::path &from, const fs::path &name) {
-    const auto input = llvm::makeIntrusiveRefCnt<Input>(from, root / carriedCutlassFolderName.data());
+    const auto input =
+        llvm::makeIntrusiveRefCnt<Input>(from, root / carriedCutlassFolderName.data());
     input->origin = fs::canonical(from);
     const auto addFile = [&](const fs::path &file, EntryKind kind) {
       entries.push_back({.path = input->path / file.lexically_relative(from),
@@ -60,7 +61,8 @@ std::vector<Entry> listCarriedCutlass(const fs::path &folder, const fs::path &ro
     if (isFile(from / name))
       return addFile(from / name, EntryKind::Other);
     for (const fs::directory_entry &file : fs::recursive_directory_iterator(from / name))
-      if (file.is_regular_file() && kindOfFile(file.path().filename().native()) == EntryKind::Source)
+      if (file.is_regular_file() &&
+          kindOfFile(file.path().filename().native()) == EntryKind::Source)
         addFile(file.path(), EntryKind::Source);
   };
   for (const auto &[from, name] : {std::pair(include, "cutlass"),

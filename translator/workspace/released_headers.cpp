@@ -50,12 +50,18 @@ bool isReleased(llvm::StringRef bytes) {
       "f4e34e66213f6b16", // polyfill_fp8.h
       "2236c1dfbdbc4b30", // warp.h
       // Those of the second release that differ from today's.
+      "c8420be08c2040ff", // bits.h
       "24dfaa83f6a2fc81", // carry.h
       "e38cd30edd3fa10d", // enter.h
+      "228f65cf9f3d7175", // exports.h
       "418ecfe7c29f0e61", // fp16.h
       "e6e234d0879a0e96", // integers.h
       "2641a6b819f017c4", // leave.h
+      "d2b3ed7c05b14e61", // matrix.h
+      "6392810bebb826fa", // memory_access.h
       "7d2ee3c5f07b9c1e", // named_barriers.h
+      "86886259b13f6a2e", // polyfill.h
+      "1097a17b4d6043b3", // polyfill_fp16.h
       "d74e05b6ebef62ea", // warp.h
   };
   return llvm::is_contained(digests, digestOfBytes(bytes));
@@ -108,8 +114,7 @@ std::string withOwnDigest(llvm::StringRef module) {
 bool isUneditedSupport(llvm::StringRef present, llvm::StringRef todays) {
   if (present.contains(digestStart))
     return withOwnDigest(present) == present;
-  return withoutChoices(present) == withoutChoices(todays) ||
-         isReleased(present);
+  return withoutChoices(present) == withoutChoices(todays) || isReleased(present);
 }
 
 void addSupportHeader(const std::filesystem::path &path, llvm::StringRef bytes, bool force) {

@@ -334,7 +334,9 @@ TEST_F(Guards, ABodyOrKernelThatVanishesIsAnError) {
   EXPECT_THAT(portBody("#if __CUDA_ARCH__ >= 1000\n work();\n#endif\n", {"--like", "sm_90"}).err,
               HasSubstr("error: the branch that mp_31 gets is empty, so 'f' does nothing"));
   EXPECT_THAT(port("struct S { __device__ void operator()() {\n#if __CUDA_ARCH__ >= 1000\n"
-                   " work();\n#endif\n} };\n__global__ void k() { S()(); }\n", {"--like", "sm_90"}).err,
+                   " work();\n#endif\n} };\n__global__ void k() { S()(); }\n",
+                   {"--like", "sm_90"})
+                  .err,
               HasSubstr("so 'operator()' does nothing"));
   EXPECT_THAT(port("#if __CUDA_ARCH__ >= 890\n__global__ void k() { work(); }\n#endif\n",
                    {"--target", "mp_22"})

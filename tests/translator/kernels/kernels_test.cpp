@@ -119,9 +119,9 @@ TEST_F(Kernels, TheChainLeadsThroughHeadersAndMacrosToTheCause) {
                        "__global__ void other() {}\n"}});
   const llvm::json::Array &kernels = *report.getArray("kernels");
   EXPECT_THAT(rowsOf(kernels, {"status"}), ElementsAre("blocked", "ready"));
-  EXPECT_THAT(
-      rowsOf(*kernels[0].getAsObject()->getArray("chain"), {"name", "file", "line"}),
-      ElementsAre("sync mid.cuh 2", "FENCE deep.cuh 1", "tcgen05.wait::ld.sync.aligned deep.cuh 1"));
+  EXPECT_THAT(rowsOf(*kernels[0].getAsObject()->getArray("chain"), {"name", "file", "line"}),
+              ElementsAre("sync mid.cuh 2", "FENCE deep.cuh 1",
+                          "tcgen05.wait::ld.sync.aligned deep.cuh 1"));
 }
 
 TEST_F(Kernels, OnlyTheTargetsBranchesCount) {
@@ -455,8 +455,8 @@ void host() { nvmlInit(); }
        {"third_party/v.cpp", "void v() { nvjpegCreate(); }\n"}});
   EXPECT_THAT(
       rowsOf(*report.getArray("workList"), {"name", "concern", "frees", "affects", "file", "line"}),
-      ElementsAre("tcgen05 kernels 2 3 a.cu 1", "mov.u64 kernels 1 2 a.cu 2", "NVML host 0 0 a.cu 9",
-                  "-lcutensor build 0 0 Makefile 1",
+      ElementsAre("tcgen05 kernels 2 3 a.cu 1", "mov.u64 kernels 1 2 a.cu 2",
+                  "NVML host 0 0 a.cu 9", "-lcutensor build 0 0 Makefile 1",
                   "ldmatrix.sync.aligned.m8n8.x1.shared.b16 speed 1 1 a.cu 8",
                   "NPP unused 0 0 a.cu 3", "cuTENSOR tests 2 2 tests/t.cu 1",
                   "nvJPEG vendored 0 0 third_party/v.cpp 1"));
@@ -473,8 +473,9 @@ TEST_F(Kernels, EveryFormatOpensItsSummaryWithTheCounts) {
       "1 ready (1 cannot build yet), 1 emulated (1 cannot build yet), 1 traps, 1 blocked\n";
   EXPECT_THAT(print("text"),
               HasSubstr("\n\nKernels: " + counts + "  Ready means that nothing known"));
-  EXPECT_THAT(print("text"), HasSubstr("in/a.cu:14: kernel 'fences': blocked\n"
-                                       "      through fence at in/a.cu:3\n      because of tcgen05"));
+  EXPECT_THAT(print("text"),
+              HasSubstr("in/a.cu:14: kernel 'fences': blocked\n"
+                        "      through fence at in/a.cu:3\n      because of tcgen05"));
   EXPECT_THAT(print("markdown"), StartsWith("## musaport: kernels: " + counts));
   EXPECT_THAT(print("json"), HasSubstr("\"summary\": {\n  \"kernels\": {\n   \"ready\": 1,"));
   EXPECT_THAT(print("sarif"),

@@ -118,7 +118,8 @@ TEST_F(Cutlass, ACopyFromOutsideIsCarriedAndWinsOverTheBuildsIncludePath) {
   ASSERT_TRUE(succeeded(musaport({"translate", "in", "-i", "--cutlass", "elsewhere/include"})));
   EXPECT_EQ(readFiles("in"), first);
 
-  const Outcome wrong = musaport({"translate", "out", "-o", "x", "--cutlass", "elsewhere/examples"});
+  const Outcome wrong =
+      musaport({"translate", "out", "-o", "x", "--cutlass", "elsewhere/examples"});
   EXPECT_EQ(wrong.status, 2);
   EXPECT_THAT(wrong.err, HasSubstr("elsewhere/examples: has no include/cutlass/cutlass.h"));
 }

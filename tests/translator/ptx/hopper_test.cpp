@@ -31,7 +31,8 @@ TEST_F(Hopper, TensorMapsMoveTheIsasBytes) {
 TEST_F(Hopper, WarpgroupsGiveThePlainProduct) {
   const Outcome port = portProgram("warpgroups");
   EXPECT_THAT(port.err, HasSubstr("MUSA's own feature is SQMMA"));
-  EXPECT_THAT(port.err, HasSubstr("'barrier.cluster.wait.aligned' is emulated for clusters of one"));
+  EXPECT_THAT(port.err,
+              HasSubstr("'barrier.cluster.wait.aligned' is emulated for clusters of one"));
   for (const char *flag : {"-O2", "--offload-arch=mp_22"})
     expectPassesOnCpu("warpgroups", flag);
   expectNotices("warpgroups", "warpgroup.h", "span == 16 ? stride : leading", "stride");
@@ -82,7 +83,8 @@ int main(int count, char **) {
 using HopperWithCuda = CudaTest;
 
 TEST_F(HopperWithCuda, NvidiaGetsItsOwnCodeOrTheEmulation) {
-  for (const auto &[program, card] : Files{{"tensor_maps", "90"}, {"warpgroups", "90a"}, {"narrow", "120a"}}) {
+  for (const auto &[program, card] :
+       Files{{"tensor_maps", "90"}, {"warpgroups", "90a"}, {"narrow", "120a"}}) {
     SCOPED_TRACE(program);
     fs::remove_all("in");
     fs::remove_all("out");

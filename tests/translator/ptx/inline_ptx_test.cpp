@@ -22,7 +22,8 @@ TEST_F(InlinePtx, OneInstructionBecomesOneCallThatIsNamedAfterIt) {
   const Files calls{
       {R"(asm volatile("xor.b32 %0, %1, 0xff;" : "=r"(a) : "r"(b)); // why)",
        "a = musaport_xor_b32(b, 0xFFu); // why"},
-      {R"(asm("abs.f32 %0, %0;" : "+f"(*(float *)p));)", "*(float *)p = musaport_abs_f32(*(float *)p);"},
+      {R"(asm("abs.f32 %0, %0;" : "+f"(*(float *)p));)",
+       "*(float *)p = musaport_abs_f32(*(float *)p);"},
       {R"(asm("neg.f32 %0, %1;" : "=r"(p[a]) : "f"(float(*(__nv_bfloat16 *)p)));)",
        "p[a] = musaport_s32(musaport_neg_f32(float(*(__mt_bfloat16 *)p)));"},
       {"asm volatile(\"ld.global.v2.u32 {%0, %1}, [%2 + 8];\"\n: \"=r\"(a), \"=r\"(b) : \"l\"(p));",
@@ -56,19 +57,40 @@ TEST_F(InlinePtx, SeveralInstructionsAndCommentsStayAboveTheCallsUntranslated) {
 }
 
 TEST_F(InlinePtx, KeepsTheEncodingAndLineEnds) {
-  EXPECT_THAT(portCode("__device__ void f(float \xC3\xA9) {\r\n\tasm(\"neg.f32 %0, %0; abs.f32 %0, %0;\" : "
-                       "\"+f\"(\xC3\xA9));\r\n}\r\n")
-                  .out,
-              HasSubstr("*/\r\n\t{\r\n\t  \xC3\xA9 = musaport_neg_f32(\xC3\xA9);\r\n"));
+  EXPECT_THAT(
+      portCode("__device__ void f(float \xC3\xA9) {\r\n\tasm(\"neg.f32 %0, %0; abs.f32 %0, %0;\" : "
+               "\"+f\"(\xC3\xA9));\r\n}\r\n")
+          .out,
+      HasSubstr("*/\r\n\t{\r\n\t  \xC3\xA9 = musaport_neg_f32(\xC3\xA9);\r\n"));
+}
+
+TEST_F(InlinePtx, OperandsAreCopiedOnlyWhereAnAccessMayReachThem) {
+  const auto loads = [](const std::string &declarations, const std::string &space) {
+    const std::string load = "ld" + space + ".u32 ";
+    return portWords(inFunction(declarations + "\nasm volatile(\"" + load + "%0, [%3]; " + load +
+                                "%1, [%3+4]; " + load +
+                                "%2, [%3+8];\" : \"=r\"(v.x), \"=r\"(v.y), "
+                                "\"=r\"(w.x) : \"l\"(from));"))
+        .out;
+  };
+  const std::string locals = "uint2 v = {0, 0}, w = {0, 0}; const char *from = g();";
+  EXPECT_THAT(loads(locals, ".global"), HasSubstr("v.y = musaport_ld_global_u32("));
+  EXPECT_THAT(loads(locals, ".global"), Not(HasSubstr("__ptx_")));
+  EXPECT_THAT(loads(locals, ""), HasSubstr("__ptx_0"));
+  for (const std::string other : {"__shared__ uint2 v, w;", "uint2 &v = a, &w = b;", "Union v, w;"})
+    EXPECT_THAT(loads(other + "const char *from = g();", ".shared"), HasSubstr("__ptx_0")) << other;
 }
 
 TEST_F(InlinePtx, AnOperandThatMayHaveAnEffectIsReadOnce) {
   const auto squared = [](const std::string &before, const std::string &operand) {
-    return portWords(before + inFunction("asm(\"mul.f32 %0, %1, %1;\" : \"=f\"(x) : \"f\"(" + operand + "));")).out;
+    return portWords(before + inFunction("asm(\"mul.f32 %0, %1, %1;\" : \"=f\"(x) : \"f\"(" +
+                                         operand + "));"))
+        .out;
   };
   EXPECT_THAT(squared("", "next"), HasSubstr("x = musaport_mul_f32(next, next);"));
   EXPECT_THAT(squared("#define next draw()\n", "next"), HasSubstr("__ptx_1 = next;"));
-  for (const std::string operand : {"g(a)", "(*g)(a)", "g<1>(a)", "x++", "x += 1", "*(volatile float *)p"})
+  for (const std::string operand :
+       {"g(a)", "(*g)(a)", "g<1>(a)", "x++", "x += 1", "*(volatile float *)p"})
     EXPECT_THAT(squared("", operand), HasSubstr("__ptx_1 = " + operand + ";"));
 }
 
@@ -199,17 +221,20 @@ int main(int count, char **) {
 )"}};
   portTree(tree);
   EXPECT_NE(cpuMcc({"out/a.mu"}).status, 0);
-  EXPECT_THAT(portTree(tree, {"--trap-unported"}).err,
-              HasSubstr("a.cu:4:16: error: inline PTX 'tcgen05.wait::ld.sync.aligned' becomes a trap"));
+  EXPECT_THAT(
+      portTree(tree, {"--trap-unported"}).err,
+      HasSubstr("a.cu:4:16: error: inline PTX 'tcgen05.wait::ld.sync.aligned' becomes a trap"));
   EXPECT_EQ(buildAndRunOnCpu({"out/a.mu"}).status, 7);
   const Outcome run = execute({"./program", "bad"});
   EXPECT_EQ(run.status, 1);
-  EXPECT_THAT(run.out, HasSubstr("out/a.mu:6: the PTX 'tcgen05.wait::ld.sync.aligned' has no port"));
+  EXPECT_THAT(run.out,
+              HasSubstr("out/a.mu:6: the PTX 'tcgen05.wait::ld.sync.aligned' has no port"));
   const Outcome check = musaport({"check", "in", "--trap-unported"});
   EXPECT_EQ(check.status, 1);
   EXPECT_THAT(check.out, HasSubstr("1 ready, 0 emulated, 1 traps, 0 blocked"));
   // The folder keeps the option.
-  EXPECT_THAT(musaport({"translate", "in", "-o", "out"}).err, HasSubstr("Kept:     --trap-unported"));
+  EXPECT_THAT(musaport({"translate", "in", "-o", "out"}).err,
+              HasSubstr("Kept:     --trap-unported"));
 }
 
 TEST_F(InlinePtx, OtherAssemblyIsLeftAlone) {

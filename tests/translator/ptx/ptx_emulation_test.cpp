@@ -188,7 +188,8 @@ TEST_F(PtxRefusals, MatrixAndCopyFormsWithoutALoweringStay) {
       {"wgmma.mma_async.sp.sync.aligned.m64n8k32.f32.f16.f16 {%0}", "only its dense forms"},
       {"wgmma.mma_async.sync.aligned.m64n12k16.f32.f16.f16 {%0}", "SQMMA"},
       {"tcgen05.fence::before_thread_sync; not.b32 %0, %0", "SQMMA"},
-      {"cp.async.bulk.tensor.3d.global.shared::cta.im2col_no_offs.bulk_group [%0, {%0}], [%0]", "TME"},
+      {"cp.async.bulk.tensor.3d.global.shared::cta.im2col_no_offs.bulk_group [%0, {%0}], [%0]",
+       "TME"},
       {"tensormap.replace.tile.rank.shared::cta.b1024.b32 [%0], 1", "TME"},
       {"multimem.st.relaxed.gpu.b32 [%0], %0", "MCCL"},
       {"cp.async.bulk.tensor.1d.shared::cluster.global.multicast::cluster [%0]", "several blocks"},
@@ -198,7 +199,8 @@ TEST_F(PtxRefusals, MatrixAndCopyFormsWithoutALoweringStay) {
       {"mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32" + operands, "should have 4 registers"},
       {"mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32.satfinite" + operands, "'.satfinite'"},
       {"ldmatrix.sync.aligned.m16n16.x1.trans.shared.b8 {%0,%0}, [%0]", "has no lowering"},
-      {"st.async.weak.shared::cluster.mbarrier::complete_tx::bytes.b32 [%0], %0, [%0]", "'.async'"}};
+      {"st.async.weak.shared::cluster.mbarrier::complete_tx::bytes.b32 [%0], %0, [%0]",
+       "'.async'"}};
   for (const auto &[ptx, reason] : reasons) {
     const std::string code = "__device__ void f(int x) { asm(\"" + ptx + ";\" : \"+r\"(x)); }";
     const Outcome port = portCode(code);

@@ -1,5 +1,5 @@
 #include "base/read_file.h"
-#include "harness/scratch.h"
+#include "harness/cpu_toolkit.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -186,6 +186,49 @@ TEST_F(Merge, AFolderWithoutTheLastPortLosesNothingAndSaysWhatToDo) {
   edit("in/a.cu", "cudaFree(0)", "cudaFreeHost(0)");
   EXPECT_EQ(merge().status, 0);
   EXPECT_EQ(readFile("out/a.mu"), replaced(edited, "musaFree", "musaFreeHost"));
+}
+
+class ReleasedPort : public Merge {
+protected:
+  void SetUp() override {
+    ScratchTest::SetUp();
+    fs::copy(sourceFolder() / "tests/stored/release-2/src", "in", fs::copy_options::recursive);
+    fs::copy(sourceFolder() / "tests/stored/release-2/port", "out", fs::copy_options::recursive);
+  }
+};
+
+TEST_F(ReleasedPort, EditsBesideItsLoweringsAndIncludesMerge) {
+  edit("out/relay.mu", "#include <cstdio>\n", "#include <stdio.h>\n#include <cstdio> // Mine.\n");
+  edit("out/relay.mu", "  else\n", "  else // Mine.\n");
+  edit("out/relay.mu", "  if (threadIdx.x == 63)\n", "  if (threadIdx.x == 62)\n");
+  edit("in/relay.cu", "40", "50");
+  EXPECT_TRUE(succeeded(merge()));
+  const std::string merged = readFile("out/relay.mu");
+  EXPECT_THAT(merged, HasSubstr("<stdio.h>\n#include <cstdio> // Mine.\n"));
+  EXPECT_THAT(merged, HasSubstr("musaport_bar_arrive(1u, 64u);\n  else // Mine.\n"));
+  EXPECT_THAT(merged, HasSubstr("(1u);\n  if (threadIdx.x == 62)\n"));
+  EXPECT_EQ(buildAndRunOnCpu({"-w", "out/relay.mu"}).out, "53\n");
+}
+
+TEST_F(ReleasedPort, AnEditedLoweringConflictsAndStillBuildsIfItIsKept) {
+  const std::string own = "    musaport_barrier_arrive(1u, 32u + 32u);\n";
+  edit("out/relay.mu", "    musaport_barrier_arrive(1u, 64u);\n", own);
+  EXPECT_EQ(merge().status, 1);
+  edit("out/relay.mu",
+       "<<<<<<< edited by hand\n" + own +
+           "=======\n    musaport_bar_arrive(1u, 64u);\n>>>>>>> new port\n",
+       own);
+  EXPECT_TRUE(succeeded(merge()));
+  EXPECT_EQ(buildAndRunOnCpu({"-w", "out/relay.mu"}).out, "43\n");
+}
+
+TEST_F(ReleasedPort, ItsSupportHeadersAreBroughtUpToDateInPlace) {
+  fs::remove_all("out/.musaport");
+  writeFiles("out",
+             {{"more.cu", "__global__ void k(int *p) { asm(\"bar.sync 2, 64;\"); "
+                          "asm(\"ld.global.u32 %0, [%1];\" : \"=r\"(*p) : \"l\"(p + 1)); }\n"}});
+  EXPECT_TRUE(succeeded(musaport({"translate", "-i", "out"})));
+  EXPECT_EQ(buildAndRunOnCpu({"-w", "out/relay.mu", "out/more.mu"}).out, "43\n");
 }
 
 TEST_F(Merge, WhatIsNoTextIsRefusedAndKept) {

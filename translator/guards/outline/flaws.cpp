@@ -48,7 +48,8 @@ Flaw flawOf(const ptx::Lowering &lowering, const RuleSet &rules) {
       hasOnlyInstructionsOf(lowering.statement.text, rules.list(ListId::AsyncWait)) ||
       hasOnlyInstructionsOf(lowering.statement.text, rules.list(ListId::SpeedHint));
   if (!lowering.isLowered())
-    return {.harm = lowering.isTrapped ? Harm::Trap : Harm::Blocked, .what = what, .isWait = isWait};
+    return {
+        .harm = lowering.isTrapped ? Harm::Trap : Harm::Blocked, .what = what, .isWait = isWait};
   if (lowering.instruction == "trap" || lowering.instruction == "brkpt")
     return {Harm::Trap, what};
   if (isWait)
