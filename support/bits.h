@@ -132,6 +132,8 @@ MUSAPORT_INLINE Bits<T> bits(T value) {
 template <typename T>
 struct Register {
   T value;
+  // In a template, nvcc drops the braces of `return {x}` from the code for the host.
+  MUSAPORT_INLINE Register(T bits) : value(bits) {}
   MUSAPORT_INLINE operator T() const { return value; }
   template <typename To, typename = typename OnlyIf<Kind<To>::isEnum, To>::Type>
   MUSAPORT_INLINE operator To() const {

@@ -199,6 +199,7 @@ struct musaChannelFormatDesc {
 
 /* Kernels. */
 #define musaOccupancyDefault 0x00
+#define musaOccupancyDisableCachingOverride 0x01
 enum musaFuncCache {
   musaFuncCachePreferNone,
   musaFuncCachePreferShared,
@@ -226,8 +227,6 @@ struct musaFuncAttributes {
   int maxDynamicSharedSizeBytes, preferredShmemCarveout;
 };
 typedef struct MUfunc_st *musaFunction_t;
-#define musaOccupancyDefault 0
-#define musaOccupancyDisableCachingOverride 1
 enum musaGetDriverEntryPointFlags { musaEnableDefault };
 enum musaDriverEntryPointQueryResult {
   musaDriverEntryPointSuccess,

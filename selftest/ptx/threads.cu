@@ -194,8 +194,9 @@ __global__ void bulkPipeline() {
 }
 
 /// Joins 16 bytes of `given` into 16 bytes of `old`. The element after them must stay.
-#define EXPECT_JOINED(Type, form, old, given, wanted)                                              \
+#define EXPECT_JOINED(Element, form, old, given, wanted)                                           \
   {                                                                                                \
+    typedef Element Type;                                                                          \
     Type *const to = reinterpret_cast<Type *>(target[blockIdx.x]);                                 \
     Type *const from = reinterpret_cast<Type *>(box);                                              \
     const unsigned count = 16 / sizeof(Type);                                                      \

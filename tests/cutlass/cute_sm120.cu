@@ -1,6 +1,11 @@
 // CuTe's atoms for sm_120, with fp6, fp4 and block scales. Which thread holds which element and
 // which scale comes from their traits, and each value from CUTLASS's own number types.
 
+// CUTLASS turns these atoms off for any Clang, which mcc is.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ == 1200
+#define CUTLASS_ARCH_MMA_SM120A_ENABLED 1
+#endif
+
 #include "product.h"
 
 #include <cute/tensor.hpp>

@@ -74,6 +74,7 @@ void LibraryUse::merge(const LibraryUse &other) {
   frameworkNames.insert_range(other.frameworkNames.keys());
   ownTensorMethods.insert_range(other.ownTensorMethods.keys());
   addedMembers.insert_range(other.addedMembers.keys());
+  lookalikeScopes.insert_range(other.lookalikeScopes.keys());
   inherited.merge(other.inherited);
 }
 
@@ -81,7 +82,8 @@ LibraryUse findLibraryUse(const Syntax &syntax, const RuleSet &rules, bool isHea
   LibraryUse use{.usesPyTorch = llvm::any_of(syntax.tokens().directives, isPyTorchHeader)};
   bool namesLibrary = false;
   const auto mayMatter = [](const Token &token) {
-    return token.startsWithOneOf({"at", "c10", "tor", "TOR", "cud", "is_", "nvr", "nam", "usi"});
+    return token.startsWithOneOf(
+        {"at", "c10", "tor", "TOR", "cud", "is_", "nvr", "nam", "usi", "str", "cla", "typ"});
   };
   syntax.tokens().forEachName(mayMatter, [&](const Cursor &at, const Directive *) {
     if (at->isOneOf({"is_cuda", "cuda"}) && declaresMethod(at))
@@ -90,6 +92,10 @@ LibraryUse findLibraryUse(const Syntax &syntax, const RuleSet &rules, bool isHea
     use.usesPyTorch |=
         (at->isOneOf({"at", "c10", "torch"}) && at[1].is("::") && !at.isQualified()) ||
         at->isOneOf({"TORCH_CHECK", "TORCH_LIBRARY_IMPL"});
+    if (at->isOneOf({"namespace", "using", "struct", "class", "typename"}) && !at[-1].is("using") &&
+        (!at[2].is("::") || at->is("namespace")) &&
+        rules.listsMembersOf(llvm::SmallString<32>{"cutlass::", at[1].text()}))
+      use.lookalikeScopes.insert(at[1].text());
     const std::ptrdiff_t named = at[2].is("=") ? 3 : 1;
     namesLibrary |= at->isOneOf({"namespace", "using"}) &&
                     isLibraryRoot(at[named + (at[named].is("::") ? 1 : 0)].text(), rules);

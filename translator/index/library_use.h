@@ -21,6 +21,8 @@ struct LibraryUse {
   llvm::StringSet<> ownTensorMethods;
   /// What it declares inside a namespace whose members the rules list.
   llvm::StringSet<> addedMembers;
+  /// Its namespaces and types that are named like a namespace of CUTLASS's, such as `arch`.
+  llvm::StringSet<> lookalikeScopes;
   InheritedNamespaces inherited;
 
   void merge(const LibraryUse &other);

@@ -14,8 +14,11 @@ std::string libraryScopeOf(const FileView &file, const Cursor &at) {
   for (const std::string &scope :
        file.syntax().namespaces().scopesOf(at, file.survey().libraries.inherited)) {
     const bool isThroughAlias = !llvm::StringRef(scope).contains(first);
+    // `arch::Sm90` after `using namespace cutlass`.
+    const bool isInCutlass = scope.starts_with("cutlass::") && first != "detail" &&
+                             !file.survey().libraries.lookalikeScopes.contains(first);
     if (file.rules().listsMembersOf(scope) &&
-        (isThroughAlias || scope.starts_with(first) ||
+        (isThroughAlias || isInCutlass || scope.starts_with(first) ||
          (first == "cuda" && findScopedRow(file, startOfQualifiedName(at)) != nullptr)))
       return scope;
   }

@@ -62,6 +62,12 @@ TEST_F(Cutlass, TwinsAreRenamed) {
   EXPECT_THAT(port.err, HasSubstr("CUTLASS is renamed to MUTLASS, which has all that the tree"));
 }
 
+TEST_F(Cutlass, AUsedNamespaceLeadsToItsMembersUnlessTheTreeHasOneOfTheName) {
+  const std::string use = "using namespace cutlass;\narch::Sm90 tag;\n";
+  EXPECT_THAT(portCode(use).err, HasSubstr("MUTLASS lacks 'cutlass::arch::Sm90'"));
+  EXPECT_THAT(portCode("namespace arch { struct Sm90 {}; }\n" + use).findings(), IsEmpty());
+}
+
 TEST_F(Cutlass, WithoutACopyOneErrorSaysWhatToPass) {
   const Outcome port = portTree(
       {{"common.h", "using namespace cute;\nnamespace ca = cutlass::arch;\n"},

@@ -39,9 +39,9 @@ TEST_F(PtxValues, WarpFormsHoldWhereAWarpHas128Threads) {
 
 TEST_F(PtxValues, AWrongLoweringFails) {
   portTree({{"forms.cu", ptxCheck("float").out}});
-  std::string ported = readFile("out/forms.mu");
-  ported.replace(ported.find("_fadd_rd"), 8, "_fadd_rz");
-  writeFiles("out", {{"forms.mu", ported}});
+  std::string ported = readFile("out/musaport_support/ptx.h");
+  ported.replace(ported.find("_fadd_rd", ported.find("// add.rm.f32\n")), 8, "_fadd_rz");
+  writeFiles("out", {{"musaport_support/ptx.h", ported}});
   const Outcome outcome = checkOnCpu("float");
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.out, HasSubstr("FAILED add.rm.f32 against the model"));
@@ -67,7 +67,8 @@ __device__ void f(float x, int n, __half2 h) {
   portTree(files);
   std::set<std::string> listed{"__attribute__",   "__asm__",          "__volatile__",
                                "__has_include",   "__builtin_memcpy", "__builtin_assume_aligned",
-                               "__atomic_load_n", "__atomic_store_n"};
+                               "__atomic_load_n", "__atomic_store_n", "__is_enum",
+                               "__is_empty"};
   listed.insert("__musa_exit"); // The vendor's muAlg calls it where CUB has PTX's `exit`.
   for (const auto &row : readMusaTable("math-signatures.tsv"))
     listed.insert(row.at(1));

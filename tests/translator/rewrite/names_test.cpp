@@ -40,14 +40,14 @@ TEST_F(Names, StatusDecidesTheFinding) {
   const Outcome port = portCode("cudaMalloc(); __nv_fp8_e4m3 a;\n"
                                 "cudaArrayGetInfo(); cudaArrayGetInfo();\n"
                                 "__log2f(abc); __nv_cvt_double_to_fp8(x);\n"
-                                "CUtensorMap map;\n",
+                                "nvmlInit();\n",
                                 {"--no-polyfill"});
   EXPECT_THAT(port.findings(), ElementsAre("2:1 mapped-api", "3:1 unlisted-api",
                                            "3:15 unlisted-api", "4:1 unsupported-api"));
   EXPECT_THAT(port.err, HasSubstr("in/a.cu:3:1: warning: '__log2f' is not in the MUSA Math API "
                                   "Reference; --polyfill supplies it [unlisted-api]\n"));
   EXPECT_THAT(port.err, HasSubstr("Findings: 1 error, 2 warnings, 1 note\n"));
-  EXPECT_THAT(port.out, HasSubstr("__musa_cvt_double_to_fp8(x);\nCUtensorMap map;"));
+  EXPECT_THAT(port.out, HasSubstr("__musa_cvt_double_to_fp8(x);\nnvmlInit();"));
 }
 
 TEST_F(Names, OtherLibrariesAreReportedAndStay) {

@@ -51,14 +51,14 @@ __device__ double f(float x, double d) {
 
 TEST_F(Polyfills, AnotherProgramsOwnFunctionOfTheNameKeepsOnlyItsOwnCalls) {
   const std::string calls =
-      "__device__ float f(float x) { cudaGridDependencySynchronize(); return j0f(x); }\n";
-  portTree({{"own/own.h", "__device__ float j0f(float x) { return x; }\n"
+      "__device__ float f(float x) { cudaGridDependencySynchronize(); return __log2f(x); }\n";
+  portTree({{"own/own.h", "__device__ float __log2f(float x) { return x; }\n"
                           "__device__ void cudaGridDependencySynchronize() {}\n"},
             {"own/a.cu", "#include \"own.h\"\n" + calls},
             {"plain/b.cu", calls}},
            {"--no-semantic"});
   EXPECT_THAT(readFile("out/own/a.mu"), Not(HasSubstr("musaport_")));
-  EXPECT_THAT(readFile("out/plain/b.mu"), HasSubstr("musaport_j0f(x)"));
+  EXPECT_THAT(readFile("out/plain/b.mu"), HasSubstr("musaport_log2f(x)"));
   EXPECT_THAT(readFile("out/plain/b.mu"), HasSubstr("musaport_wait_for_earlier_kernels()"));
 }
 

@@ -163,16 +163,16 @@ TEST_F(Verify, AsMusaListsWhatIsStillLive) {
   EXPECT_THAT(
       verify({"--as", "mp_31"}).out,
       testing::AllOf(HasSubstr("a.cu: changed by a named rewrite (guards)"), HasSubstr("Passed")));
-  portTree({{"a.cu",
-             guarded + "__global__ void l() { asm volatile(\"tcgen05.wait::ld.sync.aligned;\");\n  "
-                       "__threadfence_cluster(); }\n"}});
+  portTree(
+      {{"a.cu",
+        guarded +
+            "__global__ void l(int n) { asm volatile(\"mov.u32 %0, %%nsmid;\" : \"+r\"(n));\n  "
+            "__threadfence_cluster(); }\n"}});
   const Outcome outcome = verify({"--as", "mp_31"});
   EXPECT_EQ(outcome.status, 1);
-  EXPECT_THAT(
-      outcome.out,
-      HasSubstr(
-          "a.mu:9: inline PTX 'tcgen05.wait::ld.sync.aligned' is live in the branches that MUSA "
-          "takes\na.mu:10: unsupported '__threadfence_cluster'"));
+  EXPECT_THAT(outcome.out,
+              HasSubstr("a.mu:9: inline PTX 'mov.u32' is live in the branches that MUSA "
+                        "takes\na.mu:10: unsupported '__threadfence_cluster'"));
   EXPECT_THAT(outcome.out, Not(HasSubstr("redux")));
 }
 
