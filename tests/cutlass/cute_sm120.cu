@@ -66,7 +66,7 @@ bool check(const char *name) {
   constexpr int depth = size<2>(typename Traits::Shape_MNK());
   Registers *all = nullptr;
   cudaMallocManaged(&all, 32 * sizeof *all);
-  cudaMemset(all, 0, 32 * sizeof *all);
+  std::fill_n(all, 32, Registers{});
   auto a = fill<A>(all, typename Traits::ALayout(), 256 / depth, [](Registers &r) { return r.a; });
   auto b = fill<B>(all, typename Traits::BLayout(), 256 / depth, [](Registers &r) { return r.b; });
   if constexpr (!std::is_void_v<Scale>) {
