@@ -83,8 +83,7 @@ Expression Instruction::passedAddress(const Argument &address, bool isShared) {
   const bool hasBrackets = address.kind == Argument::Kind::Address;
   const Argument &base = hasBrackets ? address.parts.front() : address;
   const bool isNarrow = isShared && registers_.widthOf(base.text) != 64;
-  const Expression value =
-      registers_.read(base.text, integerType(false, isNarrow ? 32 : 64), false);
+  Expression value = registers_.read(base.text, integerType(false, isNarrow ? 32 : 64), false);
   if (!hasBrackets || address.parts.size() == 1)
     return value;
   const Argument &offset = address.parts.back();

@@ -29,9 +29,10 @@ public:
     for (const auto &[name, isWritten] : function.parameters) {
       const std::string type = llvm::toUpper(name.front()) + name.substr(1);
       types.push_back("typename " + type);
-      parameters.push_back(literal(type + (isWritten                           ? " &&" + name
-                                           : usesVariable(function.body, name) ? " " + name
-                                                                               : "")));
+      // A parameter that nothing reads has no name, so that no compiler warns of it.
+      const bool isNamed = isWritten || usesVariable(function.body, name);
+      parameters.push_back(
+          literal(isNamed ? llvm::join_items("", type, isWritten ? " &&" : " ", name) : type));
     }
     if (function.takesPack) {
       types = {"typename... Operands"};
@@ -45,19 +46,21 @@ public:
     }
     llvm::ArrayRef<Statement> body = function.body;
     const Declaration *result = findResult(function);
+    const TypeName *resultType = result != nullptr && result->type ? &*result->type : nullptr;
     const bool isInteger =
-        result != nullptr && !llvm::is_contained({"pred", "f32", "f64"}, result->type->name);
-    const std::string type = result != nullptr ? exportedName(*result->type) : "void";
+        resultType != nullptr && !llvm::is_contained({"pred", "f32", "f64"}, resultType->name);
+    const std::string type = resultType != nullptr ? exportedName(*resultType) : "void";
     startLine("MUSAPORT_INLINE " + (isInteger ? "::musaport::Register<" + type + ">" : type) + " " +
               exportedName(function.name));
     writeArguments(parameters);
     write(" {");
     const bool returnsLast =
-        result != nullptr && result == std::get_if<Declaration>(&body.back().form);
+        result != nullptr && result->value && result == std::get_if<Declaration>(&body.back().form);
     writeIndented(body.drop_back(returnsLast ? 1 : 0));
-    if (result != nullptr) {
+    if (const std::optional<Expression> &returned = returnsLast ? result->value : function.result;
+        result != nullptr && returned) {
       startLine(isInteger ? "  return {" : "  return ");
-      writeWhole(returnsLast ? *result->value : *function.result);
+      writeWhole(*returned);
       write(isInteger ? "};" : ";");
     }
     startLine("}");

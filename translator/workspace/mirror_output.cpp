@@ -12,7 +12,7 @@ public:
 
   std::string write(const PortedEntry &item) override {
     const Entry &entry = item.entry;
-    const fs::path path = placeOf(entry.ported());
+    const fs::path path = madePlaceOf(entry.ported());
     if (entry.hasText())
       writeFile(path, item.ported, ordinaryFilePermissions);
     else if (entry.kind == EntryKind::Link || entry.kind == EntryKind::Other)
@@ -21,13 +21,17 @@ public:
   }
 
   std::string writeSupport(const fs::path &path, llvm::StringRef bytes) override {
-    writeFile(placeOf(path), bytes, ordinaryFilePermissions);
+    writeFile(madePlaceOf(path), bytes, ordinaryFilePermissions);
     return {};
   }
 
+  [[nodiscard]] fs::path placeOf(const fs::path &path) const override {
+    return folder_ / path.lexically_relative(tree_.root());
+  }
+
 private:
-  [[nodiscard]] fs::path placeOf(const fs::path &path) const {
-    fs::path place = folder_ / path.lexically_relative(tree_.root());
+  [[nodiscard]] fs::path madePlaceOf(const fs::path &path) const {
+    fs::path place = placeOf(path);
     fs::create_directories(place.parent_path());
     return place;
   }

@@ -2,6 +2,8 @@
 
 #include "harness/emulation.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 namespace musaport::test {
 namespace {
 
@@ -90,7 +92,8 @@ TEST_F(HopperWithCuda, NvidiaGetsItsOwnCodeOrTheEmulation) {
     fs::remove_all("out");
     portTree({{"a.cu", readFile(ptxFolder() / (program + ".cu"))},
               {"self_check.h", readFile(ptxFolder() / "self_check.h")}});
-    const std::string arch = "-gencode=arch=compute_" + card + ",code=sm_" + card;
+    const std::string arch =
+        llvm::join_items("", "-gencode=arch=compute_", card, ",code=sm_", card);
     EXPECT_TRUE(succeeded(nvcc({"-c", "-w", arch, "-include", "musaport/prelude.h", "out/a.mu"})));
     EXPECT_TRUE(succeeded(nvcc({"-c", "-w", "-arch=sm_90", "-DMUSAPORT_AS=310", "-include",
                                 "musaport/prelude.h", "out/a.mu"})));

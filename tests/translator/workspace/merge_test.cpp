@@ -20,18 +20,21 @@ int d;
 void last() { cudaDeviceReset(); }
 )";
 
-class Merge : public ScratchTest {
+class Merging : public ScratchTest {
+protected:
+  static void edit(const std::string &path, llvm::StringRef from, llvm::StringRef to) {
+    writeFiles(".", {{path, replaced(readFile(path), from, to)}});
+  }
+  static Outcome merge() { return musaport({"translate", "in", "-o", "out", "--merge"}); }
+};
+
+class Merge : public Merging {
 protected:
   void SetUp() override {
     ScratchTest::SetUp();
     writeFiles("in", {{"a.cu", upstreamText}, {"notes.txt", "one\ntwo\nthree\nfour\n"}});
     ASSERT_EQ(musaport({"translate", "in", "-o", "out"}).status, 0);
   }
-
-  static void edit(const std::string &path, llvm::StringRef from, llvm::StringRef to) {
-    writeFiles(".", {{path, replaced(readFile(path), from, to)}});
-  }
-  static Outcome merge() { return musaport({"translate", "in", "-o", "out", "--merge"}); }
 };
 
 TEST_F(Merge, JoinsBothChangesTimeAfterTime) {
@@ -188,7 +191,7 @@ TEST_F(Merge, AFolderWithoutTheLastPortLosesNothingAndSaysWhatToDo) {
   EXPECT_EQ(readFile("out/a.mu"), replaced(edited, "musaFree", "musaFreeHost"));
 }
 
-class ReleasedPort : public Merge {
+class ReleasedPort : public Merging {
 protected:
   void SetUp() override {
     ScratchTest::SetUp();
