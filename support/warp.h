@@ -26,7 +26,7 @@ MUSAPORT_DEVICE void exit_thread() {
 #ifdef __NVCC__
   asm volatile("exit;");
 #else
-  __musa_exit();
+  __musa_exit(); // musaport-ignore: unsupported-api -- on the way back, nvcc takes the asm
 #endif
 }
 

@@ -8,8 +8,10 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cstdio>
 #include <dlfcn.h>
 #include <span>
+#include <utility>
 
 using namespace musaport::cpu;
 
@@ -176,8 +178,15 @@ musaError_t musaFuncSetAttribute(const void *kernel, musaFuncAttribute attribute
     // It only allows larger clusters, whose launch fails all the same.
     if (attribute == musaFuncAttributeNonPortableClusterSizeAllowed)
       return;
-    require(attribute == musaFuncAttributeMaxDynamicSharedMemorySize && value >= 0 &&
-            static_cast<unsigned>(value) <= sharedBytesOn(found.arch) - found.staticSharedBytes);
+    require(attribute == musaFuncAttributeMaxDynamicSharedMemorySize && value >= 0);
+    // Templates often compute this size, so that no finding tells of it.
+    const unsigned room = sharedBytesOn(found.arch) - found.staticSharedBytes;
+    if (std::cmp_greater(value, room))
+      std::fprintf(stderr,
+                   "%s: warning: a kernel asks for %d bytes of dynamic shared memory, and its "
+                   "target has %u for that\n",
+                   modelName, value, room);
+    require(std::cmp_less_equal(value, room));
     found.maxDynamicSharedBytes = static_cast<unsigned>(value);
   });
 }

@@ -219,6 +219,16 @@ int main() {
               testing::AllOf(HasSubstr("b.mu: device code uses '"), HasSubstr("-fgpu-rdc")));
 }
 
+TEST_F(CpuBuilding, ARequestForTooMuchSharedMemoryFailsAndGivesBothSizes) {
+  writeFiles(".", {{"a.mu", R"(__global__ void k() {}
+int ask(int n) { return musaFuncSetAttribute(k, musaFuncAttributeMaxDynamicSharedMemorySize, n); }
+int main() { return 10 * ask(192 * 1024) + ask(192 * 1024 + 1); })"}});
+  const Outcome run = buildAndRunOnCpu({"a.mu"});
+  EXPECT_EQ(run.status, 1);
+  EXPECT_THAT(run.err, HasSubstr("asks for 196609 bytes of dynamic shared memory, and its target "
+                                 "has 196608"));
+}
+
 TEST_F(CpuBuilding, AStaticObjectMayLaunchAKernel) {
   writeFiles(".", {{"a.mu", "extern \"C\" int tripled(int);\nstruct Early { int value = "
                             "tripled(2); ~Early() { printf(\"%d\", tripled(value)); } } early;\n" +

@@ -113,6 +113,24 @@ void unwrapObject(Draft &draft, const Cursor &at) {
   ++draft.changes.guards;
 }
 
+/// `MUSAPORT_IN_LONE_BLOCKS(&launch)` was `&launch`.
+void unwrapArgument(Draft &draft, const Cursor &at) {
+  const Cursor close(at.run(), findClosing(at.run(), at.index() + 1));
+  if (!at[1].is("(") || close.atEnd())
+    return;
+  claim(draft, {at->span().begin, at[1].span().end}, "");
+  claim(draft, close->span(), "");
+}
+
+/// `MUSAPORT_ENTRY_POINT(lookup, name, ...)` was `lookup(name, ...)`.
+void unwrapLookup(Draft &draft, const Cursor &at) {
+  if (!at[1].is("(") || !at[3].is(","))
+    return;
+  const bool hasAddedSpace = at[4].span().begin == at[3].span().end + 1;
+  claim(draft, {at->span().begin, at[1].span().end}, "");
+  claim(draft, {at[3].span().begin, (hasAddedSpace ? at[4].span().begin : at[3].span().end)}, "(");
+}
+
 } // namespace
 
 void translateGuardsBack(const FileView &file, Draft &draft) {
@@ -130,6 +148,10 @@ void translateGuardsBack(const FileView &file, Draft &draft) {
       return;
     if (at->isOneOf({deviceCardMacro, kernelCardMacro})) {
       unwrapObject(draft, at);
+    } else if (at->isOneOf({"MUSAPORT_IN_LONE_BLOCKS", "MUSAPORT_DRIVER_IN_LONE_BLOCKS"})) {
+      unwrapArgument(draft, at);
+    } else if (at->is("MUSAPORT_ENTRY_POINT")) {
+      unwrapLookup(draft, at);
     } else if (const GuardMacro *macro = findGuardMacro(at->text())) {
       claim(draft, at->span(), macro->cuda.str());
       ++draft.changes.guards;

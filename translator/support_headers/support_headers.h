@@ -14,7 +14,8 @@
 namespace musaport {
 
 /// Those that the way back has no more use for.
-constexpr std::array<llvm::StringRef, 3> cardHeaders{"card.h", "dependent_launch.h", "guards.h"};
+constexpr std::array<llvm::StringRef, 5> cardHeaders{
+    "card.h", "dependent_launch.h", "lone_blocks.h", "tensor_map_api.h", "guards.h"};
 
 constexpr std::string_view polyfillHeaderStart = "polyfill";
 constexpr llvm::StringLiteral constantsPolyfillHeader = "polyfill_constants.h";

@@ -84,6 +84,23 @@ int main(int count, char **) {
 
 using HopperWithCuda = CudaTest;
 
+TEST_F(HopperWithCuda, TheWayBackGivesNvidiasMapsAndClustersAgain) {
+  const std::string host = R"(void f(void **found, cudaLaunchConfig_t launch) {
+  cudaGetDriverEntryPointByVersion("cuTensorMapEncodeTiled", found, 12000, 0);
+  launch.attrs[0].id = cudaLaunchAttributeClusterDimension;
+  cudaLaunchKernelEx(&launch, k, CUtensorMap());
+}
+)";
+  portTree({{"a.cu", R"(#include <cuda.h>
+__global__ void k(CUtensorMap) { asm volatile("barrier.cluster.arrive; barrier.cluster.wait;"); }
+)" + host}});
+  ASSERT_THAT(readFile("out/a.mu"), testing::AllOf(HasSubstr("ENTRY_POINT"), HasSubstr("LONE")));
+  EXPECT_TRUE(
+      succeeded(musaport({"translate", "-d", "m2c", "out", "-o", "back", "--fail-on", "error"})));
+  EXPECT_THAT(readFile("back/a.cu"), testing::EndsWith(host));
+  EXPECT_TRUE(succeeded(nvcc({"-c", "-arch=sm_90", "back/a.cu"})));
+}
+
 TEST_F(HopperWithCuda, NvidiaGetsItsOwnCodeOrTheEmulation) {
   for (const auto &[program, card] :
        Files{{"tensor_maps", "90"}, {"warpgroups", "90a"}, {"narrow", "120a"}}) {
