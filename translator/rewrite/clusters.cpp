@@ -56,7 +56,9 @@ void keepClustersToOneBlock(const FileView &file, Draft &draft) {
     return;
   const bool mustCheck = file.facts().ptx.assumesLoneBlocks &&
                          llvm::any_of(file.facts().files, [](const FileSummary &each) {
-                           return each.names().mayHave("clusterDim");
+                           return each.names().mayHave("clusterDim") ||
+                                  each.names().mayHave("cudaLaunchAttributeClusterDimension") ||
+                                  each.names().mayHave("CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION");
                          });
   file.tokens().forEachName(
       [](const Token &token) { return llvm::is_contained(names, token.text()); },
