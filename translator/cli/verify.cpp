@@ -97,6 +97,7 @@ ExitStatus runVerify(const std::vector<std::string> &arguments, Console console)
   const std::filesystem::path root = rootOf({options.original});
   const std::optional<LastRun> last = readLastRun(rootOf({options.ported}), root);
   options.knowsOptions = last && !last->isMixed;
+  options.portReadAllUnits = last && last->options.buildFolder.empty();
   RecordedOptions settings = last && !last->options.isBack ? last->options : RecordedOptions();
   // With --no-semantic, `translate` takes a macro's name alone, which is no flag for a compiler.
   const std::vector<std::string> keptMacros =

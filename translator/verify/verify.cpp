@@ -83,7 +83,10 @@ public:
       throw UserError(options_.original, "has no C, C++ or CUDA source to compile");
     Verification result;
     PortOptions leftovers = options_.port;
-    leftovers.semantic = options_.units;
+    UnitOptions portsUnits = options_.units;
+    if (options_.portReadAllUnits)
+      portsUnits.buildFolder.clear();
+    leftovers.semantic = portsUnits;
     leftovers.flags.includeFolders.clear();
     for (const Unit &unit : units)
       for (const auto &[flag, path] : unit.paths)

@@ -20,6 +20,8 @@ struct VerifyOptions {
   PortOptions port;
   /// False where no manifest records one set for all files, as after -i or --diff.
   bool knowsOptions = false;
+  /// The port was made without -p, so Clang read units that a build's commands may leave out.
+  bool portReadAllUnits = false;
   UnitOptions units;
   /// Where the commands of the port's own build are. Empty: it gets the original's flags.
   std::filesystem::path portedBuild;

@@ -433,6 +433,15 @@ TEST_F(Verify, CompilesEachArchitectureOfTheBuild) {
   EXPECT_TRUE(succeeded(verify({"-p", "build", "--arch", "sm_90"})));
 }
 
+TEST_F(Verify, AnOwnNameIsExcusedInAUnitThatTheBuildLeavesOut) {
+  portTree({{"a.cu", "__global__ void k() {}\n"},
+            {"other.cpp", "struct __nv_fp8_e4m3 { char raw; };\n__nv_fp8_e4m3 own;\n"}});
+  ASSERT_THAT(readFile("out/other.cpp"), HasSubstr("__nv_fp8_e4m3 own"));
+  writeFiles("build", {{"compile_commands.json",
+                        R"([{"directory": "../in", "file": "a.cu", "command": "nvcc -c a.cu"}])"}});
+  EXPECT_TRUE(succeeded(verify({"-p", "build"})));
+}
+
 TEST_F(Verify, FailsALostOrChangedUnitWhoseOriginalDoesNotCompile) {
   const Files files{
       {"fine.c", "int fine;\n"},
