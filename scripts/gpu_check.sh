@@ -33,7 +33,7 @@ cp "$bin/ptx-check" "$ptx/forms.txt" "$ptx/runner.h" "$root/tests/gpu/run.sh" .
   done
   port matrix "$ptx/matrix/matrix.cu" "$ptx/matrix/check.h"
   echo program:matrix
-  for program in statements copies state threads barriers wmma tensor_maps warpgroups narrow; do
+  for program in statements copies state threads barriers wmma tensor_maps libcu_copies warpgroups narrow; do
     port "$program" "$ptx/$program.cu" "$ptx/self_check.h"
     echo "program:$program"
   done

@@ -145,10 +145,11 @@ private:
   /// The card with the least `rank(card)`, and of several the nearest to the target's level.
   template <typename Rank>
   Card best(const Target &target, Rank rank) {
-    std::vector<std::pair<std::tuple<decltype(rank(Card())), bool, bool, int>, Card>> ranked;
+    std::vector<std::pair<std::tuple<decltype(rank(Card())), bool, bool, int, bool>, Card>> ranked;
     for (const Card card : cardsFor(target))
       ranked.push_back(
-          {{rank(card), card.isEmbedded(), card.isSpecific, std::abs(card.arch - target.level)},
+          {{rank(card), card.isEmbedded(), card.isSpecific && !llvm::is_contained(listed_, card),
+            std::abs(card.arch - target.level), card.isSpecific},
            card});
     return std::ranges::min(ranked).second;
   }

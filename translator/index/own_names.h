@@ -22,6 +22,10 @@ struct OwnNames {
   bool includesLibcudacxx = false;
 
   void merge(const OwnNames &other);
+  /// Whether its own `namespace cuda` has libcu++'s barriers, or names like theirs.
+  [[nodiscard]] bool declaresCudaBarrier() const {
+    return cudaMembers.contains("barrier") || cudaMembers.contains("device");
+  }
   /// Whether `name`, which `pattern` matches, is the tree's.
   [[nodiscard]] bool claims(llvm::StringRef name, const Rule &pattern) const {
     return (pattern.status == Status::Unsupported ? defined : declared).contains(name);

@@ -19,6 +19,8 @@ struct PtxFacts {
   bool waitsForEarlierKernels = false;
   /// Whether some lowering is right only in a cluster of one block.
   bool assumesLoneBlocks = false;
+  /// Whether every cuda::barrier is the port's own, since bulk copies or PTX complete on some.
+  bool emulatesLibcuBarrier = false;
   /// By entry index.
   std::map<std::size_t, ptx::Fillings> fillings;
   /// The macros whose asm statements are PTX once filled in, and the macros that call those.
@@ -27,7 +29,7 @@ struct PtxFacts {
   [[nodiscard]] ptx::TreeContext seenFrom(std::size_t file) const;
   [[nodiscard]] bool tiesFilesTogether() const {
     return tree.takesCarry || tree.carryLeavesFunctions || waitsForEarlierKernels ||
-           assumesLoneBlocks || !withBarriers.empty() || !fillings.empty();
+           assumesLoneBlocks || emulatesLibcuBarrier || !withBarriers.empty() || !fillings.empty();
   }
 };
 

@@ -90,7 +90,7 @@ struct Mentions {
   llvm::BitVector files;
 };
 
-Mentions findMentions(const Survey &survey, ListId id) {
+Mentions findMentions(const Survey &survey, ListId id, llvm::StringRef except = "") {
   const NameList &list = survey.rules.list(id);
   SoughtNames sought;
   for (const llvm::StringRef name : list.names())
@@ -107,19 +107,40 @@ Mentions findMentions(const Survey &survey, ListId id) {
   for (const unsigned index : llvm::to_vector(found.files.set_bits())) {
     found.files.reset(index);
     survey.read(survey.tree.entries()[index])
-        ->tokens.forEachName([&](const Token &token) { return list.contains(token.text()); },
-                             [&](const Cursor &at, const Directive *) {
-                               found.files.set(index);
-                               found.name = at->text();
-                             });
+        ->tokens.forEachName(
+            [&](const Token &token) { return list.contains(token.text()) && !token.is(except); },
+            [&](const Cursor &at, const Directive *) {
+              found.files.set(index);
+              found.name = at->text();
+            });
   }
   return found;
+}
+
+/// Trees give libcu++'s names to wrappers of their own too, so its namespace must be named as well.
+bool needsOwnLibcuBarrier(const Survey &survey) {
+  if (!survey.options.lowersPtx || survey.options.aliases || survey.own.declaresCudaBarrier())
+    return false;
+  const llvm::BitVector callers = findMentions(survey, ListId::LibcuBulkCall).files;
+  if (callers.none())
+    return false;
+  bool isNamed = false;
+  for (const llvm::BitVector near = survey.includeGraph.withUnitMates(callers);
+       const unsigned index : near.set_bits())
+    if (!isNamed && survey.files[index].names().mayHave("cuda"))
+      survey.read(survey.tree.entries()[index])
+          ->tokens.forEachName([](const Token &token) { return token.is("cuda"); },
+                               [&](const Cursor &at, const Directive *) {
+                                 isNamed |= at[1].is("::") && at[2].is("device");
+                               });
+  return isNamed;
 }
 
 } // namespace
 
 PtxFacts findPtxFacts(const Survey &survey, unsigned jobs) {
   PtxFacts facts;
+  facts.emulatesLibcuBarrier = needsOwnLibcuBarrier(survey);
   const llvm::BitVector withAsm = survey.filesWhere(
       [&](const FileSummary &file) { return mayHaveAsm(survey.macroRoles, file); });
   const auto files = llvm::to_vector(withAsm.set_bits());
@@ -158,7 +179,8 @@ PtxFacts findPtxFacts(const Survey &survey, unsigned jobs) {
       });
   facts.tree.takesCarry = takers.any();
   facts.nearTakenCarry = survey.includeGraph.withUnitMates(takers);
-  const Mentions toolkitBarriers = findMentions(survey, ListId::ToolkitBarrier);
+  const Mentions toolkitBarriers = findMentions(
+      survey, ListId::ToolkitBarrier, facts.emulatesLibcuBarrier ? "barrier_native_handle" : "");
   facts.tree.toolkitBarrier = toolkitBarriers.name;
   facts.nearToolkitBarrier = survey.includeGraph.withUnitMates(toolkitBarriers.files);
   findOverlap();

@@ -13,7 +13,7 @@ std::vector<SupportNeed> needsOf(const TreeFacts &facts, const Entry &entry) {
   if (!entry.isCode() ||
       !(facts.mayNeedPolyfill(index) || facts.sharedBytesTaken() > 0 || facts.emulatesWmma(index) ||
         mayHaveAsm(facts.macroRoles, facts.files[index]) || mayReadCapability(facts.files[index]) ||
-        facts.files[index].names().mayHave("CUtensorMap")))
+        facts.files[index].names().mayHave("CUtensorMap") || facts.ptx.emulatesLibcuBarrier))
     return {};
   const FileView file(facts, entry);
   Draft draft(file);

@@ -39,6 +39,7 @@ void rewriteSource(const FileView &file, Draft &draft) {
   turnOffKernelOverlap(file, draft);
   if (!isBack && file.options().lowersPtx) {
     findTensorMapEncoders(file, draft);
+    emulateLibcuCopies(file, draft);
     keepClustersToOneBlock(file, draft);
   }
   useOlderPyTorchNames(file, draft);

@@ -77,6 +77,8 @@ void lowerSharedLimits(const FileView &file, Draft &draft);
 void turnOffKernelOverlap(const FileView &file, Draft &draft);
 /// Lets the driver's lookup find the emulated encoder of tensor maps.
 void findTensorMapEncoders(const FileView &file, Draft &draft);
+/// Takes libcu++'s bulk copies, and the barrier that they complete on, from a support header.
+void emulateLibcuCopies(const FileView &file, Draft &draft);
 /// Drops clusters of one block, and refuses larger ones where lowered PTX would be wrong in them.
 void keepClustersToOneBlock(const FileView &file, Draft &draft);
 /// Mends a function that returns a CuTe tensor over one of its own locals.

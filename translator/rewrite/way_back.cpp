@@ -81,13 +81,14 @@ void removeCardHeaders(const FileView &file, Draft &draft) {
   }
 }
 
-/// CUDA has what the polyfills supply. A file that holds their definitions keeps using those.
+/// CUDA has what the polyfills and the emulated libcu++ supply. A file that holds their definitions
+/// keeps using those.
 void removePolyfills(const FileView &file, Draft &draft) {
   const SourceText &source = file.source();
   if (source.view().contains("From musaport") ||
       (!source.view().contains(supportFolderName) && !source.view().contains("MUSAPORT_")))
     return;
-  llvm::StringMap<llvm::StringRef> originals;
+  llvm::StringMap<llvm::StringRef> originals{{emulatedLibcudacxx, "cuda"}};
   for (const PropertyKind kind : polyfillKinds)
     for (const Property *polyfill : file.rules().properties(kind))
       if (polyfill->value.starts_with_insensitive("musaport_"))
@@ -99,7 +100,8 @@ void removePolyfills(const FileView &file, Draft &draft) {
   for (const Directive &directive : file.tokens().directives)
     if (const Token *header = directive.includedHeader();
         header != nullptr && !file.isKept(directive.span.begin) &&
-        header->text().contains((supportFolderName + "/" + polyfillHeaderStart).str()))
+        (header->text().contains((supportFolderName + "/" + polyfillHeaderStart).str()) ||
+         header->text().contains((supportFolderName + "/" + libcuCopiesHeader).str())))
       claim(draft, source.lineAt(directive.span.begin), "");
 }
 

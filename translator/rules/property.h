@@ -74,6 +74,7 @@ enum class ListId : std::uint8_t {
   CudaPythonPackage,
   GccOnlyFlag,
   RemovedFromCuda,
+  LibcuBulkCall,
 };
 /// In the order of ListId.
 constexpr auto listNames = std::to_array<llvm::StringLiteral>(
@@ -84,8 +85,8 @@ constexpr auto listNames = std::to_array<llvm::StringLiteral>(
      "other-vendor-word", "other-vendor-name", "symbol-lookup",
      "error-description", "error-name",        "renumbered-enum",
      "toolkit-barrier",   "lasting-overlap",   "cuda-python-package",
-     "gcc-only-flag",     "removed-from-cuda"});
-static_assert(listNames.size() == static_cast<std::size_t>(ListId::RemovedFromCuda) + 1);
+     "gcc-only-flag",     "removed-from-cuda", "libcu-bulk-call"});
+static_assert(listNames.size() == static_cast<std::size_t>(ListId::LibcuBulkCall) + 1);
 
 /// Names and glob patterns.
 class NameList {

@@ -52,6 +52,10 @@ llvm::StringRef headerExporting(llvm::StringRef name);
 constexpr llvm::StringLiteral tensorMapHeader = "tensor_map_api.h";
 bool isTensorMapName(llvm::StringRef name);
 
+/// The header with libcu++'s bulk copies and barrier, and the namespace that it has them in.
+constexpr llvm::StringLiteral libcuCopiesHeader = "libcu_copies.h";
+constexpr llvm::StringLiteral emulatedLibcudacxx = "musaport_libcu";
+
 /// Whether it includes the toolkit's header for a number format itself.
 bool includesToolkitFormat(const std::string &header);
 /// Whether it includes the toolkit's fp16 header, directly or through that of another format.

@@ -201,6 +201,8 @@ TEST_F(Card, TheBuildsListComesFirstUnlessNoneOfItCompiles) {
   EXPECT_EQ(listed("Makefile", "FLAGS = -gencode arch=compute_75,code=sm_75\n"), "sm_75");
   EXPECT_EQ(listed("setup.py", "os.environ['TORCH_CUDA_ARCH_LIST'] = '8.0;8.9+PTX'\n"), "sm_89");
   EXPECT_EQ(listed("Makefile", "FLAGS = -arch=sm_90a\n"), "sm_90a");
+  EXPECT_EQ(listed("Makefile", "A = -arch=sm_80\nB = -arch=sm_90a\n"), "sm_90a");
+  EXPECT_EQ(listed("Makefile", "A = -arch=sm_90\nB = -arch=sm_90a\n"), "sm_90");
   EXPECT_EQ(listed("Makefile", "A = -arch=sm_75\nB = -arch=native\n"), "sm_90");
   EXPECT_EQ(listed("Makefile", "A = -arch=sm_75 -gencode arch=compute_$(N),code=sm_$(N)\n"),
             "sm_90");

@@ -30,6 +30,30 @@ TEST_F(Hopper, TensorMapsMoveTheIsasBytes) {
   expectNotices("tensor_maps", "tensor_copy.h", "index < map.sizes[i]", "index <= map.sizes[i]");
 }
 
+TEST_F(Hopper, LibcudacxxsCopiesCompleteOnItsBarrier) {
+  EXPECT_THAT(portProgram("libcu_copies").err,
+              HasSubstr("'cp_async_bulk_tensor_2d_global_to_shared' is emulated"));
+  for (const char *flag : {"-O2", "--offload-arch=mp_22"})
+    expectPassesOnCpu("libcu_copies", flag);
+  expectNotices("libcu_copies", "mbarrier.h", "next.bytes += moreBytes;", "");
+}
+
+TEST_F(Hopper, OnlyLibcudacxxsOwnCopiesReplaceItsBarrier) {
+  const std::string holds = "#include <cuda/barrier>\n"
+                            "__device__ void f(cuda::barrier<cuda::thread_scope_block> &b);\n";
+  Files files{{"a.cu", holds + "__device__ void barrier_arrive_tx() {}\n"}};
+  portTree(files);
+  EXPECT_THAT(readFile("out/a.mu"), HasSubstr("f(musa::barrier<"));
+
+  // A barrier may pass from any file to the one that copies.
+  files["b.cu"] = holds + R"(__device__ void g(cuda::barrier<cuda::thread_scope_block> &b) {
+  __mbarrier_arrive(cuda::device::barrier_native_handle(b));
+})";
+  const Outcome port = portTree(files);
+  EXPECT_THAT(readFile("out/a.mu"), HasSubstr("f(musaport_libcu::barrier<"));
+  EXPECT_THAT(port.err, HasSubstr("b.cu:4:3: error: '__mbarrier_arrive' cannot take"));
+}
+
 TEST_F(Hopper, WarpgroupsGiveThePlainProduct) {
   const Outcome port = portProgram("warpgroups");
   EXPECT_THAT(port.err, HasSubstr("MUSA's own feature is SQMMA"));
@@ -101,9 +125,29 @@ __global__ void k(CUtensorMap) { asm volatile("barrier.cluster.arrive; barrier.c
   EXPECT_TRUE(succeeded(nvcc({"-c", "-arch=sm_90", "back/a.cu"})));
 }
 
+TEST_F(HopperWithCuda, NvidiaKeepsLibcudacxxsCopiesAndGetsThemBack) {
+  const std::string code = R"(#include <cuda/barrier>
+__global__ void k(const int *from) {
+  __shared__ __align__(16) int to[4];
+  __shared__ cuda::barrier<cuda::thread_scope_block> bar;
+  init(&bar, 1);
+  cuda::device::experimental::cp_async_bulk_global_to_shared(to, from, 16, bar);
+  bar.wait(cuda::device::barrier_arrive_tx(bar, 1, 16));
+}
+)";
+  portTree({{"a.cu", code}});
+  ASSERT_THAT(readFile("out/a.mu"), HasSubstr("musaport_libcu::device"));
+  EXPECT_THAT(musaport({"verify", "in", "out", "--arch", "sm_90"}).out, HasSubstr("1 identical"));
+  EXPECT_TRUE(succeeded(musaport({"translate", "-d", "m2c", "out", "-o", "back"})));
+  EXPECT_EQ(readFile("back/a.cu"), code);
+  EXPECT_FALSE(fs::exists("back/musaport_support/libcu_copies.h"));
+}
+
 TEST_F(HopperWithCuda, NvidiaGetsItsOwnCodeOrTheEmulation) {
-  for (const auto &[program, card] :
-       Files{{"tensor_maps", "90"}, {"warpgroups", "90a"}, {"narrow", "120a"}}) {
+  for (const auto &[program, card] : Files{{"tensor_maps", "90"},
+                                           {"libcu_copies", "90"},
+                                           {"warpgroups", "90a"},
+                                           {"narrow", "120a"}}) {
     SCOPED_TRACE(program);
     fs::remove_all("in");
     fs::remove_all("out");

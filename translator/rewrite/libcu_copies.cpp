@@ -1,0 +1,83 @@
+// libcu++ has its own calls for bulk copies and tensor maps, which complete on a cuda::barrier.
+// They are PTX inside, so the port takes them, and that barrier, from support/libcu_copies.h.
+
+#include "rewrite/rewrites.h"
+#include "support_headers/support_headers.h"
+
+namespace musaport {
+namespace {
+
+bool isEmulatedInDevice(const Token &member) {
+  return member.isOneOf({"experimental", "barrier_native_handle", "barrier_arrive_tx",
+                         "barrier_expect_tx", "memcpy_async_tx"});
+}
+
+void reportCopies(const FileView &file, Draft &draft) {
+  const NameList &calls = file.rules().list(ListId::LibcuBulkCall);
+  file.tokens().forEachName(
+      [&](const Token &token) {
+        return token.text().contains("async") && calls.contains(token.text());
+      },
+      [&](const Cursor &at, const Directive *) {
+        draft.findings.report(at->span().begin, FindingId::Emulated, Severity::Warning, at->text(),
+                              cite(at->text()) +
+                                  " is emulated with plain accesses by this one thread, so it no "
+                                  "longer overlaps other work. MUSA's own feature is TME, the "
+                                  "tensor memory engine of mp_31");
+      });
+}
+
+/// These read the object's bits as the toolkit lays them out.
+void refuseToolkitsPrimitives(const FileView &file, Draft &draft) {
+  if (!file.source().view().contains("barrier_native_handle"))
+    return;
+  file.tokens().forEachName(
+      [](const Token &token) {
+        return token.text().starts_with("__mbarrier_") || token.is("__pipeline_arrive_on");
+      },
+      [&](const Cursor &at, const Directive *) {
+        if (!at[1].is("("))
+          return;
+        draft.findings.report(
+            at->span().begin, FindingId::UnsupportedApi, Severity::Error, at->text(),
+            cite(at->text()) + " cannot take the emulated barrier that 'barrier_native_handle' "
+                               "gives. Use the barrier's own members, or inline PTX");
+        draft.findings.mute(at->span());
+      });
+}
+
+} // namespace
+
+void emulateLibcuCopies(const FileView &file, Draft &draft) {
+  const bool isEmulated = file.facts().ptx.emulatesLibcuBarrier;
+  if (isEmulated) {
+    reportCopies(file, draft);
+    refuseToolkitsPrimitives(file, draft);
+  }
+  if (file.options().aliases || !file.mayMention({"cuda"}) ||
+      file.facts().own.declaresCudaBarrier())
+    return;
+  file.tokens().forEachName(
+      [](const Token &token) { return token.is("cuda"); },
+      [&](const Cursor &at, const Directive *) {
+        if (at.isQualified() || !at[1].is("::"))
+          return;
+        const bool namesMember = at[3].is("::");
+        // A tree may name that namespace and call nothing in it.
+        const bool isTaken = at[2].is("device")
+                                 ? (namesMember ? isEmulatedInDevice(at[4]) : isEmulated)
+                                 : isEmulated && at[2].isOneOf({"barrier", "memcpy_async"});
+        const std::size_t offset = at->span().begin;
+        if (!isTaken || file.isKept(offset) || !respell(file, draft, *at, emulatedLibcudacxx))
+          return;
+        draft.needs.push_back({libcuCopiesHeader, offset});
+        if (at[2].is("barrier"))
+          draft.findings.report(offset, FindingId::Emulated, Severity::Warning, "cuda::barrier",
+                                "'cuda::barrier' is emulated for a block, with atomic operations. "
+                                "Waiting threads spin, which relies on other warps making "
+                                "progress meanwhile");
+        draft.findings.mute(at->span());
+      });
+}
+
+} // namespace musaport
