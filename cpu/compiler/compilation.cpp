@@ -200,7 +200,7 @@ void Compilation::turnIntoHostCode(DeviceModule &device, llvm::Module &host) con
   const bool usesLoops =
       !command_.wantsFibers && !command_.debugsVariables && !command_.sanitizesAddresses;
   const bool simplifies = usesLoops || device.isChecked;
-  inlineWhatAsksForIt(module, simplifies);
+  inlineWhatAsksForIt(device, simplifies, sites);
   if (simplifies)
     tidyFunctions(module);
   if (device.isChecked) {

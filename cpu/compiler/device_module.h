@@ -77,7 +77,7 @@ void retargetFunctions(llvm::Module &module, const llvm::Module &host, const Com
 
 // inlining.cpp
 /// Inlines the toolkit's small functions, whose waits and accesses then stand at the user's lines.
-void inlineWhatAsksForIt(llvm::Module &module, bool simplifies);
+void inlineWhatAsksForIt(DeviceModule &device, bool simplifies, Sites &sites);
 
 // passes/loops.cpp
 void tidyFunctions(llvm::Module &module);

@@ -4,6 +4,7 @@
 
 #include "device_module.h"
 #include "passes/passes.h"
+#include "sites.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/IPO/AlwaysInliner.h"
@@ -15,6 +16,14 @@ namespace {
 class BottomUpInliner {
 public:
   explicit BottomUpInliner(bool simplifies) : simplifies_(simplifies) {}
+
+  /// Makes a function inline, whatever its size and its own wish.
+  void insistOn(llvm::Function &function) {
+    function.removeFnAttr(llvm::Attribute::OptimizeNone);
+    function.removeFnAttr(llvm::Attribute::NoInline);
+    function.addFnAttr(llvm::Attribute::AlwaysInline);
+    insisted_.insert(&function);
+  }
 
   void run(llvm::Module &module) {
     for (llvm::Function &function : module)
@@ -49,7 +58,7 @@ private:
       analyses_.functions.clear(function, function.getName());
     }
     constexpr unsigned mostInstructions = 2000;
-    if (function.getInstructionCount() > mostInstructions)
+    if (function.getInstructionCount() > mostInstructions && !insisted_.contains(&function))
       function.removeFnAttr(llvm::Attribute::AlwaysInline);
     finished_.insert(&function);
   }
@@ -57,6 +66,7 @@ private:
   bool simplifies_;
   Analyses analyses_;
   llvm::FunctionPassManager tidying_ = tidyingPasses();
+  llvm::DenseSet<const llvm::Function *> insisted_;
   llvm::DenseSet<const llvm::Function *> visited_;
   /// Those that call themselves are visited and not finished.
   llvm::DenseSet<const llvm::Function *> finished_;
@@ -64,8 +74,14 @@ private:
 
 } // namespace
 
-void inlineWhatAsksForIt(llvm::Module &module, bool simplifies) {
-  BottomUpInliner(simplifies).run(module);
+void inlineWhatAsksForIt(DeviceModule &device, bool simplifies, Sites &sites) {
+  BottomUpInliner inliner(simplifies);
+  // A report on an emulation must name the statement that it stands for.
+  if (device.isChecked)
+    for (llvm::Function &function : *device.module)
+      if (sites.authorOf(function) == Author::support)
+        inliner.insistOn(function);
+  inliner.run(*device.module);
 }
 
 } // namespace musaport::cpu

@@ -9,13 +9,13 @@ namespace fs = std::filesystem;
 
 namespace musaport::cpu {
 
-Sites::File &Sites::fileOf(const llvm::DILocation &location) {
-  const auto [entry, isNew] = files_.try_emplace(location.getFile());
+Sites::File &Sites::fileOf(const llvm::DIScope &scope) {
+  const auto [entry, isNew] = files_.try_emplace(scope.getFile());
   File &file = entry->second;
   if (!isNew)
     return file;
-  file.name = location.getFilename();
-  file.path = (fs::path(location.getDirectory().str()) / file.name).lexically_normal();
+  file.name = scope.getFilename();
+  file.path = (fs::path(scope.getDirectory().str()) / file.name).lexically_normal();
   const llvm::StringRef path = file.path.native();
   if (isWithin(file.path, toolkit_) || path.contains("/include/c++/") ||
       path.contains("/lib/clang/"))
@@ -27,7 +27,12 @@ Sites::File &Sites::fileOf(const llvm::DILocation &location) {
 
 Author Sites::authorOf(const llvm::Instruction &instruction) {
   const llvm::DILocation *location = instruction.getDebugLoc();
-  return location != nullptr ? fileOf(*location).author : Author::library;
+  return location != nullptr ? fileOf(*location->getScope()).author : Author::library;
+}
+
+Author Sites::authorOf(const llvm::Function &function) {
+  const llvm::DISubprogram *text = function.isDeclaration() ? nullptr : function.getSubprogram();
+  return text != nullptr ? fileOf(*text).author : Author::library;
 }
 
 void Sites::findOriginal(File &file) try {
@@ -55,7 +60,7 @@ void Sites::findOriginal(File &file) try {
 }
 
 std::string Sites::describe(const llvm::DILocation &location) {
-  File &file = fileOf(location);
+  File &file = fileOf(*location.getScope());
   if (!std::exchange(file.isLookedUp, true) && file.author == Author::user)
     findOriginal(file);
   const unsigned line = location.getLine() != 0 ? location.getLine()
@@ -78,7 +83,7 @@ void Sites::fill(llvm::Module &module) {
       const llvm::DILocation *location = call.getDebugLoc();
       for (const llvm::DILocation *outer = location; outer != nullptr;
            outer = outer->getInlinedAt())
-        if (fileOf(*outer).author == Author::user) {
+        if (fileOf(*outer->getScope()).author == Author::user) {
           location = outer;
           break;
         }

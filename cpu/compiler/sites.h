@@ -20,6 +20,7 @@ public:
 
   /// Whose text an instruction was compiled from. One without a line is the toolkit's.
   Author authorOf(const llvm::Instruction &instruction);
+  Author authorOf(const llvm::Function &function);
 
   /// Gives each wait and each check its site, as its last argument. It is the user's line that the
   /// call stands at, or has been inlined into.
@@ -36,7 +37,7 @@ private:
     std::optional<LineMap> lines;
   };
 
-  File &fileOf(const llvm::DILocation &location);
+  File &fileOf(const llvm::DIScope &scope);
   void findOriginal(File &file);
   std::string describe(const llvm::DILocation &location);
 

@@ -182,6 +182,35 @@ int main() { total<<<1, 32>>>(); return cudaDeviceSynchronize(); })"}});
               HasSubstr("--sanitize needs --cpu"));
 }
 
+TEST_F(CpuChecks, AFaultInsideAnEmulationIsReportedAtItsStatement) {
+  writeFiles(".", {{"a.cu", R"(#include <cuda.h>
+__global__ void k(const __grid_constant__ CUtensorMap map, const int *from) {
+  __shared__ __align__(1024) int box[1024];
+  const unsigned at = __cvta_generic_to_shared(box);
+  if (threadIdx.x == 0) asm volatile("cp.reduce.async.bulk.tensor.1d.global.shared::cta.add.bulk_group [%0, {%2}], [%1];" :: "l"(&map), "r"(at), "r"(0));
+  float d[4] = {};
+  asm volatile("wgmma.mma_async.sync.aligned.m64n8k16.f32.f16.f16 {%0, %1, %2, %3}, %4, %4, 1, 1, 1, 0, 0;" : "+f"(d[0]), "+f"(d[1]), "+f"(d[2]), "+f"(d[3]) : "l"(at / 16ULL));
+  __syncthreads();
+  asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" :: "r"(at), "l"(from + 4 * threadIdx.x));
+  box[threadIdx.x + 512] = d[0];
+}
+int main() {
+  int *data;
+  cudaMalloc(&data, 4096);
+  CUtensorMap map;
+  const cuuint64_t size = 64;
+  const cuuint32_t box = 4, step = 1;
+  cuTensorMapEncodeTiled(&map, CU_TENSOR_MAP_DATA_TYPE_INT32, 1, data, &size, &size, &box, &step, {}, {}, {}, {});
+  k<<<1, 128>>>(map, data);
+  return cudaDeviceSynchronize();
+})"}});
+  EXPECT_THAT(execute({MUSAPORT_PROGRAM, "run", "a.cu"}).err,
+              AllOf(HasSubstr("(a.cu:5 in the original): a read"),
+                    HasSubstr("(a.cu:7 in the original): a read"),
+                    HasSubstr("(a.cu:9 in the original): a race"),
+                    Not(HasSubstr("musaport_support"))));
+}
+
 TEST_F(CpuChecks, ThoseThatCostNothingAreAlwaysOn) {
   writeFiles(".", {{"a.mu", "__global__ void k() { __shfl_xor_sync(~0U, 1, 1); }\n"
                             "int main() { k<<<2, 33>>>(); return musaDeviceSynchronize(); }"}});

@@ -15,6 +15,7 @@ struct Change {
   Span after;
 };
 
-std::vector<Change> findChanges(Lines before, Lines after);
+/// A change ends where `agreeing` lines in a row are the same.
+std::vector<Change> findChanges(Lines before, Lines after, std::size_t agreeing = 2);
 
 } // namespace musaport

@@ -18,8 +18,14 @@ LineMap::LineMap(const SourceText &original, const SourceText &ported, const Rul
   };
   const std::vector<std::string> before = linesOf(original);
   const std::vector<std::string> after = linesOf(ported);
-  changes_ = findChanges(std::vector<llvm::StringRef>(before.begin(), before.end()),
-                         std::vector<llvm::StringRef>(after.begin(), after.end()));
+  const std::vector<llvm::StringRef> old(before.begin(), before.end());
+  const std::vector<llvm::StringRef> fresh(after.begin(), after.end());
+  // One line that stays between two lowerings tells which of them a line belongs to.
+  for (const auto [from, to] : findChanges(old, fresh))
+    for (const Change &part : findChanges(Lines(old).slice(from.begin, from.end - from.begin),
+                                          Lines(fresh).slice(to.begin, to.end - to.begin), 1))
+      changes_.push_back({{from.begin + part.before.begin, from.begin + part.before.end},
+                          {to.begin + part.after.begin, to.begin + part.after.end}});
 }
 
 unsigned LineMap::toOriginal(unsigned line) const {

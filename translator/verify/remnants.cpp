@@ -9,6 +9,7 @@
 #include "rules/card_queries.h"
 #include "rules/guard_macros.h"
 #include "rules/questions.h"
+#include "support_headers/support_headers.h"
 #include "verify/preprocessed_unit.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -151,6 +152,8 @@ std::string withMusaNames(llvm::StringRef text, const RuleSet &rules) {
       word = macro->cuda;
     else if (!unwrapped(word).empty())
       word = unwrapped(word);
+    else if (word == emulatedLibcudacxx)
+      word = "cuda";
     else if (word == "musaportGetDeviceProperties") // The shim's, in text that was expanded first.
       word = "cudaGetDeviceProperties";
     const auto scoped = rules.findScopedName(word);

@@ -127,6 +127,7 @@ __global__ void k(CUtensorMap) { asm volatile("barrier.cluster.arrive; barrier.c
 
 TEST_F(HopperWithCuda, NvidiaKeepsLibcudacxxsCopiesAndGetsThemBack) {
   const std::string code = R"(#include <cuda/barrier>
+int bytes() { return sizeof(cuda::barrier<cuda::thread_scope_block>); }
 __global__ void k(const int *from) {
   __shared__ __align__(16) int to[4];
   __shared__ cuda::barrier<cuda::thread_scope_block> bar;
