@@ -20,7 +20,8 @@ namespace musaport_libcu = ::musa;
 
 namespace musaport {
 
-/// The toolkit's own copy, which the pipeline's namespace supplies once its header is read.
+/// Calls the toolkit's memcpy_async. The call is unqualified so that the pipeline argument leads to
+/// it, even where <musa/pipeline> is included after this header.
 template <typename... Arguments>
 MUSAPORT_DEVICE auto copy_in_pipeline(Arguments &&...arguments) {
   return memcpy_async(arguments...);
@@ -30,7 +31,8 @@ MUSAPORT_DEVICE auto copy_in_pipeline(Arguments &&...arguments) {
 
 namespace musaport_libcu {
 
-/// No bulk copy completes on these, so they are the toolkit's.
+/// Barriers of other scopes, or with a completion function, stay the toolkit's: no bulk copy can
+/// complete on them.
 template <::musa::thread_scope Scope, typename... Completion>
 class barrier : public ::musa::barrier<Scope, Completion...> {
 public:
@@ -45,7 +47,7 @@ public:
   barrier() = default;
   barrier(const barrier &) = delete;
   barrier &operator=(const barrier &) = delete;
-  MUSAPORT_DEVICE barrier(long long count) { musaport::mbarrier_init(&object, unsigned(count)); }
+  MUSAPORT_DEVICE barrier(long long count) { init(this, count); }
 
   friend MUSAPORT_DEVICE void init(barrier *fresh, long long count) {
     musaport::mbarrier_init(&fresh->object, unsigned(count));

@@ -77,6 +77,7 @@ void retargetFunctions(llvm::Module &module, const llvm::Module &host, const Com
 
 // inlining.cpp
 /// Inlines the toolkit's small functions, whose waits and accesses then stand at the user's lines.
+/// With the checks, it inlines all functions of a port's support headers too.
 void inlineWhatAsksForIt(DeviceModule &device, bool simplifies, Sites &sites);
 
 // passes/loops.cpp

@@ -8,6 +8,7 @@
 #include <cuda/barrier>
 #include <cuda/pipeline>
 
+#include <new>
 #include <utility>
 
 #pragma nv_diag_suppress static_var_with_dynamic_init
@@ -150,7 +151,10 @@ __global__ void checkRows() {
 __global__ void shareWithPtx() {
   __shared__ unsigned seen[threads];
   __shared__ Barrier bar;
-  start(bar, threads);
+  if (threadIdx.x == 0)
+    new (&bar) Barrier(threads);
+  __syncthreads();
+  EXPECT(Barrier::max() == 0xFFFFF);
   if (threadIdx.x >= 64)
     return bar.arrive_and_drop();
   bar.arrive_and_wait();

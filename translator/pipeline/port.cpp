@@ -19,9 +19,8 @@ void dropSpareSupport(Tree &tree, const IncludeGraph &includes) {
 
   std::vector<std::size_t> spare;
   for (const auto [index, entry] : llvm::enumerate(tree.entries()))
-    if (const std::string name = entry.source().filename(); llvm::is_contained(cardHeaders, name) ||
-                                                            name == libcuCopiesHeader ||
-                                                            name.starts_with(polyfillHeaderStart))
+    if (const std::string name = entry.source().filename();
+        llvm::is_contained(cardHeaders, name) || suppliesWhatCudaHas(name))
       spare.push_back(index);
   std::map<std::size_t, std::size_t> droppedIncluders;
   while (!spare.empty()) {

@@ -117,7 +117,8 @@ Mentions findMentions(const Survey &survey, ListId id, llvm::StringRef except = 
   return found;
 }
 
-/// Trees give libcu++'s names to wrappers of their own too, so its namespace must be named as well.
+/// Whether the tree calls libcu++'s bulk copies. A tree may have wrappers of its own with the same
+/// names, so a caller's unit must also name `cuda::device`.
 bool needsOwnLibcuBarrier(const Survey &survey) {
   if (!survey.options.lowersPtx || survey.options.aliases || survey.own.declaresCudaBarrier())
     return false;

@@ -12,6 +12,17 @@ bool isEmulatedInDevice(const Token &member) {
                          "barrier_expect_tx", "memcpy_async_tx"});
 }
 
+/// With the cursor on an unqualified `cuda`: whether the support header has what follows it.
+bool comesFromSupport(const Cursor &at, bool emulatesBarrier) {
+  if (!at[1].is("::"))
+    return false;
+  // These members count even without the barrier, since a tree may give `experimental` an alias
+  // that it never uses, and MUSA is not known to have that namespace.
+  if (at[2].is("device") && at[3].is("::"))
+    return isEmulatedInDevice(at[4]);
+  return emulatesBarrier && at[2].isOneOf({"device", "barrier", "memcpy_async"});
+}
+
 void reportCopies(const FileView &file, Draft &draft) {
   const NameList &calls = file.rules().list(ListId::LibcuBulkCall);
   file.tokens().forEachName(
@@ -27,7 +38,7 @@ void reportCopies(const FileView &file, Draft &draft) {
       });
 }
 
-/// These read the object's bits as the toolkit lays them out.
+/// The toolkit's `__mbarrier_` functions would misread the emulated barrier, whose bits differ.
 void refuseToolkitsPrimitives(const FileView &file, Draft &draft) {
   if (!file.source().view().contains("barrier_native_handle"))
     return;
@@ -60,15 +71,9 @@ void emulateLibcuCopies(const FileView &file, Draft &draft) {
   file.tokens().forEachName(
       [](const Token &token) { return token.is("cuda"); },
       [&](const Cursor &at, const Directive *) {
-        if (at.isQualified() || !at[1].is("::"))
-          return;
-        const bool namesMember = at[3].is("::");
-        // A tree may name that namespace and call nothing in it.
-        const bool isTaken = at[2].is("device")
-                                 ? (namesMember ? isEmulatedInDevice(at[4]) : isEmulated)
-                                 : isEmulated && at[2].isOneOf({"barrier", "memcpy_async"});
         const std::size_t offset = at->span().begin;
-        if (!isTaken || file.isKept(offset) || !respell(file, draft, *at, emulatedLibcudacxx))
+        if (at.isQualified() || !comesFromSupport(at, isEmulated) || file.isKept(offset) ||
+            !respell(file, draft, *at, emulatedLibcudacxx))
           return;
         draft.needs.push_back({libcuCopiesHeader, offset});
         if (at[2].is("barrier"))

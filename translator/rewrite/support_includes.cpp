@@ -8,17 +8,6 @@ namespace fs = std::filesystem;
 namespace musaport {
 namespace {
 
-/// The support header that a directive includes, as an earlier port left it. Empty if none.
-std::string supportHeaderIn(const Directive &directive) {
-  const Token *header = directive.includedHeader();
-  if (header == nullptr || !header->text().contains(supportFolderName))
-    return {};
-  const fs::path path = header->text().drop_front().drop_back().str();
-  const bool isOurs = path.parent_path().filename() == supportFolderName.data() &&
-                      isSupportHeader(path.filename().native());
-  return isOurs ? path.filename().native() : "";
-}
-
 /// Up to here the file is surely outside all braces. After any code it may not be, since a macro
 /// can open a namespace, and so can an included file.
 std::size_t endOfPreamble(const FileView &file) {
@@ -130,6 +119,16 @@ std::size_t placeFor(const FileView &file, Span uses) {
 }
 
 } // namespace
+
+std::string supportHeaderIn(const Directive &directive) {
+  const Token *header = directive.includedHeader();
+  if (header == nullptr || !header->text().contains(supportFolderName))
+    return {};
+  const fs::path path = header->text().drop_front().drop_back().str();
+  const bool isOurs = path.parent_path().filename() == supportFolderName.data() &&
+                      isSupportHeader(path.filename().native());
+  return isOurs ? path.filename().native() : "";
+}
 
 std::set<std::string> includeSupport(const FileView &file, Draft &draft,
                                      const IncludedNeeds &included,

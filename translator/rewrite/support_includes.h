@@ -21,4 +21,7 @@ std::set<std::string> includeSupport(const FileView &file, Draft &draft,
                                      const IncludedNeeds &included,
                                      const SupportDelivery &delivery);
 
+/// The support header that a directive includes, such as "guards.h". Empty for any other directive.
+std::string supportHeaderIn(const Directive &directive);
+
 } // namespace musaport

@@ -1,6 +1,7 @@
 // What the way back needs beyond reversed rules. docs/way-back.md describes it.
 
 #include "rewrite/rewrites.h"
+#include "rewrite/support_includes.h"
 #include "rules/card_queries.h"
 #include "rules/guard_macros.h"
 #include "support_headers/support_headers.h"
@@ -83,7 +84,7 @@ void removeCardHeaders(const FileView &file, Draft &draft) {
 
 /// CUDA has what the polyfills and the emulated libcu++ supply. A file that holds their definitions
 /// keeps using those.
-void removePolyfills(const FileView &file, Draft &draft) {
+void useCudasOwnFunctions(const FileView &file, Draft &draft) {
   const SourceText &source = file.source();
   if (source.view().contains("From musaport") ||
       (!source.view().contains(supportFolderName) && !source.view().contains("MUSAPORT_")))
@@ -98,21 +99,8 @@ void removePolyfills(const FileView &file, Draft &draft) {
                               respell(file, draft, *at, originals[at->text()]);
                             });
   for (const Directive &directive : file.tokens().directives)
-    if (const Token *header = directive.includedHeader();
-        header != nullptr && !file.isKept(directive.span.begin) &&
-        (header->text().contains((supportFolderName + "/" + polyfillHeaderStart).str()) ||
-         header->text().contains((supportFolderName + "/" + libcuCopiesHeader).str())))
+    if (suppliesWhatCudaHas(supportHeaderIn(directive)) && !file.isKept(directive.span.begin))
       claim(draft, source.lineAt(directive.span.begin), "");
-}
-
-/// `MUSAPORT_CARD(p)->major` was `p->major`.
-void unwrapObject(Draft &draft, const Cursor &at) {
-  const Cursor close(at.run(), findClosing(at.run(), at.index() + 1));
-  if (!at[1].is("(") || !close[1].isOneOf({".", "->"}))
-    return;
-  claim(draft, {at->span().begin, at[1].span().end}, "");
-  claim(draft, close->span(), "");
-  ++draft.changes.guards;
 }
 
 /// `MUSAPORT_IN_LONE_BLOCKS(&launch)` was `&launch`.
@@ -122,6 +110,15 @@ void unwrapArgument(Draft &draft, const Cursor &at) {
     return;
   claim(draft, {at->span().begin, at[1].span().end}, "");
   claim(draft, close->span(), "");
+}
+
+/// `MUSAPORT_CARD(p)->major` was `p->major`.
+void unwrapObject(Draft &draft, const Cursor &at) {
+  const Cursor close(at.run(), findClosing(at.run(), at.index() + 1));
+  if (!at[1].is("(") || !close[1].isOneOf({".", "->"}))
+    return;
+  unwrapArgument(draft, at);
+  ++draft.changes.guards;
 }
 
 /// `MUSAPORT_ENTRY_POINT(lookup, name, ...)` was `lookup(name, ...)`.
@@ -138,7 +135,7 @@ void unwrapLookup(Draft &draft, const Cursor &at) {
 void translateGuardsBack(const FileView &file, Draft &draft) {
   const std::set<const Directive *> forBoth = findTestsForBoth(file.syntax().conditionals());
   removeCardHeaders(file, draft);
-  removePolyfills(file, draft);
+  useCudasOwnFunctions(file, draft);
   file.tokens().forEachToken([&](const Cursor &at, const Directive *directive) {
     if (at->text().starts_with("musaport_") && !file.isKept(at->span().begin) &&
         !unwrapped(at->text()).empty())

@@ -17,7 +17,6 @@ namespace musaport {
 constexpr std::array<llvm::StringRef, 5> cardHeaders{
     "card.h", "dependent_launch.h", "lone_blocks.h", "tensor_map_api.h", "guards.h"};
 
-constexpr std::string_view polyfillHeaderStart = "polyfill";
 constexpr llvm::StringLiteral constantsPolyfillHeader = "polyfill_constants.h";
 /// Its functions have the names of device functions, so headerDefining() does not give it.
 constexpr llvm::StringLiteral hostPolyfillHeader = "polyfill_host.h";
@@ -55,6 +54,11 @@ bool isTensorMapName(llvm::StringRef name);
 /// The header with libcu++'s bulk copies and barrier, and the namespace that it has them in.
 constexpr llvm::StringLiteral libcuCopiesHeader = "libcu_copies.h";
 constexpr llvm::StringLiteral emulatedLibcudacxx = "musaport_libcu";
+
+/// Whether a header only stands in for functions of CUDA's, so that the way back needs it no more.
+inline bool suppliesWhatCudaHas(llvm::StringRef header) {
+  return header.starts_with("polyfill") || header == libcuCopiesHeader;
+}
 
 /// Whether it includes the toolkit's header for a number format itself.
 bool includesToolkitFormat(const std::string &header);

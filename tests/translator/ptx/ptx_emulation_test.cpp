@@ -200,7 +200,7 @@ TEST_F(PtxRefusals, MatrixAndCopyFormsWithoutALoweringStay) {
       {"mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32.satfinite" + operands, "'.satfinite'"},
       {"ldmatrix.sync.aligned.m16n16.x1.trans.shared.b8 {%0,%0}, [%0]", "has no lowering"},
       {"st.async.weak.shared::cluster.mbarrier::complete_tx::bytes.b32 [%0], %0, [%0]",
-       "no portable form"}};
+       "clusters of several blocks have no portable form"}};
   for (const auto &[ptx, reason] : reasons) {
     const std::string code = "__device__ void f(int x) { asm(\"" + ptx + ";\" : \"+r\"(x)); }";
     const Outcome port = portCode(code);
