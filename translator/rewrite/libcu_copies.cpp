@@ -57,6 +57,26 @@ void refuseToolkitsPrimitives(const FileView &file, Draft &draft) {
       });
 }
 
+/// After `using namespace cuda;`, a bare `barrier` may be libcu++'s or the tree's own. Tokens
+/// cannot tell which, so such code is not moved to the support header.
+void refuseUnqualifiedCopies(const FileView &file, Draft &draft) {
+  bool usesNamespace = false;
+  file.tokens().forEachName(
+      [](const Token &token) { return token.isOneOf({"cuda", "device"}); },
+      [&](const Cursor &at, const Directive *) {
+        if (at.isQualified())
+          return;
+        if (at->is("cuda"))
+          usesNamespace |= at[at[-1].is("::") ? -3 : -2].is("using") && at[1].is(";");
+        else if (usesNamespace && at[1].is("::") && isEmulatedInDevice(at[2]))
+          draft.findings.report(
+              at->span().begin, FindingId::UnsupportedApi, Severity::Error, at[2].text(),
+              cite("device::" + at[2].text().str()) +
+                  " ports only with its namespace written out. In the original, write "
+                  "'cuda::device' and 'cuda::barrier'");
+      });
+}
+
 } // namespace
 
 void emulateLibcuCopies(const FileView &file, Draft &draft) {
@@ -68,6 +88,8 @@ void emulateLibcuCopies(const FileView &file, Draft &draft) {
   if (file.options().aliases || !file.mayMention({"cuda"}) ||
       file.facts().own.declaresCudaBarrier())
     return;
+  if (file.facts().own.includesLibcudacxx)
+    refuseUnqualifiedCopies(file, draft);
   file.tokens().forEachName(
       [](const Token &token) { return token.is("cuda"); },
       [&](const Cursor &at, const Directive *) {

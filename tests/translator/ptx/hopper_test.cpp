@@ -54,6 +54,16 @@ TEST_F(Hopper, OnlyLibcudacxxsOwnCopiesReplaceItsBarrier) {
   EXPECT_THAT(port.err, HasSubstr("b.cu:4:3: error: '__mbarrier_arrive' cannot take"));
 }
 
+TEST_F(Hopper, LibcudacxxsCopiesWithoutTheirNamespaceAreAnError) {
+  const std::string kernel = "__global__ void k() { device::experimental::f(); }\n";
+  EXPECT_THAT(portCode("#include <cuda/barrier>\nusing namespace cuda;\n" + kernel).err,
+              HasSubstr("3:23: error: 'device::experimental' ports only with its namespace"));
+  EXPECT_THAT(musaport({"check", "in"}).out, HasSubstr("0 ready, 0 emulated, 0 traps, 1 blocked"));
+  portCode("#include <cuda/barrier>\nnamespace device::experimental { __device__ void f(); }\n" +
+               kernel,
+           {"--fail-on", "error"});
+}
+
 TEST_F(Hopper, WarpgroupsGiveThePlainProduct) {
   const Outcome port = portProgram("warpgroups");
   EXPECT_THAT(port.err, HasSubstr("MUSA's own feature is SQMMA"));
